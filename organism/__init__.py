@@ -1,0 +1,67 @@
+"""organism-brain's public API: the names in `__all__`, and the modules of `organism.text`.
+
+Each name is imported on first use, so that `brain --help` pays for none of them.
+"""
+
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from organism.errors import BrainError as BrainError
+    from organism.errors import InputError as InputError
+    from organism.errors import ModelError as ModelError
+    from organism.errors import RuleError as RuleError
+    from organism.kernel.context import ConductorContext as ConductorContext
+    from organism.kernel.context import FacultyContext as FacultyContext
+    from organism.kernel.contract import Answer as Answer
+    from organism.kernel.contract import Checkpoint as Checkpoint
+    from organism.kernel.contract import Decision as Decision
+    from organism.kernel.contract import Flag as Flag
+    from organism.kernel.contract import Opinion as Opinion
+    from organism.kernel.contract import Positional as Positional
+    from organism.kernel.contract import Request as Request
+    from organism.kernel.contract import UserPath as UserPath
+    from organism.kernel.model.prompt import Prompt as Prompt
+    from organism.kernel.model.prompt import Tool as Tool
+    from organism.kernel.model.prompt import render as render
+    from organism.kernel.steps import Ask as Ask
+    from organism.kernel.steps import HandOff as HandOff
+    from organism.kernel.steps import Next as Next
+    from organism.kernel.steps import Step as Step
+    from organism.organs.hands.protocol import Hands as Hands
+    from organism.organs.heart.protocol import Heart as Heart
+    from organism.organs.heart.protocol import Reason as Reason
+    from organism.organs.memory.protocol import Memory as Memory
+    from organism.organs.memory.protocol import MemoryView as MemoryView
+    from organism.organs.memory.protocol import Passage as Passage
+    from organism.organs.mind.protocol import KeptSource as KeptSource
+    from organism.organs.mind.protocol import Mind as Mind
+    from organism.organs.mind.protocol import MindView as MindView
+    from organism.record import Record as Record
+
+_EXPORTS = {
+    "errors": "BrainError InputError ModelError RuleError",
+    "kernel.context": "ConductorContext FacultyContext",
+    "kernel.contract": "Answer Checkpoint Decision Flag Opinion Positional Request UserPath",
+    "kernel.model.prompt": "Prompt Tool render",
+    "kernel.steps": "Ask HandOff Next Step",
+    "organs.hands.protocol": "Hands",
+    "organs.heart.protocol": "Heart Reason",
+    "organs.memory.protocol": "Memory MemoryView Passage",
+    "organs.mind.protocol": "KeptSource Mind MindView",
+    "record": "Record",
+}
+_HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
+
+# A wheel holds agents/ and bin/ inside this package; a checkout holds them beside it.
+if not Path(__path__[0], "agents").is_dir():
+    __path__.append(str(Path(__path__[0]).parent))
+
+if not TYPE_CHECKING:
+    __all__ = sorted(_HOMES)
+
+    def __getattr__(name):
+        if name not in _HOMES:
+            raise AttributeError(f"module 'organism' has no attribute {name!r}")
+        return getattr(import_module(f"organism.{_HOMES[name]}"), name)

@@ -1,0 +1,1 @@
+"""How bytes reach the disk safely: atomic files, SQLite stores and locks."""

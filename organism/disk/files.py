@@ -1,0 +1,58 @@
+"""Read a file that a person may have saved, and write one so that a crash leaves no half."""
+
+import os
+from pathlib import Path
+
+from organism.errors import InputError
+from organism.text.decoding import decode
+
+MAX_TEXT_BYTES = 5_000_000
+
+
+def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
+    """Return the file's text, whatever its encoding and line ends, or raise InputError."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.", "Check the path.") from error
+    if len(data) > limit:
+        raise InputError(f"{path} is over the limit of {limit / 1e6:g} MB.", "Split or shorten it.")
+    try:
+        return decode(data)
+    except ValueError as error:
+        raise InputError(f"Cannot read {path}: {error}.", "Save it as UTF-8 text.") from error
+
+
+def write_atomic(path: Path, content: str | bytes) -> None:
+    """Replace the file in one step, after its bytes have reached the disk."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{os.urandom(6).hex()}.tmp")
+    try:
+        with scratch.open("wb") as file:
+            file.write(content.encode() if isinstance(content, str) else content)
+            file.flush()
+            os.fsync(file.fileno())
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write_keeping(path: Path, content: str, earlier: Path) -> Path | None:
+    """Write the file, first copying any different content into the folder `earlier`.
+
+    Returns the copy, if one was needed. Doing this twice makes no second copy.
+    """
+    copy = None
+    if path.exists():
+        old = path.read_bytes()
+        if old == content.encode():
+            return None
+        number = 1
+        while (copy := earlier / f"{path.stem}.{number}{path.suffix}").exists():
+            if copy.read_bytes() == old:
+                break
+            number += 1
+        write_atomic(copy, old)
+    write_atomic(path, content)
+    return copy

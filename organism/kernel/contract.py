@@ -1,0 +1,134 @@
+"""What an agent's `contract.py` is made of: a request, and an opinion or a decision."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Generic, Literal, Protocol, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    SerializationInfo,
+    ValidationInfo,
+)
+
+from organism.kernel.model.usage import Usage
+from organism.record import Record
+
+
+class PathCodec(Protocol):
+    """Trades paths for references, given to pydantic as `context={"paths": codec}`."""
+
+    def refer(self, path: Path) -> str: ...
+    def locate(self, reference: str) -> Path: ...
+
+
+def _locate(path: Path, info: ValidationInfo) -> Path:
+    if info.context:
+        codec: PathCodec = info.context["paths"]
+        return codec.locate(str(path))
+    return path.expanduser().resolve()
+
+
+def _refer(path: Path, info: SerializationInfo) -> str:
+    return str(info.context["paths"].refer(path) if info.context else path)
+
+
+UserPath = Annotated[Path, AfterValidator(_locate), PlainSerializer(_refer, when_used="json")]
+"""The type of every path field. Agents see an absolute path; stores and doors may trade it for
+a reference, so a run survives when its task or its whole workspace moves."""
+
+
+class Positional:
+    """Marks a request field as a command-line argument: `Annotated[str, Positional]`."""
+
+
+@dataclass(frozen=True)
+class Flag:
+    """Gives a request field its own spelling: `Annotated[int, Flag("-k")]`."""
+
+    name: str
+
+
+class Result(Record):
+    """What opinions and decisions share: how they read, and how a script should take them."""
+
+    def show(self) -> str:
+        """The text for a terminal: the answer first, in a few lines."""
+        fields = self.model_dump(mode="json", exclude_none=True)
+        return "\n".join(f"{name}: {value}" for name, value in fields.items())
+
+    def favourable(self) -> bool:
+        """False makes the command exit 1."""
+        return True
+
+    def cautious(self) -> bool:
+        """True makes the command exit 1 under `--strict`."""
+        return False
+
+
+class Opinion(Result):
+    """A faculty's answer."""
+
+
+class Checkpoint(Record):
+    """A stored question. The first option says yes; AUTONOMY.md lists the names."""
+
+    name: str
+    question: str
+    options: list[str] = Field(default_factory=lambda: ["yes", "no"])
+    """Empty for a question that takes free text."""
+    file: UserPath | None = None
+
+
+class Answer(Record):
+    """A checkpoint's answer, and who gave it."""
+
+    text: str
+    origin: str
+    """`terminal`, `resume`, or `auto:<level>`."""
+
+    @property
+    def yes(self) -> bool:
+        return self.text == "yes"
+
+
+Status = Literal["done", "parked", "blocked", "failed"]
+
+
+class Decision(Result):
+    """A conductor's outcome. Give every added field a default: a run can end before it is known.
+
+    The kernel fills in `run`, `checkpoint`, `error` and `usage`.
+    """
+
+    run: str = ""
+    status: Status = "done"
+    message: str = ""
+    checkpoint: Checkpoint | None = None
+    error: str | None = None
+    usage: Usage = Field(default_factory=lambda: Usage.model_construct())
+
+    def show(self) -> str:
+        own = self.model_dump(mode="json", exclude_none=True, exclude=set(Decision.model_fields))
+        return self.message or "\n".join(f"{name}: {value}" for name, value in own.items())
+
+    def favourable(self) -> bool:
+        return self.status == "done"
+
+
+R = TypeVar("R", bound=Result, covariant=True)
+
+
+class Request(Record, Generic[R]):
+    """An agent's input. `Request[MyOpinion]` names what comes back; fields become flags."""
+
+    model_config = ConfigDict(extra="forbid", populate_by_name=True)
+    result_type: ClassVar[type[Result]]
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
+        for argument in cls.__pydantic_generic_metadata__["args"]:
+            if isinstance(argument, type):
+                cls.result_type = argument

@@ -1,0 +1,1 @@
+"""The language model, as a kernel service that any agent may use."""

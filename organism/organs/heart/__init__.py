@@ -1,0 +1,1 @@
+"""Heart: every check, and the one verdict."""

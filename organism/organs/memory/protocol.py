@@ -1,0 +1,104 @@
+"""Memory as agents see it."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Literal, Protocol
+
+from organism.record import Record
+
+
+class Passage(Record):
+    id: str
+    """Derived from the content, so it survives a rebuild."""
+    source: str
+    """The note's path, relative to the ingested folder."""
+    title: str
+    """The note's title."""
+    heading: str
+    """The nearest heading above the passage, as plain text."""
+    headings: list[str]
+    """The headings that lead to it, outermost first."""
+    lines: tuple[int, int]
+    """First and last line in the note, from 1."""
+    text: str
+    """Markdown. Line n of it is line `lines[0] + n` of the note; hidden text is blanked."""
+    topic: str
+    position: int
+    """The note's place in its folder's reading order."""
+    public: bool
+    stale: bool = False
+    """The note has changed or gone since it was ingested."""
+    score: float = 0.0
+
+
+class Search(Record):
+    found: bool
+    """Whether the notes cover the query. The nearest passages are listed either way."""
+    mode: Literal["lexical", "hybrid"]
+    passages: list[Passage]
+    notice: str | None = None
+
+
+class Topic(Record):
+    name: str
+    passages: int
+
+
+class Skipped(Record):
+    path: str
+    reason: str
+
+
+class IngestReport(Record):
+    added: int = 0
+    updated: int = 0
+    removed: int = 0
+    unchanged: int = 0
+    passages: int = 0
+    skipped: list[Skipped] = []
+
+
+class Folder(Record):
+    path: Path
+    public: bool
+    notes: int
+    missing: bool
+    changed: int
+    """Notes added, edited or deleted since the last ingest."""
+
+
+class MemoryView(Protocol):
+    """The read-only part of Memory."""
+
+    def search(
+        self,
+        query: str,
+        *,
+        k: int = 8,
+        topic: str | None = None,
+        within: Path | None = None,
+        mode: Literal["auto", "lexical", "hybrid"] = "auto",
+    ) -> Search:
+        """Rank passages, optionally only those of a topic, or of the notes at or under a path."""
+
+    def topics(self) -> list[Topic]: ...
+
+    def subtopics(self, topic: str) -> list[Topic]: ...
+
+    def folders(self) -> list[Folder]:
+        """The ingested folders, each compared with what is on disk now."""
+
+
+class Memory(MemoryView, Protocol):
+    def ingest(
+        self,
+        paths: Sequence[Path] = (),
+        *,
+        topic: str | None = None,
+        public: bool | None = None,
+        progress: Callable[[str], None] | None = None,
+    ) -> IngestReport:
+        """Bring these files or folders up to date; with none, every known folder.
+
+        `topic` and `public` left as None keep what a known folder already has.
+        """

@@ -1,0 +1,1 @@
+"""Mind: intent and history. Tasks, their stage files, runs and events."""

@@ -1,0 +1,40 @@
+"""What a workspace's `brain.toml` may say."""
+
+from pathlib import Path
+
+from pydantic import ConfigDict, Field, ValidationError
+
+from organism.disk.toml import read_toml
+from organism.errors import InputError
+from organism.record import Record, explain
+
+
+class _Section(Record):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class ModelSettings(_Section):
+    max_tokens: int = Field(16_000, ge=64)
+    """The longest reply, thinking included."""
+    context_tokens: int = Field(200_000, ge=1_000)
+    """The model's window. A prompt and its reply must fit in it together."""
+    timeout_seconds: float = Field(300, gt=0)
+    """How long the model may stay silent."""
+
+
+class WriteSettings(_Section):
+    signature: str = "Written from my notes with organism-brain."
+    """The last line of every article. May be empty."""
+
+
+class Settings(_Section):
+    model: ModelSettings = Field(default_factory=lambda: ModelSettings.model_construct())
+    write: WriteSettings = Field(default_factory=lambda: WriteSettings.model_construct())
+
+
+def load_settings(path: Path) -> Settings:
+    """Read `brain.toml`. A missing file means the defaults."""
+    try:
+        return Settings.model_validate(read_toml(path) if path.exists() else {})
+    except ValidationError as error:
+        raise InputError(f"{path}: {explain(error)}", "Correct or remove that setting.") from error
