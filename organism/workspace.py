@@ -1,0 +1,102 @@
+"""The workspace: where it is, and where each thing lives in it."""
+
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from organism.disk.files import write_atomic
+from organism.errors import InputError
+
+if TYPE_CHECKING:
+    from organism.settings import Settings
+
+_STARTER_SETTINGS = """\
+# This file marks the folder as a workspace of organism-brain. Every setting is optional.
+
+# [write]
+# signature = "Written from my notes with organism-brain."
+
+# [model]
+# max_tokens = 16000
+# context_tokens = 200000
+"""
+
+# State, and everything in a task's folder that quotes the notes.
+_IGNORED = ("/.brain/", "/mind/*/*/*", "!/mind/*/*/task.md", "__pycache__/")
+
+
+@dataclass(frozen=True)
+class Workspace:
+    root: Path
+
+    @classmethod
+    def find(cls, named: Path | None = None) -> "Workspace":
+        """The named folder, else `BRAIN_WORKSPACE`, else the nearest upward, else `~/brain`."""
+        if chosen := named or os.environ.get("BRAIN_WORKSPACE"):
+            root = Path(chosen).expanduser().resolve()
+            if root.exists() and not root.is_dir():
+                raise InputError(f"The workspace {root} is a file.", "Name a folder.")
+            return cls(root)
+        here = Path.cwd()
+        marked = (folder for folder in (here, *here.parents) if cls(folder).exists)
+        return cls(next(marked, Path.home().resolve() / "brain"))
+
+    @property
+    def exists(self) -> bool:
+        return self.settings_file.is_file()
+
+    @property
+    def settings_file(self) -> Path:
+        return self.root / "brain.toml"
+
+    @property
+    def registry_file(self) -> Path:
+        return self.root / "registry.toml"
+
+    @property
+    def mind(self) -> Path:
+        return self.root / "mind"
+
+    @property
+    def articles(self) -> Path:
+        return self.root / "articles"
+
+    @property
+    def state(self) -> Path:
+        return self.root / ".brain" / "state.db"
+
+    @property
+    def locks(self) -> Path:
+        return self.root / ".brain" / "locks"
+
+    @property
+    def index(self) -> Path:
+        return self.root / ".brain" / "index"
+
+    @property
+    def own_folders(self) -> tuple[Path, ...]:
+        """What the organism writes or is made of. Never notes, so it cannot cite itself."""
+        others = ("agents", "profiles", "few-shot", "prompts", ".brain")
+        return (self.mind, self.articles, *(self.root / name for name in others))
+
+    @cached_property
+    def settings(self) -> "Settings":
+        from organism.settings import load_settings  # pydantic: too slow for `brain --help`
+
+        return load_settings(self.settings_file)
+
+    def create(self) -> bool:
+        """Add whatever the workspace lacks. Returns whether it is new."""
+        new = not self.exists
+        for folder in (self.articles, *(self.mind / s for s in ("draft", "active", "complete"))):
+            folder.mkdir(parents=True, exist_ok=True)
+        ignore = self.root / ".gitignore"
+        before = ignore.read_bytes() if ignore.exists() else b""
+        if missing := [rule for rule in _IGNORED if rule.encode() not in before.splitlines()]:
+            gap = b"\n" if before and not before.endswith(b"\n") else b""
+            write_atomic(ignore, before + gap + "\n".join([*missing, ""]).encode())
+        if new:
+            write_atomic(self.settings_file, _STARTER_SETTINGS)
+        return new
