@@ -1,0 +1,136 @@
+"""The Markdown that people keep notes in: CommonMark with GitHub, Obsidian and MDX additions."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.rules_block import StateBlock
+    from markdown_it.rules_inline import StateInline
+    from markdown_it.token import Token
+
+_CITATION = re.compile(r"\[\^([^\s\[\]]{1,100})\]")
+_WIKILINK = re.compile(r"(!?)\[\[([^\[\]\n]{1,500})\]\]")
+_REFERENCE = re.compile(
+    r"(?<![A-Za-z0-9_\])])(!?)\[(?![\d, ]*\])([^\[\]]{1,500})\]\[(?!\^)[^\[\]]{0,200}\]"
+    r"|(?<![\w\]])\[(`[^`\[\]]{1,200}`)\](?![(\[])"
+)
+_COMPONENT = re.compile(
+    r"</?>|<[A-Za-z][\w.]*+\s(?=[^<>{]{0,500}[=\s]\{|\{)"
+    r"(?:[^<>{}]|\{(?:[^{}]|\{[^{}]{0,500}\}){0,500}+\}){0,1000}+>"
+)
+_TYPE_ARGUMENT = re.compile(r"(?<=\w)<[A-Z]\w{0,40}>")
+_HIGHLIGHT = re.compile(r"(?<![A-Za-z0-9=])==([^\s=](?:[^=]{0,500}[^\s=])?)==(?!=)")
+_CALLOUT = re.compile(r"\[![\w-]+\][+-]?(?![(\[])|:{3,}(?: ?\{[^}]*\}| ?[\w-]+)?|!!! [\w-]+")
+
+
+@cache
+def parser() -> MarkdownIt:
+    from markdown_it import MarkdownIt
+    from mdit_py_plugins.footnote.index import footnote_def
+
+    md = MarkdownIt("commonmark", {"maxNesting": 40}).enable(["table", "strikethrough"])
+    interrupts: Any = {"alt": ["paragraph", "reference"]}
+    md.block.ruler.before("reference", "footnote_def", footnote_def, interrupts)
+    md.block.ruler.before("reference", "callout", _callout, interrupts)
+    md.inline.ruler.before("text", "line", _line)
+    md.inline.ruler.before("link", "note_link", _note_link)
+    md.inline.ruler.after("image", "loose_reference", _loose_reference)
+    md.inline.ruler.before("html_inline", "angle", _angle)
+    md.inline.ruler.push("highlight", _highlight)
+    return md
+
+
+def block_tokens(text: str, env: dict[str, Any]) -> list[Token]:
+    """The block structure alone. Link definitions are left in `env`."""
+    md = parser()
+    tokens: list[Token] = []
+    md.block.parse(text, md, env, tokens)
+    return tokens
+
+
+def inline_tokens(text: str, env: dict[str, Any]) -> list[Token]:
+    md = parser()
+    return md.inline.parse(text, md, env, [])
+
+
+def _callout(state: StateBlock, line: int, _end: int, silent: bool) -> bool:
+    """Drop a callout's marker, and keep its title apart from its first sentence."""
+    marker = _CALLOUT.match(state.src, state.bMarks[line] + state.tShift[line], state.eMarks[line])
+    if not marker or state.is_code_block(line):
+        return False
+    if not silent:
+        title = state.src[marker.end() : state.eMarks[line]].strip()
+        token = state.push("inline", "", 0)
+        token.content = title[1:-1] if title[:1] + title[-1:] in ("[]", '""') else title
+        token.map = [line, line + 1]
+        state.line = line + 1
+    return True
+
+
+def _line(state: StateInline, silent: bool) -> bool:
+    """Mark each new line. Counting breaks would miss those inside code spans, tags and links."""
+    if not silent:
+        passed = state.src.count("\n", vars(state).get("counted", 0), state.pos)
+        vars(state)["counted"] = state.pos
+        if passed:
+            state.push("line", "", 0).meta = {"passed": passed}
+        # The parser appends to one string, which is quadratic in a very long line.
+        elif len(state.pending) > 1000 and state.src[state.pos] != "\n":
+            state.pushPending()
+    return False
+
+
+def _note_link(state: StateInline, silent: bool) -> bool:
+    if found := _CITATION.match(state.src, state.pos, state.posMax):
+        if not silent:
+            state.push("citation", "", 0).content = found[1]
+    elif found := _WIKILINK.match(state.src, state.pos, state.posMax):
+        if not silent and not found[1]:
+            target, _, alias = found[2].partition("|")
+            state.pending += alias.strip() or target.split("#^")[0].strip("# ").replace("#", " > ")
+    else:
+        return False
+    state.pos = found.end()
+    return True
+
+
+def _loose_reference(state: StateInline, silent: bool) -> bool:
+    """A reference link whose definition lies outside the fragment being read."""
+    found = _REFERENCE.match(state.src, state.pos, state.posMax)
+    if not found or silent:
+        return False
+    if not found[1]:
+        _descend(state, *found.span(2 if found[2] else 3))
+    state.pos = found.end()
+    return True
+
+
+def _angle(state: StateInline, silent: bool) -> bool:
+    """`Vec<T>` is text, and `<Tab items={all}>` is a tag, although HTML says otherwise."""
+    if found := _TYPE_ARGUMENT.match(state.src, state.pos, state.posMax):
+        if not silent:
+            state.pending += found[0]
+    elif not (found := _COMPONENT.match(state.src, state.pos, state.posMax)):
+        return False
+    state.pos = found.end()
+    return True
+
+
+def _highlight(state: StateInline, silent: bool) -> bool:
+    found = _HIGHLIGHT.match(state.src, state.pos, state.posMax)
+    if not found or silent:
+        return False
+    _descend(state, *found.span(1))
+    state.pos = found.end()
+    return True
+
+
+def _descend(state: StateInline, start: int, end: int) -> None:
+    limit = state.posMax
+    state.pos, state.posMax = start, end
+    state.md.inline.tokenize(state)
+    state.posMax = limit
