@@ -29,6 +29,8 @@ class Passage(Record):
     stale: bool = False
     """The note has changed or gone since it was ingested."""
     score: float = 0.0
+    excerpt: str = ""
+    """A few lines of plain text from where the query matches best. For display, not for quoting."""
 
 
 class Search(Record):
