@@ -1,0 +1,102 @@
+"""Start-up cost of commands, as a ratio of CPU time to a peer in the same run.
+
+    .venv/bin/python benchmarks/startup.py [--rounds N]
+
+Each round runs every command once, in a shuffled order, so that drift in the machine's speed
+falls on all alike. A figure is the median of user plus system time, children included.
+Exits 1 if a ratio is over its limit.
+"""
+
+import argparse
+import os
+import random
+import resource
+import shlex
+import statistics
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+PROGRAMS = {
+    "python": Path(sys.executable),
+    "brain": Path(sys.executable).with_name("brain"),
+    "bin/brain": ROOT / "bin" / "brain",
+}
+
+
+@dataclass(frozen=True)
+class Case:
+    command: str
+    peer: str
+    limit: float | None = None
+
+
+TYPER = 'python -c "import typer"'
+CASES = [
+    Case("brain --help", TYPER, limit=2),
+    Case("bin/brain --help", TYPER, limit=2),
+]
+
+
+def cpu_seconds(command: str, workspace: str) -> float:
+    program, *arguments = shlex.split(command)
+    env = {**os.environ, "BRAIN_WORKSPACE": workspace}
+    # Otherwise a checkout's source is compiled on every run, while the peer's is not.
+    env.pop("PYTHONDONTWRITEBYTECODE", None)
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    result = subprocess.run(
+        [PROGRAMS[program], *arguments],
+        cwd=workspace,
+        env=env,
+        capture_output=True,
+        text=True,
+    )
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    if result.returncode:
+        sys.exit(f"`{command}` failed:\n{result.stderr}")
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def medians(commands: list[str], rounds: int) -> dict[str, float]:
+    samples: dict[str, list[float]] = {command: [] for command in commands}
+    order = random.Random(0)
+    with tempfile.TemporaryDirectory() as workspace:
+        for command in commands:
+            cpu_seconds(command, workspace)  # Fills the bytecode and file caches.
+        for _ in range(rounds):
+            for command in order.sample(commands, len(commands)):
+                samples[command].append(cpu_seconds(command, workspace))
+    return {command: statistics.median(times) for command, times in samples.items()}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description="Measure start-up CPU time against a peer.")
+    parser.add_argument("--rounds", type=int, default=31, help="runs of each command")
+    rounds = parser.parse_args().rounds
+    if rounds < 1:
+        parser.error("--rounds must be at least 1")
+
+    # The launcher always runs .venv, so it compares fairly only with a peer from there.
+    in_venv = Path(sys.prefix).resolve() == ROOT / ".venv"
+    cases = [case for case in CASES if in_venv or not case.command.startswith("bin/")]
+    if cases != CASES:
+        print("Leaving out bin/brain: run this with .venv/bin/python to measure it.\n")
+    times = medians(sorted({name for c in cases for name in (c.command, c.peer)}), rounds)
+
+    print("| command | ms | peer | ms | ratio | limit |\n|---|---|---|---|---|---|")
+    over = False
+    for case in cases:
+        own, peer = times[case.command], times[case.peer]
+        over |= case.limit is not None and own / peer > case.limit
+        print(
+            f"| `{case.command}` | {own * 1000:.0f} | `{case.peer}` | {peer * 1000:.0f} "
+            f"| {own / peer:.2f} | {case.limit or 'none'} |"
+        )
+    return int(over)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
