@@ -1,0 +1,161 @@
+"""Get one usable reply: from the run's kept calls if it is there, with bounded repair if not."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import TypeVar
+from uuid import uuid4
+
+from pydantic import ValidationError
+
+from organism.errors import ModelError
+from organism.kernel.model.exchange import (
+    Backend,
+    Emit,
+    Json,
+    KeptCalls,
+    Listener,
+    Reply,
+    Request,
+    said,
+)
+from organism.kernel.model.failures import SMALLER
+from organism.kernel.model.usage import Usage
+from organism.kernel.model.window import Window, tokens
+from organism.record import explain
+
+T = TypeVar("T")
+
+REPAIRS = 2
+_FINISHED = ("end_turn", "stop_sequence", "tool_use")
+
+
+class WindowFull(ModelError):
+    """The prompt and a reply do not fit the window together."""
+
+
+@dataclass(frozen=True)
+class Caller:
+    backend: Backend
+    window: Window
+    calls: KeptCalls
+    emit: Emit
+    unguarded: Callable[[], AbstractContextManager[None]]
+    require: Callable[[], None]
+
+    def tell(self, kind: str, data: Json) -> None:
+        with self.unguarded():
+            self.emit(kind, data)
+
+    def obtain(
+        self, request: Request, accept: Callable[[Reply], T], label: str, *, stream: bool = False
+    ) -> T:
+        """What `accept` makes of the first finished reply at which it raises no `ValueError`."""
+        name = f"{label} " if label else ""
+        if not self.window.fits(request):
+            raise WindowFull(
+                f"The {name}prompt needs about {tokens(request):,} tokens, which leaves no room "
+                f"for a reply in a window of {self.window.size:,}.",
+                "Shorten its input, or raise `context_tokens` under [model] in brain.toml.",
+            )
+        series = self._series(request)
+        asked, problem = request, ""
+        for repair in range(REPAIRS + 1):
+            if repair:
+                message = f"The {name}reply was not usable. {problem} Asking again."
+                self.tell("status", {"message": message})
+            reply = self._reply(asked, f"{series}/{repair}", stream)
+            if reply.stop == "schema_enforcement_failed":
+                problem = "It could not be held to its schema."
+                continue
+            if reply.stop not in _FINISHED:
+                self._abandon(series)
+                raise self._unfinished(reply.stop, asked, name)
+            try:
+                return accept(reply)
+            except ValueError as error:
+                problem = explain(error) if isinstance(error, ValidationError) else str(error)
+                problem = problem if problem.endswith((".", "?", "!")) else f"{problem}."
+                asked = self._repair(request, reply, problem)
+        self._abandon(series)
+        raise ModelError(
+            f"The model gave no usable {name}reply in {REPAIRS + 1} tries. {problem}",
+            "Resume the run to try afresh, or set ANTHROPIC_MODEL to a more capable model.",
+        )
+
+    def _series(self, request: Request) -> str:
+        """Name the tries at a request. Those that ended in failure are not replayed."""
+        digest, number = _digest(self.backend.name, request), 0
+        with self.unguarded():
+            while self.calls.get(f"{digest}/{number}/abandoned") is not None:
+                number += 1
+        return f"{digest}/{number}"
+
+    def _abandon(self, series: str) -> None:
+        with self.unguarded():
+            self.calls.put(f"{series}/abandoned", "{}", Usage())
+
+    def _reply(self, request: Request, place: str, stream: bool) -> Reply:
+        def show(text: str) -> None:
+            if stream and text:
+                self.emit("chunk", {"text": text})
+
+        def count(usage: Usage) -> None:
+            if usage.calls:
+                self.calls.put(f"wasted/{uuid4().hex}", "{}", usage)
+
+        key = _digest(place, request)
+        with self.unguarded():
+            if (kept := self.calls.get(key)) is not None:
+                reply = Reply.model_validate(json.loads(kept))
+                show(reply.text)
+                return reply
+            self.require()
+            listener = Listener(show, lambda words: self.emit("status", {"message": words}), count)
+            reply, usage = self.backend.send(request, self.window.allowance(request), listener)
+            self.calls.put(key, json.dumps(reply.model_dump()), usage)
+            return reply
+
+    def _repair(self, request: Request, reply: Reply, problem: str) -> Request:
+        """Show the model its reply and the problem, or as much of that as the window takes."""
+        again = "Give the whole reply again, corrected, with no remark on the correction."
+        if reply.text.strip():
+            complaint = said("user", f"That reply cannot be used. {problem}\n{again}")
+            full = request.then(said("assistant", reply.text), complaint)
+            if self.window.allowance(full) >= self._needed(request, full) and self.window.fits(
+                full
+            ):
+                return full
+        brief = request.then(said("user", f"An earlier reply was unusable. {problem}\n{again}"))
+        return brief if self.window.fits(brief) else request
+
+    def _needed(self, request: Request, repair: Request) -> int:
+        """The corrected reply will be about as long as the faulty one."""
+        return min(self.window.longest_reply, tokens(repair) - tokens(request))
+
+    def _unfinished(self, stop: str, request: Request, name: str) -> ModelError:
+        allowance = self.window.allowance(request)
+        if stop == "max_tokens":
+            cause = f"The {name}reply was cut off at its limit of {allowance:,} tokens."
+            if allowance < self.window.longest_reply:
+                mend = "Raise `context_tokens` under [model] in brain.toml, then resume the run."
+                return WindowFull(cause, mend)
+            mend = "Raise `max_tokens` under [model] in brain.toml, then resume the run."
+            return ModelError(cause, mend)
+        if stop == "model_context_window_exceeded":
+            return WindowFull(f"The {name}reply was cut off: the model's window is full.", SMALLER)
+        if stop == "refusal":
+            return ModelError(
+                f"The model declined to give the {name}reply.",
+                "Reword the request or leave out the material that it objects to, or start again "
+                "with --no-model.",
+            )
+        cause = f"The model stopped before the end of its {name}reply ({stop!r})."
+        return ModelError(cause, "Resume the run to try afresh.")
+
+
+def _digest(scope: str, request: Request) -> str:
+    spelled = json.dumps([scope, request.model_dump()], sort_keys=True)
+    return hashlib.sha256(spelled.encode()).hexdigest()

@@ -1,0 +1,191 @@
+"""Claude, or any server that speaks the Messages API, through the anthropic SDK."""
+
+import os
+from collections.abc import Generator
+from contextlib import closing
+from functools import cached_property
+from time import sleep
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+from organism.errors import InputError, ModelError
+from organism.kernel.model.exchange import Json, Listener, Reply, Request, Turn
+from organism.kernel.model.failures import ADDRESS, LATER, Passing, diagnose
+from organism.kernel.model.shapes import enforceable
+from organism.kernel.model.usage import Usage
+
+if TYPE_CHECKING:
+    from anthropic import Anthropic
+    from anthropic.types import Message
+
+DEFAULT_MODEL = "claude-sonnet-5"
+DEFAULT_ADDRESS = "https://api.anthropic.com"
+TRIES = 3
+PAUSES = 3
+FIRST_WAIT_SECONDS = 0.5
+LONGEST_WAIT_SECONDS = 60
+
+_CACHED = {"type": "ephemeral"}
+
+
+class Claude:
+    def __init__(self, timeout_seconds: float) -> None:
+        self.name = os.environ.get("ANTHROPIC_MODEL", "").strip() or DEFAULT_MODEL
+        self._key = os.environ.get("ANTHROPIC_API_KEY", "").strip()
+        self._address = os.environ.get("ANTHROPIC_BASE_URL", "").strip() or DEFAULT_ADDRESS
+        self._timeout = timeout_seconds
+
+    def lack(self) -> str:
+        return "" if self._key else "ANTHROPIC_API_KEY is not set."
+
+    def send(self, request: Request, max_tokens: int, listener: Listener) -> tuple[Reply, Usage]:
+        content: list[Json] = []
+        total = Usage()
+        try:
+            for _ in range(PAUSES + 1):
+                # A paused turn goes on once it is sent back as it came.
+                asked = (
+                    request.then(Turn(role="assistant", content=content)) if content else request
+                )
+                reply, usage = self._persist(self._body(asked, max_tokens), listener)
+                content, total = content + reply.content, total + usage
+                if reply.stop != "pause_turn":
+                    break
+        except BaseException:
+            listener.wasted(total)
+            raise
+        return Reply(content=content, stop=reply.stop), total
+
+    @cached_property
+    def _client(self) -> "Anthropic":
+        if not (self._key.isascii() and self._key.isprintable()):
+            raise InputError(
+                "ANTHROPIC_API_KEY holds a character that no key has.",
+                "Copy the key again, without quotes or line breaks.",
+            )
+        if not _is_address(self._address):
+            raise InputError(
+                "ANTHROPIC_BASE_URL is not a web address.",
+                "Give its scheme, host and port, as in http://127.0.0.1:11434.",
+            )
+        from anthropic import Anthropic
+
+        # The SDK's own retries are silent, skip broken streams, and obey any Retry-After.
+        return Anthropic(
+            api_key=self._key, base_url=self._address, timeout=self._timeout, max_retries=0
+        )
+
+    def _body(self, request: Request, max_tokens: int) -> Json:
+        messages = [turn.model_dump() for turn in request.turns]
+        body: Json = {"model": self.name, "max_tokens": max_tokens, "messages": messages}
+        if request.system.strip():
+            body["system"] = [{"type": "text", "text": request.system, "cache_control": _CACHED}]
+        # Writing to the cache costs extra, so only what will be sent again is marked:
+        # a tool loop's whole history, or the examples before the question.
+        if request.tools:
+            body |= {"tools": request.tools, "cache_control": _CACHED}
+        elif len(messages) > 2 and messages[-1]["role"] == "user":
+            messages[-2]["content"][-1]["cache_control"] = _CACHED
+        if request.shape and enforceable(request.shape):
+            from anthropic import transform_schema
+
+            schema = transform_schema(request.shape)
+            body["output_config"] = {"format": {"type": "json_schema", "schema": schema}}
+        return body
+
+    def _persist(self, body: Json, listener: Listener) -> tuple[Reply, Usage]:
+        tried = 0
+        while True:
+            try:
+                return self._try(body, listener)
+            except Passing as failure:
+                wait = FIRST_WAIT_SECONDS * 4**tried if failure.wait is None else failure.wait
+                tried += 1
+                if wait > LONGEST_WAIT_SECONDS:
+                    cause = f"{failure.cause} It asks for a wait of {wait:,.0f} seconds."
+                    raise ModelError(cause, "Resume the run after that.") from None
+                if tried == TRIES:
+                    cause = f"{failure.cause} Gave up after {TRIES} tries."
+                    raise ModelError(cause, failure.mend) from None
+                listener.status(f"{failure.cause} Starting the reply again in {wait:.2g} s.")
+                sleep(wait)
+
+    def _try(self, body: Json, listener: Listener) -> tuple[Reply, Usage]:
+        message = None
+        try:
+            with closing(self._stream(body)) as stream:
+                for snapshot, text in stream:
+                    message = snapshot
+                    if text:
+                        listener.text(text)
+            if message is None:
+                raise Passing("The server's answer held no message.", ADDRESS)
+            if message.stop_reason is None:
+                raise Passing("The model's reply broke off before its end.", LATER)
+        except BaseException:
+            if message is not None:
+                listener.wasted(_usage(message))
+            raise
+        return Reply(content=_content(message), stop=message.stop_reason), _usage(message)
+
+    def _stream(self, body: Json) -> Generator[tuple["Message", str], None, None]:
+        """The message so far and its newest text. A listener's own errors never pass here."""
+        client = self._client
+        import anthropic
+
+        # No error is chained: the SDK's errors hold the request, and so the key.
+        try:
+            with client.messages.stream(**body) as stream:
+                for event in stream:
+                    yield (
+                        stream.current_message_snapshot,
+                        event.text if event.type == "text" else "",
+                    )
+        except anthropic.APIStatusError as error:
+            raise diagnose(error, self.name, self._key) from None
+        except anthropic.APITimeoutError:
+            raise Passing(
+                f"The model was silent for {self._timeout:g} seconds.",
+                "Resume the run. For a slow model, raise `timeout_seconds` under [model] in "
+                "brain.toml.",
+            ) from None
+        except anthropic.APIConnectionError:
+            host = urlsplit(self._address).netloc.rpartition("@")[2]
+            raise Passing(f"The connection to {host} failed.", ADDRESS) from None
+        except (anthropic.APIError, ValueError, RuntimeError, LookupError, AttributeError):
+            # The SDK trusts the stream, so events that are malformed or out of order raise these.
+            raise Passing("The server's answer was not a valid message stream.", ADDRESS) from None
+
+
+def _is_address(address: str) -> bool:
+    try:
+        parts = urlsplit(address)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
+
+
+def _content(message: "Message") -> list[Json]:
+    """The blocks in the form in which the API takes them back. It refuses empty text."""
+    blocks: list[Json] = []
+    for block in message.content:
+        if block.type != "text":
+            blocks.append(block.to_dict(mode="json", exclude_none=True, warnings=False))
+        elif blocks and blocks[-1]["type"] == "text":
+            blocks[-1]["text"] += block.text
+        elif block.text.strip():
+            blocks.append({"type": "text", "text": block.text})
+    return blocks
+
+
+def _usage(message: "Message") -> Usage:
+    def count(name: str) -> int:
+        return getattr(message.usage, name, None) or 0  # Local servers leave counts out.
+
+    return Usage(
+        calls=1,
+        input_tokens=count("input_tokens"),
+        output_tokens=count("output_tokens"),
+        cache_read_tokens=count("cache_read_input_tokens"),
+        cache_write_tokens=count("cache_creation_input_tokens"),
+    )

@@ -1,0 +1,83 @@
+"""What each failure of the Messages API means, and how a user mends it."""
+
+import time
+from dataclasses import dataclass
+from email.utils import mktime_tz, parsedate_tz
+from typing import TYPE_CHECKING
+
+from organism.errors import BrainError, InputError, ModelError
+
+if TYPE_CHECKING:
+    from anthropic import APIStatusError
+
+LATER = "Wait a little, then resume the run."
+ADDRESS = "Check the network and ANTHROPIC_BASE_URL, then resume the run."
+SMALLER = "Set `context_tokens` under [model] in brain.toml to the model's real window."
+
+# An error inside a stream comes with status 200, so only its type tells what it is.
+_STATUS_OF_TYPE = {
+    "invalid_request_error": 400,
+    "authentication_error": 401,
+    "billing_error": 402,
+    "permission_error": 403,
+    "not_found_error": 404,
+    "conflict_error": 409,
+    "rate_limit_error": 429,
+    "overloaded_error": 529,
+}
+
+
+@dataclass
+class Passing(Exception):
+    """A failure that another try may get past."""
+
+    cause: str
+    mend: str
+    wait: float | None = None
+
+
+def diagnose(error: "APIStatusError", model: str, key: str) -> BrainError | Passing:
+    status = error.status_code
+    if status == 200:
+        status = _STATUS_OF_TYPE.get(str(error.type), 500)
+    words = _quotable(str(error.api_message or f"status {status}"), key)
+    if status == 401:
+        return InputError(
+            "The model's server rejected ANTHROPIC_API_KEY.",
+            "Set it to a valid key and resume the run, or start again with --no-model.",
+        )
+    if status == 402:
+        cause = f"The account cannot pay for this call ({words})."
+        return InputError(cause, "Add credit to it, then resume the run.")
+    if status == 403:
+        cause = f"ANTHROPIC_API_KEY may not use {model} ({words})."
+        return InputError(cause, "Use another key, or set ANTHROPIC_MODEL to another model.")
+    if status == 404:
+        cause = f"The server does not know the model {model} ({words})."
+        return InputError(cause, "Check ANTHROPIC_MODEL, and ANTHROPIC_BASE_URL (without /v1).")
+    if status == 413:
+        return ModelError(f"The prompt is too large for the server ({words}).", SMALLER)
+    wait = _seconds(error.response.headers.get("retry-after", ""))
+    if status == 429:
+        return Passing(f"The model's rate limit was reached ({words}).", LATER, wait)
+    if status in (408, 409) or status >= 500:
+        return Passing(f"The model's server failed ({words}).", LATER, wait)
+    return ModelError(
+        f"The model's server refused the request ({words}).",
+        "Check ANTHROPIC_MODEL, and that `context_tokens` and `max_tokens` under [model] in "
+        "brain.toml are within that model's limits.",
+    )
+
+
+def _quotable(words: str, key: str) -> str:
+    """One printable line without the key, which a proxy may echo."""
+    words = "".join(char if char.isprintable() else " " for char in words.replace(key, "[key]"))
+    return " ".join(words.split())[:500].rstrip(".")
+
+
+def _seconds(retry_after: str) -> float | None:
+    try:
+        return max(0.0, float(retry_after))
+    except ValueError:
+        date = parsedate_tz(retry_after)
+        return max(0.0, mktime_tz(date) - time.time()) if date else None

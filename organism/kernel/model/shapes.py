@@ -1,0 +1,77 @@
+"""Ask for a reply in a given shape, and find that shape in what comes back."""
+
+import json
+import re
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from organism.kernel.model.exchange import Json, Request
+from organism.record import explain
+
+T = TypeVar("T", bound=BaseModel)
+
+_OPENING = re.compile(r'\{\s*+["}]|\[\s*+\{')
+
+
+def shaped(request: Request, schema: type[BaseModel]) -> Request:
+    """Local servers ignore the format parameter, so the prompt states the shape too."""
+    shape = schema.model_json_schema()
+    spelled = json.dumps(shape, ensure_ascii=False, separators=(",", ":"))
+    rule = f"Reply with one JSON value and nothing else. It must fit this JSON Schema:\n{spelled}"
+    system = f"{request.system}\n\n{rule}".strip()
+    return request.model_copy(update={"system": system, "shape": shape})
+
+
+def parse(text: str, schema: type[T]) -> T:
+    """The last JSON value in `text` that fits `schema`, or a `ValueError` that says why not."""
+    problem = ""
+    for candidate in reversed(_values(text)):
+        try:
+            return schema.model_validate_json(json.dumps(candidate))
+        except ValidationError as error:
+            problem = problem or f"Its JSON does not fit the schema: {explain(error)}"
+    raise ValueError(problem or "It holds no JSON object.")
+
+
+def _values(text: str) -> list[Any]:
+    decoder = json.JSONDecoder(strict=False)
+    try:
+        return [decoder.decode(text)]
+    except (ValueError, RecursionError):
+        pass
+    values, position = [], 0
+    while opening := _OPENING.search(text, position):
+        try:
+            value, position = decoder.raw_decode(text, opening.start())
+        except (ValueError, RecursionError) as error:
+            # Searching on would find an inner object and take a part for the whole.
+            raise ValueError(f"Its JSON is broken: {error}.") from error
+        values.append(value)
+    # A bare {} in the talk around an answer must not win over the answer.
+    return [value for value in values if value] or values
+
+
+def enforceable(shape: Json) -> bool:
+    """Whether the API can hold a reply to this schema without changing what it means.
+
+    It refuses recursion, and closing an open mapping would leave `{}` as its only value.
+    """
+    definitions = shape.get("$defs", {})
+
+    def closed(node: Json, within: tuple[str, ...]) -> bool:
+        if "$ref" in node:
+            name = node["$ref"].rpartition("/")[2]
+            return name not in within and closed(definitions[name], (*within, name))
+        children = [child for key in ("anyOf", "oneOf", "allOf") for child in node.get(key, [])]
+        if node.get("type") == "object":
+            if "properties" not in node or node.get("additionalProperties"):
+                return False
+            children += node["properties"].values()
+        elif node.get("type") == "array":
+            children.append(node.get("items", {}))
+        elif not children:
+            return bool(node.keys() & {"type", "enum", "const"})
+        return all(closed(child, within) for child in children)
+
+    return closed(shape, ())
