@@ -14,7 +14,7 @@ _TICKS = re.compile(r"(\\*+)(`*)")
 _OPENER = re.compile(r"\\[\\<%{]|<!--|%%|\{/\*")
 _CLOSER = {"<!--": "-->", "%%": "%%", "{/*": "*/}"}
 _DIRECTIVE = re.compile(
-    r"(?<!\\)\{\{ ?#(?:include|rustdoc_include|playground|playpen|title|quiz|template)\s[^{}\n]*\}\}"
+    r"(?<!\\)\{\{ ?#(?:include|rustdoc_include|playground|title|quiz|template)\s[^{}\n]*\}\}"
 )
 _MODULE_LINE = re.compile(
     r"""^(?:import (?:[\w*, ]{0,200}(?:\{[^{}]{0,2000}\})? from )?["'][^"'\n]+["'];?[ \t]*$"""
