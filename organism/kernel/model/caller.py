@@ -50,9 +50,18 @@ class Caller:
             self.emit(kind, data)
 
     def obtain(
-        self, request: Request, accept: Callable[[Reply], T], label: str, *, stream: bool = False
+        self,
+        request: Request,
+        accept: Callable[[Reply], T],
+        label: str,
+        *,
+        stream: bool = False,
+        may_fill: bool = False,
     ) -> T:
-        """What `accept` makes of the first finished reply at which it raises no `ValueError`."""
+        """What `accept` makes of the first finished reply at which it raises no `ValueError`.
+
+        With `may_fill` the run goes on after `WindowFull`, so a resume must meet the same end.
+        """
         name = f"{label} " if label else ""
         if not self.window.fits(request):
             raise WindowFull(
@@ -71,8 +80,10 @@ class Caller:
                 problem = "It could not be held to its schema."
                 continue
             if reply.stop not in _FINISHED:
-                self._abandon(series)
-                raise self._unfinished(reply.stop, asked, name)
+                failure = self._unfinished(reply.stop, asked, name)
+                if not (may_fill and isinstance(failure, WindowFull)):
+                    self._abandon(series)
+                raise failure
             try:
                 return accept(reply)
             except ValueError as error:

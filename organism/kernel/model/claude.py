@@ -26,6 +26,8 @@ FIRST_WAIT_SECONDS = 0.5
 LONGEST_WAIT_SECONDS = 60
 
 _CACHED = {"type": "ephemeral"}
+# The SDK trusts the stream, so events that are malformed or out of order raise these.
+_MALFORMED = (ValueError, TypeError, RuntimeError, LookupError, AttributeError, AssertionError)
 
 
 class Claude:
@@ -152,8 +154,7 @@ class Claude:
         except anthropic.APIConnectionError:
             host = urlsplit(self._address).netloc.rpartition("@")[2]
             raise Passing(f"The connection to {host} failed.", ADDRESS) from None
-        except (anthropic.APIError, ValueError, RuntimeError, LookupError, AttributeError):
-            # The SDK trusts the stream, so events that are malformed or out of order raise these.
+        except (anthropic.APIError, *_MALFORMED):
             raise Passing("The server's answer was not a valid message stream.", ADDRESS) from None
 
 

@@ -31,7 +31,8 @@ def run_loop(
     request = Request.of(prompt).model_copy(update={"tools": [_declare(tool) for tool in tools]})
     for step in range(max_steps):
         try:
-            reply = caller.obtain(request, partial(_usable, first=step == 0), prompt.label)
+            accept = partial(_usable, first=step == 0)
+            reply = caller.obtain(request, accept, prompt.label, may_fill=step > 0)
         except WindowFull:
             if step == 0:
                 raise

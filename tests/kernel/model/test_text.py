@@ -70,7 +70,7 @@ def test_a_failed_check_is_repaired_and_both_rounds_are_kept(run, server):
 
 def test_a_resume_after_unusable_replies_tries_afresh(run, server):
     server.queue("Bad.", "Bad.", "Bad.", "Good [1].")
-    with pytest.raises(ModelError, match="no usable draft reply in 3 tries. It cites no source"):
+    with pytest.raises(ModelError, match=r"no usable draft reply in 3 tries. It cites no source"):
         run.model().text(PROMPT, check=cited)
     for _ in range(2):
         assert run.model().text(PROMPT, check=cited) == "Good [1]."
