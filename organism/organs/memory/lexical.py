@@ -1,6 +1,7 @@
 """The word index: BM25 over each passage's headings and text, in the note's own language."""
 
 import math
+import re
 import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,6 +14,13 @@ from organism.text.stopwords import STOPWORDS
 MOST_TERMS = 64
 # The nearest heading, the headings above it, the text, and single Chinese characters.
 _BM25 = "bm25(words, 2.0, 1.0, 1.0, 1.0)"
+# How people ask, as opposed to what they ask about. Such words are rare in notes, so weigh much.
+_FRAMING = re.compile(
+    r"^(?:please )?(?:explain|describe|summari[sz]e|(?:tell|teach|show) me) "
+    r"|\b(?:(?:beginner'?s?|brief|short|quick|gentle|practical|complete) )?"
+    r"(?:guide|introduction|intro|overview|primer|tutorial) (?:to|of|on) "
+    r"| (?:for beginners|explained|simply|in simple terms|please)$"
+)
 
 
 @dataclass(frozen=True)
@@ -51,7 +59,8 @@ def parse(db: sqlite3.Connection, query: str) -> list[Term]:
     languages = dict(db.execute(totals).fetchall())
     if not languages:
         return []
-    words = analysis.words(query)
+    asked = " ".join(analysis.words(query))
+    words = _FRAMING.sub("", asked).split()
     likeliest = max(languages, key=lambda code: len(STOPWORDS.get(code, frozenset()) & {*words}))
     found: dict[str, tuple[str, frozenset[str]]] = {}
     for word in dict.fromkeys(words):
@@ -65,7 +74,7 @@ def parse(db: sqlite3.Connection, query: str) -> list[Term]:
     for word, forms in list(found.values())[:MOST_TERMS]:
         count = db.execute("SELECT count(*) FROM words(?)", (_any_of(forms),)).fetchone()[0]
         terms.append(Term(word, forms, count, math.log((total + 1) / (count + 0.5))))
-    return terms
+    return [term for at, term in enumerate(terms) if not _straddles(terms, at)]
 
 
 def rank(
@@ -93,6 +102,13 @@ def indexed_terms(db: sqlite3.Connection, passage: int) -> tuple[list[str], list
     query = "SELECT heading, context, body, ideographs FROM words WHERE rowid = ?"
     heading, context, body, ideographs = db.execute(query, (passage,)).fetchone()
     return f"{context} {heading}".split(), f"{body} {ideographs}".split()
+
+
+def _straddles(terms: Sequence[Term], at: int) -> bool:
+    """Whether this is an unknown pair of characters that only joins two known words."""
+    if terms[at].passages or not 0 < at < len(terms) - 1:
+        return False
+    return all(terms[n].passages and terms[n].word == terms[at].word for n in (at - 1, at + 1))
 
 
 def _any_of(forms: frozenset[str]) -> str:

@@ -1,0 +1,104 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from organism.errors import InputError
+
+EXAMPLES = Path(__file__).parents[3] / "examples" / "notes"
+
+
+@pytest.fixture
+def examples(memory):
+    memory.ingest([EXAMPLES])
+    return memory
+
+
+def test_questions_find_the_note_that_answers_them(examples):
+    for query, source in {
+        "what is a neap tide?": "tides/spring-and-neap-tides.md",
+        "a beginner's guide to eviction": "caching/eviction-policies.md",
+        "eviction": "caching/eviction-policies.md",
+        "how does grind size matter?": "coffee/grind-size.md",
+        "neap tides zzqx": "tides/spring-and-neap-tides.md",
+    }.items():
+        search = examples.search(query, k=1)
+        assert (search.found, search.passages[0].source) == (True, source), query
+
+
+def test_a_shared_word_is_not_coverage(examples):
+    for query in ("spring cleaning", "how to water a cactus", "best size of bicycle frame"):
+        search = examples.search(query)
+        assert (search.found, bool(search.passages)) == (False, True), query
+    assert examples.search("quasars").notice == "In no note: quasars."
+
+
+def test_any_text_is_a_query(memory, notes, save):
+    save("a.md", "C++ has templates.")
+    save("b.md", "C has macros.")
+    memory.ingest([notes])
+    assert [passage.source for passage in memory.search("C++").passages] == ["a.md"]
+    for query in ('"', "a AND (", "body:x*", "NEAR(", "", "\0", "\udcff", "the", "x " * 50_000):
+        assert not memory.search(query).found
+
+
+def test_a_topic_or_a_path_narrows_the_search(examples):
+    def topics(**scope):
+        return {passage.topic for passage in examples.search("water", k=50, **scope).passages}
+
+    assert topics() >= {"coffee", "tides"}
+    assert topics(topic="TIDES") == topics(within=EXAMPLES / "tides") == {"tides"}
+    assert topics(within=EXAMPLES / "tide") == set()
+    with pytest.raises(InputError, match="caching, coffee, tides"):
+        topics(topic="tea")
+
+
+def test_each_note_is_searched_in_its_own_language(memory, notes, save):
+    save("en.md", "The otters were swimming in the river.")
+    save("es.md", "Las nutrias nadaban en el río con sus crías.")
+    save("zh.md", "水獭每天早上在河里游泳捕鱼。")
+    memory.ingest([notes])
+    for query, source in {"swims": "en", "nadar": "es", "游泳": "zh", "鱼": "zh"}.items():
+        search = memory.search(query)
+        assert (search.found, search.passages[0].source) == (True, f"{source}.md"), query
+
+
+def test_chinese_words_in_another_order_are_found(memory, notes, save):
+    save("zh.md", "水獭每天早上在河里游泳捕鱼。")
+    memory.ingest([notes])
+    assert memory.search("水獭捕鱼").found
+    assert not memory.search("早上股票行情").found
+
+
+def test_a_hit_is_stale_only_when_its_note_says_something_else(memory, notes, save):
+    for name in ("edited", "deleted", "touched"):
+        save(f"{name}.md", "Otters swim.")
+    memory.ingest([notes])
+    before = (notes / "edited.md").stat()
+    os.utime(save("edited.md", "Otters dive."), ns=(before.st_atime_ns, before.st_mtime_ns))
+    (notes / "deleted.md").unlink()
+    (notes / "touched.md").touch()
+    stale = {passage.source for passage in memory.search("otters").passages if passage.stale}
+    assert stale == {"edited.md", "deleted.md"}
+
+
+def test_ids_survive_a_rebuild_and_an_edit_elsewhere(memory, home, notes, save):
+    save("a.md", "# A\n\nHerons wade.\n\n## B\n\nOtters swim.")
+    memory.ingest([notes])
+    before = memory.search("otters").passages[0]
+    memory.close()
+    shutil.rmtree(home.index)
+    save("a.md", "# A\n\nHerons wade.\nThey fish.\n\n## B\n\nOtters swim.")
+    memory.ingest([notes])
+    after = memory.search("otters").passages[0]
+    assert (after.id, after.lines) == (before.id, (8, 8))
+
+
+def test_subtopics_are_titles_or_a_lone_notes_sections(memory, notes, save):
+    for name in ("Otters", "Herons", "Voles"):
+        save(f"river/{name}.md", "They live here.")
+    save("sea/all.md", "# Sea\n\n## Seals\n\nBark.\n\n### Pups\n\nNap.\n\n## Crabs\n\nPinch.")
+    memory.ingest([notes])
+    assert [entry.name for entry in memory.subtopics("river")] == ["Herons", "Otters", "Voles"]
+    assert [(s.name, s.passages) for s in memory.subtopics("sea")] == [("Seals", 2), ("Crabs", 1)]
