@@ -1,0 +1,177 @@
+"""Choose the sentences of an extractive brief, and arrange them under headings."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from organism import Passage
+from organism.text.markdown import plain
+
+from .excerpts import Excerpt
+from .relevance import Candidate, Subject, Terms, share
+
+__all__ = ["Excerpt", "Section", "choose", "outline"]
+
+MARGINAL = 0.55
+"""A passage that fits less than this, against the best one, is left out."""
+WEAK = 0.3
+"""The brief ends early rather than take an excerpt worth less than this, against the first."""
+WORDS_PER_SECTION = 75
+
+
+@dataclass(frozen=True)
+class Section:
+    heading: str
+    """Plain text."""
+    paragraphs: list[Excerpt]
+
+
+def choose(
+    topic: str, passages: Sequence[Passage], *, words: int = 550, outline: Sequence[str] = ()
+) -> list[Section]:
+    """A brief of up to about `words` words from ranked passages; empty if none can be quoted.
+
+    A heading of `outline` that the brief would have had anyway keeps its content, so deleting or
+    moving headings changes nothing else. Any other heading is filled with what matches it.
+    """
+    if not passages:
+        return []
+    subject = Subject(topic, passages)
+    candidates = subject.candidates()
+    relevant = [candidate for candidate in candidates if max(candidate.fit) >= MARGINAL]
+    sections = _arrange(_select(relevant, words, [], _by_topic(len(subject.parts), words)))
+    if outline:
+        sections = _follow(outline, sections, subject, candidates, words)
+    return [
+        Section(heading, [candidate.excerpt for candidate in chosen])
+        for heading, chosen in sections.items()
+        if chosen
+    ]
+
+
+def outline(topic: str, passages: Sequence[Passage], words: int = 550) -> list[str]:
+    """The headings that `choose` would use."""
+    return [section.heading for section in choose(topic, passages, words=words)]
+
+
+_Worth = Callable[[Candidate, list[Candidate]], float]
+
+
+def _by_topic(parts: int, words: int) -> _Worth:
+    def worth(candidate: Candidate, chosen: list[Candidate]) -> float:
+        headings = Counter(other.heading for other in chosen)
+        beside = headings[candidate.heading]
+        if not beside and len(headings) >= max(parts, 2, words // WORDS_PER_SECTION):
+            return 0
+        # The part of the topic that has had least so far counts most.
+        served = Counter(other.fit.index(max(other.fit)) for other in chosen)
+        least = min(served[part] for part in range(parts))
+        fit = max(
+            fit**2
+            * max(0.6, 0.8 ** (served[part] - least))
+            * (2 if chosen and not served[part] else 1)
+            for part, fit in enumerate(candidate.fit)
+        )
+        return fit * candidate.merit * 0.85 ** max(beside - 1, 0)
+
+    return worth
+
+
+def _select(
+    candidates: list[Candidate], words: int, elsewhere: list[Candidate], worth: _Worth
+) -> list[Candidate]:
+    """Take the worthiest excerpt that fits and repeats nothing, until none is left."""
+    chosen: list[Candidate] = []
+    left = [c for c in candidates if not any(_repeats(c, other) for other in elsewhere)]
+    floor = 0.0
+    while left:
+        fitting = [candidate for candidate in left if candidate.excerpt.words <= words]
+        if not fitting:
+            return chosen or [min(left, key=lambda candidate: candidate.excerpt.words)]
+        best = max(fitting, key=lambda candidate: worth(candidate, chosen))
+        value = worth(best, chosen)
+        if value <= floor:
+            break
+        # A definition's bonus would set the bar too high for everything after it.
+        floor = floor or WEAK * min(value, 1)
+        chosen.append(best)
+        words -= best.excerpt.words
+        left = [candidate for candidate in left if not _repeats(candidate, best)]
+    return chosen
+
+
+def _repeats(one: Candidate, other: Candidate) -> bool:
+    a, b = one.excerpt, other.excerpt
+    if a.passage is b.passage and a.sentences[-1].block == b.sentences[-1].block:
+        return True
+    return any(_alike(x, y) for x in one.says for y in other.says) or a.sentences == b.sentences
+
+
+def _alike(one: Terms, other: Terms) -> bool:
+    both = len(one & other)
+    within = both >= 4 and both >= 0.75 * min(len(one), len(other))
+    return within or (both >= 2 and both >= 0.7 * len(one | other))
+
+
+def _arrange(chosen: list[Candidate]) -> dict[str, list[Candidate]]:
+    """Group by heading. Notes that define the topic come first, then all in reading order."""
+    defining = {candidate.excerpt.passage.source for candidate in chosen if candidate.defines}
+
+    def place(candidate: Candidate) -> tuple[bool, int, str, int]:
+        note = candidate.excerpt.passage
+        return note.source not in defining, note.position, note.source, candidate.excerpt.lines[0]
+
+    sections: dict[str, list[Candidate]] = {}
+    spelled: dict[str, str] = {}
+    for candidate in sorted(chosen, key=place):
+        heading = spelled.setdefault(_key(candidate.heading), candidate.heading)
+        sections.setdefault(heading, []).append(candidate)
+    return sections
+
+
+def _follow(
+    headings: Sequence[str],
+    natural: dict[str, list[Candidate]],
+    subject: Subject,
+    candidates: list[Candidate],
+    words: int,
+) -> dict[str, list[Candidate]]:
+    unclaimed = {_key(heading): chosen for heading, chosen in natural.items()}
+    typed = dict.fromkeys(heading.strip() for heading in headings if heading.strip())
+    sections = {
+        heading: unclaimed.pop(_key(heading), None) or unclaimed.pop(_key(plain(heading)), [])
+        for heading in typed
+    }
+    new = [heading for heading, chosen in sections.items() if not chosen]
+    spent = sum(candidate.excerpt.words for chosen in sections.values() for candidate in chosen)
+    allowance = max((words - spent) // max(len(new), 1), WORDS_PER_SECTION)
+    # Each excerpt goes to the heading that it matches best, wherever that stands in the outline.
+    matches = {id(c): {h: _match(h, c, subject) for h in new} for c in candidates}
+    for heading in new:
+        match = {key: row[heading] for key, row in matches.items() if row[heading]}
+        own = [c for c in candidates if match.get(id(c)) == max(matches[id(c)].values())]
+        taken = [candidate for chosen in sections.values() for candidate in chosen]
+        chosen = _select(own, allowance, taken, _by_match(match))
+        sections[heading] = [c for group in _arrange(chosen).values() for c in group]
+    return sections
+
+
+def _by_match(match: dict[int, float]) -> _Worth:
+    return lambda candidate, _: match[id(candidate)] * candidate.merit * (0.5 + max(candidate.fit))
+
+
+def _match(heading: str, candidate: Candidate, subject: Subject) -> float:
+    """How well an excerpt suits a heading that the user typed; 0 if it does not."""
+    if _key(heading) == _key(candidate.heading):
+        return 1.5
+    asked = subject.terms(heading)
+    wanted = asked - subject.whole or asked
+    headed = subject.terms(candidate.heading)
+    said = frozenset().union(*candidate.says)
+    if share(wanted, headed | said) <= 0.5 and share(wanted, headed) < 0.5:
+        return 0
+    return (share(asked, headed) + share(asked, said)) / 2
+
+
+def _key(heading: str) -> str:
+    return " ".join(heading.casefold().split())
