@@ -16,6 +16,7 @@ from .standalone import Footing
 LONGEST_RUN = 90
 LONGEST_LIST = 130
 
+_SPAN = re.compile(r"`([^`\n]{1,80})`")
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
 _ONLY_A_LINK = re.compile(
     r"[\s>*+\d.-]*+(?:\[\[[^\]]*\]\]|\[[^\]]*\](?:\([^)]*\)|\[[^\]]*\])|<?http\S+)\W*(?:$|[-–—:] )"
@@ -62,59 +63,50 @@ def length(text: str) -> int:
     return len(text.split()) + len(_UNSPACED.findall(text)) // 2
 
 
-def quotables(passages: Sequence[Passage], topic: str) -> list[Quotable]:
-    """Every excerpt that could stand alone. Many of them overlap."""
-    parsed = [blocks(passage.text) for passage in passages]
-    read = [sentences_of(found) for found in parsed]
-    used = {
-        (code, passage.source)
-        for passage, sentences in zip(passages, read, strict=True)
-        for sentence in sentences
-        for code in standalone.code_in(sentence)
-    }
-    named = set(re.findall(r"\w+", " ".join([topic, *(passage.title for passage in passages)])))
+def quotables(passages: Sequence[Passage], among: Sequence[Passage], topic: str) -> list[Quotable]:
+    """Every excerpt of `passages` that could stand alone. Many of them overlap.
+
+    `among` is all that was found, which shows what code is common to many notes.
+    """
+    used = {(code, passage.source) for passage in among for code in _SPAN.findall(passage.text)}
+    named = set(re.findall(r"\w+", " ".join([topic, *(passage.title for passage in among)])))
     shared = {
         code
         for code, notes in Counter(code for code, _ in used).items()
         if notes > 2 or re.sub(r"<.*|[!()&]", "", code) in named
     }
-    # Where a note's writer does end sentences, a line without a stop is a label or a fragment.
-    punctuated = {
-        passage.source
-        for passage, sentences in zip(passages, read, strict=True)
-        if sum(s.kind == "paragraph" and standalone.is_finished(s) for s in sentences) > 1
-    }
-    return [
-        quotable
-        for passage, found, sentences in zip(passages, parsed, read, strict=True)
-        for quotable in _Reading(
-            passage, found, sentences, shared, passage.source not in punctuated
-        ).quotables()
-    ]
+    notes: dict[str, list[_Reading]] = {}
+    for passage in passages:
+        notes.setdefault(passage.source, []).append(_Reading(passage, shared))
+    found: list[Quotable] = []
+    for readings in notes.values():
+        for reading in readings:
+            # Where a note's writer does end sentences, a line without a stop is a fragment.
+            reading.terse = sum(other.finished for other in readings) < 2
+            reading.note_has_examples = sum(other.has_example for other in readings) > 1
+            found += reading.quotables()
+    return found
 
 
 class _Reading:
-    def __init__(
-        self,
-        passage: Passage,
-        parsed: list[Block],
-        sentences: list[Sentence],
-        shared: Set[str],
-        terse: bool,
-    ) -> None:
-        self.passage, self.blocks, self.shared = passage, parsed, shared
-        self.source = passage.text.split("\n")
+    terse = False
+    note_has_examples = False
+
+    def __init__(self, passage: Passage, shared: Set[str]) -> None:
+        self.passage, self.blocks, self.shared = passage, blocks(passage.text), shared
+        self.source = passage.text.splitlines()
+        sentences = sentences_of(self.blocks)
         shift = passage.lines[0] - 1
-        self.sentences: list[list[Sentence]] = [[] for _ in parsed]
+        self.sentences: list[list[Sentence]] = [[] for _ in self.blocks]
         for sentence in sentences:
             lines = sentence.lines[0] + shift, sentence.lines[1] + shift
             self.sentences[sentence.block].append(replace(sentence, lines=lines))
-        self.terse = terse
+        self.finished = sum(s.kind == "paragraph" and standalone.is_finished(s) for s in sentences)
         self.first = next((s.block for s in sentences if s.kind != "heading"), 0)
         exhibits = [s.block for s in sentences if standalone.shows_an_exhibit(s)]
-        code = [index for index, block in enumerate(parsed) if block.kind == "code"]
+        self.code = [index for index, block in enumerate(self.blocks) if block.kind == "code"]
         self.has_example = bool(exhibits)
-        self.example_from = min(exhibits + code) if exhibits else len(parsed)
+        self.example_from = min(exhibits + self.code) if exhibits else len(self.blocks)
 
     def quotables(self) -> Iterator[Quotable]:
         indexes = range(len(self.blocks))
@@ -126,12 +118,20 @@ class _Reading:
                     yield from self._runs(index)
 
     def _footing(self, sentence: Sentence) -> Footing:
-        return standalone.footing(sentence, in_example=self.has_example, shared_names=self.shared)
+        return standalone.footing(sentence, in_example=self.has_example, is_local=self._is_local)
+
+    def _is_local(self, code: str) -> bool:
+        if code in self.shared or not re.search(r"\w", code):
+            return False
+        return self.has_example or (
+            self.note_has_examples and code.isidentifier() and code.islower()
+        )
 
     def _whole(self, sentence: Sentence) -> bool:
         if standalone.is_finished(sentence):
             return True
-        return self.terse and not standalone.is_lead_in(sentence) and length(sentence.text) > 3
+        runs_on = standalone.is_lead_in(sentence) or sentence.block + 1 in self.code
+        return self.terse and not runs_on and length(sentence.text) > 3
 
     def _is_link(self, index: int) -> bool:
         return bool(_ONLY_A_LINK.match(self.source[self.blocks[index].lines[0] - 1]))
@@ -141,10 +141,13 @@ class _Reading:
         if len(sentences) == 1 and self._is_link(index):
             return
         footings = [self._footing(s) if self._whole(s) else Footing.LOST for s in sentences]
-        flaws = [0.4 * standalone.narrates(s) + 0.6 * standalone.encourages(s) for s in sentences]
+        narrated = [standalone.narrates(sentence) for sentence in sentences]
+        earlier = [s for block in self.sentences[:index] for s in block]
         for start, first in enumerate(sentences):
             broken_off = first.markdown[0].islower() and first.text.split()[0].islower()
-            if footings[start] is not Footing.FREE or (broken_off and not self.terse):
+            if footings[start] is not Footing.FREE or (
+                broken_off and (index - 1 in self.code or not self.terse)
+            ):
                 continue
             end, size = start, 0
             while end < len(sentences) and footings[end] is not Footing.LOST:
@@ -154,9 +157,10 @@ class _Reading:
                 end += 1
                 run = sentences[start:end]
                 # Cues miss some ties, which are likeliest mid-paragraph and around an example.
-                ease = 0.75 if start else 1.0
+                ease = 0.8 if start else 1.0
                 ease *= 0.8 if index >= self.example_from else 1
-                ease *= 1 - (max(flaws[start:end]) + sum(flaws[start:end]) / len(run)) / 2
+                ease *= 1 - 0.4 * sum(narrated[start:end]) / len(run)
+                ease *= 0.6 if standalone.presumes(run, earlier + sentences[:start]) else 1
                 ease *= 0.85 if footings[end : end + 1] == [Footing.LEANS] else 1
                 if size > 5 or (self.terse and size > 2):
                     opens = index == self.first and not start
@@ -169,7 +173,6 @@ class _Reading:
         sound = [index for index in items if self._sound(index)]
         whole = self._list(items, lead)
         ease = 0.7 if items[0] >= self.example_from else 1.0
-        ease *= 0.6 if any(map(standalone.encourages, whole.sentences)) else 1
         if sound == items and whole.words <= LONGEST_LIST and lead:
             if self._footing(lead[0]) is Footing.FREE and length(lead[0].text) > 2:
                 yield Quotable(whole, ease, items[0] <= self.first + 1)

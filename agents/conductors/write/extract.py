@@ -1,6 +1,5 @@
 """Choose the sentences of an extractive brief, and arrange them under headings."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -8,15 +7,17 @@ from organism import Passage
 from organism.text.markdown import plain
 
 from .excerpts import Excerpt
-from .relevance import Candidate, Subject, Terms, share
+from .relevance import Candidate, Subject, Terms, parts_of, share
 
-__all__ = ["Excerpt", "Section", "choose", "outline"]
+__all__ = ["Excerpt", "Section", "choose", "gather", "outline"]
 
 MARGINAL = 0.55
 """A passage that fits less than this, against the best one, is left out."""
-WEAK = 0.3
+CENTRAL = 0.8
+"""A note with a passage that fits this well is about the topic."""
+WEAK = 0.27
 """The brief ends early rather than take an excerpt worth less than this, against the first."""
-WORDS_PER_SECTION = 75
+WORDS_PER_SECTION = 65
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,33 @@ class Section:
     heading: str
     """Plain text."""
     paragraphs: list[Excerpt]
+
+
+def gather(topic: str, search: Callable[[str], Sequence[Passage]]) -> list[Passage]:
+    """The hits for the topic, and more of the few notes that are most about it.
+
+    A search favours passages that repeat the topic's words, and so misses much of the note that
+    explains it. `search` gives the best 40 or so passages for a query.
+    """
+    hits = list(search(topic))
+    if not hits:
+        return []
+    found = {(passage.source, passage.lines): passage for passage in hits}
+    # Scores for different queries do not compare, so a latecomer ranks with the last hit.
+    last = {"score": min(passage.score for passage in hits)}
+    parts = parts_of(topic)
+    for part in parts[:4] if len(parts) > 1 else ():
+        for passage in search(part)[:10]:
+            found.setdefault((passage.source, passage.lines), passage.model_copy(update=last))
+    hits = list(found.values())
+    fits = zip(hits, Subject(topic, hits).fits(), strict=True)
+    ranked = sorted(fits, key=lambda pair: -max(pair[1]))
+    homes = {passage.source: passage.title for passage, fit in ranked if max(fit) >= CENTRAL}
+    for source, title in list(homes.items())[:4]:
+        for passage in search(title):
+            if passage.source == source:
+                found.setdefault((source, passage.lines), passage.model_copy(update=last))
+    return list(found.values())
 
 
 def choose(
@@ -37,11 +65,10 @@ def choose(
     if not passages:
         return []
     subject = Subject(topic, passages)
-    candidates = subject.candidates()
-    relevant = [candidate for candidate in candidates if max(candidate.fit) >= MARGINAL]
+    relevant = subject.candidates(MARGINAL)
     sections = _arrange(_select(relevant, words, [], _by_topic(len(subject.parts), words)))
     if outline:
-        sections = _follow(outline, sections, subject, candidates, words)
+        sections = _follow(outline, sections, subject, words)
     return [
         Section(heading, [candidate.excerpt for candidate in chosen])
         for heading, chosen in sections.items()
@@ -59,20 +86,23 @@ _Worth = Callable[[Candidate, list[Candidate]], float]
 
 def _by_topic(parts: int, words: int) -> _Worth:
     def worth(candidate: Candidate, chosen: list[Candidate]) -> float:
-        headings = Counter(other.heading for other in chosen)
-        beside = headings[candidate.heading]
-        if not beside and len(headings) >= max(parts, 2, words // WORDS_PER_SECTION):
+        headings = [other.heading for other in chosen]
+        beside = headings.count(candidate.heading)
+        if not beside and len(set(headings)) >= max(parts, 2, words // WORDS_PER_SECTION):
             return 0
         # The part of the topic that has had least so far counts most.
-        served = Counter(other.fit.index(max(other.fit)) for other in chosen)
-        least = min(served[part] for part in range(parts))
+        leading = [other.fit.index(max(other.fit)) for other in chosen]
+        served = [leading.count(part) for part in range(parts)]
+        least = min(served)
         fit = max(
             fit**2
             * max(0.6, 0.8 ** (served[part] - least))
             * (2 if chosen and not served[part] else 1)
             for part, fit in enumerate(candidate.fit)
         )
-        return fit * candidate.merit * 0.85 ** max(beside - 1, 0)
+        excerpt = candidate.excerpt
+        scrap = not beside and excerpt.words < 20 and not (excerpt.markers or candidate.defines)
+        return (0.7 if scrap else 1) * fit * candidate.merit * 0.8 ** max(beside - 1, 0)
 
     return worth
 
@@ -88,8 +118,7 @@ def _select(
         fitting = [candidate for candidate in left if candidate.excerpt.words <= words]
         if not fitting:
             return chosen or [min(left, key=lambda candidate: candidate.excerpt.words)]
-        best = max(fitting, key=lambda candidate: worth(candidate, chosen))
-        value = worth(best, chosen)
+        value, best = max(((worth(c, chosen), c) for c in fitting), key=lambda pair: pair[0])
         if value <= floor:
             break
         # A definition's bonus would set the bar too high for everything after it.
@@ -114,12 +143,15 @@ def _alike(one: Terms, other: Terms) -> bool:
 
 
 def _arrange(chosen: list[Candidate]) -> dict[str, list[Candidate]]:
-    """Group by heading. Notes that define the topic come first, then all in reading order."""
+    """Group by heading. Notes that define the topic come first and asides last, in reading order."""
     defining = {candidate.excerpt.passage.source for candidate in chosen if candidate.defines}
 
-    def place(candidate: Candidate) -> tuple[bool, int, str, int]:
+    central = {c.excerpt.passage.source for c in chosen if max(c.fit) >= CENTRAL}
+
+    def place(candidate: Candidate) -> tuple[int, int, str, int]:
         note = candidate.excerpt.passage
-        return note.source not in defining, note.position, note.source, candidate.excerpt.lines[0]
+        tier = 2 if note.source not in central else 1 if note.source not in defining else 0
+        return tier, note.position, note.source, candidate.excerpt.lines[0]
 
     sections: dict[str, list[Candidate]] = {}
     spelled: dict[str, str] = {}
@@ -133,7 +165,6 @@ def _follow(
     headings: Sequence[str],
     natural: dict[str, list[Candidate]],
     subject: Subject,
-    candidates: list[Candidate],
     words: int,
 ) -> dict[str, list[Candidate]]:
     unclaimed = {_key(heading): chosen for heading, chosen in natural.items()}
@@ -145,6 +176,7 @@ def _follow(
     new = [heading for heading, chosen in sections.items() if not chosen]
     spent = sum(candidate.excerpt.words for chosen in sections.values() for candidate in chosen)
     allowance = max((words - spent) // max(len(new), 1), WORDS_PER_SECTION)
+    candidates = subject.candidates(0) if new else []
     # Each excerpt goes to the heading that it matches best, wherever that stands in the outline.
     matches = {id(c): {h: _match(h, c, subject) for h in new} for c in candidates}
     for heading in new:

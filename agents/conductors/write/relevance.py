@@ -9,7 +9,7 @@ from organism import Passage
 from organism.text.analysis import language, terms
 from organism.text.sentences import Sentence
 
-from .excerpts import Excerpt, Quotable, length, quotables
+from .excerpts import Excerpt, Quotable, quotables
 from .standalone import code_in
 
 Terms = frozenset[str]
@@ -47,27 +47,36 @@ class Subject:
         self.language = language(" ".join(passage.text[:400] for passage in passages[:10]))
         self._terms: dict[str, Terms] = {}
         self.counts = [Counter(terms(passage.text, self.language)) for passage in passages]
-        self.spread = Counter(
+        known = frozenset(
             term
             for passage, counts in zip(passages, self.counts, strict=True)
             for term in counts.keys() | self.terms(" ".join([passage.title, *passage.headings]))
         )
-        known = frozenset(self.spread)
-        parts = [self.terms(part) & known for part in _JOINT.split(topic)]
+        parts = [self.terms(part) & known for part in parts_of(topic)]
         self.parts = list(dict.fromkeys(part for part in parts if part)) or [frozenset()]
         self.whole = self.terms(topic) & known
+        self.vocabulary: dict[str, set[str]] = {}
+        for passage, counts in zip(passages, self.counts, strict=True):
+            self.vocabulary.setdefault(passage.source, set()).update(
+                counts, self.terms(passage.title)
+            )
 
     def terms(self, text: str) -> Terms:
         if text not in self._terms:
             self._terms[text] = frozenset(terms(text, self.language))
         return self._terms[text]
 
-    def candidates(self) -> list[Candidate]:
-        columns = [self._fits(part) for part in self.parts]
-        fits = dict(zip(map(id, self.passages), zip(*columns, strict=True), strict=True))
+    def fits(self) -> list[tuple[float, ...]]:
+        """For each passage, how far it is about each part of the topic."""
+        return list(zip(*map(self._fits, self.parts), strict=True))
+
+    def candidates(self, least: float) -> list[Candidate]:
+        """The excerpts of the passages that fit some part of the topic at least this well."""
+        fits = dict(zip(map(id, self.passages), self.fits(), strict=True))
+        fitting = [passage for passage in self.passages if max(fits[id(passage)]) >= least]
         return [
             self._candidate(quotable, fits[id(quotable.excerpt.passage)])
-            for quotable in quotables(self.passages, self.topic)
+            for quotable in quotables(fitting, self.passages, self.topic)
         ]
 
     def _fits(self, part: Terms) -> list[float]:
@@ -87,11 +96,18 @@ class Subject:
         notes: dict[str, list[float]] = {}
         for passage, fit in zip(self.passages, own, strict=True):
             notes.setdefault(passage.source, []).append(fit)
-        homes = {
-            passage.source: sum(sorted(notes[passage.source])[-3:]) / 3
-            + 0.7 * self._likeness(part, passage.title)
-            for passage in self.passages
-        }
+        titled = {passage.source: passage for passage in self.passages}
+        openers = [note for note in titled.values() if part and self.terms(note.title) == part]
+        homes = {}
+        for source, note in titled.items():
+            named = self._likeness(part, note.title)
+            # What closely follows a note named for the subject tends to be the rest of its chapter.
+            if any(o.topic == note.topic and 0 < note.position - o.position < 4 for o in openers):
+                named = max(named, 0.8)
+            homes[source] = sum(sorted(notes[source])[-3:]) / 3 + 0.8 * named
+            # A note that never mentions the rest of the topic may use this part in another sense.
+            if not named and not self.whole <= self.vocabulary[source]:
+                homes[source] *= 0.6
         home = max(homes.values()) or 1
         fits = [
             fit**0.35 * (0.2 + 0.8 * homes[passage.source] / home)
@@ -102,7 +118,7 @@ class Subject:
 
     def _likeness(self, part: Terms, title: str) -> float:
         named = self.terms(title)
-        return share(part, named) ** 2 * (0.7 + 0.3 * share(named, self.whole))
+        return share(part, named) ** 2 * (0.6 + 0.4 * share(named, self.whole))
 
     def _candidate(self, quotable: Quotable, fit: tuple[float, ...]) -> Candidate:
         excerpt = quotable.excerpt
@@ -111,7 +127,10 @@ class Subject:
         heading = self._heading(excerpt.passage)
         on_topic = max(share(part, said) + share(part, says[0]) for part in self.parts) / 2
         kindred = share(self.terms(excerpt.passage.title), said)
-        defines = any(map(self._defines, excerpt.sentences))
+        defined = [self.terms(name) for s in excerpt.sentences for name in _defined_in(s)]
+        defines = any(name in (*self.parts, self.whole) for name in defined if name)
+        titled = self.terms(excerpt.passage.title) | self.terms(heading)
+        introduces = any(name <= titled for name in defined if name)
         coins = any(_EMPHASISED.search(sentence.markdown) for sentence in excerpt.sentences)
         merit = (
             0.4
@@ -120,7 +139,8 @@ class Subject:
             + 0.25 * share(self.terms(heading), said)
             + 0.2 * quotable.opens
             + 0.15 * coins
-            + 0.5 * defines
+            + 0.25 * defines
+            + 0.3 * introduces
         )
         # A list is complete at any length, where a lone short sentence reads as a scrap.
         substance = 0.4 + 0.6 * min(excerpt.words / (25 if excerpt.markers else 65), 1) ** 0.7
@@ -128,23 +148,34 @@ class Subject:
         breadth = 0.92 ** max(len(excerpt.passage.headings) - 1, 0)
         spans = sum(len(code_in(sentence)) for sentence in excerpt.sentences)
         breadth *= 1 - min(2 * spans / excerpt.words, 0.3)
-        merit *= substance * breadth * quotable.ease
+        # A definition stands by itself wherever in its paragraph it comes.
+        leads = any(self.terms(name) & titled for name in _defined_in(excerpt.sentences[0]))
+        ease = max(quotable.ease, 0.9) if leads and introduces else quotable.ease
+        merit *= substance * breadth * ease
+        defines = defines or self.terms(excerpt.passage.title) == self.whole
         return Candidate(excerpt, heading, fit, merit, defines, says)
 
     def _heading(self, passage: Passage) -> str:
         """The nearest heading that names a subject: "Summary" says nothing outside its note."""
         trail = dict.fromkeys([passage.heading, *reversed(passage.headings), passage.title])
         named = [text for text in trail if text and not _CONTENTLESS.fullmatch(text)]
-        if len(named) > 1 and length(named[0]) == 1 and not self.terms(named[0]) & self.whole:
+        if len(named) > 1 and named[0].isalpha() and named[0].islower() and not named[1].islower():
             return f"{named[1]}: {named[0]}"
         return named[0] if named else passage.title or passage.source
 
-    def _defines(self, sentence: Sentence) -> bool:
-        named = [term for term in _EMPHASISED.findall(sentence.markdown) if sentence.kind != "item"]
-        copula = _COPULA.search(sentence.text, 0, 60)
-        if copula and len(sentence.text[: copula.start()].split()) <= 4:
-            named.append(sentence.text[: copula.start()])
-        return any(self.terms(name) in (*self.parts, self.whole) for name in named if self.whole)
+
+def _defined_in(sentence: Sentence) -> list[str]:
+    """The words that it sets in italics, or that it starts with before "is"."""
+    named = _EMPHASISED.findall(sentence.markdown) if sentence.kind != "item" else []
+    copula = _COPULA.search(sentence.text, 0, 60)
+    if copula and len(sentence.text[: copula.start()].split()) <= 4:
+        named.append(sentence.text[: copula.start()])
+    return named
+
+
+def parts_of(topic: str) -> list[str]:
+    """The subjects that a topic such as "tides and currents" joins."""
+    return [part.strip() for part in _JOINT.split(topic) if part.strip()]
 
 
 def share(wanted: Terms, found: Terms) -> float:

@@ -5,8 +5,9 @@ language is judged by its shape alone.
 """
 
 import re
-from collections.abc import Set
+from collections.abc import Callable
 from enum import Enum
+from functools import lru_cache
 
 from organism.text.sentences import Sentence
 
@@ -63,6 +64,7 @@ _OPENS_LEANING = re.compile(
     re.IGNORECASE,
 )
 _POINTS_BACK = _any(
+    r"the (?:second|third|other) (?!of)\w+|is (?:worse|better)(?=[,.])",
     r"this|these|those(?! (?:who|that|which|of|with)\b)|however|therefore|the (?:former|latter)",
     r"such(?! as| that)|(?:though|too|as well|either)(?=[.,])|instead(?! of)|again|now|the same way",
     r"(?:in|of|for|at|with|do|does|to|like) that(?! (?:the|a|an|you|it|they|we)\b)",
@@ -71,8 +73,8 @@ _PRONOUN = _any(r"it|its|they|them|their|he|she|his|her|also|then")
 _EMPTY_IT = _any(r"it(?:'s| is| can be) (?:\w+ ){1,3}(?:to|that)|it takes")
 _CLAUSE = re.compile(r"[,;:]|\b(?:that|which|when|because|if|so|and|but|as|until|before|after)\b")
 _PEP_TALK = _any(
-    r"you'll (?:have|be able|understand|know|get)|(?:once|when) you (?:understand|learn|know)",
-    r"get used to|don't worry|keep at it|frustrat\w+|good news|(?:new|unfamiliar) concept",
+    r"you'll (?:have a|understand|know)|(?:once|when) you (?:understand|learn|know)",
+    r"get used to|keep at it|frustrat\w+|good news|(?:new|unfamiliar) concept",
 )
 _NARRATOR = _any("we(?! call| say)|our|us")
 _CODE = re.compile(r"(?<!\\)`([^`]+)`")
@@ -97,9 +99,13 @@ def narrates(sentence: Sentence) -> bool:
     return bool(_NARRATOR.search(_wording(sentence)))
 
 
-def encourages(sentence: Sentence) -> bool:
-    """It is about the reader's progress rather than the subject."""
-    return bool(_PEP_TALK.search(_wording(sentence)))
+def presumes(run: list[Sentence], earlier: list[Sentence]) -> bool:
+    """It says "the rubber duck" where only the text left behind said "a rubber duck"."""
+    text = " ".join(sentence.text for sentence in run).lower()
+    things = [
+        thing for thing in re.findall(r"\bthe (\w+ \w{4,})", text) if f"a {thing}" not in text
+    ]
+    return any(f" a {thing}" in sentence.text for thing in things for sentence in earlier[-12:])
 
 
 def shows_an_exhibit(sentence: Sentence) -> bool:
@@ -107,31 +113,38 @@ def shows_an_exhibit(sentence: Sentence) -> bool:
     return bool(_EXHIBITS.search(_wording(sentence)))
 
 
-def footing(sentence: Sentence, *, in_example: bool, shared_names: Set[str]) -> Footing:
-    """`shared_names` are the names in code that mean something outside any one example."""
+def footing(sentence: Sentence, *, in_example: bool, is_local: Callable[[str], bool]) -> Footing:
+    """`is_local` tells whether a piece of code means something only in the note's own example."""
     text = _wording(sentence)
     if (
         _EXHIBITS.search(text)
         or _ELSEWHERE.search(text)
+        or _PEP_TALK.search(text)
         or (_ANNOUNCES.search(text) and not is_lead_in(sentence))
         or sentence.text.rstrip("”\"')").endswith(("?", "？", "…", "..."))
     ):
         return Footing.LOST
     for code in set(code_in(sentence)):
         of_the_language = re.search(rf"{re.escape(code)} {_CONSTRUCT}", sentence.text)
-        local = in_example and code not in shared_names and not of_the_language
-        if _VARIABLE.fullmatch(code) or (local and re.search(r"\w", code)):
+        printed = len(code.split()) > 7
+        if printed or _VARIABLE.fullmatch(code) or (is_local(code) and not of_the_language):
             return Footing.LOST
     if in_example and re.search(r"\b(?:our|we \w+ed|we're|we had)\b", text, re.IGNORECASE):
         return Footing.LOST
-    pointing = _POINTS_BACK.search(text)
-    # In a lead-in, "these" points ahead to the list.
-    points_back = pointing and not (
-        is_lead_in(sentence) and pointing[0].lower() == "these" and pointing.start() > 0
-    )
+    pointing = _POINTS_BACK.finditer(text)
+    points_back = any(not _resolved(found, is_lead_in(sentence)) for found in pointing)
     if _OPENS_LEANING.match(text) or points_back or _has_loose_pronoun(text):
         return Footing.LEANS
     return Footing.FREE
+
+
+def _resolved(pointer: re.Match[str], leads_in: bool) -> bool:
+    """It points at a noun earlier in its own sentence, or ahead to a list."""
+    before, after = pointer.string[: pointer.start()], pointer.string[pointer.end() :]
+    word = pointer[0].lower().split()[-1]
+    noun = re.match(r" (\w{4,})", after)
+    repeated = word in ("this", "that", "these", "those") and noun and noun[1] in before
+    return bool(repeated or (leads_in and word == "these" and before))
 
 
 def _has_loose_pronoun(text: str) -> bool:
@@ -145,6 +158,7 @@ def _has_loose_pronoun(text: str) -> bool:
     return len(before.split()) < 3 or not (_CLAUSE.search(before) or len(before.split()) > 4)
 
 
+@lru_cache(maxsize=256)
 def _wording(sentence: Sentence) -> str:
     """The words alone: a `this` in code is no pronoun."""
     return re.sub(r"[*\\]", "", _CODE.sub("CODE", sentence.markdown)).replace("’", "'")
