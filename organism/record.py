@@ -1,5 +1,7 @@
 """The base of every typed record, and plain words for what is wrong with one."""
 
+from collections.abc import Mapping
+
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 
@@ -9,13 +11,16 @@ class Record(BaseModel):
     model_config = ConfigDict(defer_build=True)
 
 
-def explain(error: ValidationError) -> str:
-    """One line for all of the error's findings, without the values, which may be secret."""
+def explain(error: ValidationError, names: Mapping[str, str] | None = None) -> str:
+    """One line for all of the error's findings, without the values, which may be secret.
+
+    `names` gives a field the spelling that the user knows it by.
+    """
     findings = []
     for finding in error.errors():
         message = finding["msg"].removeprefix("Value error, ").rstrip(".")
         if finding["type"] == "extra_forbidden":
             message = "not a known name"
-        place = ".".join(str(part) for part in finding["loc"])
+        place = ".".join((names or {}).get(str(part), str(part)) for part in finding["loc"])
         findings.append(f"{place}: {message}" if place else message)
     return "; ".join(findings) + "."

@@ -23,8 +23,8 @@ class ModelSettings(_Section):
 
 
 class WriteSettings(_Section):
-    signature: str = "Written from my notes with organism-brain."
-    """The last line of every article. May be empty."""
+    signature: str | None = None
+    """The last line of every article. May be empty. The default is in the article's language."""
 
 
 class Settings(_Section):

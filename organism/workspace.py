@@ -1,7 +1,7 @@
 """The workspace: where it is, and where each thing lives in it."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -30,6 +30,8 @@ _IGNORED = ("/.brain/", "/mind/*/*/*", "!/mind/*/*/task.md", "__pycache__/")
 @dataclass(frozen=True)
 class Workspace:
     root: Path
+    named: bool = field(default=False, compare=False)
+    """Whether the user chose it, by flag or by `BRAIN_WORKSPACE`."""
 
     @classmethod
     def find(cls, named: Path | None = None) -> "Workspace":
@@ -38,7 +40,7 @@ class Workspace:
             root = Path(chosen).expanduser().resolve()
             if root.exists() and not root.is_dir():
                 raise InputError(f"The workspace {root} is a file.", "Name a folder.")
-            return cls(root)
+            return cls(root, named=True)
         here = Path.cwd()
         marked = (folder for folder in (here, *here.parents) if cls(folder).exists)
         return cls(next(marked, Path.home().resolve() / "brain"))

@@ -1,6 +1,7 @@
 """Read a file that a person may have saved, and write one so that a crash leaves no half."""
 
 import os
+from itertools import count
 from pathlib import Path
 
 from organism.errors import InputError
@@ -48,11 +49,8 @@ def write_keeping(path: Path, content: str, earlier: Path) -> Path | None:
         old = path.read_bytes()
         if old == content.encode():
             return None
-        number = 1
-        while (copy := earlier / f"{path.stem}.{number}{path.suffix}").exists():
-            if copy.read_bytes() == old:
-                break
-            number += 1
+        names = (earlier / f"{path.stem}.{number}{path.suffix}" for number in count(1))
+        copy = next(name for name in names if not name.exists() or name.read_bytes() == old)
         write_atomic(copy, old)
     write_atomic(path, content)
     return copy

@@ -13,6 +13,7 @@ from pydantic import (
     ValidationInfo,
 )
 
+from organism.errors import BrainError
 from organism.kernel.model.usage import Usage
 from organism.record import Record
 
@@ -80,6 +81,10 @@ class Checkpoint(Record):
     options: list[str] = Field(default_factory=lambda: ["yes", "no"])
     """Empty for a question that takes free text."""
     file: UserPath | None = None
+    id: str = ""
+    """Set by the kernel: tells this asking from a later one."""
+    waits: bool = False
+    """Set by the kernel: whether a door with a person at it should prompt now."""
 
 
 class Answer(Record):
@@ -109,6 +114,7 @@ class Decision(Result):
     checkpoint: Checkpoint | None = None
     error: str | None = None
     usage: Usage = Field(default_factory=lambda: Usage.model_construct())
+    _cause: BrainError | None = None
 
     def show(self) -> str:
         own = self.model_dump(mode="json", exclude_none=True, exclude=set(Decision.model_fields))

@@ -1,0 +1,5 @@
+import sys
+
+from organism.doors.cli.main import main
+
+sys.exit(main())

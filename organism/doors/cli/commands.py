@@ -1,0 +1,114 @@
+"""The commands that are not agents. `main.COMMANDS` has their names and summaries."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from organism.doors.cli import fields, output
+from organism.doors.cli.conducting import conduct
+from organism.doors.cli.invocation import Invocation
+from organism.doors.cli.progress import describe
+from organism.errors import RuleError
+from organism.kernel import loader
+from organism.kernel.answers import Reply
+from organism.kernel.drawing import Drawing
+from organism.kernel.graph import violations
+from organism.kernel.model.usage import Usage
+from organism.organs.mind.protocol import RunSummary
+from organism.workspace import Workspace
+
+_Run = Annotated[str | None, Argument(metavar="RUN", help="A run's id, or its start")]
+
+
+def init(
+    invocation: Invocation,
+    folder: Annotated[
+        Path | None, Argument(metavar="DIR", help="By default the named workspace, or here")
+    ] = None,
+) -> int:
+    named = folder or (invocation.workspace.root if invocation.workspace.named else Path.cwd())
+    workspace = Workspace.find(named)
+    created = workspace.create()
+    text = f"{'Made a' if created else 'There is already a'} workspace at {workspace.root}"
+    invocation.show({"workspace": str(workspace.root), "created": created}, text)
+    return 0
+
+
+def runs(
+    invocation: Invocation,
+    run: _Run = None,
+    limit: Annotated[int, Option(min=1, metavar="N", help="How many to list")] = 20,
+) -> int:
+    with invocation.brain() as brain:
+        mind = brain.views.mind
+        if not run:
+            listed = mind.runs(limit=limit)
+            text = "\n".join(map(_line, listed)) or "No runs yet."
+            invocation.show({"runs": [_fields(summary) for summary in listed]}, text)
+            return 0
+        summary = mind.store.summary(mind.store.find(run))
+        events = mind.store.events(summary.id)
+        usage = Usage.total(mind.store.usages(summary.id))
+    lines = [_line(summary), f"Cost: {usage.calls} model calls, {usage.tokens:,} tokens", ""]
+    for event in events:
+        if text := describe(event):
+            lines.append(f"{event.at[11:19]}  {event.stage:10} {event.type:11} {text}")
+    details = {"usage": usage.model_dump(), "events": [asdict(event) for event in events]}
+    invocation.show(_fields(summary) | details, "\n".join(lines))
+    return 0
+
+
+def resume(
+    invocation: Invocation,
+    run: _Run = None,
+    answer: Annotated[
+        str | None,
+        Option(metavar="TEXT", help="Without one, a stage file is approved as it stands"),
+    ] = None,
+    auto: Annotated[bool, Option("--auto", help="From here on, as under --auto")] = False,
+) -> int:
+    return conduct(invocation, lambda brain: brain.resume(run, Reply(answer, auto=auto)))
+
+
+def check(invocation: Invocation) -> int:
+    registry = invocation.registry
+    found = violations(registry)
+    for agent in registry.agents.values():
+        try:
+            list(fields.parameters(agent.name, loader.request_type(registry, agent)))
+            loader.entrypoint(registry, agent)
+            loader.check_page(agent)
+        except RuleError as error:
+            found.append(error)
+    problems = [{"agent": e.agent, "rule": e.rule, "message": str(e)} for e in found]
+    data: dict[str, object] = {"ok": not found, "agents": [*registry.agents], "problems": problems}
+    if not found:
+        invocation.show(data, f"The registry is sound: {len(registry.agents)} agents, no cycle.")
+        return 0
+    message = "\n".join(map(str, found))
+    if invocation.json:
+        output.say_json(data | {"error": message})
+    output.notice(message, "red")
+    return RuleError.exit_code
+
+
+def graph(
+    invocation: Invocation,
+    format: Annotated[Literal["mermaid", "dot", "json"], Option(help="How to draw it")] = "mermaid",
+) -> int:
+    drawing = Drawing.of(invocation.registry)
+    invocation.json |= format == "json"
+    invocation.show(drawing.data(), drawing.dot() if format == "dot" else drawing.mermaid())
+    return 0
+
+
+def _fields(run: RunSummary) -> dict[str, object]:
+    return {"run": run.id, **run.model_dump(exclude={"id"})}
+
+
+def _line(run: RunSummary) -> str:
+    place = "" if run.status == "done" else f" at {run.checkpoint or run.stage}"
+    when = run.updated[:16].replace("T", " ")
+    return f"{run.id}  {when}Z  {run.agent:8} {run.status + place:24} {run.task or ''}".rstrip()

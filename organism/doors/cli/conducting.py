@@ -1,0 +1,84 @@
+"""Follow a run in the terminal: its progress, its questions, and how it ended."""
+
+import shlex
+import sys
+import traceback
+from collections.abc import Callable
+
+from organism.doors.cli import output
+from organism.doors.cli.asking import ask
+from organism.doors.cli.invocation import Invocation
+from organism.doors.cli.main import INTERRUPTED
+from organism.doors.cli.progress import Progress
+from organism.doors.cli.verbs import exit_code
+from organism.kernel import autonomy
+from organism.kernel.answers import Reply
+from organism.kernel.brain import Brain
+from organism.kernel.contract import Checkpoint, Decision
+from organism.workspace import Workspace
+
+PARKED = 3
+
+
+def conduct(invocation: Invocation, begin: Callable[[Brain], Decision]) -> int:
+    with invocation.brain() as brain:
+        progress = brain.listener = Progress(invocation.workspace)
+        try:
+            decision = begin(brain)
+            while (checkpoint := decision.checkpoint) and checkpoint.waits and _person_present():
+                progress.end_line()
+                if (text := ask(checkpoint)) is None:
+                    break
+                decision = brain.resume(decision.run, Reply(text, "terminal", checkpoint.id))
+        except KeyboardInterrupt:
+            if not progress.run:
+                raise
+            progress.end_line()
+            message = f"Stopped. Go on with: {_resume(invocation, progress.run)}"
+            if invocation.json:
+                output.say_json({"run": progress.run, "status": "failed", "error": message})
+            output.notice(f"\n{message}")
+            return INTERRUPTED
+        progress.end_line()
+    return _report(invocation, decision, resumable=progress.past_first_stage)
+
+
+def _person_present() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def _report(invocation: Invocation, decision: Decision, *, resumable: bool) -> int:
+    resume = _resume(invocation, decision.run)
+    if decision.checkpoint:
+        decision.message = _parked(decision.checkpoint, resume)
+    data = decision.model_dump(mode="json", by_alias=True)
+    if decision.error is None:
+        del data["error"]
+    if cause := decision._cause:
+        if invocation.debug:
+            traceback.print_exception(cause)
+        if invocation.json:
+            output.say_json(data)
+        output.notice(str(cause), "red")
+        if resumable:
+            output.notice(f"Nothing is lost. Once that is mended: {resume}")
+        return cause.exit_code
+    invocation.show(data, decision.message if decision.checkpoint else decision.show())
+    return PARKED if decision.checkpoint else exit_code(invocation, decision)
+
+
+def _parked(checkpoint: Checkpoint, resume: str) -> str:
+    lines = [f"Waiting for you: {checkpoint.question}"]
+    if checkpoint.file:
+        lines.append(f"  File:   {checkpoint.file}")
+    if checkpoint.name not in autonomy.STAGE_FILES:
+        resume += f" --answer {'|'.join(checkpoint.options) or 'TEXT'}"
+    return "\n".join([*lines, f"  Go on:  {resume}"])
+
+
+def _resume(invocation: Invocation, run: str) -> str:
+    """The command to type, which names the workspace only if it would not be found."""
+    words = ["brain", "resume", run]
+    if invocation.workspace != Workspace.find():
+        words += ["--workspace", str(invocation.workspace.root)]
+    return shlex.join(words)

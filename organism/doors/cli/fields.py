@@ -1,0 +1,72 @@
+"""A request's fields as command-line arguments and flags."""
+
+from collections.abc import Iterator
+from inspect import Parameter
+from pathlib import Path
+from types import UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
+
+import typer
+from pydantic import ValidationError
+from pydantic.fields import FieldInfo
+
+from organism.doors.cli.invocation import parameter
+from organism.doors.cli.main import FLAGS
+from organism.errors import InputError, RuleError
+from organism.kernel.contract import Flag, Positional, Request
+from organism.record import explain
+
+_TAKEN = (*FLAGS, "--auto", "--batch", "--help", "-h")
+
+
+def parameters(agent: str, request: type[Request[Any]]) -> Iterator[Parameter]:
+    """All optional and untyped to typer: the request does the validating, for every door."""
+    for name, field in request.model_fields.items():
+        kind = _bare(field.annotation)
+        many = get_origin(kind) in (list, set)
+        typed = list[str] | None if many else str | None
+        spelling, text = _spelling(name, field), _help(field)
+        if spelling in _TAKEN or f"--{name.replace('_', '-')}" in _TAKEN:
+            cause = f"{agent}'s request has a field `{name}`, whose flag every command has."
+            raise RuleError(agent, "agent-layout", cause, "Rename the field.")
+        if Positional in field.metadata:
+            yield parameter(name, typed, typer.Argument(metavar=spelling, help=text))
+        elif kind is bool:
+            both = spelling if field.default is False else f"{spelling}/--no-{spelling[2:]}"
+            yield parameter(name, bool | None, typer.Option(both, help=text, show_default=False))
+        else:
+            metavar = _metavar(_bare(get_args(kind)[0]) if many else kind)
+            yield parameter(name, typed, typer.Option(spelling, help=text, metavar=metavar))
+
+
+def build(request: type[Request[Any]], values: dict[str, Any], word: str) -> Request[Any]:
+    try:
+        return request.model_validate(values)
+    except ValidationError as error:
+        names = {f.alias or n: _spelling(n, f) for n, f in request.model_fields.items()}
+        raise InputError(explain(error, names), f"See `brain {word} --help`.") from error
+
+
+def _spelling(name: str, field: FieldInfo) -> str:
+    if Positional in field.metadata:
+        return name.upper()
+    own = (mark.name for mark in field.metadata if isinstance(mark, Flag))
+    return next(own, "--" + (field.alias or name).replace("_", "-"))
+
+
+def _help(field: FieldInfo) -> str:
+    plain = type(field.default) in (str, int, float) and field.default != ""
+    return (field.description or "") + (f" [default: {field.default}]" if plain else "")
+
+
+def _bare(kind: Any) -> Any:
+    """The type without its `| None` and its annotations."""
+    if get_origin(kind) in (Annotated, Union, UnionType):
+        return _bare(next(each for each in get_args(kind) if each is not type(None)))
+    return kind
+
+
+def _metavar(kind: Any) -> str:
+    if get_origin(kind) is Literal:
+        return "|".join(map(str, get_args(kind)))
+    return {int: "N", float: "NUMBER", Path: "PATH"}.get(kind, "TEXT")

@@ -1,0 +1,127 @@
+"""Find the command that the first word names, and turn whatever goes wrong into an exit code.
+
+`brain --help` ends here, so this module imports neither typer nor pydantic.
+"""
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from organism.doors.cli import output
+from organism.errors import InputError
+from organism.kernel.failure import as_brain_error
+from organism.kernel.registry import Registry, did_you_mean
+from organism.workspace import Workspace
+
+COMMANDS = {
+    "init": "Make a workspace",
+    "runs": "List runs, or show one with its events and cost",
+    "resume": "Go on from a checkpoint or a crash",
+    "check": "Validate the registry and the consult graph",
+    "graph": "Draw the consult graph",
+}
+FLAGS = {
+    "--workspace": "Use this workspace, and no other",
+    "--json": "Print one JSON object; progress goes to stderr",
+    "--no-model": "Work without a language model",
+    "--strict": "Exit 1 on YELLOW",
+    "--debug": "Show tracebacks",
+}
+INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = list(sys.argv[1:] if argv is None else argv)
+    flags = args[: args.index("--")] if "--" in args else args
+    output.tolerate_any_encoding()
+    try:
+        code = _dispatch(args, flags)
+        sys.stdout.flush()
+        return code
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Python would complain when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except KeyboardInterrupt:
+        output.failure("Stopped.", as_json="--json" in flags)
+        return INTERRUPTED
+    except Exception as error:
+        told = as_brain_error(error)
+        output.failure(told, as_json="--json" in flags, debug="--debug" in flags)
+        return told.exit_code
+
+
+def _dispatch(args: list[str], flags: list[str]) -> int:
+    if args == ["--version"]:
+        from importlib.metadata import version
+
+        output.say(f"organism-brain {version('organism-brain')}")
+        return 0
+    workspace = Workspace.find(_named_workspace(flags))
+    registry = Registry.load(workspace)
+    word, rest = _split(args)
+    if word == "help":
+        word, rest = _split([*rest, "--help"])
+    if word != "check":
+        for problem in registry.problems:
+            if problem.agent != word:
+                output.notice(f"Left out: {problem}")
+    if word is None:
+        output.say(_help(registry))
+        return 0
+
+    from organism.doors.cli.invocation import Invocation
+
+    invocation = Invocation(word, workspace, registry)
+    if word in COMMANDS:
+        command = getattr(import_module("organism.doors.cli.commands"), word)
+        return invocation.parse(command, rest, COMMANDS[word])
+    known = [*registry.agents, *registry.compositions, *(p.agent for p in registry.problems)]
+    if word not in known:
+        hint = did_you_mean(word, [*known, *COMMANDS])
+        raise InputError(f"`{word}` is not a command.", hint or "`brain --help` lists them.")
+
+    from organism.doors.cli.verbs import run_verb
+
+    return run_verb(invocation, rest)
+
+
+def _split(args: list[str]) -> tuple[str | None, list[str]]:
+    """The command's word, and the other arguments. Shared flags may come before it."""
+    for index, arg in enumerate(args):
+        if index and args[index - 1] == "--workspace":
+            continue
+        if not arg.startswith("-"):
+            return arg, args[:index] + args[index + 1 :]
+        if arg.partition("=")[0] not in (*FLAGS, "--help", "-h"):
+            raise InputError(f"{arg} needs a command before it.", "`brain --help` lists them.")
+    return None, args
+
+
+def _named_workspace(flags: list[str]) -> Path | None:
+    for index, arg in reversed(list(enumerate(flags))):
+        name, equals, value = arg.partition("=")
+        if name == "--workspace":
+            if not (value := value if equals else "".join(flags[index + 1 : index + 2])):
+                raise InputError("--workspace needs a folder.", "Name one, or leave the flag out.")
+            return Path(value)
+    return None
+
+
+def _help(registry: Registry) -> str:
+    agents = registry.agents.values()
+    sections = {
+        "Conductors act": {a.name: a.summary for a in agents if a.tier == "conductor"}
+        | {c.name: c.summary for c in registry.compositions.values()},
+        "Faculties only read": {a.name: a.summary for a in agents if a.tier == "faculty"},
+        "Workspace and runs": COMMANDS,
+        "Every command takes": FLAGS | {"--help": "Show its arguments and flags"},
+    }
+    width = max(len(name) for rows in sections.values() for name in rows)
+    lines = ["Usage: brain COMMAND [ARGS]...", ""]
+    lines += ["Learn from your notes, and write from them with every claim cited."]
+    for title, rows in sections.items():
+        lines += ["", f"{title}:", *(f"  {name:{width}}  {text}" for name, text in rows.items())]
+    return "\n".join(lines)

@@ -1,0 +1,54 @@
+"""Results go to stdout and all else to stderr, as text that cannot steer the terminal."""
+
+import io
+import os
+import re
+import sys
+from typing import TextIO
+
+_CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_STYLES = {"dim": "2", "bold": "1", "red": "31", "green": "32", "yellow": "33"}
+_VERDICT = re.compile(r"^( *)(GREEN|YELLOW|RED)\b", re.MULTILINE)
+
+
+def tolerate_any_encoding() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+
+
+def is_live(stream: TextIO) -> bool:
+    """Whether a line on the stream can be redrawn."""
+    return stream.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def paint(text: str, style: str | None, stream: TextIO) -> str:
+    text = _CONTROL.sub("", text)
+    if style and is_live(stream) and not os.environ.get("NO_COLOR"):
+        return f"\x1b[{_STYLES[style]}m{text}\x1b[0m"
+    return text
+
+
+def say(text: str) -> None:
+    out = sys.stdout
+    print(_VERDICT.sub(lambda m: m[1] + paint(m[2], m[2].lower(), out), paint(text, None, out)))
+
+
+def say_json(data: object) -> None:
+    import json
+
+    print(json.dumps(data), flush=True)
+
+
+def notice(text: str, style: str | None = None, end: str = "\n") -> None:
+    print(paint(text, style, sys.stderr), end=end, file=sys.stderr, flush=True)
+
+
+def failure(error: Exception | str, *, as_json: bool, debug: bool = False) -> None:
+    if debug and isinstance(error, Exception):
+        import traceback
+
+        traceback.print_exception(error)
+    if as_json:
+        say_json({"error": str(error)})
+    notice(str(error), "red")

@@ -1,0 +1,90 @@
+"""Any agent as a command, derived from its registry entry and its request."""
+
+import json
+import sys
+from typing import Any
+
+import typer
+
+from organism.doors.cli import fields, output
+from organism.doors.cli.invocation import Invocation, parameter
+from organism.errors import BrainError, InputError
+from organism.kernel import loader
+from organism.kernel.contract import Request, Result
+
+_AUTO = typer.Option("--auto", help="Pass the checkpoints that the task's autonomy level allows")
+_BATCH = typer.Option("--batch", help="Read one JSON request a line; print one opinion a line")
+_MAX_LINE_BYTES = 5_000_000
+
+
+def run_verb(invocation: Invocation, args: list[str]) -> int:
+    registry = invocation.registry
+    composition = registry.compositions.get(invocation.word)
+    agent = registry.agent(composition.verb if composition else invocation.word)
+    request = loader.request_type(registry, agent)
+    name, option = ("auto", _AUTO) if agent.tier == "conductor" else ("batch", _BATCH)
+    parameters = [*fields.parameters(agent.name, request), parameter(name, bool, option, False)]
+    if composition:
+        # Last, where a repeated flag wins: that is what makes these arguments fixed.
+        end = args.index("--") if "--" in args else len(args)
+        args = [*args[:end], *composition.args, *args[end:]]
+
+    def command(_: Invocation, auto: bool = False, batch: bool = False, **values: Any) -> int:
+        given = {name: value for name, value in values.items() if value not in (None, [])}
+        if batch:
+            return _batch(invocation, request, given)
+        built = fields.build(request, given, invocation.word)
+        if agent.tier == "faculty":
+            return _consult(invocation, built)
+
+        from organism.doors.cli.conducting import conduct
+
+        return conduct(invocation, lambda brain: brain.start(built, auto=auto))
+
+    return invocation.parse(command, args, (composition or agent).summary, parameters)
+
+
+def exit_code(invocation: Invocation, result: Result) -> int:
+    return int(not result.favourable() or (invocation.strict and result.cautious()))
+
+
+def _consult(invocation: Invocation, request: Request[Any]) -> int:
+    with invocation.brain() as brain:
+        opinion = brain.consult(request)
+    invocation.show(opinion.model_dump(mode="json", by_alias=True), opinion.show())
+    return exit_code(invocation, opinion)
+
+
+def _batch(invocation: Invocation, request: type[Request[Any]], defaults: dict[str, Any]) -> int:
+    """A bad line gets an `error` line, so that answers stay in step with requests."""
+    with invocation.brain() as brain:
+        while line := _read_line():
+            if not line.strip():
+                continue
+            try:
+                built = fields.build(request, defaults | _object(line), invocation.word)
+                output.say_json(brain.consult(built).model_dump(mode="json", by_alias=True))
+            except BrainError as error:
+                output.say_json({"error": str(error)})
+    return 0
+
+
+def _read_line() -> bytes:
+    """The next line, or just the start of one that is over the limit."""
+    line = rest = sys.stdin.buffer.readline(_MAX_LINE_BYTES + 1)
+    while rest and not rest.endswith(b"\n"):
+        rest = sys.stdin.buffer.readline(_MAX_LINE_BYTES)
+    return line
+
+
+def _object(line: bytes) -> dict[str, Any]:
+    mend = "Send one JSON object a line."
+    if len(line) > _MAX_LINE_BYTES:
+        raise InputError(f"The line is over the limit of {_MAX_LINE_BYTES // 10**6} MB.", mend)
+    try:
+        value = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"The line is not JSON: {error}.", mend) from error
+    if not isinstance(value, dict):
+        raise InputError("The line is not a JSON object.", mend)
+    return value

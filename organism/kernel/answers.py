@@ -1,0 +1,44 @@
+"""Match what a person typed to a checkpoint's options."""
+
+from dataclasses import dataclass
+
+from organism.errors import InputError
+from organism.kernel import autonomy
+from organism.kernel.contract import Checkpoint
+
+_SHORT = {"y": "yes", "ok": "yes", "approve": "yes", "n": "no"}
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What a person sends to a run that has stopped."""
+
+    text: str | None = None
+    origin: str = "resume"
+    checkpoint: str | None = None
+    """The id of the question that they saw, when the door knows it."""
+    auto: bool = False
+    model: str | None = None
+
+
+def match(checkpoint: Checkpoint | None, reply: Reply) -> str | None:
+    """The option that the reply means, or None if it carries no answer."""
+    if reply.checkpoint and (checkpoint is None or checkpoint.id != reply.checkpoint):
+        cause = "That question has been answered elsewhere in the meantime."
+        raise InputError(cause, "See where the run stands with `brain runs`.")
+    if reply.text is None:
+        return None
+    if checkpoint is None:
+        raise InputError("This run is not waiting for an answer.", "Resume it without --answer.")
+    if autonomy.action(checkpoint.name, "safe") == "stop":
+        raise InputError(checkpoint.question, "No answer overrides this.")
+    if not checkpoint.options:
+        return reply.text
+    typed = reply.text.strip().casefold()
+    options = {option.casefold(): option for option in checkpoint.options}
+    if chosen := options.get(typed) or options.get(_SHORT.get(typed, "")):
+        return chosen
+    raise InputError(
+        f"{reply.text!r} does not answer: {checkpoint.question}",
+        f"Answer with one of: {', '.join(checkpoint.options)}.",
+    )

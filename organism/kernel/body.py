@@ -1,0 +1,76 @@
+"""Open each organ when it is first needed, and give the others the views that they read."""
+
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any
+
+from organism.kernel import guard
+from organism.workspace import Workspace
+
+if TYPE_CHECKING:
+    from organism.organs.hands.organ import HandsOrgan
+    from organism.organs.heart.organ import HeartOrgan
+    from organism.organs.memory.organ import MemoryOrgan
+    from organism.organs.mind.organ import MindOrgan
+
+
+class Body:
+    """The organs of one workspace: all read-only, for faculties, or all writable."""
+
+    def __init__(self, workspace: Workspace, *, readonly: bool) -> None:
+        self._workspace = workspace
+        self._readonly = readonly
+        self._open = ExitStack()
+
+    def close(self) -> None:
+        self._open.close()
+
+    @cached_property
+    def mind(self) -> "MindOrgan":
+        from organism.organs.mind.organ import MindOrgan
+
+        organ = MindOrgan(self._workspace, readonly=self._readonly)
+        return self._open.enter_context(closing(organ))
+
+    @cached_property
+    def memory(self) -> "MemoryOrgan":
+        from organism.organs.memory.organ import MemoryOrgan
+
+        organ = MemoryOrgan(self._workspace, readonly=self._readonly)
+        return self._open.enter_context(closing(organ))
+
+    @cached_property
+    def heart(self) -> "HeartOrgan":
+        from organism.organs.heart.organ import HeartOrgan
+
+        # Lazily: a store that will not open is a finding for Heart, not an error.
+        return HeartOrgan(self._workspace, mind=lambda: self.mind, memory=lambda: self.memory)
+
+    @cached_property
+    def hands(self) -> "HandsOrgan":
+        from organism.organs.hands.organ import HandsOrgan
+
+        return HandsOrgan(self._workspace)
+
+
+class View:
+    """An organ as a faculty holds it: only the methods of its read-only protocol."""
+
+    def __init__(self, faculty: str, organ: object, protocol: type) -> None:
+        self.__faculty = faculty
+        self.__organ = organ
+        self.__allowed = _methods(protocol)
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        if name in self.__allowed:
+            method: Callable[..., Any] = getattr(self.__organ, name)
+            return guard.suspended()(method)
+        if name.startswith("_") or not hasattr(type(self.__organ), name):
+            raise AttributeError(name)
+        raise guard.refusal(self.__faculty, f"use `{name}`, which is not in its view")
+
+
+@cache
+def _methods(protocol: type) -> frozenset[str]:
+    return frozenset(name for name in dir(protocol) if not name.startswith("_"))

@@ -1,0 +1,139 @@
+"""The kernel's front: consult a faculty, start a conductor, resume a run. Every door uses it."""
+
+import os
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, cast, get_args
+
+from organism.errors import InputError, RuleError
+from organism.kernel import graph, guard, loader
+from organism.kernel.body import Body
+from organism.kernel.context import FacultyContext
+from organism.kernel.contract import Decision, Opinion, Request
+from organism.kernel.failure import as_brain_error
+from organism.kernel.model.usage import Usage
+from organism.kernel.registry import Agent, Registry
+from organism.workspace import Workspace
+
+if TYPE_CHECKING:
+    from organism.kernel.answers import Reply
+    from organism.kernel.journal import Journal, Listener
+    from organism.kernel.model.service import Model
+
+Op = TypeVar("Op", bound=Opinion)
+D = TypeVar("D", bound=Decision)
+Mode = Literal["claude", "none"]
+
+
+class Brain:
+    """One workspace, for one thread. `model` overrides `BRAIN_MODEL`."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        *,
+        registry: Registry | None = None,
+        model: str | None = None,
+        listener: "Listener" = lambda event: None,
+    ) -> None:
+        self.workspace = workspace
+        self.registry = registry or Registry.load(workspace)
+        self.listener = listener
+        self.organs = Body(workspace, readonly=False)
+        self.views = Body(workspace, readonly=True)
+        self._mode = _chosen_mode(model)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.views.close()
+        self.organs.close()
+
+    def consult(self, request: Request[Op], journal: "Journal | None" = None) -> Op:
+        """Get a faculty's opinion. Outside a run, nothing is stored."""
+        faculty = self._agent_for(request, "faculty")
+        for violation in graph.agent_violations(self.registry, faculty):
+            raise violation
+        run = loader.entrypoint(self.registry, faculty).run
+        try:
+            with guard.read_only(faculty.name):
+                opinion = run(request, FacultyContext(self, faculty, journal))
+        except Exception as error:
+            told = as_brain_error(error, faculty)
+            raise told from told.__cause__
+        if not isinstance(opinion, request.result_type):
+            cause = f"{faculty.name} returned {type(opinion).__name__}."
+            mend = f"Return a {request.result_type.__name__}, as its contract says."
+            raise RuleError(faculty.name, "typed-contract", cause, mend)
+        return cast(Op, opinion)
+
+    def start(self, request: Request[D], *, auto: bool = False) -> D:
+        """Run a conductor until it ends or parks. A failure is a decision too."""
+        from organism.kernel.runner import Runner
+
+        conductor = self._agent_for(request, "conductor")
+        self._validate(conductor.name)
+        if not self.workspace.exists:
+            self.workspace.create()
+        mind = self.organs.mind
+        stored = request.model_dump_json(by_alias=True, context={"paths": mind})
+        run = mind.store.create(conductor.name, stored, auto, self._mode or "claude")
+        return cast(D, Runner(self, run.id).advance())
+
+    def resume(self, run: str | None, reply: "Reply") -> Decision:
+        """Go on with a run, or with the latest unfinished one. A child resumes its parents."""
+        from organism.kernel.runner import Runner
+
+        # Looked up through the view, so that a mistaken resume creates no store.
+        stored = self.views.mind.store
+        record = stored.find(run) if run else stored.latest_unfinished()
+        while record.parent and (parent := stored.get(record.parent)).awaits(record):
+            record = parent
+        self._validate(record.agent)
+        return Runner(self, record.id).advance(replace(reply, model=self._mode))
+
+    def model(self, journal: "Journal | None") -> "Model":
+        from organism.kernel.model.service import Model
+
+        return Model(
+            self.workspace.settings.model,
+            mode=cast(Mode, journal.run.model if journal else self._mode or "claude"),
+            calls=journal or _Unkept(),
+            emit=journal.emit if journal else lambda kind, data: None,
+            unguarded=guard.suspended,
+        )
+
+    def _agent_for(self, request: Request[Any], tier: str) -> Agent:
+        agent = loader.owner(self.registry, request)
+        if agent.tier != tier:
+            mend = "Consult a faculty; start a conductor."
+            raise InputError(f"{agent.name} is a {agent.tier}, not a {tier}.", mend)
+        return agent
+
+    def _validate(self, conductor: str) -> None:
+        """Refuse bad settings, or a broken rule within the conductor's reach, before it acts."""
+        agent = self.registry.agent(conductor)
+        for violation in graph.violations(self.registry, start=conductor):
+            raise violation
+        loader.entrypoint(self.registry, agent)
+        _ = self.workspace.settings
+
+
+class _Unkept:
+    """Stands in for a run's kept calls when a faculty is consulted on its own."""
+
+    def get(self, key: str) -> str | None:
+        return None
+
+    def put(self, key: str, reply: str, usage: Usage) -> None:
+        pass
+
+
+def _chosen_mode(given: str | None) -> str | None:
+    mode = (given or os.environ.get("BRAIN_MODEL", "")).strip().lower()
+    if mode and mode not in get_args(Mode):
+        raise InputError(
+            f"BRAIN_MODEL is {mode!r}.",
+            f"Use one of: {', '.join(get_args(Mode))}. ANTHROPIC_MODEL names the Claude model.",
+        )
+    return mode or None

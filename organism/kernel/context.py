@@ -1,0 +1,147 @@
+"""The `ctx` that an agent's code receives: all that it may reach, checked on each use."""
+
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar, cast
+
+from organism.kernel import graph, guard, loader
+from organism.kernel.body import View
+from organism.kernel.contract import Answer, Decision, Opinion, Request
+from organism.kernel.registry import Agent
+
+if TYPE_CHECKING:
+    from organism.kernel.brain import Brain
+    from organism.kernel.journal import Journal
+    from organism.kernel.model.service import Model
+    from organism.organs.hands.protocol import Hands
+    from organism.organs.heart.protocol import Heart
+    from organism.organs.memory.protocol import Memory, MemoryView
+    from organism.organs.mind.protocol import Mind, MindView
+    from organism.settings import Settings
+
+Op = TypeVar("Op", bound=Opinion)
+D = TypeVar("D", bound=Decision)
+
+
+class _Context:
+    def __init__(self, brain: "Brain", agent: Agent, journal: "Journal | None") -> None:
+        self._brain = brain
+        self._agent = agent
+        self._journal = journal
+
+    @property
+    def settings(self) -> "Settings":
+        """The workspace's `brain.toml`."""
+        return self._brain.workspace.settings
+
+    @cached_property
+    def model(self) -> "Model":
+        with guard.suspended():
+            return self._brain.model(self._journal)
+
+    def _permit(self, organ: str) -> None:
+        if error := graph.organ_violation(self._agent, organ):
+            raise error
+
+
+class FacultyContext(_Context):
+    """Read-only views of the organs that the faculty declares, and the model."""
+
+    @cached_property
+    def mind(self) -> "MindView":
+        return cast("MindView", self._view("mind", "MindView"))
+
+    @cached_property
+    def memory(self) -> "MemoryView":
+        return cast("MemoryView", self._view("memory", "MemoryView"))
+
+    @cached_property
+    def heart(self) -> "Heart":
+        return cast("Heart", self._view("heart", "Heart"))
+
+    def _view(self, organ: str, protocol: str) -> View:
+        self._permit(organ)
+        with guard.suspended():
+            module = import_module(f"organism.organs.{organ}.protocol")
+            opened = getattr(self._brain.views, organ)
+        return View(self._agent.name, opened, getattr(module, protocol))
+
+    if not TYPE_CHECKING:  # A type checker should still say that these do not exist.
+
+        @property
+        def hands(self):
+            self._permit("hands")
+
+        def consult(self, request):
+            raise graph.sink_violation(self._agent, f"send a {type(request).__name__}")
+
+
+class ConductorContext(_Context):
+    """The organs and faculties that the conductor declares, the model, and its run."""
+
+    _journal: "Journal"
+
+    @property
+    def run(self) -> str:
+        """The run's id: the same after a resume, so it can make an effect idempotent."""
+        return self._journal.run.id
+
+    @property
+    def mind(self) -> "Mind":
+        self._permit("mind")
+        return self._brain.organs.mind
+
+    @property
+    def memory(self) -> "Memory":
+        self._permit("memory")
+        return self._brain.organs.memory
+
+    @property
+    def hands(self) -> "Hands":
+        self._permit("hands")
+        return self._brain.organs.hands
+
+    if not TYPE_CHECKING:
+
+        @property
+        def heart(self):
+            self._permit("heart")
+
+    def consult(self, request: Request[Op]) -> Op:
+        """Get the opinion of the faculty whose request this is."""
+        faculty = loader.owner(self._brain.registry, request, self._agent.name)
+        if error := graph.edge_violation(self._agent, "consults", faculty):
+            raise error
+        opinion = self._brain.consult(request, self._journal)
+        self._journal.emit("consult", {"faculty": faculty.name, "favourable": opinion.favourable()})
+        return opinion
+
+    @property
+    def answer(self) -> Answer | None:
+        """The answer to the checkpoint that led to this stage, if one did."""
+        stored = self._journal.run.answer
+        return Answer.model_validate_json(stored) if stored else None
+
+    def handed_back(self, kind: type[D]) -> D:
+        """The decision of the hand-off that led to this stage."""
+        decision = self._journal.child_decision()
+        if not isinstance(decision, kind):
+            raise TypeError(f"no hand-off that ends in a {kind.__name__} led to this stage")
+        return decision
+
+    def work_on(self, task: str) -> None:
+        """Tie the run to a task, whose `Autonomy:` header then governs its checkpoints."""
+        self._journal.update(task=task)
+
+    def report(self, decision: Decision) -> None:
+        """Say what is known so far. If the run parks or fails, its decision starts from this."""
+        self._journal.update(decision=self._journal.dump(decision))
+
+    def status(self, message: str) -> None:
+        """Tell whoever is watching what is happening."""
+        self._journal.emit("status", {"message": message})
+
+    def artifact(self, path: Path) -> None:
+        """Announce a finished file."""
+        self._journal.artifact(path)

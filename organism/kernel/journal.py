@@ -1,0 +1,80 @@
+"""One run's stored side: its record, its events and its kept model calls."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from hashlib import sha256
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from pydantic import BaseModel
+
+from organism.kernel import loader
+from organism.kernel.contract import Checkpoint, Decision
+from organism.kernel.model.usage import Usage
+from organism.organs.mind.events import Event
+from organism.organs.mind.runs import Run
+
+if TYPE_CHECKING:
+    from organism.kernel.brain import Brain
+
+Listener = Callable[[Event], None]
+M = TypeVar("M", bound=BaseModel)
+
+
+class Journal:
+    def __init__(self, brain: "Brain", run: Run) -> None:
+        self.run = run
+        self._brain = brain
+        self._mind = brain.organs.mind
+        self._store = self._mind.store
+
+    def update(self, **changes: Any) -> None:
+        run = replace(self.run, **changes)
+        self._store.save(run)
+        self.run = run
+
+    def emit(self, kind: str, data: dict[str, Any]) -> None:
+        event = self._store.append(self.run.id, self.run.stage, kind, data)
+        self._brain.listener(event)
+
+    def artifact(self, path: Path) -> None:
+        content = path.read_bytes()
+        facts = {"name": path.name, "size": len(content), "sha256": sha256(content).hexdigest()}
+        self.emit("artifact", {**facts, "file": self._mind.refer(path)})
+
+    def get(self, key: str) -> str | None:
+        return self._store.kept_call(self.run.id, key)
+
+    def put(self, key: str, reply: str, usage: Usage) -> None:
+        self._store.keep_call(self.run.id, key, reply, usage.model_dump_json())
+
+    def usage(self) -> Usage:
+        """What this run and its children have spent."""
+        return Usage.total(self._store.usages(self.run.id))
+
+    def dump(self, value: BaseModel) -> str:
+        return value.model_dump_json(by_alias=True, context={"paths": self._mind})
+
+    def load(self, kind: type[M], stored: str) -> M:
+        return kind.model_validate_json(stored, context={"paths": self._mind})
+
+    def checkpoint(self) -> Checkpoint | None:
+        """The question that the run has asked and that has no answer yet."""
+        if self.run.checkpoint and not self.run.answer:
+            return self.load(Checkpoint, self.run.checkpoint)
+        return None
+
+    def decision(self) -> Decision:
+        """The decision as stored, which for an unfinished run is what it has reported so far."""
+        registry = self._brain.registry
+        kind = loader.request_type(registry, registry.agent(self.run.agent)).result_type
+        decision = self.load(kind, self.run.decision or "{}")
+        assert isinstance(decision, Decision)
+        return decision
+
+    def child(self) -> "Journal | None":
+        return Journal(self._brain, self._store.get(self.run.child)) if self.run.child else None
+
+    def child_decision(self) -> Decision | None:
+        child = self.child()
+        return child.decision() if child else None

@@ -1,0 +1,200 @@
+"""Drive one run from stage to stage, saving after each, until it ends or parks."""
+
+from contextlib import suppress
+from inspect import signature
+from typing import TYPE_CHECKING, Any, get_type_hints
+
+from organism.errors import BrainError, InputError, RuleError
+from organism.kernel import answers, autonomy, graph, loader
+from organism.kernel.answers import Reply
+from organism.kernel.context import ConductorContext
+from organism.kernel.contract import Answer, Checkpoint, Decision
+from organism.kernel.failure import as_brain_error
+from organism.kernel.journal import Journal
+from organism.kernel.steps import Ask, HandOff, Next, Step
+
+if TYPE_CHECKING:
+    from organism.kernel.brain import Brain
+
+
+class Runner:
+    def __init__(self, brain: "Brain", run: str) -> None:
+        self._brain = brain
+        self._store = brain.organs.mind.store
+        self._journal = Journal(brain, self._store.get(run))
+        self._agent = brain.registry.agent(self._journal.run.agent)
+
+    def advance(self, reply: Reply | None = None) -> Decision:
+        journal = self._journal
+        with self._store.hold(journal.run.id):
+            journal.run = self._store.get(journal.run.id)  # as the last holder left it
+            if journal.run.status == "done":
+                return journal.decision()
+            if reply and journal.run.child:
+                # The reply is the child's. A bad one must be refused before anything changes.
+                answers.match(self._child_checkpoint(), reply)
+            elif reply:
+                self._take(reply)
+            self._reopen(reply)
+            try:
+                return self._drive(reply)
+            except Exception as error:
+                return self._fail(error)
+
+    def _drive(self, reply: Reply | None) -> Decision:
+        journal = self._journal
+        while True:
+            if stop := self._settle_checkpoint() or self._settle_child(reply):
+                return self._end(stop)
+            reply = None
+            journal.emit("status", {"message": ""})
+            step = self._run_stage()
+            if isinstance(step, Decision):
+                return self._end(step)
+            self._save(step)
+
+    def _reopen(self, reply: Reply | None) -> None:
+        run = self._journal.run
+        self._journal.update(
+            status="running",
+            auto=run.auto or bool(reply and reply.auto),
+            model=(reply and reply.model) or run.model,
+        )
+
+    def _take(self, reply: Reply) -> None:
+        """Store the person's answer, if the reply is one."""
+        journal = self._journal
+        if journal.run.status == "blocked":
+            journal.update(answer=None)  # It stopped on a "no": ask again.
+        checkpoint = journal.checkpoint()
+        text = answers.match(checkpoint, reply)
+        shown = journal.run.status == "parked"
+        if checkpoint and text is None and shown and checkpoint.name in autonomy.STAGE_FILES:
+            text = checkpoint.options[0]
+        if checkpoint and text is not None:
+            self._answer(checkpoint, Answer(text=text, origin=reply.origin))
+
+    def _settle_checkpoint(self) -> Decision | None:
+        """Answer an open question as the autonomy table allows, or stop at it."""
+        journal = self._journal
+        if not (checkpoint := journal.checkpoint()):
+            return None
+        task = self._brain.organs.mind.task(journal.run.task) if journal.run.task else None
+        level = autonomy.level(task, auto=journal.run.auto)
+        action = autonomy.action(checkpoint.name, level)
+        if action == "stop":
+            return self._so_far(status="blocked", message=checkpoint.question)
+        if action in ("proceed", "proceed and log") and checkpoint.options:
+            self._answer(checkpoint, Answer(text=checkpoint.options[0], origin=f"auto:{level}"))
+            return None
+        checkpoint.waits = action == "wait"
+        journal.emit("checkpoint", {"name": checkpoint.name, "question": checkpoint.question})
+        return self._so_far(status="parked", checkpoint=checkpoint)
+
+    def _answer(self, checkpoint: Checkpoint, answer: Answer) -> None:
+        with self._store.together():
+            self._journal.update(answer=answer.model_dump_json(), status="running")
+            asked = {"name": checkpoint.name, "question": checkpoint.question}
+            self._journal.emit("checkpoint", {**asked, "answer": answer.text, "by": answer.origin})
+
+    def _settle_child(self, reply: Reply | None) -> Decision | None:
+        """Bring a hand-off to its end, or stop where the child stopped."""
+        child = self._journal.child()
+        if not child or child.run.status in ("done", "blocked"):
+            return None
+        if self._journal.run.go_on and child.run.status != "running":
+            return None
+        decision = Runner(self._brain, child.run.id).advance(reply)
+        if decision.status in ("done", "blocked") or self._journal.run.go_on:
+            return None
+        if decision._cause:
+            raise decision._cause
+        return self._so_far(status="parked", checkpoint=decision.checkpoint)
+
+    def _child_checkpoint(self) -> Checkpoint | None:
+        journal = self._journal
+        while not journal.run.go_on and (child := journal.child()):
+            journal = child
+        return journal.checkpoint()
+
+    def _run_stage(self) -> Step:
+        run, registry = self._journal.run, self._brain.registry
+        stage = getattr(loader.entrypoint(registry, self._agent), run.stage, None)
+        if stage is None:
+            cause = f"Run {run.id} stopped at {run.agent}'s stage `{run.stage}`, which is gone."
+            raise InputError(cause, "Give the new stage that name too, or start a new run.")
+        if run.stage == "run":
+            kind = loader.request_type(registry, self._agent)
+        else:
+            kind = get_type_hints(stage)[next(iter(signature(stage).parameters))]
+        context = ConductorContext(self._brain, self._agent, self._journal)
+        step: object = stage(self._journal.load(kind, run.state), context)
+        wanted = loader.request_type(registry, self._agent).result_type
+        if isinstance(step, Decision) and isinstance(step, wanted) and step.status != "parked":
+            return step
+        if isinstance(step, Next | Ask | HandOff):
+            return step
+        cause = f"{run.agent}'s stage `{run.stage}` returned {type(step).__name__}."
+        mend = f"Return Next, Ask, HandOff or a {wanted.__name__} that is not parked."
+        raise RuleError(run.agent, "typed-contract", cause, mend)
+
+    def _save(self, step: Next[Any] | Ask[Any] | HandOff[Any]) -> None:
+        journal = self._journal
+        changes: dict[str, Any] = dict.fromkeys(("checkpoint", "answer", "child"))
+        changes |= {"stage": self._name(step), "state": journal.dump(step.state), "go_on": False}
+        changes["steps"] = journal.run.steps + 1
+        with self._store.together():
+            if isinstance(step, Ask):
+                identity = {"id": f"{journal.run.id}.{changes['steps']}"}
+                changes["checkpoint"] = journal.dump(step.checkpoint.model_copy(update=identity))
+            if isinstance(step, HandOff):
+                changes |= {"child": self._start_child(step), "go_on": step.go_on}
+            journal.update(**changes)
+
+    def _name(self, step: Next[Any] | Ask[Any] | HandOff[Any]) -> str:
+        """The next stage's name, once it is certain that a resume could find and call it."""
+        name = getattr(step.then, "__name__", "")
+        module = loader.entrypoint(self._brain.registry, self._agent)
+        if getattr(module, name, None) is step.then:
+            first = next(iter(signature(step.then).parameters), "")
+            if name == "run" or get_type_hints(step.then).get(first) is type(step.state):
+                return name
+        cause = f"{self._agent.name} named a next stage, `{name}`, that a resume could not call."
+        mend = f"Define it in agent.py as `(state: {type(step.state).__name__}, ctx)`."
+        raise RuleError(self._agent.name, "typed-contract", cause, mend)
+
+    def _start_child(self, step: HandOff[Any]) -> str:
+        run = self._journal.run
+        callee = loader.owner(self._brain.registry, step.request, run.agent)
+        if error := graph.edge_violation(self._agent, "hands_off", callee):
+            raise error
+        request = self._journal.dump(step.request)
+        auto = run.auto or step.auto
+        return self._store.create(callee.name, request, auto, run.model, parent=run.id).id
+
+    def _so_far(self, **changes: Any) -> Decision:
+        clean = {"message": "", "checkpoint": None, "error": None}
+        return self._journal.decision().model_copy(update=clean | changes)
+
+    def _end(self, decision: Decision) -> Decision:
+        journal = self._journal
+        decision.run, decision.usage = journal.run.id, journal.usage()
+        if decision.status == "failed" and not decision._cause:
+            decision.error = decision.error or decision.message
+            decision._cause = BrainError(decision.error)
+        with self._store.together():
+            journal.update(status=decision.status, decision=journal.dump(decision))
+            if decision.status == "failed":
+                journal.emit("error", {"message": decision.error})
+            elif decision.status != "parked":
+                journal.emit("done", {"status": decision.status, "message": decision.message})
+        return decision
+
+    def _fail(self, error: Exception) -> Decision:
+        cause = as_brain_error(error, self._agent)
+        decision = self._so_far(status="failed", error=str(cause), run=self._journal.run.id)
+        decision._cause = cause
+        # On a full disk even the failure cannot be stored. The run still resumes.
+        with suppress(BrainError):
+            self._end(decision)
+        return decision

@@ -1,0 +1,53 @@
+"""How a conductor's stage ends: with its decision, or with a step that names the next stage.
+
+A stage is a function in `agent.py`, `(state, ctx) -> Step`, and `run` is the first. The kernel
+stores the next stage's name and its state, so keep a released stage's name, and give a new
+field of the state a default.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
+
+from pydantic import BaseModel
+
+from organism.kernel.contract import Checkpoint, Decision, Request
+
+if TYPE_CHECKING:
+    from organism.kernel.context import ConductorContext
+
+S = TypeVar("S", bound=BaseModel)
+Stage: TypeAlias = Callable[[S, "ConductorContext"], "Step"]
+
+
+@dataclass(frozen=True)
+class Next(Generic[S]):
+    """Save the state, and go on."""
+
+    then: Stage[S]
+    state: S
+
+
+@dataclass(frozen=True)
+class Ask(Generic[S]):
+    """Go on once the checkpoint is answered. The next stage finds that in `ctx.answer`."""
+
+    checkpoint: Checkpoint
+    then: Stage[S]
+    state: S
+
+
+@dataclass(frozen=True)
+class HandOff(Generic[S]):
+    """Run another conductor. The next stage finds its decision in `ctx.handed_back`."""
+
+    request: Request[Decision]
+    then: Stage[S]
+    state: S
+    auto: bool = False
+    """Run the child under `--auto` even if this run is not."""
+    go_on: bool = False
+    """Take the child's decision even when it parks or fails, instead of stopping with it."""
+
+
+Step: TypeAlias = Next[Any] | Ask[Any] | HandOff[Any] | Decision

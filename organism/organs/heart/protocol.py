@@ -1,0 +1,26 @@
+"""Heart as `vitals` sees it. All of it is read-only."""
+
+from pathlib import Path
+from typing import Literal, Protocol
+
+from organism.record import Record
+
+Colour = Literal["GREEN", "YELLOW", "RED"]
+
+
+class Reason(Record):
+    check: str
+    level: Colour
+    message: str
+    mend: str
+
+
+class Health(Record):
+    verdict: Colour
+    reasons: list[Reason]
+    """Worst first."""
+
+
+class Heart(Protocol):
+    def examine(self, article: Path | None = None) -> Health:
+        """Check the article, or without one the workspace."""

@@ -1,0 +1,33 @@
+"""The state store's schema. Append only: users' stores have had the earlier steps."""
+
+import sqlite3
+
+from organism.disk.database import Migration
+
+
+def runs_calls_and_events(db: sqlite3.Connection) -> None:
+    db.execute(
+        """CREATE TABLE runs (
+            id TEXT PRIMARY KEY, agent TEXT NOT NULL, request TEXT NOT NULL,
+            auto INTEGER NOT NULL, model TEXT NOT NULL, parent TEXT, task TEXT,
+            status TEXT NOT NULL, stage TEXT NOT NULL, state TEXT NOT NULL, steps INTEGER NOT NULL,
+            checkpoint TEXT, answer TEXT, child TEXT, go_on INTEGER NOT NULL, decision TEXT,
+            started TEXT NOT NULL, updated TEXT NOT NULL)"""
+    )
+    db.execute("CREATE INDEX runs_by_parent ON runs (parent)")
+    db.execute("CREATE INDEX runs_by_time ON runs (updated)")
+    db.execute(
+        """CREATE TABLE calls (
+            run TEXT NOT NULL, key TEXT NOT NULL, reply TEXT NOT NULL, usage TEXT NOT NULL,
+            at TEXT NOT NULL)"""
+    )
+    db.execute("CREATE INDEX calls_by_key ON calls (run, key)")
+    db.execute(
+        """CREATE TABLE events (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, run TEXT NOT NULL, stage TEXT NOT NULL,
+            at TEXT NOT NULL, type TEXT NOT NULL, data TEXT NOT NULL)"""
+    )
+    db.execute("CREATE INDEX events_by_run ON events (run, id)")
+
+
+MIGRATIONS: list[Migration] = [runs_calls_and_events]

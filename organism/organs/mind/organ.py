@@ -1,0 +1,145 @@
+"""Mind: task folders on disk, and the state store beside them."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import get_args
+
+from pydantic import ValidationError
+
+from organism.disk.files import read_text, write_atomic, write_keeping
+from organism.errors import InputError
+from organism.organs.mind.protocol import LEVELS, RunSummary, Task, TaskState
+from organism.organs.mind.runs import RunStore
+from organism.text import frontmatter
+from organism.text.citations import KeptSource
+from organism.text.headers import read_headers, read_title, write_headers
+from organism.workspace import Workspace
+
+_STATES: tuple[TaskState, ...] = get_args(TaskState)
+
+
+class MindOrgan:
+    def __init__(self, workspace: Workspace, *, readonly: bool) -> None:
+        self._workspace = workspace
+        self._readonly = readonly
+
+    @cached_property
+    def store(self) -> RunStore:
+        """For the kernel: no agent's protocol has it."""
+        return RunStore(self._workspace, readonly=self._readonly)
+
+    def close(self) -> None:
+        if "store" in vars(self):
+            self.store.close()
+
+    def runs(self, *, unfinished: bool = False, limit: int = 50) -> list[RunSummary]:
+        return self.store.summaries(unfinished=unfinished, limit=limit)
+
+    def tasks(self) -> list[Task]:
+        folders = (self._workspace.mind / state for state in _STATES)
+        files = [file for folder in folders for file in sorted(folder.glob("*/task.md"))]
+        return [_describe(file.parent) for file in files]
+
+    def task(self, id: str) -> Task | None:
+        folder = self._find(id)
+        return _describe(folder) if folder else None
+
+    def file_task(
+        self, id: str, title: str, headers: Mapping[str, str], state: TaskState = "draft"
+    ) -> Task:
+        if not _is_name(id):
+            raise InputError(f"{id!r} cannot name a task.", "Use a plain folder name.")
+        folder = self._find(id) or self._workspace.mind / state / id
+        if not (folder / "task.md").exists():
+            write_atomic(folder / "task.md", write_headers(title, headers))
+        return _describe(folder)
+
+    def move(self, task: str, state: TaskState) -> Task:
+        target = self._workspace.mind / state / task
+        folder = self._folder(task)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        return _describe(folder.rename(target))
+
+    def read(self, task: str, name: str) -> str | None:
+        path = self._file(task, name)
+        return read_text(path) if path.exists() else None
+
+    def write(self, task: str, name: str, text: str, *, keep: bool = True) -> Path:
+        path = self._file(task, name)
+        if keep:
+            write_keeping(path, text, self._folder(task) / "earlier")
+        else:
+            write_atomic(path, text)
+        return path
+
+    def keep_source(self, task: str, source: KeptSource) -> None:
+        facts = source.model_dump(mode="json", exclude={"text"}, exclude_none=True)
+        # The blank line keeps a source that opens with `---` apart from the front matter.
+        self.write(task, f"sources/{source.id}.md", frontmatter.join(facts, "") + source.text)
+
+    def sources(self, task: str) -> dict[str, KeptSource]:
+        kept = {}
+        for path in sorted((self._folder(task) / "sources").glob("*.md")):
+            facts, text, _ = frontmatter.split(read_text(path))
+            try:
+                source = KeptSource.model_validate({**facts, "text": text.removeprefix("\n")})
+            except ValidationError:
+                continue  # Whatever cites it is reported as citing a source that is not kept.
+            kept[source.id] = source
+        return kept
+
+    def refer(self, path: Path) -> str:
+        """A name for the path that still holds when its task or the workspace has moved."""
+        if not path.is_relative_to(self._workspace.root):
+            return str(path)
+        parts = path.relative_to(self._workspace.root).parts
+        if len(parts) > 2 and parts[0] == "mind" and parts[1] in _STATES:
+            return "task:" + "/".join(parts[2:])
+        return "workspace:" + "/".join(parts)
+
+    def locate(self, reference: str) -> Path:
+        kind, _, rest = reference.partition(":")
+        if kind == "workspace":
+            return self._workspace.root / rest
+        if kind == "task":
+            task, _, name = rest.partition("/")
+            return (self._find(task) or self._workspace.mind / "active" / task) / name
+        return Path(reference)
+
+    def _find(self, task: str) -> Path | None:
+        folders = (self._workspace.mind / state / task for state in _STATES if _is_name(task))
+        return next((folder for folder in folders if folder.is_dir()), None)
+
+    def _folder(self, task: str) -> Path:
+        if folder := self._find(task):
+            return folder
+        cause = f"There is no task {task!r} under {self._workspace.mind}."
+        raise InputError(cause, "Check the name, or put its folder back.")
+
+    def _file(self, task: str, name: str) -> Path:
+        if not all(_is_name(part) for part in name.split("/")):
+            raise InputError(f"{name!r} is not inside the task's folder.", "Use a plain name.")
+        return self._folder(task) / name
+
+
+def _is_name(part: str) -> bool:
+    return part not in ("", ".", "..") and not {"/", "\0"} & set(part) and len(part.encode()) < 250
+
+
+def _describe(folder: Path) -> Task:
+    file = folder / "task.md"
+    text = read_text(file) if file.exists() else ""
+    headers = read_headers(text)
+    level = "-".join(headers.get("autonomy", "").lower().strip("`\"'.").replace("_", " ").split())
+    return Task.model_validate(
+        {
+            "id": folder.name,
+            "title": read_title(text) or folder.name,
+            "state": folder.parent.name,
+            "folder": folder,
+            "type": headers.get("type", "").lower(),
+            "autonomy": level if level in LEVELS else None,
+            "headers": headers,
+        }
+    )

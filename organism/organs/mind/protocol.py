@@ -1,0 +1,70 @@
+"""Mind as agents see it."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Literal, Protocol
+
+from organism.record import Record
+from organism.text.citations import KeptSource as KeptSource
+
+Level = Literal["safe", "supervised", "human-required"]
+LEVELS: tuple[Level, ...] = ("safe", "supervised", "human-required")
+TaskState = Literal["draft", "active", "complete"]
+
+
+class Task(Record):
+    """A folder under `mind/`, as its `task.md` describes it."""
+
+    id: str
+    title: str
+    state: TaskState
+    folder: Path
+    """Where it is now. Store the id instead: the folder moves."""
+    type: str
+    autonomy: Level | None
+    """None when the header is missing or is not a level."""
+    headers: dict[str, str]
+    """Every `Name: value` line, by lower-case name."""
+
+
+class RunSummary(Record):
+    id: str
+    agent: str
+    status: Literal["running", "interrupted", "parked", "done", "blocked", "failed"]
+    stage: str
+    checkpoint: str | None
+    task: str | None
+    parent: str | None
+    started: str
+    updated: str
+
+
+class MindView(Protocol):
+    """The read-only part of Mind."""
+
+    def tasks(self) -> list[Task]: ...
+
+    def task(self, id: str) -> Task | None: ...
+
+    def read(self, task: str, name: str) -> str | None:
+        """A file in the task's folder, as it is on disk now."""
+
+    def sources(self, task: str) -> dict[str, KeptSource]:
+        """The task's kept sources, by id."""
+
+    def runs(self, *, unfinished: bool = False, limit: int = 50) -> list[RunSummary]:
+        """The latest runs first."""
+
+
+class Mind(MindView, Protocol):
+    def file_task(
+        self, id: str, title: str, headers: Mapping[str, str], state: TaskState = "draft"
+    ) -> Task:
+        """Make the task, unless one with this id exists."""
+
+    def move(self, task: str, state: TaskState) -> Task: ...
+
+    def write(self, task: str, name: str, text: str, *, keep: bool = True) -> Path:
+        """Write a file in the task's folder. What it replaces is kept in `earlier/`."""
+
+    def keep_source(self, task: str, source: KeptSource) -> None: ...

@@ -1,0 +1,181 @@
+"""The state store: runs, their kept model calls, and the event log."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from organism.disk import locks
+from organism.disk.database import open_readonly, open_writable, transaction
+from organism.errors import BrainError, InputError, StoreError
+from organism.organs.mind.events import SHAPES, Event
+from organism.organs.mind.migrations import MIGRATIONS
+from organism.organs.mind.protocol import RunSummary
+from organism.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Run:
+    """A run as stored. Requests, states, checkpoints, answers and decisions are JSON."""
+
+    id: str
+    agent: str
+    request: str
+    auto: bool
+    model: str
+    state: str
+    started: str
+    updated: str
+    status: str = "running"
+    stage: str = "run"
+    steps: int = 0
+    parent: str | None = None
+    task: str | None = None
+    checkpoint: str | None = None
+    answer: str | None = None
+    child: str | None = None
+    go_on: bool = False
+    decision: str | None = None
+
+    def awaits(self, child: "Run") -> bool:
+        return self.child == child.id and not self.go_on and self.status != "done"
+
+
+class RunStore:
+    def __init__(self, workspace: Workspace, *, readonly: bool) -> None:
+        self._workspace = workspace
+        with self._explained():
+            self._db = (open_readonly if readonly else open_writable)(workspace.state, MIGRATIONS)
+
+    def close(self) -> None:
+        self._db.close()
+
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        """Store all of the writes inside, or none."""
+        with self._explained(), transaction(self._db):
+            yield
+
+    @contextmanager
+    def hold(self, run: str) -> Iterator[None]:
+        """Be the run's only holder."""
+        try:
+            with locks.hold(self._workspace.locks / f"{run}.lock"):
+                yield
+        except locks.Held:
+            cause = f"Run {run} is going on in another process."
+            raise BrainError(cause, "Wait for it, or stop that process and resume.") from None
+
+    def create(
+        self, agent: str, request: str, auto: bool, model: str, parent: str | None = None
+    ) -> Run:
+        now = _now()
+        run = Run(
+            os.urandom(5).hex(), agent, request, auto, model, request, now, now, parent=parent
+        )
+        self._put("INSERT", run)
+        return run
+
+    def save(self, run: Run) -> None:
+        self._put("REPLACE", run)
+
+    def get(self, run: str) -> Run:
+        return _run(self._sql("SELECT * FROM runs WHERE id = ?", run)[0])
+
+    def find(self, prefix: str) -> Run:
+        """The run whose id starts like this."""
+        rows = self._sql("SELECT * FROM runs WHERE instr(id, ?) = 1 LIMIT 2", prefix)
+        if len(rows) != 1:
+            cause = f"More than one run starts with {prefix!r}." if rows else f"No run {prefix!r}."
+            raise InputError(cause, "`brain runs` lists them.")
+        return _run(rows[0])
+
+    def latest_unfinished(self) -> Run:
+        # A run that failed before its first save has nothing to go on from.
+        rows = self._sql(
+            """SELECT * FROM runs WHERE status IN ('parked', 'running')
+               OR status = 'failed' AND steps > 0 ORDER BY updated DESC"""
+        )
+        runs = [_run(row) for row in rows]
+        if not runs:
+            raise InputError("No run is waiting to be resumed.", "`brain runs` lists them.")
+        return next((run for run in runs if not self._is_held(run)), runs[0])
+
+    def summaries(self, *, unfinished: bool, limit: int) -> list[RunSummary]:
+        where = "WHERE status IN ('parked', 'running')" if unfinished else ""
+        rows = self._sql(f"SELECT * FROM runs {where} ORDER BY updated DESC LIMIT ?", limit)
+        return [self.summary(_run(row)) for row in rows]
+
+    def summary(self, run: Run) -> RunSummary:
+        dead = run.status == "running" and not self._is_held(run)
+        asked = json.loads(run.checkpoint)["name"] if run.checkpoint and not run.answer else None
+        status = "interrupted" if dead else run.status
+        return RunSummary.model_validate(asdict(run) | {"status": status, "checkpoint": asked})
+
+    def kept_call(self, run: str, key: str) -> str | None:
+        query = "SELECT reply FROM calls WHERE run = ? AND key = ? ORDER BY rowid DESC LIMIT 1"
+        rows = self._sql(query, run, key)
+        return rows[0]["reply"] if rows else None
+
+    def keep_call(self, run: str, key: str, reply: str, usage: str) -> None:
+        # A call costs money, so it must outlive a power cut too, not only a killed process.
+        self._sql("PRAGMA synchronous = FULL")
+        self._sql("INSERT INTO calls VALUES (?, ?, ?, ?, ?)", run, key, reply, usage, _now())
+        self._sql("PRAGMA synchronous = NORMAL")
+
+    def usages(self, run: str) -> list[str]:
+        """The usage of each call made by the run or its descendants."""
+        query = """WITH RECURSIVE family(id) AS
+            (VALUES (?) UNION SELECT runs.id FROM runs JOIN family ON runs.parent = family.id)
+            SELECT usage FROM calls WHERE run IN family"""
+        return [row["usage"] for row in self._sql(query, run)]
+
+    def append(self, run: str, stage: str, kind: str, data: dict[str, Any]) -> Event:
+        data = SHAPES[kind].model_validate(data).model_dump(mode="json")
+        at = _now()
+        query = "INSERT INTO events (run, stage, at, type, data) VALUES (?, ?, ?, ?, ?)"
+        with self._explained():
+            cursor = self._db.execute(query, (run, stage, at, kind, json.dumps(data)))
+        return Event(cursor.lastrowid or 0, run, stage, at, kind, data)
+
+    def events(self, run: str, after: int = 0) -> list[Event]:
+        rows = self._sql("SELECT * FROM events WHERE run = ? AND id > ? ORDER BY id", run, after)
+        return [Event(**{**row, "data": json.loads(row["data"])}) for row in rows]
+
+    def _put(self, verb: str, run: Run) -> None:
+        fields = vars(run) | {"updated": _now()}
+        marks = ", ".join("?" * len(fields))
+        self._sql(f"{verb} INTO runs ({', '.join(fields)}) VALUES ({marks})", *fields.values())
+
+    def _is_held(self, run: Run) -> bool:
+        return locks.is_held(self._workspace.locks / f"{run.id}.lock")
+
+    def _sql(self, query: str, *values: object) -> list[Any]:
+        with self._explained():
+            return self._db.execute(query, values).fetchall()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            name = getattr(error, "sqlite_errorname", "")
+            mend = "Check that its disk has room and is writable, then go on."
+            if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+                mend = (
+                    "It is damaged, and was left as it is. Restore it from a backup, or move it "
+                    "aside to start without past runs: tasks and articles are not in it."
+                )
+            raise StoreError(f"Cannot use {self._workspace.state}: {error}.", mend) from error
+
+
+def _run(row: Any) -> Run:
+    return Run(**{**row, "auto": bool(row["auto"]), "go_on": bool(row["go_on"])})
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="microseconds")

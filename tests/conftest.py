@@ -1,0 +1,61 @@
+import io
+import json
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from organism.doors.cli.main import main
+from tests.servers.anthropic import AnthropicServer
+
+EXAMPLES = Path(__file__).parents[1] / "examples" / "notes"
+
+
+@dataclass
+class Outcome:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture(autouse=True)
+def _no_live_services(monkeypatch, tmp_path_factory):
+    """No test inherits a key, a server's address or a workspace from the developer."""
+    for name in list(os.environ):
+        if name.startswith(("ANTHROPIC_", "GEMINI_", "GOOGLE_", "BRAIN_")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("BRAIN_WORKSPACE", str(tmp_path_factory.mktemp("home") / "brain"))
+
+
+@pytest.fixture
+def workspace():
+    """The folder that `brain` works in. The first conductor creates it."""
+    return Path(os.environ["BRAIN_WORKSPACE"])
+
+
+@pytest.fixture
+def brain(capsys, monkeypatch):
+    """Run the command in this process, without a terminal."""
+
+    def run(*args, stdin=""):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
+        capsys.readouterr()
+        code = main([str(arg) for arg in args])
+        return Outcome(code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def claude(monkeypatch):
+    """The loopback Anthropic server, with the environment pointing at it."""
+    with AnthropicServer() as server:
+        for name, value in server.env.items():
+            monkeypatch.setenv(name, value)
+        yield server
