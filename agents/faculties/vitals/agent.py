@@ -1,0 +1,8 @@
+from organism import FacultyContext
+
+from .contract import VitalsOpinion, VitalsRequest
+
+
+def run(request: VitalsRequest, ctx: FacultyContext) -> VitalsOpinion:
+    health = ctx.heart.examine(request.article)
+    return VitalsOpinion(verdict=health.verdict, reasons=health.reasons)

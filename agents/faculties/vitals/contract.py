@@ -1,0 +1,30 @@
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from organism import Opinion, Positional, Reason, Request, UserPath
+
+
+class VitalsOpinion(Opinion):
+    verdict: Literal["GREEN", "YELLOW", "RED"]
+    reasons: list[Reason]
+
+    def show(self) -> str:
+        if not self.reasons:
+            return f"{self.verdict}: every check passed."
+        lines: list[str] = [self.verdict]
+        for reason in self.reasons:
+            lines += [f"  {reason.level} {reason.check}: {reason.message}", f"    {reason.mend}"]
+        return "\n".join(lines)
+
+    def favourable(self) -> bool:
+        return self.verdict != "RED"
+
+    def cautious(self) -> bool:
+        return self.verdict == "YELLOW"
+
+
+class VitalsRequest(Request[VitalsOpinion]):
+    article: Annotated[UserPath | None, Positional] = Field(
+        None, description="An article or a draft. Without one, the workspace is checked"
+    )
