@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from organism import Passage
-from organism.text.markdown import Block, blocks
+from organism.text.markdown import blocks
 from organism.text.sentences import Sentence, sentences_of
 
 from . import standalone
@@ -94,7 +94,7 @@ class _Reading:
 
     def __init__(self, passage: Passage, shared: Set[str]) -> None:
         self.passage, self.blocks, self.shared = passage, blocks(passage.text), shared
-        self.source = passage.text.splitlines()
+        self.source = passage.text.split("\n")
         sentences = sentences_of(self.blocks)
         shift = passage.lines[0] - 1
         self.sentences: list[list[Sentence]] = [[] for _ in self.blocks]

@@ -7,7 +7,7 @@ from organism import Passage
 from organism.text.markdown import plain
 
 from .excerpts import Excerpt
-from .relevance import Candidate, Subject, Terms, parts_of, share
+from .relevance import CHAPTER, Candidate, Subject, Terms, parts_of, share
 
 __all__ = ["Excerpt", "Section", "choose", "gather", "outline"]
 
@@ -94,12 +94,8 @@ def _by_topic(parts: int, words: int) -> _Worth:
         leading = [other.fit.index(max(other.fit)) for other in chosen]
         served = [leading.count(part) for part in range(parts)]
         least = min(served)
-        fit = max(
-            fit**2
-            * max(0.6, 0.8 ** (served[part] - least))
-            * (2 if chosen and not served[part] else 1)
-            for part, fit in enumerate(candidate.fit)
-        )
+        needs = [max(0.6, 0.8 ** (n - least)) * (2 if chosen and not n else 1) for n in served]
+        fit = max(fit**2 * need for fit, need in zip(candidate.fit, needs, strict=True))
         excerpt = candidate.excerpt
         scrap = not beside and excerpt.words < 20 and not (excerpt.markers or candidate.defines)
         return (0.7 if scrap else 1) * fit * candidate.merit * 0.8 ** max(beside - 1, 0)
@@ -143,15 +139,18 @@ def _alike(one: Terms, other: Terms) -> bool:
 
 
 def _arrange(chosen: list[Candidate]) -> dict[str, list[Candidate]]:
-    """Group by heading. Notes that define the topic come first and asides last, in reading order."""
-    defining = {candidate.excerpt.passage.source for candidate in chosen if candidate.defines}
-
+    """Group by heading: the note that defines the topic, then reading order, then asides."""
+    if not chosen:
+        return {}
+    defining = [candidate.excerpt.passage for candidate in chosen if candidate.defines]
+    lead = min(defining, key=lambda note: note.position, default=chosen[0].excerpt.passage)
     central = {c.excerpt.passage.source for c in chosen if max(c.fit) >= CENTRAL}
 
-    def place(candidate: Candidate) -> tuple[int, int, str, int]:
+    def place(candidate: Candidate) -> tuple[bool, bool, int, str, tuple[int, int]]:
         note = candidate.excerpt.passage
-        tier = 2 if note.source not in central else 1 if note.source not in defining else 0
-        return tier, note.position, note.source, candidate.excerpt.lines[0]
+        aside = note.source not in central and abs(note.position - lead.position) >= CHAPTER
+        later = bool(defining) and note.source != lead.source
+        return later, aside, note.position, note.source, candidate.excerpt.lines
 
     sections: dict[str, list[Candidate]] = {}
     spelled: dict[str, str] = {}

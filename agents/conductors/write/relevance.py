@@ -14,6 +14,9 @@ from .standalone import code_in
 
 Terms = frozenset[str]
 
+CHAPTER = 4
+"""Notes fewer than this many places apart in reading order may belong together."""
+
 _JOINT = re.compile(r"[,;&、，和与]|\s(?:and|or|vs\.?|versus|y|und|et|и)\s", re.IGNORECASE)
 _COPULA = re.compile(
     r" (?:is|are|means|refers to|es|son|est|sont|ist|sind|é|è|—) |是|とは", re.IGNORECASE
@@ -102,7 +105,9 @@ class Subject:
         for source, note in titled.items():
             named = self._likeness(part, note.title)
             # What closely follows a note named for the subject tends to be the rest of its chapter.
-            if any(o.topic == note.topic and 0 < note.position - o.position < 4 for o in openers):
+            if any(
+                o.topic == note.topic and 0 < note.position - o.position < CHAPTER for o in openers
+            ):
                 named = max(named, 0.8)
             homes[source] = sum(sorted(notes[source])[-3:]) / 3 + 0.8 * named
             # A note that never mentions the rest of the topic may use this part in another sense.
@@ -151,7 +156,7 @@ class Subject:
         # A definition stands by itself wherever in its paragraph it comes.
         leads = any(self.terms(name) & titled for name in _defined_in(excerpt.sentences[0]))
         ease = max(quotable.ease, 0.9) if leads and introduces else quotable.ease
-        merit *= substance * breadth * ease
+        merit *= substance * breadth * ease * (1 if on_topic or kindred else 0.8)
         defines = defines or self.terms(excerpt.passage.title) == self.whole
         return Candidate(excerpt, heading, fit, merit, defines, says)
 

@@ -66,7 +66,8 @@ _OPENS_LEANING = re.compile(
 _POINTS_BACK = _any(
     r"the (?:second|third|other) (?!of)\w+|is (?:worse|better)(?=[,.])",
     r"this|these|those(?! (?:who|that|which|of|with)\b)|however|therefore|the (?:former|latter)",
-    r"such(?! as| that)|(?:though|too|as well|either)(?=[.,])|instead(?! of)|again|now|the same way",
+    r"such(?! as| that)|(?:though|too|as well|either)(?=[.,])|instead(?! of)",
+    r"again|now|the same way",
     r"(?:in|of|for|at|with|do|does|to|like) that(?! (?:the|a|an|you|it|they|we)\b)",
 )
 _PRONOUN = _any(r"it|its|they|them|their|he|she|his|her|also|then")
@@ -79,7 +80,7 @@ _PEP_TALK = _any(
 _NARRATOR = _any("we(?! call| say)|our|us")
 _CODE = re.compile(r"(?<!\\)`([^`]+)`")
 _CONSTRUCT = "(?:keyword|operator|command|setting|option|flag|attribute)"
-_VARIABLE = re.compile(r"[&*']?(?:[a-z]\d?|foo|bar|baz)(?:[.\[].*)?")
+_VARIABLE = re.compile(r"[&*']?(?:[a-z]\d?|foo|bar|baz)(?:[.\[].*)?|.*\([a-z]\d?\).*")
 _STOPPED = re.compile(r"""[.!。！｡।॥۔։።]["'”’»)\]」』）]*$""")
 
 
