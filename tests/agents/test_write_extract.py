@@ -1,7 +1,7 @@
 import pytest
+from organism.agents.conductors.write.extract import choose, gather, outline
 
 from organism import Passage
-from organism.agents.conductors.write.extract import choose, gather, outline
 from organism.text.markdown import plain
 
 

@@ -169,7 +169,7 @@ def _follow(
     unclaimed = {_key(heading): chosen for heading, chosen in natural.items()}
     typed = dict.fromkeys(heading.strip() for heading in headings if heading.strip())
     sections = {
-        heading: unclaimed.pop(_key(heading), None) or unclaimed.pop(_key(plain(heading)), [])
+        heading: unclaimed.pop(_key(heading), []) or unclaimed.pop(_key(plain(heading)), [])
         for heading in typed
     }
     new = [heading for heading, chosen in sections.items() if not chosen]
