@@ -60,6 +60,8 @@ def imports(node: ast.AST, package: Module, for_types_only: bool = False) -> Ite
             level = len(name) - len(name.lstrip("."))
             parts = (*anchor(package, level), *name[level:].split("."))
             yield Import(node.lineno, parts, level > 0, for_types_only)
+        case ast.Attribute(value=ast.Name(id="organism"), attr=name) if not name.startswith("__"):
+            yield Import(node.lineno, ("organism", name), False, for_types_only)
         case ast.If(test=ast.Name(id="TYPE_CHECKING") | ast.Attribute(attr="TYPE_CHECKING")):
             for guarded in node.body:
                 yield from imports(guarded, package, True)
@@ -129,7 +131,9 @@ class Rules:
 
     def for_layer(self, source: Module, target: Module, found: Import) -> str | None:
         layer = source[0]
-        if not target or target[0] in self.public:
+        if not target:
+            return None  # For `organism.__path__`; any other attribute counts as an import.
+        if target[0] in self.public:
             if layer in ("doors", "board"):
                 return None
             return f"{layer} lies below the public API: import the name from its own module"
