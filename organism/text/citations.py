@@ -9,6 +9,7 @@ from typing import Literal
 from organism.record import Record
 from organism.text.hidden import hide
 from organism.text.markdown import escape, prose
+from organism.text.phrases import phrases
 
 MARK = re.compile(r"(?<!\\)\[\^([^\]\s]{1,40})\]")
 SOURCE_ID = re.compile(r"\bsrc:([0-9a-f]{10})\b")
@@ -34,11 +35,13 @@ def source_id(origin: str, text: str) -> str:
     return sha256(f"{origin}\0{text}".encode()).hexdigest()[:10]
 
 
-def reference(source: KeptSource, lines: tuple[int, int] | None, word: str = "lines") -> str:
+def reference(source: KeptSource, lines: tuple[int, int] | None, language: str = "en") -> str:
     """How research.md and a footnote name a source: its title, its place and its id."""
     place = f"<{source.origin}>" if source.kind == "web" else escape(source.origin)
     if lines:
-        place += f", {word} {lines[0]}–{lines[1]}"
+        one, several = phrases(language).lines
+        first, last = lines
+        place += f", {one} {first}" if first == last else f", {several} {first}–{last}"
     return f"{escape(source.title)}, {place} (`src:{source.id}`)"
 
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 class Phrases(NamedTuple):
     references: str
-    lines: str
+    lines: tuple[str, str]
+    """For one line, and for several."""
     own_note: str
     brief: str
     """Labels an article that was assembled without a model."""
@@ -13,75 +14,75 @@ class Phrases(NamedTuple):
 
 
 # Any other language gets symbols, not English.
-NEUTRAL = Phrases("", "¶", "✎", "", "— organism-brain")
+NEUTRAL = Phrases("", ("¶", "¶"), "✎", "", "— organism-brain")
 
 PHRASES = {
     "en": Phrases(
         "References",
-        "lines",
+        ("line", "lines"),
         "The author's own note",
         "An extractive brief: each sentence is quoted from the notes, and no model wrote any.",
         "Written from my notes with organism-brain.",
     ),
     "es": Phrases(
         "Referencias",
-        "líneas",
+        ("línea", "líneas"),
         "Nota propia",
         "Resumen extractivo: cada frase es una cita de las notas; ningún modelo escribió nada.",
         "Escrito a partir de mis notas con organism-brain.",
     ),
     "fr": Phrases(
         "Références",
-        "lignes",
+        ("ligne", "lignes"),
         "Note personnelle",
         "Synthèse extractive : chaque phrase est tirée des notes, sans aucun modèle.",
         "Écrit à partir de mes notes avec organism-brain.",
     ),
     "de": Phrases(
         "Quellen",
-        "Zeilen",
+        ("Zeile", "Zeilen"),
         "Eigene Notiz",
         "Ein Auszug: Jeder Satz ist aus den Notizen zitiert, keiner stammt von einem Modell.",
         "Aus meinen Notizen geschrieben, mit organism-brain.",
     ),
     "pt": Phrases(
         "Referências",
-        "linhas",
+        ("linha", "linhas"),
         "Nota própria",
         "Resumo extrativo: cada frase é uma citação das notas; nenhum modelo escreveu nada.",
         "Escrito a partir das minhas notas com organism-brain.",
     ),
     "it": Phrases(
         "Riferimenti",
-        "righe",
+        ("riga", "righe"),
         "Nota personale",
         "Sintesi estrattiva: ogni frase è citata dagli appunti, senza alcun modello.",
         "Scritto dai miei appunti con organism-brain.",
     ),
     "nl": Phrases(
         "Bronnen",
-        "regels",
+        ("regel", "regels"),
         "Eigen notitie",
         "Een uittreksel: elke zin is uit de notities geciteerd, zonder model.",
         "Geschreven vanuit mijn notities met organism-brain.",
     ),
     "ru": Phrases(
         "Источники",
-        "строки",
+        ("строка", "строки"),
         "Заметка автора",
         "Выдержки: каждое предложение взято из заметок, без участия модели.",
         "Написано по моим заметкам с помощью organism-brain.",
     ),
     "zh": Phrases(
         "参考资料",
-        "行",
+        ("行", "行"),
         "作者笔记",
         "摘录式简报：每句话均引自笔记，未使用模型。",
         "本文借助 organism-brain 根据我的笔记写成。",
     ),
     "ja": Phrases(
         "参考資料",
-        "行",
+        ("行", "行"),
         "筆者のメモ",
         "抜粋による要約：すべての文はノートからの引用で、モデルは使っていません。",
         "この記事は organism-brain を使い、私のノートから書きました。",

@@ -9,7 +9,7 @@ _ALIKE = str.maketrans("“”„«»‘’‚–—‑−", '"""""\'\'\'----', 
 
 
 def fold(text: str) -> str:
-    """Plain text without the differences that typing makes: case, spacing, quote and dash shapes."""
+    """Plain text without the differences that typing makes: case, spacing, quotes and dashes."""
     return " ".join(unicodedata.normalize("NFKC", text).translate(_ALIKE).casefold().split())
 
 

@@ -19,10 +19,10 @@ FIRST_TYPED = 101
 """Typed facts are numbered from here, so none can take the number of a deleted source."""
 
 _ADVICE = """\
-<!-- The article is written from this file alone. Delete a source or a sentence to leave it out,
-and move or rename the ## headings as you like. Anything that you type is cited as your own note. -->"""
+<!-- The article is written from this file alone. Delete a source or a sentence to leave it
+out, and move or rename the ## headings as you like. What you type is cited as your own note. -->"""
 _NUMBER = re.compile(r"[\s#*_>-]{0,12}\\?\[(\d{1,4})\\?\]")
-_LINES = re.compile(r"(\d{1,9})[–-](\d{1,9}) \(`?src:")
+_LINES = re.compile(r" (\d{1,9})(?:[–-](\d{1,9}))? \(`?src:")
 _HEADING = re.compile(r"(#{1,6})[ \t]")
 _QUOTE_MARK = re.compile(r"^ {0,3}> ?", re.MULTILINE)
 
@@ -67,7 +67,7 @@ def read_research(text: str, kept: Mapping[str, KeptSource]) -> Research:
         quotes, own = _sort(body, source, kept, research.left_out)
         if source and quotes and (number := _NUMBER.match(entry)):
             span = _LINES.search(entry)
-            lines = (int(span[1]), int(span[2])) if span else source.lines
+            lines = (int(span[1]), int(span[2] or span[1])) if span else source.lines
             research.findings.append(Finding(int(number[1]), section, source, quotes, lines))
         if own:
             research.findings.append(Finding(FIRST_TYPED + typed, section, _typed(own), own))

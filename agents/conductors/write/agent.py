@@ -81,7 +81,7 @@ def go_on(state: State, ctx: ConductorContext) -> Step:
 def guideline(state: State, ctx: ConductorContext) -> Step:
     ctx.status("Planning the piece")
     request = state.request
-    if not (passages := researching.search(ctx, state.topic, request.notes)):
+    if not (passages := researching.survey(ctx, state.topic, request.notes)):
         return _uncovered(state, ctx, state.topic)
     plan = planning.plan(ctx, state.topic, request.instructions, passages)
     text = planning.write(plan, state.topic, request.instructions)

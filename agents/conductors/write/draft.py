@@ -95,8 +95,7 @@ def frame(
         raise InputError(f"In draft.md, {error}.", "Correct it, or remove it.") from error
     body = article.body_of(text, signature)
     lang = str(typed.get("lang") or language(plain(body)))
-    word = phrases(lang).lines
-    references = {str(f.number): reference(f.source, f.lines, word) for f in findings}
+    references = {str(f.number): reference(f.source, f.lines, lang) for f in findings}
     # A footnote that is already there outranks a number, which an edit may have shifted.
     references |= {label: note.text for label, note in footnotes(text).items() if note.source}
     title = read_title(body) or typed.get("title", "")

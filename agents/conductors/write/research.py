@@ -16,11 +16,27 @@ _PASSAGES_FOR_A_HEADING = 4
 
 
 def search(
-    ctx: ConductorContext, query: str, notes: Path | None, k: int = _PASSAGES_FOR_A_TOPIC
+    ctx: ConductorContext,
+    query: str,
+    notes: Path | None,
+    k: int = _PASSAGES_FOR_A_TOPIC,
+    *,
+    covered: bool = True,
 ) -> list[Passage]:
-    """The best current passages, or none if the notes don't cover the query."""
+    """The best current passages, or none if the query must be `covered` and is not."""
     opinion = ctx.consult(RetrievalRequest(query=query, k=k, within=notes))
-    return [passage for passage in opinion.passages if opinion.found and not passage.stale]
+    if covered and not opinion.found:
+        return []
+    return [passage for passage in opinion.passages if not passage.stale]
+
+
+def survey(ctx: ConductorContext, topic: str, notes: Path | None) -> list[Passage]:
+    """The topic's passages and more of the notes that are most about it, if it is covered."""
+
+    def nearest(query: str) -> list[Passage]:
+        return search(ctx, query, notes, covered=query == topic)
+
+    return extract.gather(topic, nearest)
 
 
 def uncovered(ctx: ConductorContext, topic: str, notes: Path | None) -> str:
@@ -37,7 +53,7 @@ def uncovered(ctx: ConductorContext, topic: str, notes: Path | None) -> str:
 
 
 def gather(ctx: ConductorContext, topic: str, plan: Guideline, notes: Path | None) -> list[Finding]:
-    passages = search(ctx, topic, notes)
+    passages = survey(ctx, topic, notes)
     if not passages:
         return []
     quoted = (_sentences if ctx.model.off else _passages)(ctx, topic, plan, notes, passages)
