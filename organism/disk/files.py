@@ -1,6 +1,7 @@
 """Read a file that a person may have saved, and write one so that a crash leaves no half."""
 
 import os
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -31,6 +32,8 @@ def write_atomic(path: Path, content: str | bytes) -> None:
     scratch = path.with_name(f".{os.urandom(6).hex()}.tmp")
     try:
         with scratch.open("wb") as file:
+            with suppress(FileNotFoundError):  # A private file stays private.
+                scratch.chmod(path.stat().st_mode)
             file.write(content.encode() if isinstance(content, str) else content)
             file.flush()
             os.fsync(file.fileno())

@@ -58,7 +58,7 @@ class Brain:
         try:
             with guard.read_only(faculty.name):
                 opinion = run(request, FacultyContext(self, faculty, journal))
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             told = as_brain_error(error, faculty)
             raise told from told.__cause__
         if not isinstance(opinion, request.result_type):
@@ -75,6 +75,9 @@ class Brain:
         self._validate(conductor.name)
         if not self.workspace.exists:
             self.workspace.create()
+        # A view that was opened before its store existed would stay empty.
+        self.views.close()
+        self.views = Body(self.workspace, readonly=True)
         mind = self.organs.mind
         stored = request.model_dump_json(by_alias=True, context={"paths": mind})
         run = mind.store.create(conductor.name, stored, auto, self._mode or "claude")

@@ -29,7 +29,10 @@ def _locate(path: Path, info: ValidationInfo) -> Path:
     if info.context:
         codec: PathCodec = info.context["paths"]
         return codec.locate(str(path))
-    return path.expanduser().resolve()
+    try:
+        return path.expanduser().resolve()
+    except RuntimeError as error:  # `~nobody-here`, or a loop of links
+        raise ValueError(str(error)) from error
 
 
 def _refer(path: Path, info: SerializationInfo) -> str:

@@ -13,7 +13,7 @@ _MENDS = {
 }
 
 
-def as_brain_error(error: Exception, agent: Agent | None = None) -> BrainError:
+def as_brain_error(error: BaseException, agent: Agent | None = None) -> BrainError:
     if isinstance(error, BrainError):
         return error
     if isinstance(error, OSError) and error.strerror:

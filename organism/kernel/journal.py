@@ -59,8 +59,8 @@ class Journal:
         return kind.model_validate_json(stored, context={"paths": self._mind})
 
     def checkpoint(self) -> Checkpoint | None:
-        """The question that the run has asked and that has no answer yet."""
-        if self.run.checkpoint and not self.run.answer:
+        """The question that the run has asked and that has no answer yet. A blocked run asks again."""
+        if self.run.checkpoint and (not self.run.answer or self.run.status == "blocked"):
             return self.load(Checkpoint, self.run.checkpoint)
         return None
 

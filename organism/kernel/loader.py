@@ -2,16 +2,17 @@
 
 import sys
 import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Sequence
+from contextlib import nullcontext
 from importlib import import_module
-from types import ModuleType
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from types import CodeType, ModuleType
 from typing import Any
 
 from organism.errors import BrainError, RuleError
 from organism.kernel import guard
 from organism.kernel.contract import Decision, Opinion, Request
-from organism.kernel.registry import Agent, Registry
+from organism.kernel.registry import WORKSPACE_PACKAGE, Agent, Registry
 
 
 def request_type(registry: Registry, agent: Agent) -> type[Request[Any]]:
@@ -84,22 +85,26 @@ def _import(registry: Registry, agent: Agent, name: str) -> ModuleType:
         return import_module(f"{agent.package}.{name}")
     watch = guard.read_only(agent.name) if agent.tier == "faculty" else nullcontext()
     try:
-        with _mounted(registry, agent), watch:
+        _mount(registry, agent)
+        with watch:
             return import_module(f"{agent.package}.{name}")
     except BrainError:
         raise
     except (Exception, SystemExit) as error:
         cause = f"{agent.name} could not be loaded: {describe(error, agent)}."
-        raise RuleError(agent.name, "agent-layout", cause, "Correct its code.") from error
+        mend = "Correct its code."
+        if isinstance(error, ModuleNotFoundError) and WORKSPACE_PACKAGE in str(error):
+            mend = "Check the import. Another agent must be in `consults` or `hands_off`."
+        raise RuleError(agent.name, "agent-layout", cause, mend) from error
 
 
-@contextmanager
-def _mounted(registry: Registry, agent: Agent) -> Iterator[None]:
+def _mount(registry: Registry, agent: Agent) -> None:
     """Make a workspace importable, with the contracts that its agent declares beside it."""
     root, _, _ = agent.package.partition(".")
     if root == "organism":
-        yield
         return
+    if _FINDER not in sys.meta_path:
+        sys.meta_path.insert(0, _FINDER)
     if root not in sys.modules:
         sys.modules[root] = ModuleType(root)
         sys.modules[root].__path__ = [str(agent.folder.parents[2])]
@@ -109,9 +114,27 @@ def _mounted(registry: Registry, agent: Agent) -> Iterator[None]:
             alias = root + other.package.removeprefix("organism")
             sys.modules[f"{alias}.contract"] = _import(registry, other, "contract")
             sys.modules[alias] = sys.modules[other.package]
-    # Bytecode would litter the user's workspace, and can hide an edit made within a second.
-    before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
-    try:
-        yield
-    finally:
-        sys.dont_write_bytecode = before
+
+
+class _SourceOnly(SourceFileLoader):
+    """Bytecode would litter the user's workspace, and can hide an edit made within a second."""
+
+    def get_code(self, fullname: str) -> CodeType:
+        return compile(self.get_data(self.path), self.path, "exec", dont_inherit=True)
+
+
+class _WorkspaceFinder:
+    """Finds a workspace's modules, also those that an agent imports while it runs."""
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if not name.startswith(WORKSPACE_PACKAGE):
+            return None
+        spec = PathFinder.find_spec(name, path, target)
+        if spec and isinstance(spec.loader, SourceFileLoader):
+            spec.loader = _SourceOnly(name, spec.loader.path)
+        return spec
+
+
+_FINDER = _WorkspaceFinder()

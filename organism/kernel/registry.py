@@ -13,6 +13,7 @@ from organism.errors import InputError, RuleError
 from organism.workspace import Workspace
 
 Tier = Literal["conductor", "faculty"]
+WORKSPACE_PACKAGE = "organism_workspace_"
 _TIERS: dict[str, Tier] = {"conductors": "conductor", "faculties": "faculty"}
 _NAME = re.compile(r"[a-z][a-z0-9]*([-_][a-z0-9]+)*")
 
@@ -64,7 +65,7 @@ class Registry:
         home = Path(organism.__path__[-1])
         registry._read(home / "bin" / "registry.toml", home, "organism")
         if workspace.registry_file.exists():
-            package = f"organism_workspace_{crc32(bytes(workspace.root)):08x}"
+            package = f"{WORKSPACE_PACKAGE}{crc32(bytes(workspace.root)):08x}"
             registry._read(workspace.registry_file, workspace.root, package)
         return registry
 

@@ -29,24 +29,26 @@ class Runner:
         with self._store.hold(journal.run.id):
             journal.run = self._store.get(journal.run.id)  # as the last holder left it
             if journal.run.status == "done":
+                answers.match(None, reply or Reply())  # A late answer must not seem to count.
                 return journal.decision()
             if reply and journal.run.child:
                 # The reply is the child's. A bad one must be refused before anything changes.
                 answers.match(self._child_checkpoint(), reply)
             elif reply:
                 self._take(reply)
+            was_blocked = journal.run.status == "blocked"
             self._reopen(reply)
             try:
-                return self._drive(reply)
-            except Exception as error:
+                return self._drive(reply, was_blocked)
+            except (Exception, SystemExit) as error:
                 return self._fail(error)
 
-    def _drive(self, reply: Reply | None) -> Decision:
+    def _drive(self, reply: Reply | None, was_blocked: bool) -> Decision:
         journal = self._journal
         while True:
-            if stop := self._settle_checkpoint() or self._settle_child(reply):
+            if stop := self._settle_checkpoint() or self._settle_child(reply, was_blocked):
                 return self._end(stop)
-            reply = None
+            reply, was_blocked = None, False
             journal.emit("status", {"message": ""})
             step = self._run_stage()
             if isinstance(step, Decision):
@@ -64,13 +66,13 @@ class Runner:
     def _take(self, reply: Reply) -> None:
         """Store the person's answer, if the reply is one."""
         journal = self._journal
-        if journal.run.status == "blocked":
-            journal.update(answer=None)  # It stopped on a "no": ask again.
         checkpoint = journal.checkpoint()
         text = answers.match(checkpoint, reply)
+        if journal.run.status == "blocked":
+            journal.update(answer=None)
         shown = journal.run.status == "parked"
         if checkpoint and text is None and shown and checkpoint.name in autonomy.STAGE_FILES:
-            text = checkpoint.options[0]
+            text = next(iter(checkpoint.options), None)
         if checkpoint and text is not None:
             self._answer(checkpoint, Answer(text=text, origin=reply.origin))
 
@@ -97,10 +99,13 @@ class Runner:
             asked = {"name": checkpoint.name, "question": checkpoint.question}
             self._journal.emit("checkpoint", {**asked, "answer": answer.text, "by": answer.origin})
 
-    def _settle_child(self, reply: Reply | None) -> Decision | None:
+    def _settle_child(self, reply: Reply | None, was_blocked: bool) -> Decision | None:
         """Bring a hand-off to its end, or stop where the child stopped."""
         child = self._journal.child()
-        if not child or child.run.status in ("done", "blocked"):
+        if not child or child.run.status == "done":
+            return None
+        # A child that blocked its parent is tried again, or neither could ever go on.
+        if child.run.status == "blocked" and not was_blocked:
             return None
         if self._journal.run.go_on and child.run.status != "running":
             return None
@@ -190,7 +195,7 @@ class Runner:
                 journal.emit("done", {"status": decision.status, "message": decision.message})
         return decision
 
-    def _fail(self, error: Exception) -> Decision:
+    def _fail(self, error: BaseException) -> Decision:
         cause = as_brain_error(error, self._agent)
         decision = self._so_far(status="failed", error=str(cause), run=self._journal.run.id)
         decision._cause = cause

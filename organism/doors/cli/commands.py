@@ -77,8 +77,9 @@ def check(invocation: Invocation) -> int:
     found = violations(registry)
     for agent in registry.agents.values():
         try:
-            list(fields.parameters(agent.name, loader.request_type(registry, agent)))
-            loader.entrypoint(registry, agent)
+            with output.aside():
+                list(fields.parameters(agent.name, loader.request_type(registry, agent)))
+                loader.entrypoint(registry, agent)
             loader.check_page(agent)
         except RuleError as error:
             found.append(error)

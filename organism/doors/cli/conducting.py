@@ -24,12 +24,8 @@ def conduct(invocation: Invocation, begin: Callable[[Brain], Decision]) -> int:
     with invocation.brain() as brain:
         progress = brain.listener = Progress(invocation.workspace)
         try:
-            decision = begin(brain)
-            while (checkpoint := decision.checkpoint) and checkpoint.waits and _person_present():
-                progress.end_line()
-                if (text := ask(checkpoint)) is None:
-                    break
-                decision = brain.resume(decision.run, Reply(text, "terminal", checkpoint.id))
+            with output.aside():
+                decision = _follow(brain, begin(brain), progress)
         except KeyboardInterrupt:
             if not progress.run:
                 raise
@@ -41,6 +37,15 @@ def conduct(invocation: Invocation, begin: Callable[[Brain], Decision]) -> int:
             return INTERRUPTED
         progress.end_line()
     return _report(invocation, decision, resumable=progress.past_first_stage)
+
+
+def _follow(brain: Brain, decision: Decision, progress: Progress) -> Decision:
+    while (checkpoint := decision.checkpoint) and checkpoint.waits and _person_present():
+        progress.end_line()
+        if (text := ask(checkpoint)) is None:
+            break
+        decision = brain.resume(decision.run, Reply(text, "terminal", checkpoint.id))
+    return decision
 
 
 def _person_present() -> bool:
@@ -71,8 +76,12 @@ def _parked(checkpoint: Checkpoint, resume: str) -> str:
     lines = [f"Waiting for you: {checkpoint.question}"]
     if checkpoint.file:
         lines.append(f"  File:   {checkpoint.file}")
-    if checkpoint.name not in autonomy.STAGE_FILES:
-        resume += f" --answer {'|'.join(checkpoint.options) or 'TEXT'}"
+    if not checkpoint.options:
+        resume += " --answer TEXT"
+    elif checkpoint.name not in autonomy.STAGE_FILES:
+        # Not `yes|no`: pasted into a shell, that is a pipe, and it answers yes.
+        lines.append(f"  Choose: {', '.join(checkpoint.options)}")
+        resume += " --answer CHOICE"
     return "\n".join([*lines, f"  Go on:  {resume}"])
 
 

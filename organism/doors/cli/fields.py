@@ -43,7 +43,8 @@ def build(request: type[Request[Any]], values: dict[str, Any], word: str) -> Req
     try:
         return request.model_validate(values)
     except ValidationError as error:
-        names = {f.alias or n: _spelling(n, f) for n, f in request.model_fields.items()}
+        known = request.model_fields.items()
+        names = {key: _spelling(n, f) for n, f in known for key in (n, f.alias or n)}
         raise InputError(explain(error, names), f"See `brain {word} --help`.") from error
 
 

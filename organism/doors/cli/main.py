@@ -66,7 +66,8 @@ def _dispatch(args: list[str], flags: list[str]) -> int:
         word, rest = _split([*rest, "--help"])
     if word != "check":
         for problem in registry.problems:
-            if problem.agent != word:
+            # A verb that was left out says so itself, unless another holds its name.
+            if problem.agent != word or word in (*registry.agents, *registry.compositions):
                 output.notice(f"Left out: {problem}")
     if word is None:
         output.say(_help(registry))
@@ -111,11 +112,14 @@ def _named_workspace(flags: list[str]) -> Path | None:
 
 
 def _help(registry: Registry) -> str:
-    agents = registry.agents.values()
+    tiers = {agent.name: agent.tier for agent in registry.agents.values()}
+    verbs = [(a.name, a.summary, a.tier) for a in registry.agents.values()]
+    verbs += [
+        (c.name, c.summary, tiers.get(c.verb, "conductor")) for c in registry.compositions.values()
+    ]
     sections = {
-        "Conductors act": {a.name: a.summary for a in agents if a.tier == "conductor"}
-        | {c.name: c.summary for c in registry.compositions.values()},
-        "Faculties only read": {a.name: a.summary for a in agents if a.tier == "faculty"},
+        "Conductors act": {name: text for name, text, tier in verbs if tier == "conductor"},
+        "Faculties only read": {name: text for name, text, tier in verbs if tier == "faculty"},
         "Workspace and runs": COMMANDS,
         "Every command takes": FLAGS | {"--help": "Show its arguments and flags"},
     }

@@ -4,6 +4,7 @@ import io
 import os
 import re
 import sys
+from contextlib import AbstractContextManager, redirect_stdout
 from typing import TextIO
 
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -12,9 +13,14 @@ _VERDICT = re.compile(r"^( *)(GREEN|YELLOW|RED)\b", re.MULTILINE)
 
 
 def tolerate_any_encoding() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and stream.errors != "replace":
             stream.reconfigure(errors="replace")
+
+
+def aside() -> AbstractContextManager[object]:
+    """Around an agent's code: what it prints goes to stderr, so stdout holds only the result."""
+    return redirect_stdout(sys.stderr)
 
 
 def is_live(stream: TextIO) -> bool:

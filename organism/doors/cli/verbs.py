@@ -21,7 +21,8 @@ def run_verb(invocation: Invocation, args: list[str]) -> int:
     registry = invocation.registry
     composition = registry.compositions.get(invocation.word)
     agent = registry.agent(composition.verb if composition else invocation.word)
-    request = loader.request_type(registry, agent)
+    with output.aside():
+        request = loader.request_type(registry, agent)
     name, option = ("auto", _AUTO) if agent.tier == "conductor" else ("batch", _BATCH)
     parameters = [*fields.parameters(agent.name, request), parameter(name, bool, option, False)]
     if composition:
@@ -49,7 +50,7 @@ def exit_code(invocation: Invocation, result: Result) -> int:
 
 
 def _consult(invocation: Invocation, request: Request[Any]) -> int:
-    with invocation.brain() as brain:
+    with invocation.brain() as brain, output.aside():
         opinion = brain.consult(request)
     invocation.show(opinion.model_dump(mode="json", by_alias=True), opinion.show())
     return exit_code(invocation, opinion)
@@ -63,7 +64,9 @@ def _batch(invocation: Invocation, request: type[Request[Any]], defaults: dict[s
                 continue
             try:
                 built = fields.build(request, defaults | _object(line), invocation.word)
-                output.say_json(brain.consult(built).model_dump(mode="json", by_alias=True))
+                with output.aside():
+                    opinion = brain.consult(built)
+                output.say_json(opinion.model_dump(mode="json", by_alias=True))
             except BrainError as error:
                 output.say_json({"error": str(error)})
     return 0

@@ -1,0 +1,1 @@
+from tests.kernel.workshop import shop as shop
