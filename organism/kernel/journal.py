@@ -59,7 +59,7 @@ class Journal:
         return kind.model_validate_json(stored, context={"paths": self._mind})
 
     def checkpoint(self) -> Checkpoint | None:
-        """The question that the run has asked and that has no answer yet. A blocked run asks again."""
+        """The question that awaits an answer. A blocked run asks its last one again."""
         if self.run.checkpoint and (not self.run.answer or self.run.status == "blocked"):
             return self.load(Checkpoint, self.run.checkpoint)
         return None

@@ -1,4 +1,4 @@
-"""Put a checkpoint to the person at the terminal. The run is parked meanwhile, and holds no lock."""
+"""Put a checkpoint to the person at the terminal. Meanwhile the run is parked, and not held."""
 
 import os
 import shlex
