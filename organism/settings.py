@@ -1,6 +1,7 @@
 """What a workspace's `brain.toml` may say."""
 
 from pathlib import Path
+from typing import Literal
 
 from pydantic import ConfigDict, Field, ValidationError
 
@@ -22,6 +23,18 @@ class ModelSettings(_Section):
     """How long the model may stay silent."""
 
 
+class NotesSettings(_Section):
+    exclude: list[str] = []
+    """Patterns, as in .gitignore, for notes that stay out of the index."""
+
+
+class EmbeddingSettings(_Section):
+    provider: Literal["local", "gemini", "none"] = "local"
+    """`gemini` sends every passage to Google. `BRAIN_EMBEDDER=none` overrides this."""
+    model: str | None = None
+    """A name on the Hugging Face hub or a folder; for `gemini`, a model's id."""
+
+
 class WriteSettings(_Section):
     signature: str | None = None
     """The last line of every article. May be empty. The default is in the article's language."""
@@ -29,6 +42,10 @@ class WriteSettings(_Section):
 
 class Settings(_Section):
     model: ModelSettings = Field(default_factory=lambda: ModelSettings.model_construct())
+    notes: NotesSettings = Field(default_factory=lambda: NotesSettings.model_construct())
+    embedding: EmbeddingSettings = Field(
+        default_factory=lambda: EmbeddingSettings.model_construct()
+    )
     write: WriteSettings = Field(default_factory=lambda: WriteSettings.model_construct())
 
 

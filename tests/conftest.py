@@ -31,6 +31,13 @@ def _no_live_services(monkeypatch, tmp_path_factory):
         if name.startswith(("ANTHROPIC_", "GEMINI_", "GOOGLE_", "BRAIN_")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("BRAIN_WORKSPACE", str(tmp_path_factory.mktemp("home") / "brain"))
+    monkeypatch.setenv("BRAIN_EMBEDDER", "none")
+
+
+@pytest.fixture
+def embeddings(monkeypatch):
+    """Use the real local model. Other tests go without, to stay quick."""
+    monkeypatch.delenv("BRAIN_EMBEDDER")
 
 
 @pytest.fixture

@@ -2,9 +2,32 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Literal, Protocol
+from typing import TYPE_CHECKING, Literal, Protocol
 
 from organism.record import Record
+
+if TYPE_CHECKING:
+    import numpy
+    from numpy.typing import NDArray
+
+
+class Embedder(Protocol):
+    """Text to unit vectors, one row a text. A call that fails raises `BrainError`."""
+
+    @property
+    def name(self) -> str:
+        """Vectors compare only with those made under the same name. Loads nothing."""
+
+    def suits(self, language: str) -> bool:
+        """Whether the model was made for this language. Loads nothing."""
+
+    def documents(
+        self, texts: Sequence[str], progress: Callable[[str], None] | None = None
+    ) -> "NDArray[numpy.float32]":
+        """Downloads the model if need be."""
+
+    def queries(self, texts: Sequence[str]) -> "NDArray[numpy.float32]":
+        """Never downloads, so a search cannot hang on the network."""
 
 
 class Passage(Record):
