@@ -17,6 +17,7 @@ class Cut:
     lines: tuple[int, int]
     text: str
     plain: str
+    page: int | None = None
 
 
 def cut(lines: Sequence[str], blocks: Sequence[Block]) -> list[Cut]:

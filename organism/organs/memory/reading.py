@@ -1,5 +1,7 @@
 """Read one file as a note: its title, language, privacy and passages."""
 
+import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -7,10 +9,10 @@ from typing import Any
 from organism.disk.files import read_text
 from organism.errors import InputError
 from organism.organs.memory import passages
-from organism.organs.memory.discovery import digest, printable
 from organism.organs.memory.order import is_contents
 from organism.text import analysis, frontmatter, markdown
 
+SUFFIXES = (".md", ".markdown", ".mdx", ".txt")
 _LONGEST_TITLE = 300
 
 
@@ -25,6 +27,17 @@ class Note:
     language: str
     says_public: bool | None
     passages: list[passages.Cut]
+    aliases: tuple[str, ...] = ()
+    depends: tuple[Path, ...] = ()
+
+
+def fingerprint(path: Path) -> str:
+    """The note's digest, without parsing it. Raises Unread."""
+    return _digest(read_source(path)[0])
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
 
 
 def read_source(path: Path) -> tuple[str, dict[str, Any]]:
@@ -40,7 +53,9 @@ def read_source(path: Path) -> tuple[str, dict[str, Any]]:
     return text, fields
 
 
-def read_note(path: Path) -> Note:
+def read_note(
+    path: Path, root: Path | None = None, *, allowed: Callable[[Path], bool] | None = None
+) -> Note:
     text, fields = read_source(path)
     try:
         lines = markdown.hide(text).split("\n")
@@ -49,7 +64,7 @@ def read_note(path: Path) -> Note:
         raise Unread(f"It cannot be parsed: {str(error).rstrip('.')}.") from error
     prose = " ".join(block.text for block in blocks if block.kind != "code")
     return Note(
-        digest=digest(text),
+        digest=_digest(text),
         title=_title(path, fields, blocks),
         language=analysis.language(prose),
         says_public=_flag(fields.get("public")),
@@ -79,4 +94,4 @@ def _title(path: Path, fields: dict[str, Any], blocks: list[markdown.Block]) -> 
         *(block.text for block in shown if block.level == 1 and not block.depth),
     ]
     title = next((text for text in candidates if text.strip()), path.stem)
-    return printable(" ".join(title.split()))[:_LONGEST_TITLE]
+    return " ".join(title.split()).encode(errors="replace").decode()[:_LONGEST_TITLE]
