@@ -9,7 +9,7 @@ from pathlib import Path
 from organism.organs.memory import lexical
 from organism.organs.memory.coverage import covers
 from organism.organs.memory.discovery import is_current
-from organism.organs.memory.protocol import Passage, Search
+from organism.organs.memory.protocol import Embedder, Passage, Search
 from organism.organs.memory.schema import AT_OR_UNDER, bounds
 from organism.text import analysis
 
@@ -18,6 +18,22 @@ _JUDGED = 10
 """How many of the best passages may show that the notes cover a query, whatever `k` is."""
 _EXCERPT = 270
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n")
+
+
+class Searcher:
+    def __init__(self, folder: Path, embedder: Embedder | None) -> None:
+        self._embedder = embedder
+
+    def search(
+        self,
+        db: sqlite3.Connection,
+        query: str,
+        k: int,
+        topic: str | None,
+        within: Path | None,
+        mode: str,
+    ) -> Search:
+        return search(db, query, k, topic, within, mode == "hybrid")
 
 
 def search(
