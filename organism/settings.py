@@ -33,6 +33,11 @@ class EmbeddingSettings(_Section):
     """`gemini` sends every passage to Google. `BRAIN_EMBEDDER=none` overrides this."""
     model: str | None = None
     """A name on the Hugging Face hub or a folder; for `gemini`, a model's id."""
+    languages: list[str] | None = None
+    """The languages that the model suits, such as ["en", "de"]. Others are ranked by BM25 alone.
+
+    By default all for Gemini and for a model with `multilingual` in its name; otherwise English.
+    """
 
 
 class WriteSettings(_Section):

@@ -45,7 +45,7 @@ class Progress:
         self._line_open, self._last_shape = False, ""
 
     def _show(self, message: str) -> None:
-        shape = re.sub(r"[\d,.]+", "0", message)
+        shape = re.sub(r"[\d,.]+|\[[#-]+\]", "0", message)
         counting = shape == self._last_shape and len(message) < shutil.get_terminal_size().columns
         if counting and self._live:
             sys.stderr.write("\r\x1b[K")

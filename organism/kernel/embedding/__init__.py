@@ -1,0 +1,1 @@
+"""The embedder, a kernel service: text to vectors, locally or through Gemini."""
