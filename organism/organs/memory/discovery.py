@@ -1,20 +1,20 @@
 """Find the notes under a path, and tell whether one has changed."""
 
 import hashlib
+import json
 import os
-from collections.abc import Collection
+import stat
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from organism.disk.files import read_text
 from organism.errors import InputError
+from organism.organs.memory.exclusions import Exclusions
 from organism.organs.memory.protocol import Skipped
 
-SUFFIXES = (".md", ".markdown", ".mdx", ".txt")
-UNREAD_FORMAT = f"Only {', '.join(SUFFIXES)} files are read."
 # People take these for notes, so leaving one out must not be silent.
-_DOCUMENTS = (".pdf", ".docx", ".doc", ".odt", ".rtf", ".html", ".htm", ".epub", ".org", ".rst")
-_NEVER_NOTES = ("node_modules", "__pycache__", "__MACOSX")
+_DOCUMENTS = (".doc", ".odt", ".rtf", ".epub", ".org", ".rst", ".pages")
+_REFUSED = "refused"
 
 
 @dataclass
@@ -35,44 +35,87 @@ class Listing:
         return path not in self.stamps and not any(map(Path(path).is_relative_to, self.unreachable))
 
 
-def list_notes(starts: Collection[Path], excluded: Collection[Path]) -> Listing:
-    """The notes at or under each start. A start is listed even if it is hidden."""
+def list_notes(starts: Collection[Path], exclusions: Exclusions) -> Listing:
+    """The notes at or under each start."""
     listing = Listing()
-    waiting = sorted(starts, reverse=True)
+    named = {str(start) for start in starts}
+    readable = suffixes()
+    waiting = sorted(named, reverse=True)
     while waiting:
         path = waiting.pop()
         try:
-            if path in excluded:
-                continue
-            if not path.is_symlink() and path.is_dir():
-                visible = (child for child in path.iterdir() if _is_visible(child.name))
-                waiting += sorted((child for child in visible if child not in starts), reverse=True)
-            else:
-                _list_file(path, starts, listing)
+            status = os.lstat(path)
+            if not stat.S_ISDIR(status.st_mode):
+                _list_file(path, status, starts, readable, exclusions, listing)
+            elif exclusions.allows(path, is_folder=True):
+                children = (os.path.join(path, name) for name in os.listdir(path))
+                waiting += sorted((child for child in children if child not in named), reverse=True)
+        except (FileNotFoundError, NotADirectoryError):
+            continue
         except OSError as error:
             listing.skip(path, f"It cannot be opened: {error.strerror}.")
-            listing.unreachable.append(path)
+            listing.unreachable.append(Path(path))
     return listing
 
 
-def stamp(path: Path) -> str:
+def suffixes() -> Collection[str]:
+    from organism.organs.memory.reading import SUFFIXES  # a search needs no reader
+
+    return SUFFIXES
+
+
+def unread_format() -> str:
+    return f"Only {', '.join(suffixes())} files are read."
+
+
+def stamp(path: Path | str) -> str:
     """Changes whenever the file does. The change time catches a tool that restores the mtime."""
-    status = path.stat()
-    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+    try:
+        return _stamp(os.stat(path))
+    except (OSError, ValueError):
+        return "missing"
+
+
+def stamp_included(path: Path | str, exclusions: Exclusions) -> str:
+    """The stamp of a file that a note asks to include."""
+    return stamp(path) if exclusions.allows(path) else _REFUSED
+
+
+def join_stamps(own: str, included: Mapping[str, str]) -> str:
+    """What the index keeps for a note: its own stamp, and those of the files that it includes."""
+    return f"{own}\n{json.dumps(included, sort_keys=True)}" if included else own
+
+
+def split_stamps(joined: str) -> tuple[str, dict[str, str]]:
+    own, _, included = joined.partition("\n")
+    return own, json.loads(included) if included else {}
+
+
+def included_files(joined: str) -> list[str]:
+    """The files whose text the note may hold."""
+    return [path for path, was in split_stamps(joined)[1].items() if was not in (_REFUSED, "missing")]
 
 
 def digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
 
 
-def is_current(path: Path, known_stamp: str, known_digest: str) -> bool:
-    """Whether the file still says what it said when it was ingested."""
+def content_digest(path: Path) -> str | None:
+    """The digest that reading the note would give, or None if it cannot be read."""
+    from organism.organs.memory.reading import Unread, fingerprint
+
     try:
-        if stamp(path) == known_stamp:
-            return True
-        return path.is_file() and digest(read_text(path)) == known_digest
-    except (OSError, InputError):
+        return fingerprint(path) if path.is_file() else None
+    except (OSError, InputError, Unread):
+        return None
+
+
+def is_current(path: Path, known_stamp: str, known_digest: str) -> bool:
+    """Whether the file, and each that it includes, still says what it said when it was ingested."""
+    own, included = split_stamps(known_stamp)
+    if any(was not in (_REFUSED, stamp(file)) for file, was in included.items()):
         return False
+    return stamp(path) == own or content_digest(path) == known_digest
 
 
 def printable(text: str) -> str:
@@ -80,23 +123,33 @@ def printable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def _is_visible(name: str) -> bool:
-    return not name.startswith((".", "~$")) and name not in _NEVER_NOTES
+def _stamp(status: os.stat_result) -> str:
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
-def _list_file(path: Path, starts: Collection[Path], listing: Listing) -> None:
-    suffix = path.suffix.lower()
-    if path.is_symlink():
+def _list_file(
+    path: str,
+    status: os.stat_result,
+    starts: Collection[Path],
+    readable: Collection[str],
+    exclusions: Exclusions,
+    listing: Listing,
+) -> None:
+    suffix = os.path.splitext(path)[1].lower()
+    is_link = stat.S_ISLNK(status.st_mode)
+    if not (is_link or suffix in readable or suffix in _DOCUMENTS) or not exclusions.allows(path):
+        return
+    if is_link:
         # Following a link could index a note twice, or make an outside file public.
         target = Path(os.path.realpath(path))
-        if (suffix in SUFFIXES or path.is_dir()) and not any(map(target.is_relative_to, starts)):
+        inside = any(map(target.is_relative_to, starts))
+        if (suffix in readable or os.path.isdir(path)) and not inside:
             listing.skip(path, f"It links to {printable(str(target))}. Ingest that to read it.")
-    elif suffix in _DOCUMENTS:
-        listing.skip(path, UNREAD_FORMAT)
-    elif suffix in SUFFIXES and path.exists():
-        if printable(str(path)) != str(path):
-            listing.skip(path, "Its name is not valid UTF-8. Rename it.")
-        elif not path.is_file():
-            listing.skip(path, "It is not a regular file.")
-        else:
-            listing.stamps[str(path)] = stamp(path)
+    elif suffix not in readable:
+        listing.skip(path, unread_format())
+    elif printable(path) != path:
+        listing.skip(path, "Its name is not valid UTF-8. Rename it.")
+    elif not stat.S_ISREG(status.st_mode):
+        listing.skip(path, "It is not a regular file.")
+    else:
+        listing.stamps[path] = _stamp(status)

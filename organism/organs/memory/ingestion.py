@@ -1,134 +1,120 @@
 """Bring the index up to date with the disk, a batch of notes to a transaction."""
 
-import json
+import os
 import sqlite3
-from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from organism.disk.database import transaction
-from organism.organs.memory import lexical
-from organism.organs.memory.discovery import Listing, digest, is_current
-from organism.organs.memory.order import reading_order
+from organism.organs.memory import chores, indexing, rows
+from organism.organs.memory.discovery import content_digest, join_stamps, split_stamps
+from organism.organs.memory.exclusions import Exclusions
 from organism.organs.memory.protocol import IngestReport
-from organism.organs.memory.reading import Note, Unread, read_note
-from organism.organs.memory.roots import Roots, remember
+from organism.organs.memory.roots import Roots
 from organism.organs.memory.schema import AT_OR_UNDER, bounds
-from organism.organs.memory.survey import survey
-
-_BATCH = 50
+from organism.organs.memory.survey import Survey, survey
+from organism.workspace import Workspace
 
 
 def ingest(
     db: sqlite3.Connection,
+    workspace: Workspace,
+    roots: Roots,
     paths: Sequence[Path],
-    excluded: Collection[Path],
-    topic: str | None,
-    public: bool | None,
     progress: Callable[[str], None],
 ) -> IngestReport:
-    with transaction(db):
-        for path in paths:
-            remember(db, path, topic, public)
-        # Before any reading: a folder made private is private even if this run is killed.
-        _place_notes(db)
-    roots = Roots(db)
+    """Refresh these roots; with none, all. The caller holds the lock."""
+    # Before any reading: a folder made private is private even if this run is killed.
+    chores.place(db, roots)
+    exclusions = Exclusions(workspace, roots.paths())
     named = set(paths) or {root.path for root in roots.outermost()}
-    targets = [path for path in named if named.isdisjoint(path.parents)]
-    listing, known = survey(db, roots, targets, excluded)
+    targets = sorted(path for path in named if named.isdisjoint(path.parents))
+    found = survey(db, roots, targets, exclusions)
+    counts = Counter(removed=len(found.gone), unchanged=len(found.listing.stamps) - len(found.due))
 
-    gone = [path for path in known if listing.lacks(path)]
-    with transaction(db):
-        db.executemany("DELETE FROM notes WHERE path = ?", [(path,) for path in gone])
-        _drop_deleted_roots(db, roots, targets, listing)
-    due = [p for p, now in listing.stamps.items() if p not in known or known[p]["stamp"] != now]
-    counts = Counter(removed=len(gone), unchanged=len(listing.stamps) - len(due))
-    for start in range(0, len(due), _BATCH):
-        batch = due[start : start + _BATCH]
-        progress(f"Reading notes: {start + len(batch)} of {len(due)}")
-        counts.update(_refresh(db, batch, listing, known))
-    with transaction(db):
-        _order_notes(db)
+    if found.gone or found.touched:
+        with transaction(db):
+            counts["added"] += _tidy(db, roots, found)
+            indexing.settle(db)
+    if found.due:
+        from organism.organs.memory.readers import read_all  # most refreshes read nothing
+
+        done = 0
+        for batch in read_all(found.due, workspace, roots, exclusions):
+            done += len(batch)
+            progress(f"Reading notes: {done} of {len(found.due)}")
+            with transaction(db):
+                for path, stamp, note, refusal in batch:
+                    if note:
+                        lost = rows.store(db, roots, path, stamp, note)
+                        counts["updated" if path in found.known else "added"] += 1
+                        if lost and _includes_changed(found.known.get(path), stamp):
+                            chores.owe(db, "scrub")
+                        chores.owe(db, "order")
+                    else:
+                        found.listing.skip(path, refusal)
+                        if path in found.known:
+                            rows.remove(db, path)
+                            counts["removed"] += 1
+                            chores.owe(db, "scrub")
+                indexing.settle(db)
+    _drop_deleted_roots(roots, targets, found)
+    chores.finish(db, roots)
 
     total = f"SELECT coalesce(sum(passages), 0) FROM notes WHERE {AT_OR_UNDER}"
     passages = sum(db.execute(total, bounds(target)).fetchone()[0] for target in targets)
-    return IngestReport(**counts, passages=passages, skipped=listing.skipped)
+    return IngestReport(**counts, passages=passages, skipped=found.listing.skipped)
 
 
-def _refresh(
-    db: sqlite3.Connection, batch: list[str], listing: Listing, known: dict[str, sqlite3.Row]
-) -> list[str]:
-    """Read the notes, then write them all at once. Returns what happened to each."""
-    touched: list[str] = []
-    notes: dict[str, Note | None] = {}
-    for path in batch:
-        if path in known and is_current(Path(path), "", known[path]["digest"]):
-            touched.append(path)
-            continue
-        try:
-            notes[path] = read_note(Path(path))
-        except Unread as reason:
-            listing.skip(path, str(reason))
-            notes[path] = None
-    outcomes = ["unchanged"] * len(touched)
-    with transaction(db):
-        roots = Roots(db)
-        for path in touched:
-            db.execute("UPDATE notes SET stamp = ? WHERE path = ?", (listing.stamps[path], path))
-        for path, note in notes.items():
-            db.execute("DELETE FROM notes WHERE path = ?", (path,))
-            if note:
-                _insert(db, roots, path, listing.stamps[path], note)
-                outcomes.append("updated" if path in known else "added")
-            elif path in known:
-                outcomes.append("removed")
-    return outcomes
+def _tidy(db: sqlite3.Connection, roots: Roots, found: Survey) -> int:
+    """Make the changes that need no note parsed. Returns how many notes were only renamed."""
+    for path in found.touched:
+        stamp = join_stamps(found.listing.stamps[path], split_stamps(found.known[path]["stamp"])[1])
+        db.execute("UPDATE notes SET stamp = ? WHERE path = ?", (stamp, path))
+    renames = _renames(found)
+    for path in found.gone:
+        if new := renames.get(path):
+            rows.move(db, roots, path, new, found.listing.stamps[new])
+        else:
+            rows.remove(db, path)
+            if os.path.lexists(path):
+                chores.owe(db, "scrub")
+        chores.owe(db, "order")
+    moved = set(renames.values())
+    found.due = [path for path in found.due if path not in moved]
+    return len(moved)
 
 
-def _insert(db: sqlite3.Connection, roots: Roots, path: str, stamp: str, note: Note) -> None:
-    facts = (path, stamp, note.digest, note.title, note.language, note.says_public)
-    note_id = db.execute(
-        "INSERT INTO notes (path, stamp, digest, title, language, says_public, passages, source, "
-        "topic, public, position) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
-        (*facts, len(note.passages), *roots.place(Path(path), note.says_public)),
-    ).lastrowid
-    repeats: Counter[str] = Counter()
-    for cut in note.passages:
-        headings = json.dumps(cut.headings, ensure_ascii=False)
-        content = f"{note.title}\n{headings}\n{cut.text}"
-        repeats[content] += 1
-        key = digest(f"{repeats[content]}\n{content}")
-        passage_id = db.execute(
-            "INSERT INTO passages (note, key, headings, first_line, last_line, text, plain) "
-            "VALUES (?, ?, ?, ?, ?, ?, ?)",
-            (note_id, key, headings, *cut.lines, cut.text, cut.plain),
-        ).lastrowid
-        lexical.add(db, passage_id or 0, [note.title, *cut.headings], cut.plain, note.language)
+def _renames(found: Survey) -> dict[str, str]:
+    """Each note that has gone, with the new file that would be read exactly as it was."""
+    vanished = defaultdict(list)
+    for path in found.gone:
+        if not split_stamps(found.known[path]["stamp"])[1]:
+            vanished[found.known[path]["digest"]].append(Path(path))
+    renames = {}
+    for new in (Path(path) for path in found.due if vanished and path not in found.known):
+        twins = vanished.get(content_digest(new), [])
+        if twins and _reads_alike(twins[-1], new, found.known[str(twins[-1])]["title"]):
+            renames[str(twins.pop())] = str(new)
+    return renames
 
 
-def _drop_deleted_roots(
-    db: sqlite3.Connection, roots: Roots, targets: list[Path], listing: Listing
-) -> None:
+def _reads_alike(old: Path, new: Path, title: str) -> bool:
+    name_mattered = title.split() == old.stem.split() or "SUMMARY" in (old.stem, new.stem)
+    return old.name == new.name or (old.suffix == new.suffix and not name_mattered)
+
+
+def _includes_changed(old: sqlite3.Row | None, stamp: str) -> bool:
+    """If so, the text that the note lost may be that of a file which has become private."""
+    return old is not None and split_stamps(old["stamp"])[1] != split_stamps(stamp)[1]
+
+
+def _drop_deleted_roots(roots: Roots, targets: list[Path], found: Survey) -> None:
     """Forget a deleted root, unless it holds a setting that should apply if it comes back."""
-    for root in (root for target in targets for root in roots.under(target)):
+    for root in [root for target in targets for root in roots.under(target)]:
         inner = len(roots.around(root.path)) > 1
         has_setting = inner and (root.topic is not None or root.public is not None)
-        if not has_setting and listing.lacks(str(root.path)) and not root.path.exists():
-            db.execute("DELETE FROM roots WHERE path = ?", (str(root.path),))
-
-
-def _place_notes(db: sqlite3.Connection) -> None:
-    roots = Roots(db)
-    query = "SELECT path, says_public, source, topic, public FROM notes"
-    for path, says_public, *stored in db.execute(query).fetchall():
-        if (place := roots.place(Path(path), says_public)) != tuple(stored):
-            update = "UPDATE notes SET source = ?, topic = ?, public = ? WHERE path = ?"
-            db.execute(update, (*place, path))
-
-
-def _order_notes(db: sqlite3.Connection) -> None:
-    for root in Roots(db).outermost():
-        query = f"SELECT path, position FROM notes WHERE {AT_OR_UNDER}"
-        stored = dict(db.execute(query, bounds(root.path)).fetchall())
-        moved = [(at, path) for at, path in enumerate(reading_order(stored)) if stored[path] != at]
-        db.executemany("UPDATE notes SET position = ? WHERE path = ?", moved)
+        if not has_setting and found.listing.lacks(str(root.path)) and not root.path.exists():
+            roots.drop(root)
+    roots.save()

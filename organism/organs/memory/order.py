@@ -11,6 +11,7 @@ from organism.errors import InputError
 
 _CONTENTS = "SUMMARY.md"
 _LINK = re.compile(r"\]\(<?([^()<>#\n]+)")
+_ENTRY = re.compile(r"\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\(<?([^()<>#]*)")
 _OPENERS = ("readme", "index")
 
 
@@ -22,27 +23,40 @@ def is_contents(path: Path, text: str) -> bool:
     return 2 * sum(bool(_LINK.search(line)) for line in lines) > len(lines)
 
 
-def reading_order(paths: Iterable[str]) -> list[str]:
-    """The notes in order. Those that a SUMMARY.md lists stand, in its order, where it does."""
-    notes = [Path(path) for path in paths]
-    keys = {str(note): tuple(map(_natural, note.with_suffix("").parts)) for note in notes}
-    for contents in (note for note in notes if note.name == _CONTENTS):
-        folder = tuple(map(_natural, contents.parent.parts))
-        for number, chapter in enumerate(_chapters(contents)):
-            if chapter in keys:
-                keys[chapter] = (*folder, (0, f"{number:09}"))
-    return sorted(keys, key=lambda path: (keys[path], path))
+def reading_order(paths: Iterable[str]) -> dict[str, str | None]:
+    """The notes in order, each with the chapter that a SUMMARY.md puts it in.
+
+    Those that a SUMMARY.md lists stand, in its order, where it does.
+    """
+    keys = {path: _key(os.path.splitext(path)[0]) for path in paths}
+    chapters = {}
+    for contents in sorted(path for path in keys if os.path.basename(path) == _CONTENTS):
+        folder = _key(os.path.dirname(contents))
+        for number, (path, chapter) in enumerate(_chapters(Path(contents)).items()):
+            if path in keys:
+                keys[path] = (*folder, (0, f"{number:09}"))
+                chapters[path] = chapter
+    return {path: chapters.get(path) for path in sorted(keys, key=lambda p: (keys[p], p))}
 
 
-def _chapters(contents: Path) -> list[str]:
+def _chapters(contents: Path) -> dict[str, str]:
+    """Each linked file, with the name of the outermost entry that it is listed under."""
     try:
-        links = _LINK.findall(read_text(contents))
+        lines = read_text(contents).expandtabs(4).split("\n")
     except InputError:
-        return []
-    linked = (os.path.normpath(contents.parent / unquote(link.strip())) for link in links)
-    return list(dict.fromkeys(linked))
+        return {}
+    listed: dict[str, str] = {}
+    chapter, margin = "", None
+    for line in lines:
+        if entry := _ENTRY.search(line[:1000]):
+            indent = len(line) - len(line.lstrip())
+            if margin is None or indent <= margin:
+                chapter, margin = " ".join(re.sub(r"[`*\\]", "", entry[1]).split()), indent
+            path = os.path.normpath(contents.parent / unquote(entry[2].strip()))
+            listed.setdefault(path, chapter)
+    return listed
 
 
-def _natural(name: str) -> tuple[int, str]:
-    folded = name.casefold()
-    return 1 if folded in _OPENERS else 2, re.sub(r"[0-9]+", lambda n: n[0].zfill(12), folded)
+def _key(path: str) -> tuple[tuple[int, str], ...]:
+    padded = re.sub(r"[0-9]+", lambda number: number[0].zfill(12), path.casefold())
+    return tuple((1 if name in _OPENERS else 2, name) for name in padded.split("/") if name)

@@ -1,30 +1,53 @@
 """The Memory organ: an index of the notes in one SQLite file."""
 
+import os
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from organism.disk.database import open_readonly, open_writable
-from organism.errors import BrainError, InputError, StoreError
-from organism.organs.memory import menus, survey
-from organism.organs.memory.discovery import SUFFIXES, UNREAD_FORMAT, printable
-from organism.organs.memory.protocol import Folder, IngestReport, Search, Topic
+from organism.disk.database import open_readonly
+from organism.errors import BrainError, StoreError
+from organism.organs.memory import indexing, menus
+from organism.organs.memory.discovery import printable
+from organism.organs.memory.exclusions import Exclusions
+from organism.organs.memory.protocol import (
+    Embedder,
+    Folder,
+    IngestReport,
+    Passage,
+    Search,
+    Standing,
+    Topic,
+)
+from organism.organs.memory.roots import Roots
 from organism.organs.memory.schema import MIGRATIONS
-from organism.organs.memory.search import search
+from organism.organs.memory.search import Searcher
+from organism.organs.memory.standing import Present
 from organism.workspace import Workspace
+
+if TYPE_CHECKING:
+    from organism.organs.memory.writer import Writer
+
+_WITHHELD = "Notes made private or excluded since the last ingest were left out."
 
 
 class MemoryOrgan:
-    """Implements `Memory`. Only `ingest` opens the index for writing."""
+    """Implements `Memory`. Only `ingest` and `forget` open the index for writing."""
 
-    def __init__(self, workspace: Workspace, *, readonly: bool) -> None:
+    def __init__(
+        self, workspace: Workspace, *, readonly: bool, embedder: Embedder | None = None
+    ) -> None:
+        self._workspace = workspace
         self._file = workspace.index / "notes.db"
-        self._own_folders = frozenset(folder.resolve() for folder in workspace.own_folders)
+        self._roots_file = workspace.index.with_name("folders.json")
         self._readonly = readonly
+        self._embedder = embedder
+        self._searcher = Searcher(workspace.index, embedder)
         self._reader: sqlite3.Connection | None = None
+        self._inode: int | None = None
         self._turn = threading.RLock()
 
     def close(self) -> None:
@@ -45,7 +68,14 @@ class MemoryOrgan:
         scope = Path(printable(str(within.expanduser().resolve()))) if within else None
         with self._snapshot() as db:
             name = None if topic is None else menus.find_topic(db, topic)
-            return search(db, query, k, name, scope, hybrid=mode == "hybrid")
+            result = self._searcher.search(db, query, k, name, scope, mode)
+            shown = list(filter(self._present(db).may_show, result.passages))
+        if len(shown) == len(result.passages):
+            return result
+        # The best passage may have been the only one that covered the query.
+        found = result.found and shown[:1] == result.passages[:1]
+        notice = f"{result.notice or ''} {_WITHHELD}".strip()
+        return result.model_copy(update={"found": found, "passages": shown, "notice": notice})
 
     def topics(self) -> list[Topic]:
         with self._snapshot() as db:
@@ -55,9 +85,26 @@ class MemoryOrgan:
         with self._snapshot() as db:
             return menus.subtopics(db, menus.find_topic(db, topic))
 
-    def folders(self) -> list[Folder]:
+    def passages(self, topic: str, subtopic: str | None = None) -> list[Passage]:
         with self._snapshot() as db:
-            return survey.folders(db, self._own_folders)
+            ids = menus.passage_ids(db, menus.find_topic(db, topic), subtopic)
+            return self._present(db).passages(ids)
+
+    def standing(self, sources: Sequence[str]) -> dict[str, Standing]:
+        with self._snapshot() as db:
+            present = self._present(db)
+            return {source: present.standing(printable(source)) for source in sources}
+
+    def unembedded(self) -> int:
+        with self._snapshot() as db:
+            return indexing.unembedded(db, self._embedder) if self._embedder else 0
+
+    def folders(self) -> list[Folder]:
+        from organism.organs.memory.survey import folders
+
+        roots = Roots(self._roots_file)
+        with self._snapshot() as db:
+            return folders(db, roots, self._exclusions(roots))
 
     def ingest(
         self,
@@ -65,42 +112,49 @@ class MemoryOrgan:
         *,
         topic: str | None = None,
         public: bool | None = None,
+        embed: bool = True,
         progress: Callable[[str], None] | None = None,
     ) -> IngestReport:
-        from organism.organs.memory.ingestion import ingest  # a search needs no Markdown parser
+        with self._writer(progress) as writer:
+            report = writer.ingest(paths, topic, public)
+            trouble = writer.embed(self._embedder) if embed and self._embedder else None
+        notice = " ".join(filter(None, [report.notice, trouble])) or None
+        return report.model_copy(update={"unembedded": self.unembedded(), "notice": notice})
+
+    def forget(self, path: Path) -> int:
+        with self._writer(None) as writer:
+            return writer.forget(path)
+
+    @contextmanager
+    def _writer(self, progress: Callable[[str], None] | None) -> Iterator["Writer"]:
+        from organism.organs.memory.writer import Writer  # a search needs none of it
 
         if self._readonly:
             raise BrainError("This view of Memory is read-only.", "Ingest from a conductor.")
-        if not paths and (topic is not None or public is not None):
-            raise InputError("A topic or a privacy setting needs a path.", "Name the folder.")
-        if topic is not None and not (topic := printable(" ".join(topic.split()))):
-            raise InputError("The topic is empty.", "Give it a name, or leave --topic out.")
-        targets = [self._checked(path) for path in paths]
-        with self._store_errors(), closing(open_writable(self._file, MIGRATIONS)) as db:
-            return ingest(db, targets, self._own_folders, topic, public, progress or _silently)
+        self.close()
+        with self._store_errors():
+            yield Writer(self._now(), self._file, self._roots_file, progress or _silently)
 
-    def _checked(self, typed: Path) -> Path:
-        shown = printable(str(typed))
-        try:
-            path = typed.expanduser().resolve(strict=True)
-        except (OSError, RuntimeError) as error:
-            cause = error.strerror if isinstance(error, OSError) else "its links form a loop"
-            raise InputError(f"Cannot ingest {shown}: {cause}.", "Check the path.") from error
-        if printable(str(path)) != str(path):
-            raise InputError(f"The name {shown} is not valid UTF-8.", "Rename it.")
-        if any(map(path.is_relative_to, self._own_folders)):
-            raise InputError(
-                f"{shown} is the workspace's own, and an article must not cite it.",
-                "Keep your notes in another folder.",
-            )
-        if not path.is_dir() and path.suffix.lower() not in SUFFIXES:
-            raise InputError(f"Cannot ingest {shown}.", UNREAD_FORMAT)
-        return path
+    def _now(self) -> Workspace:
+        """The workspace with its settings unread: a server must see a new `exclude` at once."""
+        return Workspace(self._workspace.root)
+
+    def _exclusions(self, roots: Roots) -> Exclusions:
+        return Exclusions(self._now(), roots.paths())
+
+    def _present(self, db: sqlite3.Connection) -> Present:
+        roots = Roots(self._roots_file)
+        return Present(db, roots, self._exclusions(roots))
 
     @contextmanager
     def _snapshot(self) -> Iterator[sqlite3.Connection]:
         """The index as of one moment, even while another process ingests."""
         with self._turn, self._store_errors():
+            inode = os.stat(self._file).st_ino if os.path.exists(self._file) else None
+            if inode != self._inode:  # It was deleted or rebuilt.
+                self.close()
+                self._inode = inode
+                self._searcher = Searcher(self._file.parent, self._embedder)
             db = self._reader = self._reader or open_readonly(self._file, MIGRATIONS)
             db.execute("BEGIN")
             try:
@@ -119,7 +173,7 @@ class MemoryOrgan:
             # Anything else from SQLite is a bug here, and must not pass for a damaged index.
             if type(error) not in (sqlite3.DatabaseError, sqlite3.OperationalError):
                 raise
-            mend = f"Delete {self._file.parent} and ingest your notes again."
+            mend = "Rebuild it: brain ingest."
             if isinstance(error, sqlite3.OperationalError):
                 mend = "Check the disk's space and permissions, then try again."
             raise StoreError(f"The index {self._file} cannot be used: {error}.", mend) from error

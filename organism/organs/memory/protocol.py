@@ -45,6 +45,8 @@ class Passage(Record):
     """First and last line in the note, from 1."""
     text: str
     """Markdown. Line n of it is line `lines[0] + n` of the note; hidden text is blanked."""
+    page: int | None = None
+    """The page that it starts on, from 1, in a note that has pages."""
     topic: str
     position: int
     """The note's place in its folder's reading order."""
@@ -81,15 +83,23 @@ class IngestReport(Record):
     unchanged: int = 0
     passages: int = 0
     skipped: list[Skipped] = []
+    unembedded: int = 0
+    """Passages that can be found only by their words, until a later ingest embeds them."""
+    notice: str | None = None
 
 
 class Folder(Record):
     path: Path
+    topic: str | None = None
+    """The topic that the user gave it."""
     public: bool
     notes: int
     missing: bool
     changed: int
     """Notes added, edited or deleted since the last ingest."""
+
+
+Standing = Literal["public", "private", "gone"]
 
 
 class MemoryView(Protocol):
@@ -110,6 +120,19 @@ class MemoryView(Protocol):
 
     def subtopics(self, topic: str) -> list[Topic]: ...
 
+    def passages(self, topic: str, subtopic: str | None = None) -> list[Passage]:
+        """All the passages of a topic, or of one entry in its menu, in reading order."""
+
+    def standing(self, sources: Sequence[str]) -> dict[str, Standing]:
+        """Whether each cited note may be named in public, by the disk and the settings as of now.
+
+        `gone` is a note that is deleted, excluded or not indexed. Where notes in two folders
+        share a `source`, it is public only if both are.
+        """
+
+    def unembedded(self) -> int:
+        """How many passages still lack a vector. Zero when there is no embedder."""
+
     def folders(self) -> list[Folder]:
         """The ingested folders, each compared with what is on disk now."""
 
@@ -121,9 +144,13 @@ class Memory(MemoryView, Protocol):
         *,
         topic: str | None = None,
         public: bool | None = None,
+        embed: bool = True,
         progress: Callable[[str], None] | None = None,
     ) -> IngestReport:
         """Bring these files or folders up to date; with none, every known folder.
 
         `topic` and `public` left as None keep what a known folder already has.
         """
+
+    def forget(self, path: Path) -> int:
+        """Stop following an ingested path and erase its notes from the index. Returns how many."""

@@ -3,36 +3,29 @@
 import sqlite3
 
 from organism.disk.database import Migration
+from organism.organs.memory import indexing
 
 
 def _notes_and_words(db: sqlite3.Connection) -> None:
     for statement in (
-        # What the user ingested. A null setting is inherited from the root around it.
-        "CREATE TABLE roots (path TEXT PRIMARY KEY, is_file INTEGER, topic TEXT, public INTEGER)",
-        # `source`, `topic`, `public` and `position` follow from the roots; the rest from the file.
+        # `source`, `topic` and `public` follow from the roots; `position` and `chapter` from the
+        # notes around it; the rest from the file.
         """CREATE TABLE notes (
             id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, stamp TEXT, digest TEXT,
-            title TEXT, language TEXT, says_public INTEGER, passages INTEGER,
-            source TEXT, topic TEXT, public INTEGER, position INTEGER)""",
+            title TEXT, aliases TEXT, language TEXT, says_public INTEGER, passages INTEGER,
+            source TEXT, topic TEXT, public INTEGER, position INTEGER, chapter TEXT)""",
         "CREATE INDEX notes_by_topic ON notes (topic, passages)",
+        "CREATE INDEX notes_by_source ON notes (source)",
+        # An id is never used twice, so whatever is kept under one cannot pass to other text.
         """CREATE TABLE passages (
-            id INTEGER PRIMARY KEY, note INTEGER NOT NULL, key TEXT, headings TEXT,
-            first_line INTEGER, last_line INTEGER, text TEXT, plain TEXT)""",
+            id INTEGER PRIMARY KEY AUTOINCREMENT, note INTEGER NOT NULL, key TEXT, headings TEXT,
+            first_line INTEGER, last_line INTEGER, page INTEGER, text TEXT, plain TEXT)""",
         "CREATE INDEX passages_by_note ON passages (note)",
-        # Rows share the passages' ids and hold analysed terms, so FTS5 only splits on spaces.
-        """CREATE VIRTUAL TABLE words USING fts5(
-            heading, context, body, ideographs, tokenize = "ascii tokenchars '+#'")""",
-        # Every query needs these totals, and counting them would cost more than the query.
-        "CREATE TABLE languages (code TEXT PRIMARY KEY, passages INTEGER)",
-        """CREATE TRIGGER note_added AFTER INSERT ON notes BEGIN
-            INSERT INTO languages VALUES (new.language, new.passages)
-                ON CONFLICT (code) DO UPDATE SET passages = passages + new.passages;
-        END""",
-        """CREATE TRIGGER note_removed AFTER DELETE ON notes BEGIN
-            UPDATE languages SET passages = passages - old.passages WHERE code = old.language;
-            DELETE FROM words WHERE rowid IN (SELECT id FROM passages WHERE note = old.id);
-            DELETE FROM passages WHERE note = old.id;
-        END""",
+        # Work that a change calls for, recorded with the change so that a kill cannot lose it.
+        "CREATE TABLE chores (name TEXT PRIMARY KEY)",
+        # The roots' settings as of when the notes were last placed by them.
+        "CREATE TABLE placed (roots TEXT)",
+        *indexing.SCHEMA,
     ):
         db.execute(statement)
 

@@ -2,63 +2,107 @@
 
 import os
 import sqlite3
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-from organism.organs.memory.discovery import Listing, is_current, list_notes
+from organism.organs.memory.discovery import (
+    Listing,
+    content_digest,
+    list_notes,
+    split_stamps,
+    stamp_included,
+)
+from organism.organs.memory.exclusions import Exclusions
 from organism.organs.memory.protocol import Folder
 from organism.organs.memory.roots import Root, Roots
 from organism.organs.memory.schema import AT_OR_UNDER, bounds
 
+_LITTER = {".DS_Store", "lost+found"}
+_MISSING = (
+    "It is missing or empty, as on an unplugged disk, so its notes are kept and marked stale. "
+    "If it is gone for good, use brain ingest --forget."
+)
+_ALL_EXCLUDED = "It has no note to read, or all are excluded, hidden or git-ignored."
+
+
+@dataclass
+class Survey:
+    listing: Listing
+    known: dict[str, sqlite3.Row]
+    """What the index holds, by path."""
+    missing: list[Path]
+    gone: list[str]
+    """Indexed, but deleted or excluded since."""
+    touched: list[str]
+    """Saved again with the same content."""
+    due: list[str]
+    """New or changed, in itself or in a file that it includes."""
+
 
 def survey(
-    db: sqlite3.Connection, roots: Roots, targets: Sequence[Path], excluded: Collection[Path]
-) -> tuple[Listing, dict[str, sqlite3.Row]]:
-    """What is on disk under these roots, and what the index holds for them, by path."""
-    missing = [target for target in targets if _is_missing(roots.around(target)[0])]
-    present = [target for target in targets if target not in missing]
-    listing = list_notes({root.path for at in present for root in roots.under(at)}, excluded)
+    db: sqlite3.Connection, roots: Roots, targets: Sequence[Path], exclusions: Exclusions
+) -> Survey:
+    query = f"SELECT id, path, stamp, digest, title FROM notes WHERE {AT_OR_UNDER}"
+    held = {at: db.execute(query, bounds(at)).fetchall() for at in targets}
+    known = {row["path"]: row for rows in held.values() for row in rows}
+    missing = [at for at in targets if _is_missing(roots.around(at)[0], len(held[at]))]
+    starts = {root.path for at in targets if at not in missing for root in roots.under(at)}
+    listing = list_notes(starts, exclusions)
     for path in missing:
-        listing.skip(path, "It is missing. Its notes are kept, and marked stale, until it is back.")
+        listing.skip(path, _MISSING)
         listing.unreachable.append(path)
-    query = f"SELECT path, stamp, digest FROM notes WHERE {AT_OR_UNDER}"
-    return listing, {row["path"]: row for at in targets for row in db.execute(query, bounds(at))}
-
-
-def folders(db: sqlite3.Connection, excluded: Collection[Path]) -> list[Folder]:
-    roots = Roots(db)
-    found = []
-    for root in roots.outermost():
-        listing, known = survey(db, roots, [root.path], excluded)
-        changed = sum(map(listing.lacks, known)) + sum(
-            not is_current(Path(path), known[path]["stamp"], known[path]["digest"])
-            if path in known
-            else _would_be_added(Path(path))
-            for path in listing.stamps
-        )
-        found.append(
-            Folder(
-                path=root.path,
-                public=bool(root.public),
-                notes=len(known),
-                missing=_is_missing(root),
-                changed=changed,
-            )
-        )
+    if not (listing.stamps or listing.skipped or known):
+        for path in targets:
+            listing.skip(path, _ALL_EXCLUDED)
+    gone = [
+        path
+        for path in known
+        if path not in listing.stamps and (listing.lacks(path) or not exclusions.allows(path))
+    ]
+    found = Survey(listing, known, missing, gone, [], [])
+    for path, now in listing.stamps.items():
+        own, included = split_stamps(known[path]["stamp"]) if path in known else (None, {})
+        if own is None or any(stamp_included(f, exclusions) != was for f, was in included.items()):
+            found.due.append(path)
+        elif own != now:
+            same = content_digest(Path(path)) == known[path]["digest"]
+            (found.touched if same else found.due).append(path)
     return found
 
 
-def _is_missing(root: Root) -> bool:
+def folders(db: sqlite3.Connection, roots: Roots, exclusions: Exclusions) -> list[Folder]:
+    listed = []
+    for root in roots.outermost():
+        found = survey(db, roots, [root.path], exclusions)
+        due = (p in found.known or _would_be_added(p, roots, exclusions) for p in found.due)
+        listed.append(
+            Folder(
+                path=root.path,
+                topic=root.topic,
+                public=bool(root.public),
+                notes=len(found.known),
+                missing=bool(found.missing),
+                changed=len(found.gone) + sum(due),
+            )
+        )
+    return listed
+
+
+def _is_missing(root: Root, notes: int) -> bool:
     """A folder that is gone may be on an unplugged disk. A note gone from its folder is deleted."""
-    return not os.access(root.path.parent if root.is_file else root.path, os.F_OK)
-
-
-def _would_be_added(path: Path) -> bool:
-    """A file that ingest skips is no change: no ingest would ever settle it."""
-    from organism.organs.memory.reading import Unread, read_source
-
+    folder = root.path.parent if root.is_file else root.path
     try:
-        read_source(path)
-    except Unread:
-        return False
-    return True
+        if root.is_file or not notes or not _LITTER.issuperset(os.listdir(folder)):
+            return not os.access(folder, os.F_OK)
+        # Deleting a folder's last note also leaves it empty.
+        return notes > 1 or folder.stat().st_ino != root.inode
+    except OSError as error:
+        return isinstance(error, FileNotFoundError)
+
+
+def _would_be_added(path: str, roots: Roots, exclusions: Exclusions) -> bool:
+    """A file that ingest skips is no change: no ingest would ever settle it."""
+    from organism.organs.memory.readers import read
+
+    return read(path, roots, exclusions).note is not None

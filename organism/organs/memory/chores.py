@@ -1,0 +1,70 @@
+"""Work on the index as a whole that follows from changes to its notes."""
+
+import sqlite3
+from pathlib import Path
+from typing import Literal
+
+from organism.disk.database import transaction
+from organism.organs.memory import indexing, rows
+from organism.organs.memory.discovery import included_files
+from organism.organs.memory.order import reading_order
+from organism.organs.memory.roots import Roots
+from organism.organs.memory.schema import AT_OR_UNDER, bounds
+
+
+def owe(db: sqlite3.Connection, chore: Literal["order", "scrub"]) -> None:
+    db.execute("INSERT OR IGNORE INTO chores VALUES (?)", (chore,))
+
+
+def place(db: sqlite3.Connection, roots: Roots) -> None:
+    """Apply the roots' settings to every note, and drop those under no root."""
+    if db.execute("SELECT 1 FROM placed WHERE roots = ?", (roots.dump(),)).fetchone():
+        return
+    with transaction(db):
+        query = "SELECT path, stamp, says_public, source, topic, public FROM notes"
+        for path, stamp, says_public, *stored in db.execute(query).fetchall():
+            if not roots.around(path):
+                rows.remove(db, path)
+                owe(db, "scrub")
+                continue
+            now = roots.place(Path(path), says_public, included_files(stamp))
+            if now != tuple(stored):
+                update = "UPDATE notes SET source = ?, topic = ?, public = ? WHERE path = ?"
+                db.execute(update, (*now, path))
+        db.execute("DELETE FROM placed")
+        db.execute("INSERT INTO placed VALUES (?)", (roots.dump(),))
+        owe(db, "order")
+        indexing.settle(db)
+
+
+def finish(db: sqlite3.Connection, roots: Roots) -> None:
+    owed = {name for (name,) in db.execute("SELECT name FROM chores")}
+    if "order" in owed:
+        with transaction(db):
+            _order(db, roots)
+            db.execute("DELETE FROM chores WHERE name = 'order'")
+    if "scrub" in owed and _scrub(db):
+        db.execute("DELETE FROM chores WHERE name = 'scrub'")
+
+
+def _order(db: sqlite3.Connection, roots: Roots) -> None:
+    query = f"SELECT path, position, chapter FROM notes WHERE {AT_OR_UNDER}"
+    for root in roots.outermost():
+        stored = {path: tuple(was) for path, *was in db.execute(query, bounds(root.path))}
+        ordered = enumerate(reading_order(stored).items())
+        db.executemany(
+            "UPDATE notes SET position = ?, chapter = ? WHERE path = ?",
+            [(at, name, path) for at, (path, name) in ordered if stored[path] != (at, name)],
+        )
+
+
+def _scrub(db: sqlite3.Connection) -> bool:
+    """Erase what deleted rows leave in the word index, in free pages and in the log.
+
+    Returns False if a reader still holds the log, so that the next ingest tries again.
+    """
+    query = "SELECT name FROM sqlite_master WHERE sql LIKE 'CREATE VIRTUAL TABLE%USING fts5(%'"
+    for (table,) in db.execute(query).fetchall():
+        db.execute(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
+    db.execute("VACUUM")
+    return not db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]

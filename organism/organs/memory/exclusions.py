@@ -1,0 +1,180 @@
+"""Which files stay out of the index, by their path alone."""
+
+import json
+import os
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from organism.disk.files import read_text
+from organism.errors import InputError
+from organism.workspace import Workspace
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+_NEVER_NOTES = ("node_modules", "__pycache__", "__MACOSX")
+
+_Ignores = tuple[tuple[str, "GitIgnoreSpec"], ...]
+"""Each .gitignore in force, after its folder's prefix, nearest first."""
+_Filter = Callable[[str], object]
+
+
+class _Scope(NamedTuple):
+    """The rules in force inside one folder."""
+
+    ignores: _Ignores = ()
+    filters: tuple[tuple[str, _Filter], ...] = ()
+    in_repository: bool = False
+    shut: bool = True
+    """Outside every root, or hidden or ignored inside one."""
+
+
+class Exclusions:
+    """Naming a path lifts the rules of tidiness (hidden, git-ignored), never those of privacy.
+
+    It reads each rule file once, so make a new one to see the disk as it is now.
+    """
+
+    def __init__(self, workspace: Workspace, roots: Collection[Path]) -> None:
+        self._roots = {str(root) for root in roots}
+        self._own = tuple(_prefix(str(folder.resolve())) for folder in workspace.own_folders)
+        self._workspace = workspace
+        self._patterns = [_tidied(pattern) for pattern in workspace.settings.notes.exclude]
+        self._scopes: dict[str, _Scope] = {}
+
+    def allows(self, path: Path | str, is_folder: bool = False) -> bool:
+        path = str(path)
+        scope = self._scope(os.path.dirname(path))
+        if path not in self._roots and (scope.shut or _is_untidy(path, is_folder, scope.ignores)):
+            return False
+        if _prefix(path).startswith(self._own):
+            return False
+        # A folder is entered all the same: a later `!pattern` may let one of its notes in.
+        return is_folder or not any(
+            test(path.removeprefix(base)) for base, test in (*scope.filters, *self._lone(path))
+        )
+
+    def _lone(self, path: str) -> tuple[tuple[str, _Filter], ...]:
+        """The filter for a note that was ingested by itself."""
+        if path in self._roots and self._patterns:
+            folder = os.path.dirname(path)
+            return ((_prefix(folder), self._excluder(folder)),)
+        return ()
+
+    def _scope(self, folder: str) -> _Scope:
+        unknown = []
+        at = folder
+        while at not in self._scopes and at not in unknown[-1:]:
+            unknown.append(at)
+            at = os.path.dirname(at)
+        for at in reversed(unknown):
+            self._scopes[at] = self._enter(at, self._scopes.get(os.path.dirname(at), _Scope()))
+        return self._scopes[folder]
+
+    def _enter(self, folder: str, outer: _Scope) -> _Scope:
+        ignores, filters, in_repository, shut = outer
+        base = _prefix(folder)
+        if folder in self._roots:
+            shut = False
+            # If a name that no pattern could mean is ignored here, so is the folder as a whole.
+            ignores = tuple(rule for rule in ignores if not _is_ignored(f"{base}\x01", (rule,)))
+        else:
+            shut = shut or _is_untidy(folder, True, ignores)
+        if os.path.exists(f"{base}.git"):
+            in_repository, ignores = True, _ignore_file(base, ".git/info/exclude")
+        if in_repository or not shut:
+            ignores = (*_ignore_file(base, ".gitignore"), *ignores)
+        if self._patterns and (folder in self._roots or folder == str(self._workspace.root)):
+            filters = (*filters, (base, self._excluder(folder)))
+        filters = (*filters, *((base, test) for test in _obsidian_filters(base)))
+        return _Scope(ignores, filters, in_repository, shut)
+
+    def _excluder(self, folder: str) -> _Filter:
+        """Tests a path from this folder. A pattern may start with the folder's name or path."""
+        from pathspec import GitIgnoreSpec
+
+        parts = _folded(folder).split("/")
+        tails = ["/".join(parts[start:]) + "/" for start in range(len(parts))]
+        lines = []
+        for pattern in self._patterns:
+            sign, rest = ("!", pattern[1:]) if pattern.startswith("!") else ("", pattern)
+            lines.append(pattern)
+            if f"{rest}/".startswith("/") and tails[0].startswith(_prefix(rest.rstrip("*"))):
+                lines += [f"{sign}**"] if rest.strip("/*") else []
+            for tail in tails:
+                if f"{rest.removeprefix('**/')}/".startswith(tail):
+                    lines.append(f"{sign}/{rest.removeprefix('**/')[len(tail) :] or '**'}")
+        try:
+            spec = GitIgnoreSpec.from_lines(lines, backend="simple")
+        except (ValueError, re.error) as error:
+            raise InputError(
+                f"{self._workspace.settings_file}: notes.exclude: {error}.", "Correct that pattern."
+            ) from error
+        return lambda path: spec.match_file(_folded(path))
+
+
+def _prefix(folder: str) -> str:
+    return f"{folder.rstrip('/')}/"
+
+
+def _folded(text: str) -> str:
+    """A rule of privacy must not miss a note over its case or Unicode form."""
+    return unicodedata.normalize("NFC", text).lower()
+
+
+def _tidied(pattern: str) -> str:
+    pattern = re.sub(r"\\(?=\w)", "/", pattern.strip())
+    return _folded(os.path.expanduser(re.sub(r"^\./", "/", pattern)))
+
+
+def _is_untidy(path: str, is_folder: bool, ignores: _Ignores) -> bool:
+    name = os.path.basename(path)
+    if name.startswith((".", "~$")) or name in _NEVER_NOTES:
+        return True
+    return _is_ignored(_prefix(path) if is_folder else path, ignores)
+
+
+def _is_ignored(path: str, ignores: _Ignores) -> bool:
+    for base, spec in ignores:
+        inside = unicodedata.normalize("NFC", path.removeprefix(base))
+        if (verdict := spec.check_file(inside).include) is not None:
+            return verdict
+    return False
+
+
+def _ignore_file(base: str, name: str) -> _Ignores:
+    if not os.path.isfile(base + name):
+        return ()
+    from pathspec import GitIgnoreSpec
+
+    patterns = []
+    for line in unicodedata.normalize("NFC", read_text(Path(base + name))).split("\n"):
+        with suppress(ValueError, re.error):  # Git passes over a line that it cannot read.
+            patterns += GitIgnoreSpec.from_lines([line], backend="simple").patterns
+    return ((base, GitIgnoreSpec(patterns, backend="simple")),)
+
+
+def _obsidian_filters(base: str) -> Iterable[_Filter]:
+    """A vault's "Excluded files": each is the start of a path, or a /regular expression/."""
+    file = f"{base}.obsidian/app.json"
+    if not os.path.isfile(file):
+        return []
+    try:
+        entries = json.loads(read_text(Path(file)).strip() or "{}").get("userIgnoreFilters") or []
+        return [_obsidian_filter(entry.strip()) for entry in entries if entry.strip()]
+    except (ValueError, AttributeError, TypeError, RecursionError, re.error) as error:
+        raise InputError(
+            f"Cannot tell from {file} which notes are excluded: {error}.",
+            "Correct that file, or set Excluded files again in Obsidian.",
+        ) from error
+
+
+def _obsidian_filter(entry: str) -> _Filter:
+    if len(entry) > 2 and entry[0] == entry[-1] == "/":
+        expression = re.compile(unicodedata.normalize("NFC", entry[1:-1]), re.IGNORECASE)
+        return lambda path: expression.search(_folded(path))
+    return lambda path: _folded(path).startswith(_folded(entry))
