@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 from functools import cache, lru_cache
 
 from organism.text.stopwords import STOPWORDS
@@ -22,6 +23,7 @@ _SCRIPTS = {
     "hi": "\u0900-\u097f",
 }
 _LATIN = [code for code in STOPWORDS if code not in _SCRIPTS]
+_UNKNOWN = "und"
 _SAMPLE = 4000
 _LONGEST_WORD = 64
 
@@ -41,7 +43,10 @@ def words(text: str) -> list[str]:
 
 
 def language(text: str) -> str:
-    """The ISO 639-1 code of the text's likeliest language; `en` when nothing tells."""
+    """The ISO 639-1 code of the text's likeliest language; `en` when nothing tells.
+
+    Text that is plainly in none of the known languages gives `und`.
+    """
     sample = text[:_SAMPLE]
     found = words(sample)
     if not sample.isascii() and (by_script := _script_language("".join(found))):
@@ -52,7 +57,20 @@ def language(text: str) -> str:
         code: sum(min(seen[word], 3) for word in STOPWORDS[code] & seen.keys() if len(word) > 1)
         for code in _LATIN
     }
-    return max(votes, key=votes.__getitem__)
+    best = max(votes, key=votes.__getitem__)
+    return _UNKNOWN if best == "en" and _foreign(found) else best
+
+
+def query_language(text: str, expected: Sequence[str]) -> str:
+    """The language of a few words: the first of `expected`, unless the words say otherwise."""
+    found = words(text[:_SAMPLE])
+    if not text.isascii() and (by_script := _script_language("".join(found))):
+        return by_script
+    seen = {part for word in found for part in word.split("'")}
+    votes = {code: len(STOPWORDS.get(code, frozenset()) & seen) for code in [*expected, *_LATIN]}
+    # "De novo" or "et al." is no reason to leave the notes' languages.
+    best = max(votes, key=lambda code: votes[code] - (0 if code in expected else 2))
+    return _UNKNOWN if best == "en" and not votes[best] and _foreign(found, 0.6) else best
 
 
 def terms(text: str, language: str | None = None) -> list[str]:
@@ -69,7 +87,19 @@ def ideographs(text: str) -> list[str]:
     return [] if text.isascii() else list(dict.fromkeys(re.findall(f"[{_HAN}]", text)))
 
 
+def is_spaced(word: str) -> bool:
+    """Whether this is one word, and not a run of a script that is matched by character pairs."""
+    return word.isascii() or not _unspaced().match(word)
+
+
 _detect = language
+
+
+def _foreign(found: Sequence[str], share: float = 0.2) -> bool:
+    """Whether too many words have letters that English lacks, and too few are its commonest."""
+    accented = sum(not word.isascii() for word in found)
+    common = sum(word in STOPWORDS["en"] for word in found if len(word) > 2)
+    return accented > max(share * len(found), 4 * common, 1)
 
 
 def _script_language(letters: str) -> str | None:
@@ -96,9 +126,9 @@ def _unicode_word() -> re.Pattern[str]:
 
 @lru_cache(maxsize=100_000)
 def _word_terms(word: str, code: str) -> tuple[str, ...]:
-    if not word.isascii() and _unspaced().match(word):
+    if not is_spaced(word):
         return tuple(word[i : i + 2] for i in range(max(len(word) - 1, 1)))
-    if code in _SCRIPTS and word.isascii():
+    if (code in _SCRIPTS or code == _UNKNOWN) and word.isascii():
         code = "en"
     stopwords = STOPWORDS.get(code, frozenset())
     parts = (part for part in word.split("'") if part not in stopwords)

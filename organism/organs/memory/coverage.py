@@ -9,13 +9,13 @@ _IN_PASSING = 0.7
 """What a word is worth when the passage says it once, and not in a heading."""
 
 
-def covers(terms: Sequence[Term], headings: Sequence[str], text: Sequence[str]) -> bool:
+def covers(terms: Sequence[Term], text: Sequence[str], cosine: float | None) -> bool:
     """Whether the passage holds enough of the query, each word weighed by its rarity.
 
     A word that is in no note weighs most, since it is usually the subject. One such word is
     forgiven, as a slip, when the passage dwells on all the others and they are at least two.
     """
-    counts = Counter([*text, *headings, *headings])
+    counts = Counter(text)
     mentions = [sum(counts[form] for form in term.forms) for term in terms]
     known = [count for term, count in zip(terms, mentions, strict=True) if term.passages]
     if len(known) >= max(2, len(terms) - 1) and min(known) >= 2:

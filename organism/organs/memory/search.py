@@ -6,23 +6,29 @@ import sqlite3
 from collections.abc import Sequence
 from pathlib import Path
 
-from organism.organs.memory import lexical
-from organism.organs.memory.coverage import covers
+from organism.organs.memory import coverage
 from organism.organs.memory.discovery import is_current
+from organism.organs.memory.fusion import DEPTH, fuse
+from organism.organs.memory.lexical import Hit, Term, WordIndex, indexed_terms
+from organism.organs.memory.meaning import Comparison, Meaning
 from organism.organs.memory.protocol import Embedder, Passage, Search
+from organism.organs.memory.query import parse
 from organism.organs.memory.schema import AT_OR_UNDER, bounds
 from organism.text import analysis
 
-_LONGEST_QUERY = 10_000
 _JUDGED = 10
 """How many of the best passages may show that the notes cover a query, whatever `k` is."""
 _EXCERPT = 270
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n")
+_LANGUAGES = "SELECT code, passages FROM languages WHERE passages ORDER BY passages DESC, code"
 
 
 class Searcher:
+    """Keeps what it reads of the index until the index changes. For one thread at a time."""
+
     def __init__(self, folder: Path, embedder: Embedder | None) -> None:
-        self._embedder = embedder
+        self._meaning = Meaning(embedder) if embedder else None
+        self._words: tuple[int, WordIndex] | None = None
 
     def search(
         self,
@@ -33,53 +39,85 @@ class Searcher:
         within: Path | None,
         mode: str,
     ) -> Search:
-        return search(db, query, k, topic, within, mode == "hybrid")
+        languages = dict(db.execute(_LANGUAGES).fetchall())
+        scope = _scope(db, topic, within)
+        if not languages or scope == set():
+            return Search(found=False, mode="lexical", passages=[], notice=_emptiness(db, within))
+        asked = parse(query, list(languages))
+        index = self._word_index(db)
+        terms = index.terms(db, asked.words)
+        depth = max(k, DEPTH)
+        hits = index.rank(db, terms, depth, scope)
+
+        near = Comparison([])
+        if self._meaning and mode != "lexical" and terms:
+            also = [hit.passage for hit in hits]
+            near = self._meaning.compare(db, asked, languages, depth, scope, also)
+        elif mode == "hybrid" and not self._meaning:
+            near = Comparison([], "Embeddings are turned off, so this search was lexical.")
+        if near.hits:
+            hits = fuse(hits, near.hits)
+        cosines = dict(near.hits)
+        found = any(
+            coverage.covers(terms, indexed_terms(db, passage), cosines.get(passage))
+            for passage, _ in hits[:_JUDGED]
+        )
+        passages = [_passage(db, hit, terms) for hit in hits[: max(k, 0)]]
+
+        notices = [_unknown_words(terms), near.notice]
+        if asked.cut:
+            notices.append("The query is long, and only its start was searched.")
+        if any(passage.stale for passage in passages):
+            notices.append("Some of these notes have changed. Refresh them: brain ingest.")
+        return Search(
+            found=found,
+            mode="hybrid" if near.hits else "lexical",
+            passages=passages,
+            notice=" ".join(filter(None, notices)) or None,
+        )
+
+    def _word_index(self, db: sqlite3.Connection) -> WordIndex:
+        (edition,) = db.execute("SELECT words FROM editions").fetchone()
+        if not self._words or self._words[0] != edition:
+            self._words = edition, WordIndex(db)
+        return self._words[1]
 
 
-def search(
-    db: sqlite3.Connection, query: str, k: int, topic: str | None, within: Path | None, hybrid: bool
-) -> Search:
-    terms = lexical.parse(db, query[:_LONGEST_QUERY])
-    hits = lexical.rank(db, terms, max(k, _JUDGED), topic, within)
-    found = any(covers(terms, *lexical.indexed_terms(db, hit.passage)) for hit in hits[:_JUDGED])
-    passages = [_passage(db, hit, terms) for hit in hits[: max(k, 0)]]
-
-    notices = []
-    if not hits and (emptiness := _emptiness(db, within)):
-        notices.append(emptiness)
-    elif not terms:
-        notices.append("The query has no word to search by: the commonest words are not indexed.")
-    elif unknown := _unknown_words(terms):
-        notices.append(f"In no note: {', '.join(unknown)}.")
-    if len(terms) == lexical.MOST_TERMS or len(query) > _LONGEST_QUERY:
-        notices.append("The query is long, and only its start was searched.")
-    if any(passage.stale for passage in passages):
-        notices.append("Some of these notes have changed. Refresh them: brain ingest.")
-    if hybrid:
-        notices.append("The index has no embeddings, so this search was lexical.")
-    return Search(found=found, mode="lexical", passages=passages, notice=" ".join(notices) or None)
-
-
-def _unknown_words(terms: Sequence[lexical.Term]) -> list[str]:
-    matched = {term.word for term in terms if term.passages}
-    return list(dict.fromkeys(term.word for term in terms if term.word not in matched))
-
-
-def _emptiness(db: sqlite3.Connection, within: Path | None) -> str | None:
-    scope = f"AND {AT_OR_UNDER}" if within else ""
-    if db.execute(f"SELECT 1 FROM notes WHERE passages {scope}", bounds(within)).fetchone():
+def _scope(db: sqlite3.Connection, topic: str | None, within: Path | None) -> set[int] | None:
+    filters = ["notes.topic = :topic"] * (topic is not None) + [AT_OR_UNDER] * (within is not None)
+    if not filters:
         return None
-    if within:
-        return f"No notes have been ingested from {within}. Add them with brain ingest."
-    return "No notes have been ingested. Add some: brain ingest FOLDER."
+    (ids,) = db.execute(
+        "SELECT json_group_array(passages.id) FROM notes JOIN passages ON passages.note = notes.id "
+        f"WHERE {' AND '.join(filters)}",
+        {"topic": topic, **bounds(within)},
+    ).fetchone()
+    return set(json.loads(ids))
 
 
-def _passage(db: sqlite3.Connection, hit: lexical.Hit, terms: Sequence[lexical.Term]) -> Passage:
+def _unknown_words(terms: Sequence[Term]) -> str | None:
+    if not terms:
+        return "The query has no word to search by: the commonest words are not indexed."
+    matched = {term.word for term in terms if term.passages}
+    unknown = dict.fromkeys(term.word for term in terms if term.word not in matched)
+    return f"In no note: {', '.join(unknown)}." if unknown else None
+
+
+def _emptiness(db: sqlite3.Connection, within: Path | None) -> str:
+    if not within:
+        return "No notes have been ingested. Add some: brain ingest FOLDER."
+    if _scope(db, None, within):
+        return f"No note of that topic is in {within}."
+    return f"No notes have been ingested from {within}. Add them with brain ingest."
+
+
+def _passage(db: sqlite3.Connection, hit: Hit, terms: Sequence[Term]) -> Passage:
     row = db.execute(
         "SELECT * FROM passages JOIN notes ON notes.id = passages.note WHERE passages.id = ?",
         (hit.passage,),
     ).fetchone()
     headings = json.loads(row["headings"])
+    stale = not is_current(Path(row["path"]), row["stamp"], row["digest"])
     return Passage(
         id=row["key"],
         source=row["source"],
@@ -87,17 +125,19 @@ def _passage(db: sqlite3.Connection, hit: lexical.Hit, terms: Sequence[lexical.T
         heading=headings[-1] if headings else "",
         headings=headings,
         lines=(row["first_line"], row["last_line"]),
-        text=row["text"],
+        page=row["page"],
+        # What a note no longer says cannot be quoted by a caller that overlooks `stale`.
+        text="" if stale else row["text"],
         topic=row["topic"],
         position=row["position"],
         public=bool(row["public"]),
-        stale=not is_current(Path(row["path"]), row["stamp"], row["digest"]),
+        stale=stale,
         score=hit.score,
-        excerpt=_excerpt(row["plain"], row["language"], terms),
+        excerpt="" if stale else _excerpt(row["plain"], row["language"], terms),
     )
 
 
-def _excerpt(plain: str, language: str, terms: Sequence[lexical.Term]) -> str:
+def _excerpt(plain: str, language: str, terms: Sequence[Term]) -> str:
     """The text from the first sentence that holds most of the query."""
 
     def weight(sentence: str) -> float:

@@ -1,0 +1,79 @@
+"""Compare a query with the passages by meaning, or say why that cannot be done."""
+
+import sqlite3
+from collections.abc import Collection, Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+from organism.errors import BrainError
+from organism.organs.memory.lexical import Hit
+from organism.organs.memory.protocol import Embedder
+from organism.organs.memory.query import Query
+
+if TYPE_CHECKING:
+    from organism.organs.memory.vectors import VectorIndex
+
+_LEXICAL = "so this search was lexical."
+_OTHER_MODEL = "A multilingual model can be named under [embedding] in brain.toml."
+
+
+class Comparison(NamedTuple):
+    hits: list[Hit]
+    """Cosines, best first. None at all means that the search is lexical."""
+    notice: str | None = None
+
+
+class Meaning:
+    def __init__(self, embedder: Embedder) -> None:
+        self._embedder = embedder
+        self._index: VectorIndex | None = None
+        self._edition: tuple[object, ...] = ()
+
+    def compare(
+        self,
+        db: sqlite3.Connection,
+        query: Query,
+        languages: Mapping[str, int],
+        k: int,
+        scope: Collection[int] | None,
+        also: Collection[int],
+    ) -> Comparison:
+        """The `k` nearest passages and those in `also`. `languages` counts the notes' passages."""
+        suited = [code for code in languages if self._embedder.suits(code)]
+        if not suited or not self._embedder.suits(query.language):
+            whose = "query's" if suited else "notes'"
+            cause = f"The embedding model is not made for the {whose} language"
+            return Comparison([], f"{cause}, {_LEXICAL} {_OTHER_MODEL}")
+        edition = tuple(db.execute("SELECT embedder, words, vectors FROM editions").fetchone())
+        if edition[0] not in (None, self._embedder.name):
+            cause = "The notes were embedded by another model"
+            return Comparison([], f"{cause}, {_LEXICAL} Embed them again: brain ingest.")
+        index = self._current(db, edition, suited) if edition[0] else None
+        if not index:
+            return Comparison([], f"The notes are not embedded, {_LEXICAL} Run brain ingest.")
+        try:
+            vector = self._embedder.queries([query.text])[0]
+        except BrainError as error:
+            return Comparison([], f"The query could not be embedded, {_LEXICAL} {error}")
+        if len(vector) != index.width:
+            cause = "The model's vectors no longer match the notes'"
+            return Comparison([], f"{cause}, {_LEXICAL} Delete .brain/index and ingest again.")
+
+        hits = index.compare(vector, k, scope, also)
+        if not hits:
+            return Comparison([], f"These notes are not embedded, {_LEXICAL}")
+        notices = []
+        if waiting := sum(languages[code] for code in suited) - len(index):
+            notices.append(f"Passages not yet embedded: {waiting}. Finish them: brain ingest.")
+        if others := [code for code in languages if code not in suited]:
+            notices.append(f"Notes in {', '.join(others)} were searched by their words alone.")
+        return Comparison(hits, " ".join(notices) or None)
+
+    def _current(
+        self, db: sqlite3.Connection, edition: tuple[object, ...], languages: Collection[str]
+    ) -> "VectorIndex | None":
+        from organism.organs.memory.vectors import VectorIndex  # numpy: not for a lexical search
+
+        if edition != self._edition:
+            self._index, self._edition = None, ()  # Freed first, so that two are never held.
+            self._index, self._edition = VectorIndex(db, languages), edition
+        return self._index

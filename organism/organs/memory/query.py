@@ -1,0 +1,51 @@
+"""Read a query: its language, and its words as the notes' languages would stem them."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from organism.text import analysis
+
+MOST_TERMS = 64
+LONGEST = 10_000
+# How people ask, as opposed to what they ask about. Such words are rare in notes, so weigh much.
+_FRAMING = re.compile(
+    r"^(?:please )?(?:explain|describe|summari[sz]e|(?:tell|teach|show) me) "
+    r"|\b(?:(?:beginner'?s?|brief|short|quick|gentle|practical|complete) )?"
+    r"(?:guide|introduction|intro|overview|primer|tutorial) (?:to|of|on) "
+    r"| (?:for beginners|explained|simply|in simple terms|please)$"
+)
+_HOW_IT_WORKS = re.compile(r"^(?:how (.+) works?|what (?:does|do) (.+) mean)$")
+
+
+class Word(NamedTuple):
+    typed: str
+    forms: frozenset[str]
+    """Its stem in each language of the notes."""
+
+
+class Query(NamedTuple):
+    text: str
+    language: str
+    words: list[Word]
+    cut: bool
+    """Whether it was too long to be searched whole."""
+
+
+def parse(text: str, languages: Sequence[str]) -> Query:
+    """`languages` are those of the notes, commonest first. There is at least one."""
+    kept = text[:LONGEST]
+    asked = _FRAMING.sub("", " ".join(analysis.words(kept)))
+    language = analysis.query_language(kept, languages)
+    if (how := _HOW_IT_WORKS.match(asked)) and analysis.terms(how[1] or how[2], language):
+        asked = how[1] or how[2]
+    found: dict[str, Word] = {}
+    for typed in dict.fromkeys(asked.split()):
+        stems = analysis.terms(typed, language)
+        readings = [analysis.terms(typed, code) for code in languages]
+        for at, stem in enumerate(stems):
+            forms = {other[at] for other in readings if len(other) == len(stems)}
+            if forms:
+                found.setdefault(stem, Word(typed, frozenset(forms)))
+    cut = len(found) > MOST_TERMS or len(text) > LONGEST
+    return Query(kept, language, list(found.values())[:MOST_TERMS], cut)
