@@ -12,6 +12,11 @@ if TYPE_CHECKING:
     from markdown_it.rules_inline import StateInline
     from markdown_it.token import Token
 
+MAX_NESTING = 40
+"""The parser reads nothing deeper. A quote counts as one level, and a list as two."""
+
+_MAY_OPEN_BLOCK = re.compile(r"[#>+*_=~<\[:!|-]|```|\d{1,9}[.)]")
+_MAY_BE_MARKUP = re.compile(r"[\n\\`*_~\[<&]|==")
 _CITATION = re.compile(r"\[\^([^\s\[\]]{1,100})\]")
 _WIKILINK = re.compile(r"(!?)\[\[([^\[\]\n]{1,500})\]\]")
 _REFERENCE = re.compile(
@@ -32,10 +37,11 @@ def parser() -> MarkdownIt:
     from markdown_it import MarkdownIt
     from mdit_py_plugins.footnote.index import footnote_def
 
-    md = MarkdownIt("commonmark", {"maxNesting": 40}).enable(["table", "strikethrough"])
+    md = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING}).enable(["table", "strikethrough"])
     interrupts: Any = {"alt": ["paragraph", "reference"]}
     md.block.ruler.before("reference", "footnote_def", footnote_def, interrupts)
     md.block.ruler.before("reference", "callout", _callout, interrupts)
+    md.block.ruler.after("code", "plain_paragraph", _plain_paragraph)
     md.inline.ruler.before("text", "line", _line)
     md.inline.ruler.before("link", "note_link", _note_link)
     md.inline.ruler.after("image", "loose_reference", _loose_reference)
@@ -53,8 +59,29 @@ def block_tokens(text: str, env: dict[str, Any]) -> list[Token]:
 
 
 def inline_tokens(text: str, env: dict[str, Any]) -> list[Token]:
+    from markdown_it.token import Token
+
+    if not _MAY_BE_MARKUP.search(text):
+        return [Token("text", "", 0, content=text)]
     md = parser()
     return md.inline.parse(text, md, env, [])
+
+
+def _plain_paragraph(state: StateBlock, first: int, end: int, _silent: bool) -> bool:
+    """A short cut for a paragraph that no line could interrupt: the parser tries every rule."""
+    line = first
+    while line < end and not state.isEmpty(line):
+        start, stop = state.bMarks[line] + state.tShift[line], state.eMarks[line]
+        if _MAY_OPEN_BLOCK.match(state.src, start, stop) or state.src.find("|", start, stop) >= 0:
+            return False
+        line += 1
+    state.line = line
+    state.push("paragraph_open", "p", 1).map = [first, line]
+    token = state.push("inline", "", 0)
+    token.content = state.getLines(first, line, state.blkIndent, False).strip()
+    token.map = [first, line]
+    state.push("paragraph_close", "p", -1)
+    return True
 
 
 def _callout(state: StateBlock, line: int, _end: int, silent: bool) -> bool:

@@ -10,7 +10,7 @@ from organism.text.dialect import block_tokens
 
 Span = tuple[int, int]
 
-_TICKS = re.compile(r"(\\*+)(`*)")
+_TICKS = re.compile(r"(?=[\\`])(\\*+)(`*)")
 _OPENER = re.compile(r"\\[\\<%{]|<!--|%%|\{/\*")
 _CLOSER = {"<!--": "-->", "%%": "%%", "{/*": "*/}"}
 _DIRECTIVE = re.compile(
@@ -26,11 +26,21 @@ _MAX_REREADS = 20
 
 def hide(text: str) -> str:
     """Blank front matter, comments, MDX module lines and mdBook directives. No line moves."""
+    return without_machinery(without_comments(text))
+
+
+def without_comments(text: str) -> str:
+    """The first half of `hide`: front matter and comments."""
     text = text.replace("\r\n", "\n").replace("\r", "\n").removeprefix("\ufeff")
     if found := frontmatter.locate(text):
         text = _cut(text, [(0, found[2])])
     if any(opener in text for opener in _CLOSER):
         text = _cut(text, list(_comments(text)))
+    return text
+
+
+def without_machinery(text: str) -> str:
+    """The second half of `hide`: module lines and directives."""
     if _DIRECTIVE.search(text) or _MODULE_LINE.search(text):
         text = _cut(text, sorted(_machinery(text)))
     return text

@@ -19,6 +19,7 @@ _SYNTAX = re.compile(_ANYWHERE)
 _SYNTAX_AND_BRACKETS = re.compile(_ANYWHERE + r"|\[")
 _BLOCK_START = re.compile(
     r"\d{1,9}(?=[.)](?: |$))|(?=#{1,6}(?: |$)|>|[-+](?: |$)|-[- ]+$|:::|!!! |\[!|\[[ xX]\] )"
+    r"|(?=\^[\w-]+$)"
 )
 
 

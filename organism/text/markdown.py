@@ -6,20 +6,20 @@ import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
-from organism.text.dialect import block_tokens
+from organism.text.dialect import MAX_NESTING, block_tokens
 from organism.text.hidden import hide, prose
 from organism.text.inline import Rendered, escape, render
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
 
-__all__ = ["Block", "Kind", "blocks", "escape", "hide", "plain", "prose"]
+__all__ = ["Block", "Kind", "blocks", "blocks_shown", "escape", "hide", "plain", "prose"]
 
 Kind = Literal["heading", "paragraph", "item", "code", "table", "html", "footnote"]
 
 _CONTAINERS = ("blockquote", "list_item", "footnote_reference")
 _TASK_BOX = re.compile(r"\A\[[ xX]\] +")
-_ANCHOR = re.compile(r" (?:\{#[\w:.-]+\}|\^[A-Za-z0-9-]{4,})\Z")
+_ANCHOR = re.compile(r"(?: \{#[\w:.-]+\}|(?:\A|[ \n])\^[A-Za-z0-9-]{4,})\Z")
 _UNSEEN = re.compile(r"<(script|style)\b.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
 
 
@@ -43,8 +43,19 @@ class Block:
 
 def blocks(text: str) -> list[Block]:
     """The leaf blocks in order, without hidden text. One that shows no text is still listed."""
+    return blocks_shown(hide(text))
+
+
+def blocks_shown(shown: str, *, whole: bool = False) -> list[Block]:
+    """The same, after `hide`. With `whole`, nesting too deep to be read raises ValueError."""
     env: dict[str, Any] = {}
-    tokens = block_tokens(hide(text).replace("\0", "\ufffd"), env)
+    tokens = block_tokens(shown.replace("\0", "\ufffd"), env)
+    if whole and any(token.nesting > 0 and token.level >= MAX_NESTING - 1 for token in tokens):
+        raise ValueError(f"its lists and quotes are nested {MAX_NESTING // 2} deep or more")
+    return _leaves(tokens, env)
+
+
+def _leaves(tokens: list[Token], env: dict[str, Any]) -> list[Block]:
     found: list[Block] = []
     around: list[Token] = []
     rows: list[list[Token]] = []

@@ -1,14 +1,17 @@
 """Cut a Markdown document into passages: runs of whole blocks under one heading."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from organism.organs.memory.formats.document import Document
+from organism.organs.memory.formats.oversized import LONGEST, TARGET, pieces
 from organism.text.markdown import Block
 
-TARGET = 1500
-"""Characters of rendered text. A passage ends at the first good break that keeps it under this."""
-LONGEST = 6000
-"""Past this, a poor break will do: inside a nested list, or between a paragraph's lines."""
+__all__ = ["LONGEST", "TARGET", "Cut", "cut"]
+
+_LONGEST_HEADING = 300
+_RECORD = re.compile(r" (?=Role: [^:]{1,200} Topic: )")
 
 
 @dataclass(frozen=True)
@@ -20,17 +23,26 @@ class Cut:
     page: int | None = None
 
 
-def cut(lines: Sequence[str], blocks: Sequence[Block]) -> list[Cut]:
-    """The passages of a document, given its lines (hidden text blanked) and its blocks."""
+def cut(document: Document, blocks: Sequence[Block]) -> list[Cut]:
+    """The passages of a document, given its blocks."""
+    lines = document.markdown.split("\n")
+    origins = document.origins or range(1, len(lines) + 1)
     cuts = []
-    for headings, section in _sections(blocks):
-        pieces = [piece for block in section for piece in _pieces(block, lines)]
-        for run in _runs(pieces):
-            first, last = run[0].lines[0], run[-1].lines[1]
-            while last > first and not "".join(lines[last - 1 : last]).strip():
+    for trail, section in _sections(blocks):
+        headings = tuple(heading[:_LONGEST_HEADING] for heading in trail)
+        for run in _runs(section, document):
+            first, last = run[0].lines[0], min(run[-1].lines[1], len(lines))
+            while last > first and not lines[last - 1].strip():
                 last -= 1
-            plain = "\n".join(block.text for block in run)
-            cuts.append(Cut(headings, (first, last), "\n".join(lines[first - 1 : last]), plain))
+            if len(run[0].text) > LONGEST:
+                parts = list(pieces(run[0], lines))
+            else:
+                plain = "\n".join(block.text for block in run)
+                parts = [(first, last, "\n".join(lines[first - 1 : last]), plain)]
+            for first, last, text, plain in parts:
+                span = abs(origins[first - 1]), abs(origins[last - 1])
+                page = document.pages[first - 1] if document.pages else None
+                cuts.append(Cut(headings, span, text, _RECORD.sub("\n", plain), page))
     return cuts
 
 
@@ -55,32 +67,31 @@ def _sections(blocks: Sequence[Block]) -> Iterator[tuple[tuple[str, ...], list[B
     yield tuple(heading.text for heading in trail), section
 
 
-def _pieces(block: Block, lines: Sequence[str]) -> Iterator[Block]:
-    """The block, or parts of one that is no real paragraph: text saved without blank lines."""
-    first, last = block.lines
-    if block.kind != "paragraph" or len(block.text) <= LONGEST or first == last:
-        yield block
-        return
-    size = 0
-    for number, line in enumerate(lines[first - 1 : last], first):
-        size += len(line)
-        ends_sentence = line.rstrip(" \"'”’)").endswith(tuple(".!?。！？"))
-        if number == last or size > (TARGET if ends_sentence else LONGEST):
-            yield Block("paragraph", (first, number), " ".join(lines[first - 1 : number]))
-            first, size = number + 1, 0
-
-
-def _runs(blocks: Sequence[Block]) -> Iterator[list[Block]]:
+def _runs(blocks: Sequence[Block], document: Document) -> Iterator[list[Block]]:
     run: list[Block] = []
     size = 0
     for block in blocks:
-        if run and size + len(block.text) > (TARGET if _good_break(run[-1], block) else LONGEST):
+        if run and (
+            size + len(block.text) > (TARGET if _good_break(run[-1], block) else LONGEST)
+            or not _in_step(run[0], block, document)
+        ):
             yield run
             run, size = [], 0
         run.append(block)
         size += len(block.text)
     if run:
         yield run
+
+
+def _in_step(first: Block, block: Block, document: Document) -> bool:
+    """Whether the block's page and lines can be told from those of its passage's first block."""
+    start, here = first.lines[0] - 1, block.lines[0] - 1
+    if document.pages:
+        return document.pages[start] == document.pages[here]
+    if not document.origins:
+        return True
+    origin = document.origins[start]
+    return document.origins[here] == (origin if origin < 0 else origin + here - start)
 
 
 def _good_break(before: Block, block: Block) -> bool:

@@ -1,23 +1,27 @@
 """Read one file as a note: its title, language, privacy and passages."""
 
+from __future__ import annotations
+
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from organism.disk.files import read_text
-from organism.errors import InputError
-from organism.organs.memory import passages
-from organism.organs.memory.order import is_contents
-from organism.text import analysis, frontmatter, markdown
+from organism.organs.memory.formats import source
+from organism.organs.memory.formats.document import Document, Unread, check_length
 
-SUFFIXES = (".md", ".markdown", ".mdx", ".txt")
+if TYPE_CHECKING:
+    from organism.organs.memory.passages import Cut
+    from organism.text.markdown import Block
+
+__all__ = ["SUFFIXES", "Note", "Unread", "fingerprint", "read_note", "read_source"]
+
+_TEXT = (*source.MARKDOWN, ".txt")
+_MAX_BYTES = {".html": 20_000_000, ".htm": 20_000_000, ".pdf": 200_000_000, ".docx": 100_000_000}
 _LONGEST_TITLE = 300
 
-
-class Unread(Exception):
-    """The file is left out of the index. The message says why."""
+SUFFIXES = (*_TEXT, *_MAX_BYTES)
 
 
 @dataclass(frozen=True)
@@ -26,72 +30,94 @@ class Note:
     title: str
     language: str
     says_public: bool | None
-    passages: list[passages.Cut]
+    passages: list[Cut]
     aliases: tuple[str, ...] = ()
+    """The aliases and tags in its front matter."""
     depends: tuple[Path, ...] = ()
+    """The files inside the folder that it includes, or would if they were there and allowed."""
 
 
 def fingerprint(path: Path) -> str:
-    """The note's digest, without parsing it. Raises Unread."""
-    return _digest(read_source(path)[0])
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
+    """The note's digest, without parsing it. Raises Unread if the file cannot be had."""
+    return _digest(_content(path))
 
 
 def read_source(path: Path) -> tuple[str, dict[str, Any]]:
-    """The note's text and its front matter, or Unread."""
-    try:
-        text = read_text(path)
-    except InputError as error:
-        cause = str(error).removeprefix(f"Cannot read {path}: ").replace(str(path), "It")
-        raise Unread(cause[0].upper() + cause[1:]) from error
-    fields = _fields(text)
-    if _flag(fields.get("private")):
-        raise Unread("It is marked private.")
-    return text, fields
+    """A text note's text and front matter, or Unread. Other formats have neither."""
+    content = _content(path)
+    return (content, source.fields_of(content)) if isinstance(content, str) else ("", {})
 
 
 def read_note(
     path: Path, root: Path | None = None, *, allowed: Callable[[Path], bool] | None = None
 ) -> Note:
-    text, fields = read_source(path)
+    """The note, or Unread. It includes only `allowed` files under `root`, by default its folder."""
+    from organism.organs.memory import passages
+    from organism.organs.memory.order import is_contents
+    from organism.text import analysis, markdown
+
+    content = _content(path)
     try:
-        lines = markdown.hide(text).split("\n")
-        blocks = [] if is_contents(path, text) else markdown.blocks(text)
-    except (InputError, ValueError) as error:
+        document = _document(content, path, root or path.parent, allowed or (lambda _: True))
+        check_length(len(document.markdown))
+        listing = is_contents(path, document.markdown)
+        blocks = [] if listing else markdown.blocks_shown(document.markdown, whole=True)
+    except RecursionError:
+        raise Unread("It is nested too deeply to be read.") from None
+    except ValueError as error:
         raise Unread(f"It cannot be parsed: {str(error).rstrip('.')}.") from error
-    prose = " ".join(block.text for block in blocks if block.kind != "code")
     return Note(
-        digest=_digest(text),
-        title=_title(path, fields, blocks),
-        language=analysis.language(prose),
-        says_public=_flag(fields.get("public")),
-        passages=passages.cut(lines, blocks),
+        digest=_digest(content),
+        title=_title(path, document.fields, blocks),
+        language=analysis.language(" ".join(b.text for b in blocks if b.kind != "code")),
+        says_public=source.flag(document.fields.get("public")),
+        passages=passages.cut(document, blocks),
+        aliases=source.aliases(document.fields),
+        depends=document.depends,
     )
 
 
-def _fields(text: str) -> dict[str, Any]:
-    try:
-        return {name.lower(): value for name, value in frontmatter.parse(text)[0].items()}
-    except ValueError:
-        # It may have been trying to keep the note in, so err on that side.
-        inside = found[1] if (found := frontmatter.locate(text)) else ""
-        return {"public": False, "private": "private" in inside.lower()}
+def _content(path: Path) -> str | bytes:
+    """Text is decoded first, so that saving a note in another encoding is no change."""
+    limit = _MAX_BYTES.get(path.suffix.lower())
+    return source.load(path, limit) if limit else source.text_of(source.load(path))
 
 
-def _flag(value: object) -> bool | None:
-    return None if value is None else str(value).strip().lower() in ("true", "yes", "1")
+def _digest(content: str | bytes) -> str:
+    data = content.encode(errors="replace") if isinstance(content, str) else content
+    return hashlib.sha256(data).hexdigest()[:16]
 
 
-def _title(path: Path, fields: dict[str, Any], blocks: list[markdown.Block]) -> str:
-    shown = [block for block in blocks if block.text.strip()]
+def _document(
+    content: str | bytes, path: Path, root: Path, allowed: Callable[[Path], bool]
+) -> Document:
+    suffix = path.suffix.lower()
+    if isinstance(content, str):
+        from organism.organs.memory.formats import notes, plain
+
+        if suffix == ".txt" and not plain.is_markdown(content):
+            return plain.read(content)
+        return notes.read(content, path, root, allowed)
+    if suffix == ".pdf":
+        from organism.organs.memory.formats import pdf
+
+        return pdf.read(content)
+    if suffix == ".docx":
+        from organism.organs.memory.formats import word
+
+        return word.read(content)
+    from organism.organs.memory.formats import html
+
+    return html.read(content)
+
+
+def _title(path: Path, fields: dict[str, Any], blocks: list[Block]) -> str:
+    shown = [block for block in blocks if block.text.strip() and not block.quoted]
     stated = fields.get("title")
-    candidates = [
-        "" if isinstance(stated, list | dict) else str(stated or ""),
-        *(block.text for block in shown[:1] if block.kind == "heading"),
-        *(block.text for block in shown if block.level == 1 and not block.depth),
-    ]
+    tops = [block.text for block in shown if block.level == 1 and not block.depth]
+    candidates = ["" if isinstance(stated, list | dict) else str(stated or "")]
+    # Of several top headings in a book or a report, the first names a chapter, not the whole.
+    if path.suffix.lower() not in (".pdf", ".docx") or len(tops) < 2:
+        candidates += [*(block.text for block in shown[:1] if block.kind == "heading"), *tops]
     title = next((text for text in candidates if text.strip()), path.stem)
     return " ".join(title.split()).encode(errors="replace").decode()[:_LONGEST_TITLE]

@@ -1,0 +1,1 @@
+"""Each kind of file, turned into the Markdown that passages are cut from."""

@@ -1,0 +1,171 @@
+"""Markdown notes, with their mdBook includes and Obsidian or Foam embeds filled in."""
+
+import os
+import re
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from organism.organs.memory.formats import selections, source
+from organism.organs.memory.formats.document import Document, Unread
+from organism.text import hidden
+
+MAX_DEPTH = 5
+MAX_INCLUDES = 1000
+MAX_INCLUDED = 10_000_000
+
+_INCLUDE = re.compile(r"(?<!\\)\{\{ ?#(?:include|rustdoc_include|playground)\s([^{}\n]*)\}\}")
+_EMBED = re.compile(r"(?:\b(?:full|content|card|inline)-?){0,2}!\[\[([^\[\]\n]{1,500})\]\]")
+_ATTACHMENT = re.compile(r"\.(?!md$|mdx$|markdown$)[a-z][a-z0-9]{1,9}$", re.IGNORECASE)
+_MARGIN = re.compile(r"[ \t>]*")
+_NEVER_SHOWN = re.compile(
+    r"^\[(?://|//begin|//end|comment)\]: (?:#|<>).*"
+    r"|^\[[^\[\]\n]{1,500}\]: \S+ \".*\"$(?=\n\[)"
+    r"|(?<=;base64,)[A-Za-z0-9+/=]{200,}",
+    re.MULTILINE,
+)
+
+
+def read(text: str, path: Path, root: Path, allowed: Callable[[Path], bool]) -> Document:
+    fields = source.fields_of(text)
+    folder = _Folder(root, allowed, _openness(fields))
+    text = _uncommented(text)
+    origins: list[int] = []
+    if "{{" in text or "![[" in text:
+        lines = folder.expand(text, (Path(os.path.realpath(path)),))
+        text, origins = "\n".join(line for line, _ in lines), [origin for _, origin in lines]
+    return Document(hidden.without_machinery(text), fields, origins, depends=tuple(folder.sought))
+
+
+def _uncommented(text: str) -> str:
+    text = hidden.without_comments(text)
+    return _NEVER_SHOWN.sub("", text) if re.search(r"\[//|\[comment\]|;base64,", text) else text
+
+
+def _openness(fields: dict[str, Any]) -> int:
+    return {False: 0, None: 1, True: 2}[source.flag(fields.get("public"))]
+
+
+class _Folder:
+    """The files that one note may draw on."""
+
+    def __init__(self, root: Path, allowed: Callable[[Path], bool], openness: int) -> None:
+        self.root, self.allowed, self.openness = Path(os.path.realpath(root)), allowed, openness
+        self.sought: dict[Path, None] = {}
+        self.count = self.size = 0
+
+    def expand(self, text: str, chain: tuple[Path, ...]) -> list[tuple[str, int]]:
+        """The lines with their origins. `chain` ends with the file that the text is from."""
+        result: list[tuple[str, int]] = []
+        masked: list[str] = []
+
+        def is_code(number: int, column: int) -> bool:
+            if not masked:
+                masked.extend(hidden.prose(text).split("\n"))
+            return masked[number - 1][column] == " "
+
+        for number, line in enumerate(text.split("\n"), 1):
+            added: list[str] = []
+            margin = found[0] if (found := _MARGIN.match(line)) else ""
+            for found in reversed(list(_INCLUDE.finditer(line)) if "{{" in line else []):
+                if not (body := self._include(found[1], chain)):
+                    continue
+                code = is_code(number, found.start())
+                if code and "`" in line:
+                    continue
+                inline = len(body) == 1 and (code or found[0] != line[len(margin) :].rstrip())
+                line = line[: found.start()] + (body[0] if inline else "") + line[found.end() :]
+                if not inline:
+                    added[:0] = body if code else ["", *body, ""]
+            for found in reversed(list(_EMBED.finditer(line)) if "![[" in line else []):
+                name, _, part = found[1].partition("|")[0].strip(" \\").partition("#")
+                if _ATTACHMENT.search(name) or is_code(number, found.start()):
+                    continue
+                alone = found[0] == line[len(margin) :].rstrip()
+                link = "" if alone else f"[[{found[1]}]]"
+                line = line[: found.start()] + link + line[found.end() :]
+                if alone and (body := self._embed(name, part, chain)):
+                    # As a quote, so that its headings govern nothing after it.
+                    added = ["", *(f"> {row}" for row in body), ""]
+            if not added or line[len(margin) :].strip():
+                result.append((line, number))
+            result += [(margin + row, -number) for row in added]
+        return result
+
+    def _include(self, argument: str, chain: tuple[Path, ...]) -> list[str]:
+        self._count()
+        name, _, part = argument.strip().partition(":")
+        path = chain[-1].parent / re.sub(r"(?<=\.rs) .*", "", name)
+        if not (opened := self._open(path, chain)):
+            return []
+        real, raw, shown = opened
+        lines = [shown[index] for index in selections.mdbook(raw, part.strip())]
+        return self._nested(lines, (*chain, real))
+
+    def _embed(self, name: str, part: str, chain: tuple[Path, ...]) -> list[str]:
+        self._count()
+        if not name:
+            return []
+        name = name.lstrip("/") + ("" if name.lower().endswith(source.MARKDOWN) else ".md")
+        places = [chain[-1].parent / name, self.root / name]
+        if not any(map(os.path.isfile, places)):
+            ending = f"/{name.casefold()}"
+            named = self._notes.get(ending.rpartition("/")[2], [])
+            places += [path for path in named if path.as_posix().casefold().endswith(ending)]
+        for path in places:
+            if opened := self._open(path, chain):
+                return self._nested(selections.embedded(opened[2], part), (*chain, opened[0]))
+            if os.path.isfile(path):  # noqa: PTH113  Path.is_file raises on an overlong name.
+                break
+        return []
+
+    def _count(self) -> None:
+        self.count += 1
+        if self.count > MAX_INCLUDES:
+            raise Unread(f"It has over {MAX_INCLUDES:,} includes and embeds. Split it.")
+
+    def _nested(self, lines: list[str], chain: tuple[Path, ...]) -> list[str]:
+        text = "\n".join(lines).strip("\n")
+        return [line for line, _ in self.expand(text, chain)] if text.strip() else []
+
+    def _open(
+        self, path: Path, chain: tuple[Path, ...]
+    ) -> tuple[Path, list[str], list[str]] | None:
+        """The real path, its lines, and its lines without comments; None if it may not be used."""
+        named, real = Path(os.path.normpath(path)), Path(os.path.realpath(path))
+        if real in chain or len(chain) > MAX_DEPTH or not real.is_relative_to(self.root):
+            return None
+        self.sought[real] = None
+        dotted = any(part.startswith(".") for part in real.relative_to(self.root).parts)
+        if dotted or not self.allowed(real):
+            return None
+        if named != real and named.is_relative_to(self.root) and not self.allowed(named):
+            return None
+        try:
+            shown = text = source.text_of(source.load(real))
+            if real.suffix.lower() in (*source.MARKDOWN, ".txt", ".html", ".htm"):
+                # A note must not become public by being shown in one that is.
+                stated = _openness(source.fields_of(text))
+                if stated < self.openness and (
+                    not stated or real.suffix.lower() in source.MARKDOWN
+                ):
+                    return None
+                shown = _uncommented(text)
+        except Unread:
+            return None
+        self.size += len(text)
+        if self.size > MAX_INCLUDED:
+            raise Unread(f"The files that it includes hold over {MAX_INCLUDED:,} characters.")
+        return real, text.split("\n"), shown.split("\n")
+
+    @cached_property
+    def _notes(self) -> dict[str, list[Path]]:
+        """The folder's Markdown files by name, since an embed need not say where one is."""
+        named: dict[str, list[Path]] = {}
+        for folder, folders, files in os.walk(self.root):
+            folders[:] = sorted(n for n in folders if n[0] != "." and n != "node_modules")
+            for name in files:
+                if name.lower().endswith(source.MARKDOWN):
+                    named.setdefault(name.casefold(), []).append(Path(folder, name))
+        return named

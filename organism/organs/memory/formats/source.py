@@ -1,0 +1,62 @@
+"""A file's bytes, its text and its front matter, without any parser."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from organism.disk.files import MAX_TEXT_BYTES
+from organism.organs.memory.formats.document import Unread
+from organism.text import frontmatter
+from organism.text.decoding import decode
+
+MARKDOWN = (".md", ".markdown", ".mdx")
+
+
+def load(path: Path, limit: int = MAX_TEXT_BYTES) -> bytes:
+    try:
+        if path.stat().st_size > limit:
+            raise Unread(f"It is over the limit of {limit / 1e6:g} MB. Split or shorten it.")
+        if not path.is_file():
+            raise Unread("It is not a regular file.")
+        return path.read_bytes()
+    except OSError as error:
+        raise Unread(f"It cannot be opened: {error.strerror}.") from error
+
+
+def text_of(data: bytes, declared: str | None = None) -> str:
+    try:
+        return decode(data, declared)
+    except UnicodeError as error:
+        raise Unread("It is cut short or damaged. Save it as UTF-8 text.") from error
+    except ValueError as error:
+        raise Unread(f"{str(error).capitalize()}. Save it as UTF-8 text.") from error
+
+
+def fields_of(text: str) -> dict[str, Any]:
+    """The front matter, with names in lower case. Raises Unread if the note is private."""
+    try:
+        fields = {name.lower(): value for name, value in frontmatter.parse(text)[0].items()}
+    except ValueError as error:
+        # It may have been trying to keep the note in, so err on that side.
+        if (found := frontmatter.locate(text)) and "private" in found[1].lower():
+            raise Unread(f"It may be marked private, but {error}.") from error
+        fields = {"public": False}
+    if flag(fields.get("private")):
+        raise Unread("It is marked private.")
+    return fields
+
+
+def flag(value: object) -> bool | None:
+    return None if value is None else str(value).strip().lower() in ("true", "yes", "on", "1")
+
+
+def aliases(fields: dict[str, Any]) -> tuple[str, ...]:
+    """The other names that the front matter gives the note: its aliases, then its tags."""
+    names: list[object] = []
+    for key in ("aliases", "alias", "tags", "tag"):
+        value = fields.get(key)
+        names += value if isinstance(value, list) else re.split(r",| (?=#)", str(value or ""))
+    tidy = (
+        " ".join(str(name).split()).lstrip("#") for name in names if isinstance(name, str | int)
+    )
+    return tuple(dict.fromkeys(name.encode(errors="replace").decode() for name in tidy if name))
