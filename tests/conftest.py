@@ -9,6 +9,7 @@ import pytest
 
 from organism.doors.cli.main import main
 from tests.servers.anthropic import AnthropicServer
+from tests.servers.gemini import GeminiServer
 
 EXAMPLES = Path(__file__).parents[1] / "examples" / "notes"
 
@@ -63,6 +64,15 @@ def brain(capsys, monkeypatch):
 def claude(monkeypatch):
     """The loopback Anthropic server, with the environment pointing at it."""
     with AnthropicServer() as server:
+        for name, value in server.env.items():
+            monkeypatch.setenv(name, value)
+        yield server
+
+
+@pytest.fixture
+def gemini(monkeypatch):
+    """The loopback Gemini server, with the environment pointing at it."""
+    with GeminiServer() as server:
         for name, value in server.env.items():
             monkeypatch.setenv(name, value)
         yield server

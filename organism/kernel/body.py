@@ -6,12 +6,14 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
 from organism.kernel import guard
+from organism.kernel.embedding.choose import embedder
 from organism.workspace import Workspace
 
 if TYPE_CHECKING:
     from organism.organs.hands.organ import HandsOrgan
     from organism.organs.heart.organ import HeartOrgan
     from organism.organs.memory.organ import MemoryOrgan
+    from organism.organs.memory.protocol import Embedder
     from organism.organs.mind.organ import MindOrgan
 
 
@@ -27,6 +29,10 @@ class Body:
         self._open.close()
 
     @cached_property
+    def embedder(self) -> "Embedder | None":
+        return embedder(self._workspace)
+
+    @cached_property
     def mind(self) -> "MindOrgan":
         from organism.organs.mind.organ import MindOrgan
 
@@ -37,7 +43,7 @@ class Body:
     def memory(self) -> "MemoryOrgan":
         from organism.organs.memory.organ import MemoryOrgan
 
-        organ = MemoryOrgan(self._workspace, readonly=self._readonly)
+        organ = MemoryOrgan(self._workspace, readonly=self._readonly, embedder=self.embedder)
         return self._open.enter_context(closing(organ))
 
     @cached_property

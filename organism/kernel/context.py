@@ -1,14 +1,18 @@
 """The `ctx` that an agent's code receives: all that it may reach, checked on each use."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar, cast
 
+from organism.errors import BrainError
 from organism.kernel import graph, guard, loader
 from organism.kernel.body import View
 from organism.kernel.contract import Answer, Decision, Opinion, Request
 from organism.kernel.registry import Agent
+from organism.text.analysis import language
 
 if TYPE_CHECKING:
     from organism.kernel.brain import Brain
@@ -39,6 +43,18 @@ class _Context:
     def model(self) -> "Model":
         with guard.suspended():
             return self._brain.model(self._journal)
+
+    def similarities(self, text: str, others: Sequence[str]) -> list[float] | None:
+        """How near each of `others` is to `text` in meaning, as cosines.
+
+        None if there is no embedder at hand that suits the language.
+        """
+        with guard.suspended(), suppress(BrainError):
+            embedder = self._brain.views.embedder
+            if others and embedder and embedder.suits(language(" ".join([text, *others]))):
+                vectors = embedder.queries([text, *others])
+                return [float(cosine) for cosine in vectors[1:] @ vectors[0]]
+        return None
 
     def _permit(self, organ: str) -> None:
         if error := graph.organ_violation(self._agent, organ):

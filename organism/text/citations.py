@@ -28,6 +28,7 @@ class KeptSource(Record):
     text: str
     headings: list[str] = []
     lines: tuple[int, int] | None = None
+    page: int | None = None
     public: bool = False
 
 
@@ -38,7 +39,9 @@ def source_id(origin: str, text: str) -> str:
 def reference(source: KeptSource, lines: tuple[int, int] | None, language: str = "en") -> str:
     """How research.md and a footnote name a source: its title, its place and its id."""
     place = f"<{source.origin}>" if source.kind == "web" else escape(source.origin)
-    if lines:
+    if source.page:
+        place += f", p. {source.page}"
+    elif lines:
         one, several = phrases(language).lines
         first, last = lines
         place += f", {one} {first}" if first == last else f", {several} {first}–{last}"

@@ -38,8 +38,11 @@ def run(request: WriteRequest, ctx: ConductorContext) -> Step:
     if not ctx.model.off:
         ctx.model.require()
     ctx.status("Reading the notes")
-    for skipped in ctx.memory.ingest([request.notes] if request.notes else []).skipped:
+    report = ctx.memory.ingest([request.notes] if request.notes else [], progress=ctx.status)
+    for skipped in report.skipped:
         ctx.status(f"Skipped {skipped.path}: {skipped.reason}")
+    if report.notice:
+        ctx.status(report.notice)
     if request.task:
         name = request.task.rstrip("/").rpartition("/")[2]  # its folder's path will do too
         if not (task := ctx.mind.task(name)):

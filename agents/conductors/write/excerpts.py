@@ -7,11 +7,10 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from organism import Passage
+from organism.text import standalone
 from organism.text.markdown import blocks
 from organism.text.sentences import Sentence, sentences_of
-
-from . import standalone
-from .standalone import Footing
+from organism.text.standalone import Footing
 
 LONGEST_RUN = 90
 LONGEST_LIST = 130

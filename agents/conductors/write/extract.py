@@ -139,7 +139,7 @@ def _alike(one: Terms, other: Terms) -> bool:
 
 
 def _arrange(chosen: list[Candidate]) -> dict[str, list[Candidate]]:
-    """Group by heading: the note that defines the topic, then reading order, then asides."""
+    """Group by heading: the note that is most about the topic, then reading order, then asides."""
     if not chosen:
         return {}
     defining = [candidate.excerpt.passage for candidate in chosen if candidate.defines]
@@ -149,7 +149,7 @@ def _arrange(chosen: list[Candidate]) -> dict[str, list[Candidate]]:
     def place(candidate: Candidate) -> tuple[bool, bool, int, str, tuple[int, int]]:
         note = candidate.excerpt.passage
         aside = note.source not in central and abs(note.position - lead.position) >= CHAPTER
-        later = bool(defining) and note.source != lead.source
+        later = note.source != lead.source
         return later, aside, note.position, note.source, candidate.excerpt.lines
 
     sections: dict[str, list[Candidate]] = {}
@@ -174,7 +174,7 @@ def _follow(
     }
     new = [heading for heading, chosen in sections.items() if not chosen]
     spent = sum(candidate.excerpt.words for chosen in sections.values() for candidate in chosen)
-    allowance = max((words - spent) // max(len(new), 1), WORDS_PER_SECTION)
+    allowance = max((words - spent) // max(len(new), 1), min(WORDS_PER_SECTION, words // 6))
     candidates = subject.candidates(0) if new else []
     # Each excerpt goes to the heading that it matches best, wherever that stands in the outline.
     matches = {id(c): {h: _match(h, c, subject) for h in new} for c in candidates}

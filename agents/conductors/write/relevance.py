@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from organism import Passage
 from organism.text.analysis import language, terms
 from organism.text.sentences import Sentence
+from organism.text.standalone import code_in
 
 from .excerpts import Excerpt, Quotable, quotables
-from .standalone import code_in
 
 Terms = frozenset[str]
 

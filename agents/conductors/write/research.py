@@ -102,5 +102,6 @@ def _kept(passage: Passage) -> KeptSource:
         text=passage.text,
         headings=passage.headings,
         lines=passage.lines,
+        page=passage.page,
         public=passage.public,
     )

@@ -43,7 +43,7 @@ def ask(checkpoint: Checkpoint) -> str | None:
 def _show(file: Path) -> None:
     output.notice(f"\n{file}", "bold")
     try:
-        output.notice(f"\n{read_text(file).rstrip()}\n")
+        output.notice(f"\n{output.wrapped(read_text(file).rstrip())}\n")
     except InputError as error:
         output.notice(str(error), "red")
 

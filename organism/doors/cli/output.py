@@ -35,6 +35,16 @@ def paint(text: str, style: str | None, stream: TextIO) -> str:
     return text
 
 
+def wrapped(text: str) -> str:
+    """Long lines broken between words, for a terminal that would break them anywhere."""
+    import shutil
+    import textwrap
+
+    width = min(shutil.get_terminal_size().columns, 100) - 1
+    wrapper = textwrap.TextWrapper(width, break_long_words=False, break_on_hyphens=False)
+    return "\n".join(wrapper.fill(line) for line in text.split("\n"))
+
+
 def say(text: str) -> None:
     out = sys.stdout
     print(_VERDICT.sub(lambda m: m[1] + paint(m[2], m[2].lower(), out), paint(text, None, out)))

@@ -12,6 +12,7 @@ from organism.errors import BrainError
 _WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
 _POOLING = "1_Pooling/config.json"
 _BAR = 20
+_PATIENCE = 15
 
 
 class ModelFiles(NamedTuple):
@@ -46,8 +47,8 @@ def cached(model: str) -> ModelFiles | None:
 
 
 def download(model: str, progress: Callable[[str], None]) -> ModelFiles:
-    from huggingface_hub import hf_hub_download
-    from huggingface_hub.errors import RemoteEntryNotFoundError
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+    from huggingface_hub.errors import HfHubHTTPError
     from tqdm import tqdm
 
     class Bar(tqdm):  # type: ignore[misc]
@@ -65,9 +66,13 @@ def download(model: str, progress: Callable[[str], None]) -> ModelFiles:
 
     def fetch(name: str) -> Path | None:
         try:
-            return Path(hf_hub_download(model, name, tqdm_class=Bar))
-        except RemoteEntryNotFoundError:
-            return None
+            # Ask once first: with no network, the download would keep retrying for half a minute.
+            get_hf_file_metadata(hf_hub_url(model, name), timeout=_PATIENCE)
+        except HfHubHTTPError as error:
+            if error.response.status_code in (401, 403, 404):
+                return None
+            raise
+        return Path(hf_hub_download(model, name, tqdm_class=Bar))
 
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     mend = "Check the network and the model's name, then run `brain ingest` again."
@@ -79,4 +84,4 @@ def download(model: str, progress: Callable[[str], None]) -> ModelFiles:
     except Exception as error:  # The client raises its own errors, httpx's and OSError.
         cause = f"{model} could not be downloaded ({type(error).__name__})."
         raise BrainError(cause, mend) from error
-    raise BrainError(f"{model} has no ONNX weights.", "Name a model that has onnx/model.onnx.")
+    raise BrainError(f"The hub has no ONNX model called {model}.", "Name one with onnx/model.onnx.")

@@ -24,6 +24,9 @@ def index(subject: Subject) -> Iterator[Reason]:
         elif folder.changed:
             message = f"Notes changed since {folder.path} was read: {folder.changed}."
             yield yellow("index", message, "Run `brain ingest`.")
+    if waiting := subject.memory().unembedded():
+        message = f"Passages not yet embedded, and so found by their words alone: {waiting}."
+        yield yellow("index", message, 'Run `brain ingest`, or set [embedding] provider = "none".')
 
 
 def runs(subject: Subject) -> Iterator[Reason]:
