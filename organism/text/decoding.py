@@ -86,6 +86,11 @@ def _legacy(data: bytes) -> str:
 
         # English and code between the words in question would drown the evidence.
         words = b" ".join(word for word in data.split() if not word.isascii())
+        with suppress(UnicodeDecodeError):
+            # Short Japanese is also valid Korean, but only as letters that never stand alone.
+            japanese = data.decode("euc_jp")
+            if len(re.findall("[ぁ-ん]", japanese)) > len(words) // 8:
+                return japanese
         if best := from_bytes(words, cp_isolation=_OTHERS.split()).best():
             return data.decode(best.encoding, "replace")
         if _oddness(data[:_SAMPLE].decode("cp1252", "replace")) > len(words[:_SAMPLE]) // 20:

@@ -30,7 +30,8 @@ def pieces(block: Block, lines: Sequence[str]) -> Iterator[Piece]:
             yield start, end, table, "\n".join(part.text for part in blocks_shown(table))
     else:
         text = "\n".join(lines[first - 1 : last])
-        stops = list(ends(text.replace("\n", " ")))
+        records = "\nRole: " in text
+        stops = [] if records else list(ends(text.replace("\n", " ")))
         for index, (start, end, part) in enumerate(_parts(text, first, stops)):
             part = protect_start(part.lstrip()) if index and not block.quoted else part.lstrip()
             shown = "\n".join(leaf.text for leaf in blocks_shown(part))
