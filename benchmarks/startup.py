@@ -1,10 +1,10 @@
 """Start-up cost of commands, as a ratio of CPU time to a peer in the same run.
 
-    .venv/bin/python benchmarks/startup.py [--rounds N]
+    .venv/bin/python benchmarks/startup.py [DATA] [--rounds N]
 
 Each round runs every command once, in a shuffled order, so that drift in the machine's speed
 falls on all alike. A figure is the median of user plus system time, children included.
-Exits 1 if a ratio is over its limit.
+With a data folder, searches of its rust-book are measured too. Exits 1 if a ratio is over its limit.
 """
 
 import argparse
@@ -39,6 +39,11 @@ CASES = [
     Case("brain --help", TYPER, limit=2),
     Case("bin/brain --help", TYPER, limit=2),
 ]
+QUERY = "how do I share state between threads"
+SEARCHES = [
+    Case(f'brain retrieval "{QUERY}" --mode lexical', TYPER, limit=4.5),
+    Case(f'brain retrieval "{QUERY}" --mode hybrid', TYPER, limit=11),
+]
 
 
 def cpu_seconds(command: str, workspace: str) -> float:
@@ -55,15 +60,19 @@ def cpu_seconds(command: str, workspace: str) -> float:
         text=True,
     )
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    if "search was lexical" in " ".join(f"{result.stdout} {result.stderr}".split()):
+        sys.exit(f"`{command}` did not use the embedding model.")
     if result.returncode:
         sys.exit(f"`{command}` failed:\n{result.stderr}")
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def medians(commands: list[str], rounds: int) -> dict[str, float]:
+def medians(commands: list[str], rounds: int, notes: Path | None) -> dict[str, float]:
     samples: dict[str, list[float]] = {command: [] for command in commands}
     order = random.Random(0)
     with tempfile.TemporaryDirectory() as workspace:
+        if notes:
+            cpu_seconds(f"brain ingest {shlex.quote(str(notes))}", workspace)
         for command in commands:
             cpu_seconds(command, workspace)  # Fills the bytecode and file caches.
         for _ in range(rounds):
@@ -75,8 +84,9 @@ def medians(commands: list[str], rounds: int) -> dict[str, float]:
 def main() -> int:
     parser = argparse.ArgumentParser(description="Measure start-up CPU time against a peer.")
     parser.add_argument("--rounds", type=int, default=31, help="runs of each command")
-    rounds = parser.parse_args().rounds
-    if rounds < 1:
+    parser.add_argument("data", type=Path, nargs="?", help="the folder that holds rust-book")
+    options = parser.parse_args()
+    if options.rounds < 1:
         parser.error("--rounds must be at least 1")
 
     # The launcher always runs .venv, so it compares fairly only with a peer from there.
@@ -84,7 +94,10 @@ def main() -> int:
     cases = [case for case in CASES if in_venv or not case.command.startswith("bin/")]
     if cases != CASES:
         print("Leaving out bin/brain: run this with .venv/bin/python to measure it.\n")
-    times = medians(sorted({name for c in cases for name in (c.command, c.peer)}), rounds)
+    notes = options.data.resolve() / "rust-book" / "src" if options.data else None
+    cases += SEARCHES if notes else []
+    commands = sorted({name for case in cases for name in (case.command, case.peer)})
+    times = medians(commands, options.rounds, notes)
 
     print("| command | ms | peer | ms | ratio | limit |\n|---|---|---|---|---|---|")
     over = False

@@ -1,33 +1,78 @@
-"""Whether a passage is about a query, and not merely the nearest thing to it."""
+"""Whether a passage is about a query, and not merely the nearest thing to it.
 
+The constants were fitted with benchmarks/refusal.py; run it after changing one.
+"""
+
+import math
 from collections import Counter
 from collections.abc import Sequence
 
-from organism.organs.memory.lexical import Term
+from organism.organs.memory.lexical import Indexed, Term
+from organism.text import analysis
 
 _IN_PASSING = 0.7
-"""What a word is worth when the passage says it once, and not in a heading."""
+"""What a word is worth when a passage says it once, and not in a heading."""
+_BRIEF = 25
+"""A passage with no more terms than this says nothing in passing."""
+_UNSEEN = 50
+"""Imagined passages on other subjects: in a few notes, a word can be everywhere and still tell."""
+_COSINE, _WORDS_WORTH = 0.36, 0.5
+_SHORTEST_SLIP = 6
 
 
-def covers(terms: Sequence[Term], text: Sequence[str], cosine: float | None) -> bool:
-    """Whether the passage holds enough of the query, each word weighed by its rarity.
+def covers(terms: Sequence[Term], total: int, passage: Indexed, cosine: float | None) -> bool:
+    """`total` counts all passages. `cosine` is on the scale of the default model, if known."""
+    surplus = _surplus(terms, total, passage)
+    if cosine is None:
+        return surplus >= 0
+    # Closeness in meaning makes up for missing words, and distance tells of another sense.
+    return cosine + _WORDS_WORTH * surplus >= _COSINE
 
-    A word that is in no note weighs most, since it is usually the subject. One such word is
-    forgiven, as a slip, when the passage dwells on all the others and they are at least two.
+
+def _surplus(terms: Sequence[Term], total: int, passage: Indexed) -> float:
+    """The share of the query that the passage holds, less the share that an answer would hold.
+
+    Words are weighed by rarity. One in no note weighs most, since it is usually the subject.
     """
-    counts = Counter(text)
-    mentions = [sum(counts[form] for form in term.forms) for term in terms]
-    known = [count for term, count in zip(terms, mentions, strict=True) if term.passages]
-    if len(known) >= max(2, len(terms) - 1) and min(known) >= 2:
+    counts = Counter(passage.terms)
+    mentions = [_mentions(term, counts) for term in terms]
+    scale = total + _UNSEEN
+    weights = [math.log(scale / (term.passages + 0.5)) / math.log(scale * 2) for term in terms]
+    # A few characters of Chinese are one word, however many pairs they make.
+    one_word = len({term.word for term in terms}) == 1 and len(terms) <= 3
+    once = 1 if len(passage.terms) <= _BRIEF else _IN_PASSING
+    held = sum(w * (1 if n > 1 else once) for w, n in zip(weights, mentions, strict=True) if n)
+    # The more a query says, the more of it any true answer will put differently.
+    needed = min(0.65 if one_word else 0.75, 0.1 + 0.77 / sum(weights))
+    surplus = held / sum(weights) - needed
+    return max(surplus, 0) if _all_but_a_stray_word(terms, mentions, passage) else surplus
+
+
+def _mentions(term: Term, counts: Counter[str]) -> int:
+    if term.passages:
+        return sum(counts[form] for form in term.forms)
+    typed = [form for form in term.forms if len(form) >= _SHORTEST_SLIP]
+    return sum(n for word, n in counts.items() for form in typed if _one_slip(form, word))
+
+
+def _one_slip(typed: str, word: str) -> bool:
+    """Whether a letter was added, dropped, changed or swapped. Another number is not a slip."""
+    if abs(len(typed) - len(word)) > 1 or typed[0] != word[0] or not (typed + word).isalpha():
+        return False
+    same = next((at for at, (a, b) in enumerate(zip(typed, word, strict=False)) if a != b), None)
+    if same is None:
         return True
-    held = sum(
-        term.weight * (1 if count > 1 else _IN_PASSING)
-        for term, count in zip(terms, mentions, strict=True)
-        if count
-    )
-    return held >= _share_needed(len(terms)) * sum(term.weight for term in terms)
+    a, b = typed[same:], word[same:]
+    return a[1:] in (b, b[1:]) or a == b[1:] or (a[:2] == b[1::-1] and a[2:] == b[2:])
 
 
-def _share_needed(terms: int) -> float:
-    """The longer the query, the more of its words any true answer will put differently."""
-    return min(0.65, 0.15 + 1 / terms)
+def _all_but_a_stray_word(terms: Sequence[Term], mentions: Sequence[int], passage: Indexed) -> bool:
+    """Whether one word is in no note, and the passage is plainly about the others."""
+    known = [(term, n) for term, n in zip(terms, mentions, strict=True) if term.passages]
+    if not known or len(known) != len(terms) - 1 or min(n for _, n in known) < 2:
+        return False
+    if len(known) > 1:
+        return True
+    # One word says little: "spring cleaning" is not about "Spring tides". It must be the heading.
+    term = known[0][0]
+    return analysis.is_spaced(term.word) and set(passage.heading or [""]) <= term.forms

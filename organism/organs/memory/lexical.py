@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 from organism.organs.memory.query import Word
 from organism.text import analysis
 
-K1, B = 1.2, 0.75
+K1, B = 1.0, 0.75
 _REREAD, _NEARNESS = 30, 0.5
 """How many of the best passages gain from having the query's words close together, and how much."""
 _MANY_PASSAGES = 20_000
@@ -69,7 +69,7 @@ class WordIndex:
         spaced = [term for term in terms if term.passages and analysis.is_spaced(term.word)]
         if len(spaced) > 1:
             hits[:_REREAD] = (
-                Hit(passage, score + _NEARNESS * _nearness(spaced, indexed_terms(db, passage)))
+                Hit(passage, score + _NEARNESS * _nearness(spaced, indexed(db, passage).terms))
                 for passage, score in hits[:_REREAD]
             )
         return sorted(hits, key=lambda hit: -hit.score)
@@ -86,10 +86,16 @@ class WordIndex:
         return self._postings[forms]
 
 
-def indexed_terms(db: sqlite3.Connection, passage: int) -> list[str]:
-    """A passage's terms in order, headings first."""
+class Indexed(NamedTuple):
+    heading: list[str]
+    terms: list[str]
+    """All of the passage's terms in order, those of its headings first."""
+
+
+def indexed(db: sqlite3.Connection, passage: int) -> Indexed:
     query = "SELECT context, heading, body, ideographs FROM words WHERE rowid = ?"
-    return " ".join(db.execute(query, (passage,)).fetchone()).split()
+    row = db.execute(query, (passage,)).fetchone()
+    return Indexed(row["heading"].split(), " ".join(row).split())
 
 
 _Postings = Sequence[tuple[float, Any, Any]]

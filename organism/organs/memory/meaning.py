@@ -12,6 +12,7 @@ from organism.organs.memory.query import Query
 if TYPE_CHECKING:
     from organism.organs.memory.vectors import VectorIndex
 
+_MEASURED = "all-MiniLM-L6-v2"
 _LEXICAL = "so this search was lexical."
 _OTHER_MODEL = "A multilingual model can be named under [embedding] in brain.toml."
 
@@ -20,6 +21,8 @@ class Comparison(NamedTuple):
     hits: list[Hit]
     """Cosines, best first. None at all means that the search is lexical."""
     notice: str | None = None
+    calibrated: bool = False
+    """Whether the cosines can tell what the notes cover. Each model has a scale of its own."""
 
 
 class Meaning:
@@ -66,7 +69,7 @@ class Meaning:
             notices.append(f"Passages not yet embedded: {waiting}. Finish them: brain ingest.")
         if others := [code for code in languages if code not in suited]:
             notices.append(f"Notes in {', '.join(others)} were searched by their words alone.")
-        return Comparison(hits, " ".join(notices) or None)
+        return Comparison(hits, " ".join(notices) or None, _MEASURED in self._embedder.name)
 
     def _current(
         self, db: sqlite3.Connection, edition: tuple[object, ...], languages: Collection[str]

@@ -9,7 +9,7 @@ from pathlib import Path
 from organism.organs.memory import coverage
 from organism.organs.memory.discovery import is_current
 from organism.organs.memory.fusion import DEPTH, fuse
-from organism.organs.memory.lexical import Hit, Term, WordIndex, indexed_terms
+from organism.organs.memory.lexical import Hit, Term, WordIndex, indexed
 from organism.organs.memory.meaning import Comparison, Meaning
 from organism.organs.memory.protocol import Embedder, Passage, Search
 from organism.organs.memory.query import parse
@@ -57,9 +57,10 @@ class Searcher:
             near = Comparison([], "Embeddings are turned off, so this search was lexical.")
         if near.hits:
             hits = fuse(hits, near.hits)
-        cosines = dict(near.hits)
+        cosines = dict(near.hits) if near.calibrated else {}
+        total = sum(languages.values())
         found = any(
-            coverage.covers(terms, indexed_terms(db, passage), cosines.get(passage))
+            coverage.covers(terms, total, indexed(db, passage), cosines.get(passage))
             for passage, _ in hits[:_JUDGED]
         )
         passages = [_passage(db, hit, terms) for hit in hits[: max(k, 0)]]
