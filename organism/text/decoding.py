@@ -45,6 +45,11 @@ def _characters(data: bytes, declared: str | None) -> str:
         if data.startswith(mark):
             return data.decode(encoding)
     if b"\0" in data:
+        with suppress(UnicodeDecodeError):
+            text = data.decode()
+            # Text copied from a terminal or a database can hold a few.
+            if text.count("\0") <= len(text) // 50 and not _CONTROL.search(text.replace("\0", "")):
+                return text.replace("\0", "")
         return _unmarked_utf16(data)
     if not (declared and data.isascii() and b"\x1b$" in data):  # ISO-2022 is all ASCII.
         with suppress(UnicodeDecodeError):

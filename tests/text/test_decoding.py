@@ -47,3 +47,7 @@ def test_binary_data_is_refused(size):
     for data in (random.Random(1).randbytes(size), bytes(size)):
         with pytest.raises(ValueError, match="binary"):
             decode(data)
+
+
+def test_a_stray_zero_byte_is_dropped():
+    assert decode(ENGLISH.replace("pull", "pull\0").encode()) == ENGLISH
