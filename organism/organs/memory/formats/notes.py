@@ -19,9 +19,10 @@ _INCLUDE = re.compile(r"(?<!\\)\{\{ ?#(?:include|rustdoc_include|playground)\s([
 _EMBED = re.compile(r"(?:\b(?:full|content|card|inline)-?){0,2}!\[\[([^\[\]\n]{1,500})\]\]")
 _ATTACHMENT = re.compile(r"\.(?!md$|mdx$|markdown$)[a-z][a-z0-9]{1,9}$", re.IGNORECASE)
 _MARGIN = re.compile(r"[ \t>]*")
+# Foam's generated definitions, definitions used as comments, and the bytes of an inline image.
 _NEVER_SHOWN = re.compile(
-    r"^\[(?://|//begin|//end|comment)\]: (?:#|<>).*"
-    r"|^\[[^\[\]\n]{1,500}\]: \S+ \".*\"$(?=\n\[)"
+    r"^\[//begin\]: .*(?:\n\[[^\[\]\n]+\]: .*)*+"
+    r"|^\[(?://|//end|comment)\]: (?:#|<>).*"
     r"|(?<=;base64,)[A-Za-z0-9+/=]{200,}",
     re.MULTILINE,
 )
@@ -40,7 +41,9 @@ def read(text: str, path: Path, root: Path, allowed: Callable[[Path], bool]) -> 
 
 def _uncommented(text: str) -> str:
     text = hidden.without_comments(text)
-    return _NEVER_SHOWN.sub("", text) if re.search(r"\[//|\[comment\]|;base64,", text) else text
+    if "[//" in text or "[comment]" in text or ";base64," in text:
+        return _NEVER_SHOWN.sub(lambda found: "\n" * found[0].count("\n"), text)
+    return text
 
 
 def _openness(fields: dict[str, Any]) -> int:
