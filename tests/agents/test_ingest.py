@@ -23,3 +23,16 @@ def test_nothing_to_ingest_is_bad_usage(brain, tmp_path):
     missing = brain("ingest", tmp_path / "nowhere")
     assert missing.code == 2
     assert "nowhere" in missing.err
+
+
+def test_folders_can_be_listed_and_forgotten(brain, tmp_path):
+    (tmp_path / "sea").mkdir()
+    (tmp_path / "sea/otters.md").write_text("Otters swim.")
+    brain("ingest", tmp_path, "--public")
+    assert f"{tmp_path}: 1 note, public" in brain("ingest", "--list").out
+    assert "exclude" in brain("ingest", "--forget", tmp_path / "sea").err
+    assert brain("ingest", tmp_path, "--list").code == 2
+    forgotten = brain("ingest", "--forget", tmp_path, "--json").json
+    assert (forgotten["removed"], forgotten["folders"]) == (1, [])
+    assert brain("ingest", "--forget", tmp_path).code == 2
+    assert (tmp_path / "sea/otters.md").exists()

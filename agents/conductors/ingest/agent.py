@@ -2,13 +2,31 @@
 
 from organism import ConductorContext, InputError
 
-from .contract import IngestDecision, IngestRequest
+from .contract import IngestDecision, IngestedFolder, IngestRequest
 
 
 def run(request: IngestRequest, ctx: ConductorContext) -> IngestDecision:
-    if not request.paths and not ctx.memory.folders():
-        raise InputError("There are no notes to refresh.", "Name a folder: brain ingest FOLDER.")
+    ingesting = bool(request.paths) or request.topic is not None or request.public is not None
+    if ingesting + request.list_folders + (request.forget is not None) > 1:
+        raise InputError("--list and --forget each stand alone.", "Run them as separate commands.")
+    if request.list_folders:
+        return IngestDecision(folders=_folders(ctx))
+    if request.forget is not None:
+        removed = ctx.memory.forget(request.forget)
+        notice = f"Forgot {request.forget}. Its files were not touched."
+        return IngestDecision(removed=removed, notice=notice, folders=_folders(ctx))
     report = ctx.memory.ingest(
-        request.paths, topic=request.topic, public=request.public, progress=ctx.status
+        request.paths,
+        topic=request.topic,
+        public=request.public,
+        embed=not request.no_embed,
+        progress=ctx.status,
     )
+    idle = not (request.paths or report.passages or report.removed)
+    if idle and not ctx.memory.folders():
+        raise InputError("There are no notes to refresh.", "Name a folder: brain ingest FOLDER.")
     return IngestDecision(**report.model_dump())
+
+
+def _folders(ctx: ConductorContext) -> list[IngestedFolder]:
+    return [IngestedFolder(**folder.model_dump(mode="json")) for folder in ctx.memory.folders()]

@@ -4,12 +4,32 @@ from typing import Annotated
 
 from pydantic import Field
 
-from organism import Decision, Positional, Record, Request, UserPath
+from organism import Decision, Flag, Positional, Record, Request, UserPath
 
 
 class SkippedFile(Record):
     path: str
     reason: str
+
+
+class IngestedFolder(Record):
+    path: str
+    topic: str | None
+    public: bool
+    notes: int
+    missing: bool
+    changed: int
+    """Notes added, edited or deleted since the last ingest."""
+
+    def show(self) -> str:
+        facts = [_count(self.notes, "note"), "public" if self.public else "private"]
+        if self.topic:
+            facts.append(f"topic {self.topic}")
+        if self.missing:
+            facts.append("missing")
+        elif self.changed:
+            facts.append(f"{self.changed} changed since the last ingest")
+        return f"{self.path}: {', '.join(facts)}"
 
 
 class IngestDecision(Decision):
@@ -20,6 +40,11 @@ class IngestDecision(Decision):
     passages: int = 0
     """How many passages the ingested paths now hold."""
     skipped: list[SkippedFile] = Field(default_factory=list)
+    unembedded: int = 0
+    """Passages that can be found only by their words, until a later ingest embeds them."""
+    notice: str | None = None
+    folders: list[IngestedFolder] | None = None
+    """With `--list`, the ingested folders; with `--forget`, those that remain."""
 
     def cautious(self) -> bool:
         return bool(self.skipped)
@@ -27,11 +52,19 @@ class IngestDecision(Decision):
     def show(self) -> str:
         if self.status != "done":
             return super().show()
+        if self.folders is None:
+            lines = [self._summary(), *(f"Skipped {s.path}: {s.reason}" for s in self.skipped)]
+            return "\n".join(filter(None, [*lines, self.notice]))
+        lines = [folder.show() for folder in self.folders] or ["No folder is ingested."]
+        return "\n".join(filter(None, [self.notice, *lines]))
+
+    def _summary(self) -> str:
         changes = self.model_dump(include={"added", "updated", "removed", "unchanged"})
         notes = ", ".join(f"{count} {change}" for change, count in changes.items() if count)
-        passages = f"{self.passages} passage{'' if self.passages == 1 else 's'}"
-        summary = f"Notes: {notes}. {passages} to search." if notes else "No notes were read."
-        return "\n".join([summary, *(f"Skipped {s.path}: {s.reason}" for s in self.skipped)])
+        if not notes:
+            return "No notes were read."
+        waiting = f", {self.unembedded} not yet embedded" if self.unembedded else ""
+        return f"Notes: {notes}. {_count(self.passages, 'passage')} to search{waiting}."
 
 
 class IngestRequest(Request[IngestDecision]):
@@ -45,3 +78,13 @@ class IngestRequest(Request[IngestDecision]):
         default=None, description="Whether published writing may cite these notes."
     )
     no_embed: bool = Field(default=False, description="Build only the word index.")
+    list_folders: Annotated[bool, Flag("--list")] = Field(
+        default=False, description="List the ingested folders, and change nothing."
+    )
+    forget: UserPath | None = Field(
+        default=None, description="Stop following this folder, and erase it from the index."
+    )
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

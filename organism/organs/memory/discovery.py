@@ -1,5 +1,8 @@
 """Find the notes under a path, and tell whether one has changed."""
 
+# ruff: noqa: PTH
+# Paths are strings here: this runs for every file, where pathlib is slow.
+
 import hashlib
 import json
 import os
@@ -93,7 +96,9 @@ def split_stamps(joined: str) -> tuple[str, dict[str, str]]:
 
 def included_files(joined: str) -> list[str]:
     """The files whose text the note may hold."""
-    return [path for path, was in split_stamps(joined)[1].items() if was not in (_REFUSED, "missing")]
+    return [
+        path for path, was in split_stamps(joined)[1].items() if was not in (_REFUSED, "missing")
+    ]
 
 
 def digest(text: str) -> str:

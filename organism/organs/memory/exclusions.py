@@ -1,5 +1,8 @@
 """Which files stay out of the index, by their path alone."""
 
+# ruff: noqa: PTH
+# Paths are strings here: this runs for every file, where pathlib is slow.
+
 import json
 import os
 import re

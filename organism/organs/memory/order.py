@@ -1,5 +1,8 @@
 """A folder's reading order: its SUMMARY.md if it has one, then file names as people count."""
 
+# ruff: noqa: PTH
+# Paths are strings here: this runs for every file, where pathlib is slow.
+
 import os
 import re
 from collections.abc import Iterable

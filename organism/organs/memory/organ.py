@@ -1,6 +1,5 @@
 """The Memory organ: an index of the notes in one SQLite file."""
 
-import os
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -150,7 +149,7 @@ class MemoryOrgan:
     def _snapshot(self) -> Iterator[sqlite3.Connection]:
         """The index as of one moment, even while another process ingests."""
         with self._turn, self._store_errors():
-            inode = os.stat(self._file).st_ino if os.path.exists(self._file) else None
+            inode = self._file.stat().st_ino if self._file.exists() else None
             if inode != self._inode:  # It was deleted or rebuilt.
                 self.close()
                 self._inode = inode

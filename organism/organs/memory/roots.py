@@ -1,7 +1,6 @@
 """The paths that the user ingested, and what they make of each note: source, topic, privacy."""
 
 import json
-import os
 from collections.abc import Iterable
 from itertools import dropwhile
 from pathlib import Path
@@ -59,7 +58,7 @@ class Roots:
         while at != below:
             if at in self._roots:
                 found.append(self._roots[at])
-            at, below = os.path.dirname(at), at
+            at, below = at.rpartition("/")[0] or "/", at
         return found
 
     def under(self, path: Path) -> list[Root]:

@@ -93,7 +93,7 @@ def _is_missing(root: Root, notes: int) -> bool:
     """A folder that is gone may be on an unplugged disk. A note gone from its folder is deleted."""
     folder = root.path.parent if root.is_file else root.path
     try:
-        if root.is_file or not notes or not _LITTER.issuperset(os.listdir(folder)):
+        if root.is_file or not notes or not _LITTER.issuperset(p.name for p in folder.iterdir()):
             return not os.access(folder, os.F_OK)
         # Deleting a folder's last note also leaves it empty.
         return notes > 1 or folder.stat().st_ino != root.inode

@@ -1,13 +1,18 @@
 import os
 import shutil
 import signal
+import sqlite3
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
+import numpy
 import pytest
 
 from organism.errors import BrainError, InputError, StoreError
+from organism.organs.memory import indexing, readers
 from organism.organs.memory.organ import MemoryOrgan
 from organism.workspace import Workspace
 
@@ -175,8 +180,126 @@ def test_a_wrong_path_is_refused_before_anything_is_kept(memory, notes, save):
     assert memory.folders() == []
 
 
-def test_a_damaged_index_names_its_mend(memory, home):
-    home.index.mkdir(parents=True)
-    (home.index / "notes.db").write_bytes(b"not a database" * 100)
-    with pytest.raises(StoreError, match="ingest your notes again"):
-        memory.search("otters")
+@pytest.mark.parametrize("loss", ["deleted", "overwritten", "scribbled on"])
+def test_a_lost_index_is_rebuilt_with_its_settings(memory, home, notes, save, loss):
+    save("a.md", "Otters swim.")
+    memory.ingest([notes], topic="Wildlife", public=True)
+    before = memory.passages("Wildlife")
+    memory.close()
+    file = home.index / "notes.db"
+    if loss == "deleted":
+        shutil.rmtree(home.index)
+    elif loss == "overwritten":
+        for part in home.index.glob("notes.db*"):
+            part.write_bytes(b"not a database" * 100)
+        with pytest.raises(StoreError, match="brain ingest"):
+            memory.search("otters")
+    else:
+        with closing(sqlite3.connect(file)) as db:
+            db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        file.write_bytes(file.read_bytes()[:-4096] + b"x" * 4096)
+    assert "rebuilt" in memory.ingest().notice
+    assert memory.passages("Wildlife") == before
+    assert memory.ingest().notice is None
+
+
+@pytest.mark.parametrize("count", [1, 3])
+def test_an_empty_mount_point_is_a_missing_folder(memory, notes, save, tmp_path, count):
+    for number in range(count):
+        save(f"{number}.md", "Otters swim.")
+    memory.ingest([notes])
+    notes.rename(tmp_path / "away")
+    notes.mkdir()
+    assert memory.ingest([notes]).removed == 0
+    assert memory.folders()[0].missing
+    assert memory.forget(notes) == count
+
+
+def test_deleting_the_last_note_is_a_deletion(memory, notes, save):
+    note = save("a.md", "Otters swim.")
+    memory.ingest([notes])
+    note.unlink()
+    assert memory.ingest().removed == 1
+
+
+def test_only_the_changed_passages_of_a_note_are_redone(memory, notes, save, monkeypatch):
+    text = "# Otters\n\n## Food\n\nThey eat the fish.\n\n## Play\n\nThey slide in the mud."
+    save("a.md", text)
+    memory.ingest([notes])
+    redone, add = [], indexing.add
+    monkeypatch.setattr(indexing, "add", lambda *given: (redone.append(given[4]), add(*given)))
+    save("a.md", text.replace("fish.", "fish.\nAnd the crabs."))
+    memory.ingest()
+    assert ["crabs" in plain for plain in redone] == [True]
+    assert memory.search("mud").passages[0].lines[1] == 10
+
+
+def test_a_renamed_note_is_not_read_again(memory, notes, save, monkeypatch):
+    save("a.md", "# Otters\n\nThey swim.")
+    memory.ingest([notes])
+    [before] = each(memory, "id").values()
+    (notes / "sea").mkdir()
+    (notes / "a.md").rename(notes / "sea/b.md")
+    monkeypatch.delattr(readers, "read_note")
+    memory.ingest()
+    assert each(memory, "id") == {"sea/b.md": before}
+    assert each(memory, "topic") == {"sea/b.md": "sea"}
+
+
+def test_a_note_titled_by_its_name_keeps_its_ids_when_renamed(memory, notes, save):
+    save("a.md", "Otters swim.")
+    memory.ingest([notes])
+    [before] = each(memory, "id").values()
+    (notes / "a.md").rename(notes / "b.md")
+    memory.ingest()
+    assert (each(memory, "id"), each(memory, "title")) == ({"b.md": before}, {"b.md": "b"})
+
+
+def test_two_ingests_at_once_add_each_note_once(home, notes, save):
+    for number in range(120):
+        save(f"{number}.md", "Otters swim.")
+    with ThreadPoolExecutor() as pool:
+        reports = pool.map(lambda _: MemoryOrgan(home, readonly=False).ingest([notes]), "ab")
+    assert sorted(map(counts, reports)) == [(0, 0, 0, 120), (120, 0, 0, 0)]
+
+
+@pytest.mark.parametrize("others_work", [True, False])
+def test_a_large_read_is_shared_out_or_else_done_here(
+    memory, notes, save, monkeypatch, others_work
+):
+    for number in range(110):
+        save(f"{number}.md", "Otters swim.")
+    save("secret.md", "---\nprivate: true\n---\nOtters swim.")
+    monkeypatch.setattr(readers, "_WORTH_SHARING", 1)
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    if others_work:
+        monkeypatch.delattr(readers, "read_note")
+    else:
+        monkeypatch.setattr(sys, "executable", shutil.which("false"))
+    report = memory.ingest([notes])
+    assert (report.added, len(report.skipped)) == (110, 1)
+
+
+def test_a_failed_embedding_is_reported_and_the_next_run_finishes_it(home, notes, save):
+    class Flaky:
+        name, done, most = "flaky", 0, 150
+
+        def suits(self, language):
+            return True
+
+        def documents(self, texts, progress=None):
+            if self.done + len(texts) > self.most:
+                raise BrainError("The quota is spent.")
+            self.done += len(texts)
+            return numpy.full((len(texts), 4), 0.5, dtype="float32")
+
+    save("a.md", "".join(f"# Otter {number}\n\nIt swims.\n\n" for number in range(300)))
+    memory = MemoryOrgan(home, readonly=False, embedder=(embedder := Flaky()))
+    assert memory.ingest([notes], embed=False).unembedded == 300
+    report = memory.ingest()
+    assert "quota" in report.notice
+    assert report.unembedded == memory.unembedded() == 300 - embedder.done
+    embedder.most = 300
+    assert memory.ingest().unembedded == 0
+    (notes / "a.md").rename(notes / "b.md")
+    assert (memory.ingest().notice, embedder.done) == (None, 300)
