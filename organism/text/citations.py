@@ -13,6 +13,7 @@ from organism.text.phrases import phrases
 
 MARK = re.compile(r"(?<!\\)\[\^([^\]\s]{1,40})\]")
 SOURCE_ID = re.compile(r"\bsrc:([0-9a-f]{10})\b")
+_WITHOUT_LINES = (".html", ".htm", ".xhtml", ".docx")
 _DEFINITION = re.compile(r" {0,3}\[\^([^\]\s]{1,40})\]:")
 
 
@@ -41,9 +42,12 @@ def reference(source: KeptSource, lines: tuple[int, int] | None, language: str =
     place = f"<{source.origin}>" if source.kind == "web" else escape(source.origin)
     if source.page:
         place += f", p. {source.page}"
+    elif source.kind == "note" and source.origin.lower().endswith(_WITHOUT_LINES):
+        place += f", § {escape(source.headings[-1])}" if source.headings else ""
     elif lines:
+        # Text that a note includes from another file stands on the directive's one line.
+        first, last = (min(line, (source.lines or lines)[1]) for line in lines)
         one, several = phrases(language).lines
-        first, last = lines
         place += f", {one} {first}" if first == last else f", {several} {first}–{last}"
     return f"{escape(source.title)}, {place} (`src:{source.id}`)"
 
