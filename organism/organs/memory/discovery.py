@@ -1,6 +1,6 @@
 """Find the notes under a path, and tell whether one has changed."""
 
-# ruff: noqa: PTH
+# ruff: noqa: PTH112, PTH116, PTH118, PTH122, PTH208
 # Paths are strings here: this runs for every file, where pathlib is slow.
 
 import hashlib

@@ -1,6 +1,6 @@
 """Which files stay out of the index, by their path alone."""
 
-# ruff: noqa: PTH
+# ruff: noqa: PTH110, PTH111, PTH113, PTH119, PTH120
 # Paths are strings here: this runs for every file, where pathlib is slow.
 
 import json

@@ -1,6 +1,6 @@
 """A folder's reading order: its SUMMARY.md if it has one, then file names as people count."""
 
-# ruff: noqa: PTH
+# ruff: noqa: PTH119, PTH120, PTH122
 # Paths are strings here: this runs for every file, where pathlib is slow.
 
 import os
