@@ -3,9 +3,11 @@
     python benchmarks/refusal.py DATA [--keep DIR] [--show]
 
 Long off-topic queries are the other collections' in the same language, and CLINC150's requests
-to an assistant. Short ones are in queries.toml. Exits 1 if the default search misses a target.
+to an assistant. Short ones are in queries.toml. A collection that is alone in its language is
+cut in two, and one half is asked the other's queries. Exits 1 if the default search misses a target.
 """
 
+import dataclasses
 import random
 import sys
 import tomllib
@@ -46,6 +48,13 @@ def cases(data: Path, folder: Path) -> Iterator[tuple[str, Path, Asked]]:
                 query for query in QUERIES["off_topic"] if query not in table.get("covers", ())
             ]
         yield name, path, asked
+    for each in sets:
+        if list(spoken.values()).count(spoken[each.name]) == 1:
+            half = len(each.documents) // 2
+            first = dataclasses.replace(each, documents=each.documents[:half])
+            lost = [text for q, text in each.queries.items() if min(each.relevant[q]) >= half]
+            name = f"{each.name}-half"
+            yield name, first.save(folder / "notes" / name), {(False, "other half"): lost}
 
 
 def main() -> int:

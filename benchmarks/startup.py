@@ -4,7 +4,8 @@
 
 Each round runs every command once, in a shuffled order, so that drift in the machine's speed
 falls on all alike. A figure is the median of user plus system time, children included.
-With a data folder, searches of its rust-book are measured too. Exits 1 if a ratio is over its limit.
+With a data folder, searches of its rust-book are measured too.
+Exits 1 if a ratio is over its limit.
 """
 
 import argparse

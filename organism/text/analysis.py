@@ -70,7 +70,7 @@ def query_language(text: str, expected: Sequence[str]) -> str:
     votes = {code: len(STOPWORDS.get(code, frozenset()) & seen) for code in [*expected, *_LATIN]}
     # "De novo" or "et al." is no reason to leave the notes' languages.
     best = max(votes, key=lambda code: votes[code] - (0 if code in expected else 2))
-    return _UNKNOWN if best == "en" and not votes[best] and _foreign(found, 0.6) else best
+    return _UNKNOWN if best == "en" and not votes[best] and _foreign(found, 0.7) else best
 
 
 def terms(text: str, language: str | None = None) -> list[str]:

@@ -2,7 +2,7 @@ import unicodedata
 
 import pytest
 
-from organism.text.analysis import language, terms, words
+from organism.text.analysis import language, query_language, terms, words
 
 
 @pytest.mark.parametrize(
@@ -47,3 +47,19 @@ def test_unspaced_scripts_become_pairs_and_leave_latin_words_whole():
 
 def test_a_language_without_a_stemmer_keeps_its_words():
     assert terms("Tides rising", "xx") == ["tides", "rising"]
+
+
+def test_text_in_no_known_language_is_not_taken_for_english():
+    assert language("לוטרות שוחות בנהר ותופסות דגים") == "und"
+    assert language("The café served crème brûlée to Zoë and her friends.") == "en"
+
+
+def test_a_query_is_in_the_notes_language_unless_it_says_otherwise():
+    for query, code in {
+        "de novo mutations": "en",
+        "crème brûlée recipe": "en",
+        "¿cuál es la capital de los incas?": "es",
+        "水獭": "zh",
+    }.items():
+        assert query_language(query, ["en"]) == code, query
+    assert query_language("nutrias", ["es", "en"]) == "es"

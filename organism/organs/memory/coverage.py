@@ -16,7 +16,9 @@ _BRIEF = 25
 """A passage with no more terms than this says nothing in passing."""
 _UNSEEN = 50
 """Imagined passages on other subjects: in a few notes, a word can be everywhere and still tell."""
-_COSINE, _WORDS_WORTH = 0.36, 0.5
+_COSINE, _WORDS_WORTH = 0.375, 0.5
+_STRAY = 0.15
+"""The surplus when a stray word is forgiven. Not zero, since it also lowers the cosine."""
 _SHORTEST_SLIP = 6
 
 
@@ -45,7 +47,7 @@ def _surplus(terms: Sequence[Term], total: int, passage: Indexed) -> float:
     # The more a query says, the more of it any true answer will put differently.
     needed = min(0.65 if one_word else 0.75, 0.1 + 0.77 / sum(weights))
     surplus = held / sum(weights) - needed
-    return max(surplus, 0) if _all_but_a_stray_word(terms, mentions, passage) else surplus
+    return max(surplus, _STRAY) if _all_but_a_stray_word(terms, mentions, passage) else surplus
 
 
 def _mentions(term: Term, counts: Counter[str]) -> int:

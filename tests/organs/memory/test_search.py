@@ -102,3 +102,45 @@ def test_subtopics_are_titles_or_a_lone_notes_sections(memory, notes, save):
     memory.ingest([notes])
     assert [entry.name for entry in memory.subtopics("river")] == ["Herons", "Otters", "Voles"]
     assert [(s.name, s.passages) for s in memory.subtopics("sea")] == [("Seals", 2), ("Crabs", 1)]
+
+
+def test_a_stale_hit_has_nothing_to_quote(memory, notes, save):
+    save("a.md", "Otters swim.")
+    memory.ingest([notes])
+    save("a.md", "Otters never swim.")
+    (hit,) = memory.search("otters").passages
+    assert (hit.stale, hit.text, hit.excerpt) == (True, "", "")
+
+
+def test_one_unknown_word_leaves_the_others_matching(memory, notes, save):
+    save("a.md", "# Otters\n\nThey keep a holt beside the estuary.")
+    memory.ingest([notes])
+    for query, found in {"otters zzqx": True, "holt estaury": True, "holt zzqx": False}.items():
+        search = memory.search(query)
+        assert (search.found, search.passages[0].source) == (found, "a.md"), query
+
+
+def test_common_words_said_in_passing_are_not_a_subject(memory, notes, save):
+    filler = " ".join(f"item{number}" for number in range(60))
+    save("a.md", f"Some use it for machine learning in Tromsø. {filler}")
+    for number in range(4):
+        save(f"m{number}.md", "It runs on your machine.")
+        save(f"l{number}.md", "You will learn it.")
+    memory.ingest([notes])
+    assert not memory.search("machine learning").found
+    assert memory.search("Tromsø").found
+
+
+def test_words_close_together_outrank_the_same_words_apart(memory, notes, save):
+    save("1.md", "Tide tables list height, time, date, port and spring.")
+    save("2.md", "Tables list height, time, date, port and spring tide.")
+    memory.ingest([notes])
+    assert memory.search("spring tide").passages[0].source == "2.md"
+    assert memory.search("tide tables").passages[0].source == "1.md"
+
+
+def test_how_a_thing_works_asks_about_the_thing(memory, notes, save):
+    save("a.md", "# Backlinking\n\nEach note lists those that point to it.")
+    save("b.md", "# Work\n\nThis works at work, unlike backlinks.")
+    memory.ingest([notes])
+    assert memory.search("How do backlinks work?").passages[0].source == "a.md"
