@@ -10,7 +10,8 @@ FEWEST = 3
 MOST = 30
 _RANGES = 20
 _RANGE_END = 36
-_NUMBERED = re.compile(r"\d{4}-\d\d(?=-\d\d)|\D*\d+|[^-_. ]*")
+# A name's month, or its start up to the first number; then, more coarsely, its first word.
+_PREFIXES = (re.compile(r"\d{4}-\d\d(?=-\d\d)|\D*\d+|[^-_. ]*"), re.compile(r"[^-_. ]*"))
 
 Menu = dict[str, list[int]]
 """Each entry's name, with its passages' rows, both in reading order."""
@@ -33,7 +34,7 @@ def by_note(notes: Sequence[Entry]) -> Menu:
     titles = _gather(notes, lambda note: note.title)
     if len(titles) <= MOST:
         return titles
-    for menu in (grouped(notes) for grouped in (_by_folder, _by_prefix)):
+    for menu in (_by_folder(notes), *(_by_prefix(notes, pattern) for pattern in _PREFIXES)):
         if FEWEST <= len(menu) <= MOST:
             return menu
     folders = _by_folder(notes, loose="Other notes")
@@ -67,12 +68,12 @@ def _by_folder(notes: Sequence[Entry], loose: str | None = None) -> Menu:
     return _gather(notes, name)
 
 
-def _by_prefix(notes: Sequence[Entry]) -> Menu:
+def _by_prefix(notes: Sequence[Entry], pattern: re.Pattern[str]) -> Menu:
     """Files such as ch04-01 and ch04-02, under the first one's title; daily notes by month."""
 
     def prefix(note: Entry) -> str:
         stem = note.source.rpartition("/")[2].rpartition(".")[0].casefold()
-        return found[0] if (found := _NUMBERED.match(stem)) else stem
+        return found[0] if (found := pattern.match(stem)) else stem
 
     sizes = Counter(map(prefix, notes))
     if 2 * max(sizes.values()) > len(notes):

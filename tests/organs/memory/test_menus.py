@@ -59,3 +59,10 @@ def test_role_lines_give_the_roles(menu, save):
     roles = ["Front-end Developer", "Tester", "Front-end Developer"]
     save("a.txt", "\n".join(f"Role: {role} - Topic: Tools" for role in roles))
     assert menu() == roles[:2]
+
+
+def test_numbered_appendices_share_an_entry_when_the_menu_is_long(menu, save):
+    for number in range(1, 21):
+        save(f"ch{number}-0.md", f"# Part {number}\n\nText.")
+        save(f"appendix-{number}.md", f"# Table {number}\n\nText.")
+    assert menu() == ["Appendix", *(f"Part {number}" for number in range(1, 21))]
