@@ -4,7 +4,8 @@
 
 Long off-topic queries are the other collections' in the same language, and CLINC150's requests
 to an assistant. Short ones are in queries.toml. A collection that is alone in its language is
-cut in two, and one half is asked the other's queries. Exits 1 if the default search misses a target.
+cut in two, and one half is asked the other's queries.
+Exits 1 if the default search misses a target.
 """
 
 import dataclasses

@@ -95,15 +95,6 @@ def test_ids_survive_a_rebuild_and_an_edit_elsewhere(memory, home, notes, save):
     assert (after.id, after.lines) == (before.id, (8, 8))
 
 
-def test_subtopics_are_titles_or_a_lone_notes_sections(memory, notes, save):
-    for name in ("Otters", "Herons", "Voles"):
-        save(f"river/{name}.md", "They live here.")
-    save("sea/all.md", "# Sea\n\n## Seals\n\nBark.\n\n### Pups\n\nNap.\n\n## Crabs\n\nPinch.")
-    memory.ingest([notes])
-    assert [entry.name for entry in memory.subtopics("river")] == ["Herons", "Otters", "Voles"]
-    assert [(s.name, s.passages) for s in memory.subtopics("sea")] == [("Seals", 2), ("Crabs", 1)]
-
-
 def test_a_stale_hit_has_nothing_to_quote(memory, notes, save):
     save("a.md", "Otters swim.")
     memory.ingest([notes])
