@@ -38,6 +38,8 @@ if TYPE_CHECKING:
     from organism.organs.mind.protocol import KeptSource as KeptSource
     from organism.organs.mind.protocol import Mind as Mind
     from organism.organs.mind.protocol import MindView as MindView
+    from organism.organs.mind.protocol import Profile as Profile
+    from organism.organs.senses.protocol import Senses as Senses
     from organism.record import Record as Record
 
 _EXPORTS = {
@@ -49,7 +51,8 @@ _EXPORTS = {
     "organs.hands.protocol": "Hands",
     "organs.heart.protocol": "Heart Reason",
     "organs.memory.protocol": "Memory MemoryView Passage",
-    "organs.mind.protocol": "KeptSource Mind MindView",
+    "organs.mind.protocol": "KeptSource Mind MindView Profile",
+    "organs.senses.protocol": "Senses",
     "record": "Record",
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}

@@ -21,6 +21,8 @@ class ModelSettings(_Section):
     """The model's window. A prompt and its reply must fit in it together."""
     timeout_seconds: float = Field(300, gt=0)
     """How long the model may stay silent."""
+    run_tokens: int = Field(1_000_000, ge=1)
+    """What one run may spend before it parks and asks."""
 
 
 class NotesSettings(_Section):
@@ -43,6 +45,26 @@ class EmbeddingSettings(_Section):
 class WriteSettings(_Section):
     signature: str | None = None
     """The last line of every article. May be empty. The default is in the article's language."""
+    profile: str = "default"
+    max_iterations: int = Field(3, ge=1, le=20)
+    """How many drafts the review loop may make."""
+
+
+class ResearchSettings(_Section):
+    max_steps: int = Field(12, ge=1, le=100)
+    """How many turns the model has for its tools."""
+    searxng: str | None = None
+    """The address of a SearXNG server to search with, instead of ddgs."""
+    private_hosts: list[str] = []
+    """Hosts that may be fetched although their address is private, such as "wiki.internal"."""
+    timeout_seconds: float = Field(20, gt=0, le=600)
+    """For the whole of one fetch."""
+    max_bytes: int = Field(5_000_000, ge=1_000)
+
+
+class GroundingSettings(_Section):
+    nli: str | None = None
+    """An entailment model, by name or folder. Needs the `nli` extra."""
 
 
 class Settings(_Section):
@@ -50,6 +72,10 @@ class Settings(_Section):
     notes: NotesSettings = Field(default_factory=lambda: NotesSettings.model_construct())
     embedding: EmbeddingSettings = Field(
         default_factory=lambda: EmbeddingSettings.model_construct()
+    )
+    research: ResearchSettings = Field(default_factory=lambda: ResearchSettings.model_construct())
+    grounding: GroundingSettings = Field(
+        default_factory=lambda: GroundingSettings.model_construct()
     )
     write: WriteSettings = Field(default_factory=lambda: WriteSettings.model_construct())
 
