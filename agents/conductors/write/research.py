@@ -1,11 +1,12 @@
 """Gather what the notes say under each of the guideline's headings."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from organism import ConductorContext, KeptSource, Passage
 from organism.text.citations import source_id
-from organism.text.research import Finding
+from organism.text.research import Finding, write_research
 
 from ...faculties.retrieval.contract import RetrievalRequest
 from . import extract
@@ -52,15 +53,34 @@ def uncovered(ctx: ConductorContext, topic: str, notes: Path | None) -> str:
     return f"The notes don't cover “{topic}”, so nothing was written.\nThey cover: {names}{more}."
 
 
-def gather(ctx: ConductorContext, topic: str, plan: Guideline, notes: Path | None) -> list[Finding]:
+def addresses_in(text: str) -> list[str]:
+    """The web addresses that a person typed."""
+    return list(dict.fromkeys(a.rstrip(".,;:!?)") for a in re.findall(r"https?://[^\s<>]+", text)))
+
+
+def gather(
+    ctx: ConductorContext,
+    task: str,
+    topic: str,
+    plan: Guideline,
+    *,
+    notes: Path | None,
+    web: bool,
+    addresses: Sequence[str],
+    code: bool,
+    on_progress: Callable[[str], None],
+) -> str | None:
+    """The text of research.md, or None if nothing covers the topic."""
     passages = survey(ctx, topic, notes)
     if not passages:
-        return []
+        return None
     quoted = (_sentences if ctx.model.off else _passages)(ctx, topic, plan, notes, passages)
-    return [
-        Finding(number, section, _kept(passage), quote, lines)
-        for number, (section, passage, quote, lines) in enumerate(quoted, 1)
-    ]
+    findings: list[Finding] = []
+    for number, (section, passage, quote, lines) in enumerate(quoted, 1):
+        findings.append(Finding(number, section, _kept(passage), quote, lines))
+        ctx.mind.keep_source(task, findings[-1].source)
+        on_progress(write_research(topic, findings))
+    return write_research(topic, findings) if findings else None
 
 
 _Quoted = Iterator[tuple[str, Passage, str, tuple[int, int]]]
