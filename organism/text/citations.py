@@ -13,6 +13,8 @@ from organism.text.phrases import phrases
 
 MARK = re.compile(r"(?<!\\)\[\^([^\]\s]{1,40})\]")
 SOURCE_ID = re.compile(r"\bsrc:([0-9a-f]{10})\b")
+OWN = "own"
+"""The label of the mark by which a person takes a sentence as their own claim."""
 _WITHOUT_LINES = (".html", ".htm", ".xhtml", ".docx")
 _DEFINITION = re.compile(r" {0,3}\[\^([^\]\s]{1,40})\]:")
 
@@ -104,3 +106,20 @@ def relabel(text: str, labels: Mapping[str, str]) -> str:
         pieces += [text[end : mark.start(1)], labels.get(mark[1], mark[1])]
         end = mark.end(1)
     return "".join([*pieces, text[end:]])
+
+
+def without_own_marks(text: str) -> str:
+    """Remove every `[^own]` outside code, and any footnote that defines it."""
+    if note := footnotes(text).get(OWN):
+        lines = text.split("\n")
+        del lines[note.lines[0] - 1 : note.lines[1]]
+        return without_own_marks("\n".join(lines))
+    pieces, end = [], 0
+    for mark in marks(text):
+        if mark[1].casefold() == OWN:
+            before = text[end : mark.start()]
+            indents = not before.rpartition("\n")[2].strip()
+            pieces.append(before if indents else before.rstrip(" \t"))
+            end = mark.end()
+    # Taking a mark out of `[^o[^own]wn]` would leave one.
+    return without_own_marks("".join([*pieces, text[end:]])) if pieces else text

@@ -1,0 +1,67 @@
+from textwrap import fill
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from organism import Opinion, Positional, Record, Request, UserPath
+
+Verdict = Literal["unsupported", "doubtful", "uncited", "supported"]
+
+
+class GroundedSentence(Record):
+    text: str
+    line: int
+    verdict: Verdict
+    reasons: list[str] = []
+    """Claude's begin with `Model: `, and the entailment model's with `NLI: `."""
+    sources: list[str] = []
+    """The ids of the sources that it cites, or the path of the note that it was checked against."""
+    evidence: str = ""
+    """The part of those sources that is nearest to it."""
+
+
+class GroundingOpinion(Opinion):
+    verdict: Verdict
+    """The worst of the sentences'."""
+    score: float
+    """From 0 to 1. Higher is better supported."""
+    sentences: list[GroundedSentence] = []
+    """Those that state something. Headings, questions and transitions are not listed."""
+    notice: str | None = None
+
+    def favourable(self) -> bool:
+        return self.verdict != "unsupported"
+
+    def show(self) -> str:
+        parts = [_finding(each) for each in self.sentences if each.verdict != "supported"]
+        verdicts = [each.verdict for each in self.sentences]
+        order = ("supported", "uncited", "doubtful", "unsupported")
+        tally = ", ".join(f"{verdicts.count(name)} {name}" for name in order if name in verdicts)
+        parts.append(f"Sentences: {tally}. Score {self.score:.2f}." if tally else "")
+        return "\n\n".join(part for part in (*parts, self.notice) if part)
+
+
+class GroundingRequest(Request[GroundingOpinion]):
+    file: Annotated[UserPath | None, Positional] = Field(
+        None, description="An article, a draft, or any Markdown file"
+    )
+    claim: str | None = Field(None, max_length=20_000, description="A claim, in place of a file")
+    evidence: str | None = Field(
+        None, max_length=1_000_000, description="The text to check the claim against"
+    )
+
+    @model_validator(mode="after")
+    def _one_subject(self) -> Self:
+        given = (self.file is not None, self.claim is not None, self.evidence is not None)
+        if given not in ((True, False, False), (False, True, True)):
+            raise ValueError("give a file, or else both claim and evidence")
+        if self.claim is not None and not self.claim.strip():
+            raise ValueError("the claim is empty")
+        return self
+
+
+def _finding(sentence: GroundedSentence) -> str:
+    lines = [f"“{sentence.text}”", *(f"- {reason}" for reason in sentence.reasons)]
+    lines += [f"Nearest: “{sentence.evidence}”"] if sentence.evidence else []
+    body = [fill(line, 96, initial_indent="  ", subsequent_indent="    ") for line in lines]
+    return "\n".join([f"Line {sentence.line}: {sentence.verdict}", *body])
