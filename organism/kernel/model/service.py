@@ -41,6 +41,11 @@ class Model:
     def available(self) -> bool:
         return not self.off and not self._backend.lack()
 
+    @property
+    def calls_tools(self) -> bool:
+        """Whether `tools` can be used."""
+        return self.available and isinstance(self._backend, Claude)
+
     def require(self) -> None:
         """Stop, with the mend, unless the model can be called."""
         if self.off:
