@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from organism.disk.files import read_text as read_text
     from organism.errors import BrainError as BrainError
     from organism.errors import InputError as InputError
     from organism.errors import ModelError as ModelError
@@ -43,6 +44,7 @@ if TYPE_CHECKING:
     from organism.record import Record as Record
 
 _EXPORTS = {
+    "disk.files": "read_text",
     "errors": "BrainError InputError ModelError RuleError",
     "kernel.context": "ConductorContext FacultyContext",
     "kernel.contract": "Answer Checkpoint Decision Flag Opinion Positional Request UserPath",
