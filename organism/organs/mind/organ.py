@@ -1,6 +1,6 @@
 """Mind: task folders on disk, and the state store beside them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import get_args
@@ -9,7 +9,16 @@ from pydantic import ValidationError
 
 from organism.disk.files import read_text, write_atomic, write_keeping
 from organism.errors import InputError
-from organism.organs.mind.protocol import LEVELS, RunSummary, Task, TaskState
+from organism.organs.mind import craft, few_shot, profiles
+from organism.organs.mind.protocol import (
+    LEVELS,
+    Example,
+    Profile,
+    ProfileRules,
+    RunSummary,
+    Task,
+    TaskState,
+)
 from organism.organs.mind.runs import RunStore
 from organism.text import frontmatter
 from organism.text.citations import KeptSource
@@ -88,6 +97,22 @@ class MindOrgan:
                 continue  # Whatever cites it is reported as citing a source that is not kept.
             kept[source.id] = source
         return kept
+
+    def profile(self, name: str) -> Profile:
+        return profiles.load(self._workspace.root, name)
+
+    def examples(self, profile: str, format: str) -> list[tuple[str, str]]:
+        return few_shot.load(self._workspace.root, profile, format)
+
+    def craft(self, format: str) -> str:
+        return craft.load(self._workspace.root, format)
+
+    def save_voice(
+        self, name: str, prose: str, rules: ProfileRules, examples: Sequence[Example]
+    ) -> tuple[list[Path], list[Path]]:
+        profile, copy = profiles.save(self._workspace.root, name, prose, rules)
+        files, copies = few_shot.save(self._workspace.root, name, examples)
+        return [profile, *files], [copy, *copies] if copy else copies
 
     def refer(self, path: Path) -> str:
         """A name for the path that still holds when its task or the workspace has moved."""

@@ -1,8 +1,10 @@
 """Mind as agents see it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Literal, Protocol
+
+from pydantic import Field
 
 from organism.record import Record
 from organism.text.citations import KeptSource as KeptSource
@@ -39,6 +41,35 @@ class RunSummary(Record):
     updated: str
 
 
+class ProfileRules(Record):
+    """What code checks of a voice: the front matter of its file."""
+
+    banned: list[str] = []
+    preferred: dict[str, str] = {}
+    """Each term to avoid, with the one to use instead."""
+    allowed: list[str] = []
+    """Stock phrases that this writer does use."""
+    max_sentence_words: int | None = Field(default=None, ge=5)
+    max_paragraph_words: int | None = Field(default=None, ge=5)
+
+
+class Profile(Record):
+    """A voice: `profiles/<name>.md`."""
+
+    name: str
+    prose: str
+    """For the model: structure, terminology and character, with the rules spelled out."""
+    rules: ProfileRules = Field(default_factory=ProfileRules)
+
+
+class Example(Record):
+    """A request, and the piece that answers it."""
+
+    format: str
+    user: str
+    assistant: str
+
+
 class MindView(Protocol):
     """The read-only part of Mind."""
 
@@ -55,6 +86,15 @@ class MindView(Protocol):
     def runs(self, *, unfinished: bool = False, limit: int = 50) -> list[RunSummary]:
         """The latest runs first."""
 
+    def profile(self, name: str) -> Profile:
+        """The workspace's profile of this name, else the shipped one."""
+
+    def examples(self, profile: str, format: str) -> list[tuple[str, str]]:
+        """User and assistant pairs, those in this format first."""
+
+    def craft(self, format: str) -> str:
+        """The part of the craft standard that applies to this format."""
+
 
 class Mind(MindView, Protocol):
     def file_task(
@@ -68,3 +108,8 @@ class Mind(MindView, Protocol):
         """Write a file in the task's folder. What it replaces is kept in `earlier/`."""
 
     def keep_source(self, task: str, source: KeptSource) -> None: ...
+
+    def save_voice(
+        self, name: str, prose: str, rules: ProfileRules, examples: Sequence[Example]
+    ) -> tuple[list[Path], list[Path]]:
+        """Write a profile and its examples. Returns the files, and copies of any replaced."""

@@ -1,0 +1,76 @@
+"""Review a piece by rule, and then by the model's judgement if there is a model."""
+
+import re
+
+from organism import FacultyContext, InputError, ModelError
+from organism.text.decoding import decode
+from organism.text.headers import read_headers
+from organism.text.layout import check_layout
+from organism.text.piece import Finding, Piece
+from organism.text.requirements import read_requirements
+
+from . import judgement, rhythm, wording
+from .contract import StyleIssue, StyleOpinion, StyleRequest
+
+_MAX_BYTES = 1_000_000
+_ORDER = ("high", "medium", "low")
+
+
+def run(request: StyleRequest, ctx: FacultyContext) -> StyleOpinion:
+    piece = Piece(_read(request), ctx.settings.write.signature)
+    stated = {name: value for name, value in piece.fields.items() if isinstance(value, str)}
+    task = stated.get("task", "")
+    guideline = read_headers((ctx.mind.task(task) and ctx.mind.read(task, "guideline.md")) or "")
+    profile = ctx.mind.profile(
+        request.profile or (task and stated.get("profile")) or ctx.settings.write.profile
+    )
+    format = request.format or next(
+        (name for name in ("article", "post", "docs") if name == stated.get("format")), None
+    )
+    instructions = request.instructions
+    if instructions is None:
+        instructions = guideline.get("instructions", "")
+    asked = read_requirements(instructions)
+    length = re.search(
+        r"\d{2,5}", re.sub(r"(?<=\d)[,. ](?=\d{3})", "", guideline.get("length", ""))
+    )
+
+    found = check_layout(piece, format, asked, int(length[0]) if length else None)
+    found += wording.forbidden(piece, asked)
+    notice = None
+    if stated.get("kind") == "extractive brief":
+        notice = "An extractive brief quotes the notes, so only the instructions were checked."
+    elif piece.sentences:
+        found += wording.check(piece, profile, asked)
+        found += rhythm.check(piece, profile, asked)
+        notice = "No model was used: these are the rule checks alone."
+        if ctx.model.available:
+            try:
+                judged, notice = judgement.judge(
+                    ctx, piece, profile, format, {**guideline, "instructions": instructions}, found
+                )
+                found += judged
+            except ModelError as error:
+                notice = (
+                    f"The model failed ({error.cause.rstrip('.')}): only the rules were checked."
+                )
+    found.sort(key=lambda finding: (_ORDER.index(finding.severity), finding.line))
+    return StyleOpinion(iteration=request.iteration, issues=[*map(_issue, found)], notice=notice)
+
+
+def _read(request: StyleRequest) -> str:
+    try:
+        with request.file.open("rb") as file:
+            data = file.read(_MAX_BYTES + 1)
+        if len(data) > _MAX_BYTES:
+            raise InputError(f"{request.file} is over the limit of 1 MB.", "Review it in parts.")
+        return decode(data)
+    except OSError as error:
+        cause = f"Cannot read {request.file}: {error.strerror}."
+        raise InputError(cause, "Name a Markdown or text file.") from error
+    except ValueError as error:
+        raise InputError(f"Cannot read {request.file}: {error}.", "Save it as UTF-8.") from error
+
+
+def _issue(finding: Finding) -> StyleIssue:
+    return StyleIssue.model_validate({**vars(finding), "profile": finding.aspect})
