@@ -6,10 +6,11 @@ from itertools import count
 from typing import Any
 
 from organism.text import frontmatter
-from organism.text.citations import footnotes, marks, relabel
+from organism.text.citations import OWN, footnotes, marks, relabel
 from organism.text.markdown import prose
 from organism.text.phrases import NEUTRAL, PHRASES, phrases
 from organism.text.quotes import fold
+from organism.text.sentences import sentences
 
 _RULE = re.compile(r" {0,3}([-*_])(?: *\1){2,} *")
 _REFERENCE_HEADINGS = {fold(each.references) for each in PHRASES.values()} | {"sources", "notes"}
@@ -74,3 +75,13 @@ def assemble(
     if signed := (words.signature if signature is None else signature).strip():
         parts += ["---", signed]
     return frontmatter.join(fields, "\n" + "\n\n".join(parts) + "\n")
+
+
+def with_own_notes(revised: str, earlier: str) -> str:
+    """Carry a person's `[^own]` marks and asides over to a body that a model has revised."""
+    for sentence in sentences(earlier):
+        if OWN in sentence.citations:
+            revised = revised.replace(sentence.markdown, f"{sentence.markdown}[^{OWN}]", 1)
+    used = {mark[1] for mark in marks(revised)}
+    asides = [note for note in footnotes(earlier).values() if note.label in used]
+    return "\n\n".join([revised, *(f"[^{note.label}]: {note.text}" for note in asides)])

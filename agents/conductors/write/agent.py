@@ -1,22 +1,18 @@
-"""topic → guideline.md → research.md → draft.md → articles/<slug>.md"""
+"""topic → guideline.md → research.md → draft ⇄ review → draft.md → articles/<slug>.md"""
 
 from collections.abc import Callable
-from pathlib import Path
-from typing import Any
 
-from pydantic import Field
-
-from organism import Ask, Checkpoint, ConductorContext, InputError, Next, Record, Step
-from organism.text.headers import read_title
-from organism.text.research import Finding, read_research, write_research
+from organism import Ask, Checkpoint, ConductorContext, InputError, Next, Step
+from organism.text import article, frontmatter
 from organism.text.slug import slugify
 
 from ...faculties.vitals.contract import VitalsRequest
+from . import brief, changes, opening, prose, reviews
 from . import draft as drafting
 from . import guideline as planning
 from . import research as researching
 from .contract import StageFile, WriteDecision, WriteRequest
-from .stage_files import StageFiles
+from .job import UNFINISHED, Attempt, Job, State
 
 _QUESTIONS: dict[StageFile, str] = {
     "guideline": "Research to this guideline?",
@@ -25,140 +21,170 @@ _QUESTIONS: dict[StageFile, str] = {
 }
 
 
-class State(Record):
-    request: WriteRequest
-    task: str
-    topic: str
-    shown: list[StageFile] = Field(default_factory=list)
-    """The files that have been put to their checkpoint since they were last made."""
-    iterations: int = 0
-
-
 def run(request: WriteRequest, ctx: ConductorContext) -> Step:
     if not ctx.model.off:
         ctx.model.require()
-    ctx.status("Reading the notes")
-    report = ctx.memory.ingest([request.notes] if request.notes else [], progress=ctx.status)
-    for skipped in report.skipped:
-        ctx.status(f"Skipped {skipped.path}: {skipped.reason}")
-    if report.notice:
-        ctx.status(report.notice)
-    if request.task:
-        name = request.task.rstrip("/").rpartition("/")[2]  # its folder's path will do too
-        if not (task := ctx.mind.task(name)):
-            raise InputError(f"There is no task {name!r}.", "Use a folder's name from mind/.")
-    elif researching.search(ctx, request.topic, request.notes):
-        # Named after the run, so that a resumed run files no second task.
-        name = f"{slugify(request.topic, 40)}-{ctx.run[:6]}"
-        task = ctx.mind.file_task(name, request.topic, {"Type": "article", "Autonomy": "safe"})
-    else:
+    ctx.mind.profile(request.profile or ctx.settings.write.profile)  # refuses an unknown name
+    opening.refresh_notes(request, ctx)
+    if not (state := opening.open_task(request, ctx)):
         message = researching.uncovered(ctx, request.topic, request.notes)
         return WriteDecision(status="blocked", message=message)
-    ctx.mind.move(task.id, "active")
-    ctx.work_on(task.id)
-    state = State(request=request, task=task.id, topic=request.topic or task.title)
-    ctx.report(_decision(state, ctx))
-    return Next(go_on, state)
+    ctx.work_on(state.task)
+    ctx.report(Job(state, ctx).decision())
+    return Next(offer_change if request.revise else go_on, state)
 
 
 def go_on(state: State, ctx: ConductorContext) -> Step:
     """Make the first file that is missing or outdated, or show the first that is not yet seen."""
+    job = Job(state, ctx)
     if ctx.answer and not ctx.answer.yes:
         message = f"Stopped, and the task is kept. To go on: brain resume {ctx.run}"
-        return _decision(state, ctx, status="blocked", message=message)
-    files = StageFiles(ctx.mind, state.task)
+        return job.decision(status="blocked", message=message)
     for name, make in _STAGES.items():
-        path = _folder(state, ctx) / f"{name}.md"
-        if files.outdated(name):
+        path = job.folder / f"{name}.md"
+        if job.outdated(name):
             state.shown = [each for each in state.shown if each != name]
             return Next(make, state)
         if name == state.request.until:
-            message = f"Wrote {path}\nTo go on: brain write --task {state.task}"
-            return _decision(state, ctx, message=message)
+            return job.decision(message=f"Wrote {path}\nTo go on: brain write --task {state.task}")
         if name not in state.shown:
             state.shown.append(name)
-            return Ask(Checkpoint(name=name, question=_QUESTIONS[name], file=path), go_on, state)
+            issues = reviews.still_open(job, job.read("draft.md")) if name == "draft" else []
+            question = reviews.listing(issues) + _QUESTIONS[name]
+            return Ask(Checkpoint(name=name, question=question, file=path), go_on, state)
     return Next(save, state)
 
 
 def guideline(state: State, ctx: ConductorContext) -> Step:
     ctx.status("Planning the piece")
-    request = state.request
-    if not (passages := researching.survey(ctx, state.topic, request.notes)):
-        return _uncovered(state, ctx, state.topic)
-    plan = planning.plan(ctx, state.topic, request.instructions, passages)
-    text = planning.write(plan, state.topic, request.instructions)
-    StageFiles(ctx.mind, state.task).save("guideline", text, inputs="")
+    job = Job(state, ctx)
+    order = job.agreed()[0]
+    headings = list(dict.fromkeys(f.section for f in job.findings() if f.section))
+    passages = [] if headings else researching.survey(ctx, order.topic, state.request.notes)
+    job.propose(planning.write(order, planning.plan(ctx, order, passages, headings)))
     return Next(go_on, state)
 
 
 def research(state: State, ctx: ConductorContext) -> Step:
     ctx.status("Researching")
-    files = StageFiles(ctx.mind, state.task)
-    inputs = files.inputs("research")
-    topic, plan = planning.read(files.read("guideline"), state.topic)
-    ctx.memory.ingest([state.request.notes] if state.request.notes else [])
-    if not (findings := researching.gather(ctx, topic, plan, state.request.notes)):
-        return _uncovered(state, ctx, topic)
-    for heading in plan.outline:
-        if not any(finding.section == heading for finding in findings):
-            ctx.status(f"The notes have nothing more for “{heading}”.")
-    for finding in findings:
-        ctx.mind.keep_source(state.task, finding.source)
-    files.save("research", write_research(topic, findings), inputs)
-    return Next(go_on, state)
+    job, request = Job(state, ctx), state.request
+    inputs, (order, plan) = job.inputs("research"), job.agreed()
+    ctx.memory.ingest([request.notes] if request.notes else [])
+    text = researching.gather(
+        ctx,
+        state.task,
+        order.topic,
+        plan,
+        notes=request.notes,
+        web=request.web,
+        addresses=job.addresses(),
+        code=order.format == "docs",
+        on_progress=lambda so_far: job.save("research", so_far, UNFINISHED),
+    )
+    if not text:
+        message = researching.uncovered(ctx, order.topic, request.notes)
+        return job.decision(status="blocked", message=message)
+    job.save("research", text, inputs)
+    return Next(draft if request.revise else go_on, state)
 
 
 def draft(state: State, ctx: ConductorContext) -> Step:
     ctx.status("Drafting")
-    files = StageFiles(ctx.mind, state.task)
-    inputs, agreed = files.inputs("draft"), files.read("guideline")
-    if not (findings := _findings(state, ctx)):
+    job = Job(state, ctx)
+    state.inputs, state.attempts = job.inputs("draft"), []
+    if not (findings := job.findings()):
         raise InputError("research.md has no source left.", "Add one, or delete it to start over.")
-    fields: dict[str, object] = {"task": state.task}
     if ctx.model.off:
-        body = drafting.brief(planning.read(agreed, state.topic)[1].title, findings)
-        fields["kind"] = "extractive brief"
+        body = frontmatter.join({"kind": brief.KIND}, brief.assemble(*job.agreed(), findings))
+    elif state.request.revise:
+        earlier = changes.body(job, findings)
+        body = prose.compose(job, findings, earlier, change=state.request.instructions)
     else:
-        body = drafting.compose(ctx, agreed, findings)
-    files.save(
-        "draft", drafting.frame(body, fields, findings, ctx.settings.write.signature), inputs
-    )
-    state.iterations += 1
-    ctx.report(_decision(state, ctx))
-    return Next(go_on, state)
+        body = prose.compose(job, findings)
+    return _attempted(job, drafting.frame(job, body, findings))
+
+
+def review(state: State, ctx: ConductorContext) -> Step:
+    job, latest = Job(state, ctx), state.attempts[-1]
+    ctx.status(f"Reviewing draft {latest.draft}")
+    issues = reviews.review(job, latest.draft)
+    latest.penalty = reviews.penalty(issues)
+    may_revise = not ctx.model.off and len(state.attempts) < ctx.settings.write.max_iterations
+    return Next(revise if may_revise and reviews.pressing(issues) else keep_best, state)
+
+
+def revise(state: State, ctx: ConductorContext) -> Step:
+    job, number = Job(state, ctx), state.attempts[-1].draft
+    issues = reviews.pressing(reviews.stored(job, f"reviews/{number}.json"))
+    ctx.status(f"Revising, for {len(issues)} issue{'s' * (len(issues) != 1)}")
+    findings = job.findings()
+    earlier = article.body_of(job.read(f"drafts/{number}.md"), ctx.settings.write.signature)
+    try:
+        body = prose.compose(job, findings, earlier, issues)
+    except prose.NoRoom:
+        ctx.status("The model's window is too small to revise in.")
+        return Next(keep_best, state)
+    if body == earlier:
+        return Next(keep_best, state)
+    return _attempted(job, drafting.frame(job, body, findings))
+
+
+def keep_best(state: State, ctx: ConductorContext) -> Step:
+    job = Job(state, ctx)
+    best = min(reversed(state.attempts), key=lambda attempt: attempt.penalty)
+    if best is not state.attempts[-1]:
+        ctx.status(f"Keeping draft {best.draft}, which was better than the later ones")
+    reviews.adopt(job, best.draft)
+    job.save("draft", job.read(f"drafts/{best.draft}.md"), state.inputs)
+    return Next(replace if state.request.revise else go_on, state)
 
 
 def save(state: State, ctx: ConductorContext) -> Step:
-    files = StageFiles(ctx.mind, state.task)
-    if any(files.outdated(name) for name in _STAGES):
+    job = Job(state, ctx)
+    if any(job.outdated(name) for name in _STAGES):
         return Next(go_on, state)
-    text = drafting.frame(
-        files.read("draft"),
-        {"task": state.task},
-        _findings(state, ctx),
-        ctx.settings.write.signature,
-        final=True,
-    )
-    slug = slugify(read_title(text) or state.topic)
+    text = drafting.frame(job, job.read("draft.md"), job.findings(), final=True)
+    fields = frontmatter.split(text)[0]
+    slug = slugify(str(fields["title"])) + ("-post" if fields["format"] == "post" else "")
     if other := ctx.hands.article_in_the_way(slug, text):
         if not ctx.answer:
             question = f"{other.name} exists. Replace it (a copy is kept), or keep both?"
             options = ["yes", "no", "both"]
-            checkpoint = Checkpoint(
-                name="overwrite", question=question, options=options, file=other
-            )
-            return Ask(checkpoint, save, state)
+            asked = Checkpoint(name="overwrite", question=question, options=options, file=other)
+            return Ask(asked, save, state)
         if ctx.answer.text == "no":
-            message = f"Kept {other} as it is. The new draft is in {_folder(state, ctx)}"
-            return _decision(state, ctx, status="blocked", message=message)
+            message = f"Kept {other} as it is. The new draft is in {job.folder}"
+            return job.decision(status="blocked", message=message)
         if ctx.answer.text == "both":
             slug = f"{slug}-{ctx.run[:6]}"
-    path = ctx.hands.save_article(slug, text, replace=bool(ctx.answer and ctx.answer.yes))
-    ctx.artifact(path)
-    vitals = ctx.consult(VitalsRequest(article=path))
-    message = f"Wrote {path}\n{drafting.measure(text)}\n{vitals.show()}"
-    return _decision(state, ctx, article=path, verdict=vitals.verdict, message=message)
+    return _saved(job, slug, text, replacing=bool(ctx.answer and ctx.answer.yes))
+
+
+def offer_change(state: State, ctx: ConductorContext) -> Step:
+    """Restate a change to a saved article. Nothing is touched, or paid for, before a yes."""
+    job, file = Job(state, ctx), state.request.revise
+    if not file or ctx.hands.article_in_the_way(slugify(file.stem, 200), "") != file:
+        mend = "Move it there, under a lower-case name with hyphens."
+        raise InputError(f"{file} is not in the workspace's articles/.", mend)
+    amended = changes.amended(job)
+    if not ctx.answer:
+        how = " The brief is assembled afresh, without any edits of yours." * ctx.model.off
+        change = " ".join(state.request.instructions.split())
+        question = f"The change to {file.name}: “{change}”.{how} A copy is kept. Make it?"
+        return Ask(Checkpoint(name="overwrite", question=question, file=file), offer_change, state)
+    if not ctx.answer.yes:
+        return job.decision(status="blocked", article=file, message=f"Kept {file} as it is.")
+    ctx.mind.move(state.task, "active")
+    job.write("guideline.md", amended)
+    return Next(research if ctx.model.off and job.outdated("research") else draft, state)
+
+
+def replace(state: State, ctx: ConductorContext) -> Step:
+    job, file = Job(state, ctx), state.request.revise
+    assert file
+    text = changes.with_its_front_matter(job, job.read("draft.md"))
+    text = drafting.frame(job, text, job.findings(), final=True)
+    return _saved(job, file.stem, text, replacing=True)
 
 
 _STAGES: dict[StageFile, Callable[[State, ConductorContext], Step]] = {
@@ -168,28 +194,21 @@ _STAGES: dict[StageFile, Callable[[State, ConductorContext], Step]] = {
 }
 
 
-def _findings(state: State, ctx: ConductorContext) -> list[Finding]:
-    """The research as it stands on disk. What the user typed there is kept as a source."""
-    text = StageFiles(ctx.mind, state.task).read("research")
-    found = read_research(text, ctx.mind.sources(state.task))
-    for reason in found.left_out:
-        ctx.status(f"Left out of research.md: {reason}.")
-    for finding in found.findings:
-        if finding.source.kind == "typed":
-            ctx.mind.keep_source(state.task, finding.source)
-    return found.findings
+def _attempted(job: Job, text: str) -> Step:
+    state = job.state
+    state.iterations += 1
+    state.attempts.append(Attempt(draft=job.keep_draft(text)))
+    job.ctx.report(job.decision())
+    return Next(review, state)
 
 
-def _uncovered(state: State, ctx: ConductorContext, topic: str) -> WriteDecision:
-    message = researching.uncovered(ctx, topic, state.request.notes)
-    return _decision(state, ctx, status="blocked", message=message)
-
-
-def _folder(state: State, ctx: ConductorContext) -> Path:
-    if not (task := ctx.mind.task(state.task)):
-        raise InputError(f"The task {state.task} is gone.", "Put its folder back, or start anew.")
-    return task.folder
-
-
-def _decision(state: State, ctx: ConductorContext, **more: Any) -> WriteDecision:
-    return WriteDecision(task=_folder(state, ctx), iterations=state.iterations, **more)
+def _saved(job: Job, slug: str, text: str, *, replacing: bool) -> WriteDecision:
+    ctx = job.ctx
+    path = ctx.hands.save_article(slug, text, replace=replacing)
+    ctx.artifact(path)
+    vitals, issues = ctx.consult(VitalsRequest(article=path)), reviews.still_open(job, text)
+    told = " ".join(reason.message for reason in vitals.reasons)
+    untold = reviews.listing([i for i in issues if not i.quote or i.quote not in told])
+    summary = drafting.measure(text, ctx.settings.write.signature)
+    message = f"Wrote {path}\n{summary}\n{untold}{vitals.show()}"
+    return job.decision(article=path, verdict=vitals.verdict, open=issues, message=message)

@@ -2,9 +2,21 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from organism import Decision, Positional, Request, UserPath
+from organism import Decision, Positional, Record, Request, UserPath
 
 StageFile = Literal["guideline", "research", "draft"]
+Format = Literal["article", "post", "docs"]
+
+
+class OpenIssue(Record):
+    """What a review found, by style or by grounding."""
+
+    profile: str
+    location: str
+    comment: str
+    severity: Literal["low", "medium", "high"]
+    rule: str
+    quote: str = ""
 
 
 class WriteDecision(Decision):
@@ -13,6 +25,8 @@ class WriteDecision(Decision):
     article: UserPath | None = None
     iterations: int = 0
     """How many drafts were made."""
+    open: list[OpenIssue] = []
+    """The high and medium issues that the kept draft still has."""
     verdict: Literal["GREEN", "YELLOW", "RED"] | None = None
     """What vitals said of the article."""
 
@@ -24,16 +38,29 @@ class WriteDecision(Decision):
 
 
 class WriteRequest(Request[WriteDecision]):
-    topic: Annotated[str, Positional] = Field("", max_length=500, description="What to write about")
+    topic: Annotated[str, Positional] = Field(
+        default="", max_length=500, description="What to write about"
+    )
     notes: UserPath | None = Field(
-        None, description="Read this folder or file, and write from it alone"
+        default=None, description="Read this folder or file, and use no other notes"
+    )
+    format: Format | None = Field(
+        default=None, description="By default an article, or with --from a post"
     )
     instructions: str = Field(
-        "", max_length=10_000, description="Length, tone or focus, in your own words"
+        default="", max_length=10_000, description="Length, tone or focus, in your own words"
     )
-    until: StageFile | None = Field(None, description="Stop once this file is written")
+    profile: str | None = Field(default=None, description="The voice, from profiles/")
+    web: bool = Field(default=False, description="Research on the web too")
+    from_: UserPath | None = Field(
+        default=None, alias="from", description="Write from this article's research"
+    )
+    until: StageFile | None = Field(default=None, description="Stop once this file is written")
     task: str | None = Field(
-        None, description="Go on with this task, redoing only what its edits call for"
+        default=None, description="Go on with this task, redoing only what its edits call for"
+    )
+    revise: UserPath | None = Field(
+        default=None, description="Change this saved article as --instructions say, after a yes"
     )
 
     @field_validator("topic")
@@ -42,7 +69,12 @@ class WriteRequest(Request[WriteDecision]):
         return " ".join(topic.split())
 
     @model_validator(mode="after")
-    def _has_a_subject(self) -> Self:
-        if not self.topic and not self.task:
+    def _has_one_subject(self) -> Self:
+        starts = [start for start in (self.task, self.from_, self.revise) if start]
+        if len(starts) > 1:
+            raise ValueError("Give only one of --task, --from and --revise")
+        if not self.topic and not starts:
             raise ValueError("Give a TOPIC to write about, or a --task to go on with")
+        if self.revise and not self.instructions.strip():
+            raise ValueError("Say what to change, with --instructions")
         return self

@@ -1,26 +1,33 @@
 """guideline.md: what this one piece is to be, agreed before any research."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import get_args
 
 from pydantic import Field
 
-from organism import ConductorContext, Passage, Prompt, Record, render
+from organism import ConductorContext, InputError, Passage, Prompt, Record, render
 from organism.text.headers import read_headers, read_title, write_headers
 from organism.text.markdown import blocks, escape
+from organism.text.requirements import read_requirements
 
 from . import extract
+from .contract import Format
 
 _PROMPTS = Path(__file__).with_name("prompts")
 _WORDS = re.compile(r"\d[\d,. ]{0,7}\d|\d")
-_USUAL_WORDS = 550
+_USUAL_WORDS: dict[str, int] = {"article": 550, "post": 170, "docs": 450}
+_WORDS_IN_A_PARAGRAPH = 80
 _ADVICE = """\
 <!-- Edit anything. The research follows the topic, the length and the outline. A model reads all
-of this file; without one, only those and the title count. -->"""
+of this file; without one, the audience, purpose, stakes and tone change nothing. -->"""
 
 
 class Guideline(Record):
+    """The part of the guideline that a model proposes."""
+
     title: str = Field(min_length=1, description="Six words at most")
     audience: str = Field(description="Who reads it, and what they already know")
     purpose: str = Field(description="What they should understand or do afterwards")
@@ -30,62 +37,99 @@ class Guideline(Record):
     outline: list[str] = Field(description="The section headings, in order")
 
 
+@dataclass(frozen=True)
+class Order:
+    """The part that the user gives."""
+
+    topic: str
+    format: Format
+    profile: str
+    instructions: str
+
+    @property
+    def words(self) -> int | None:
+        """The length that the instructions ask for, if they do."""
+        asked = read_requirements(self.instructions)
+        words = asked.words or (asked.paragraphs or 0) * _WORDS_IN_A_PARAGRAPH
+        return min(max(words, 20), 20_000) if words else None
+
+
 def plan(
-    ctx: ConductorContext, topic: str, instructions: str, passages: Sequence[Passage]
+    ctx: ConductorContext, order: Order, passages: Sequence[Passage], headings: Sequence[str] = ()
 ) -> Guideline:
+    """`headings` are those of research that exists already."""
+    words = order.words or _USUAL_WORDS[order.format]
     if ctx.model.off:
         return Guideline(
-            title=topic[:1].upper() + topic[1:],
+            title=order.topic[:1].upper() + order.topic[1:],
             audience="someone new to the topic",
-            purpose="to gather what the notes say about it",
+            purpose="to gather what the sources say about it",
             stakes="",
-            tone="the notes' own",
-            words=_USUAL_WORDS,
-            outline=extract.outline(topic, passages, _USUAL_WORDS),
+            tone="the sources' own",
+            words=words,
+            outline=[*headings] or extract.outline(order.topic, passages, words),
         )
-    headings = list(dict.fromkeys(" > ".join(p.headings) or p.title for p in passages))[:25]
-    prompt = Prompt(
-        system=render(_PROMPTS / "guideline.md"),
-        user=render(
-            _PROMPTS / "guideline-request.md",
-            topic=topic,
-            instructions=instructions,
-            headings=headings,
-        ),
-        label="guideline",
+    trails = (" > ".join(passage.headings) or passage.title for passage in passages)
+    user = render(
+        _PROMPTS / "guideline-request.md",
+        order=order,
+        words=words,
+        headings=list(dict.fromkeys([*headings, *trails]))[:25],
     )
-    return ctx.model.structured(prompt, Guideline)
+    prompt = Prompt(system=render(_PROMPTS / "guideline.md"), user=user, label="guideline")
+    proposed = ctx.model.structured(prompt, Guideline)
+    return proposed.model_copy(update={"words": order.words or proposed.words})
 
 
-def write(guideline: Guideline, topic: str, instructions: str) -> str:
+def write(order: Order, guideline: Guideline) -> str:
     headers = {
-        "- Topic": topic,
+        "- Topic": order.topic,
+        "- Format": order.format,
+        "- Profile": order.profile,
         "- Audience": guideline.audience,
         "- Purpose": guideline.purpose,
         "- Stakes": guideline.stakes,
         "- Length": f"about {guideline.words} words",
         "- Tone": guideline.tone,
-        "- Instructions": instructions,
+        "- Instructions": order.instructions,
     }
     points = "".join(f"- {escape(' '.join(point.split()))}\n" for point in guideline.outline)
     return f"{write_headers(guideline.title, headers)}\n## Outline\n\n{points}\n{_ADVICE}\n"
 
 
-def read(text: str, topic: str) -> tuple[str, Guideline]:
-    """The topic and the guideline in a file that a person may have rewritten."""
+def read(text: str, given: Order) -> tuple[Order, Guideline]:
+    """A file that a person may have rewritten. What they removed is taken from `given`."""
     headers = read_headers(text)
-    topic = headers.get("topic") or topic
+    named = headers.get("format", "").lower().strip("`. ") or given.format
+    if not (format := next((each for each in get_args(Format) if each == named), None)):
+        raise InputError(f"guideline.md has `Format: {named}`.", "Use article, post or docs.")
+    order = Order(
+        topic=headers.get("topic") or given.topic,
+        format=format,
+        profile=headers.get("profile") or given.profile,
+        instructions=headers.get("instructions", given.instructions),
+    )
     length = _WORDS.search(headers.get("length", ""))
-    words = int(re.sub(r"\D", "", length[0])) if length else _USUAL_WORDS
-    return topic, Guideline(
-        title=headers.get("title") or read_title(text) or topic,
+    words = int(re.sub(r"\D", "", length[0])) if length else 0
+    return order, Guideline(
+        title=headers.get("title") or read_title(text) or order.topic or "Untitled",
         audience=headers.get("audience", ""),
         purpose=headers.get("purpose", ""),
         stakes=headers.get("stakes", ""),
         tone=headers.get("tone", ""),
-        words=words if 20 <= words <= 20_000 else _USUAL_WORDS,
+        words=order.words or (words if 20 <= words <= 20_000 else _USUAL_WORDS[format]),
         outline=_outline(text),
     )
+
+
+def amend(text: str, headers: Mapping[str, str]) -> str:
+    """Set some `Name: value` lines, and leave all else as the person wrote it."""
+    for name, value in headers.items():
+        line = f"- {name}: {' '.join(value.split())}\n"
+        old = re.search(rf"(?im)^[-*+ ]{{0,4}}{name}\**:.*\n?(?:[ \t]+\S.*\n?)*", text)
+        start, end = old.span() if old else (len(text.partition("\n## ")[0]),) * 2
+        text = text[:start] + ("" if old else "\n") + line + text[end:]
+    return text
 
 
 def _outline(text: str) -> list[str]:

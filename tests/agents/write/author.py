@@ -1,4 +1,4 @@
-"""A scripted model that plans and drafts from whatever its prompt holds."""
+"""A scripted model that plans and drafts from whatever its prompt holds, and reviews kindly."""
 
 import json
 import re
@@ -7,16 +7,32 @@ from organism.text.sentences import sentences
 
 
 def prompt(body):
-    content = body["messages"][-1]["content"]
-    return content if isinstance(content, str) else "".join(b.get("text", "") for b in content)
+    """The request itself, which follows any examples and precedes any repair."""
+    asked = [m["content"] for m in body["messages"] if m["role"] == "user"]
+    texts = ["".join(block.get("text", "") for block in content) for content in asked]
+    return next((text for text in reversed(texts) if "</guideline>" in text), texts[0])
+
+
+def schema(body):
+    return body.get("output_config", {}).get("format", {}).get("schema")
 
 
 def stage(body):
-    return "draft" if "<research>" in json.dumps(body["messages"]) else "guideline"
+    if body.get("tools"):
+        return "research"
+    if shape := schema(body):
+        return "guideline" if "outline" in shape["properties"] else "review"
+    return "revision" if "</draft>" in prompt(body) else "draft"
 
 
 def answer(body):
-    return {"guideline": guideline, "draft": draft}[stage(body)](body)
+    return {
+        "guideline": guideline,
+        "research": lambda _: "I have no use for these tools.",
+        "draft": draft,
+        "revision": earlier,
+        "review": lambda _: json.dumps(dict.fromkeys(schema(body)["properties"], ())),
+    }[stage(body)](body)
 
 
 def guideline(body):
@@ -25,9 +41,15 @@ def guideline(body):
     return json.dumps(plan | {"title": "Two Kinds of Tide", "words": 300, "outline": outline})
 
 
+def sources(body):
+    return re.findall(r'<source number="(\d+)">.*?\n\n(.*?)</source>', prompt(body), re.DOTALL)
+
+
 def draft(body):
-    asked = prompt(body)
-    title = re.search(r"<guideline>\s*# (.*)", asked)[1]
-    sources = re.findall(r'<source number="(\d+)">.*?\n\n(.*?)</source>', asked, re.DOTALL)
-    claims = [f"{sentences(quote)[0].markdown}[^{number}]" for number, quote in sources]
+    title = re.search(r"<guideline>\s*# (.*)", prompt(body))[1]
+    claims = [f"{sentences(quote)[0].markdown}[^{number}]" for number, quote in sources(body)]
     return "\n\n".join([f"# {title}", *claims])
+
+
+def earlier(body):
+    return re.search(r"(?s)<draft>\n(.*)\n</draft>", prompt(body))[1]

@@ -1,0 +1,85 @@
+"""Find or file the task that a request is about."""
+
+from pathlib import Path
+from typing import get_args
+
+from organism import ConductorContext, InputError, read_text
+from organism.text import frontmatter
+from organism.text.headers import read_title
+from organism.text.slug import slugify
+
+from . import guideline, research
+from .contract import Format, WriteRequest
+from .job import Job, State
+
+
+def open_task(request: WriteRequest, ctx: ConductorContext) -> State | None:
+    """None if it would be a new task, and there is nothing to write it from."""
+    if request.revise:
+        return _existing(request, ctx, _task_of(request.revise, ctx))
+    if request.task:
+        return _existing(request, ctx, Path(request.task).name)  # its folder's path will do too
+    if request.from_:
+        return _derived(request, ctx, request.from_)
+    addresses = research.addresses_in(f"{request.topic} {request.instructions}")
+    if request.web or addresses or research.search(ctx, request.topic, request.notes):
+        return _filed(request, ctx, request.topic, request.format or "article")
+    return None
+
+
+def refresh_notes(request: WriteRequest, ctx: ConductorContext) -> None:
+    report = ctx.memory.ingest([request.notes] if request.notes else [], progress=ctx.status)
+    for skipped in report.skipped:
+        ctx.status(f"Skipped {skipped.path}: {skipped.reason}")
+    if report.notice:
+        ctx.status(report.notice)
+
+
+def _filed(request: WriteRequest, ctx: ConductorContext, topic: str, format: Format) -> State:
+    # Named after the run, so that a resumed run files no second task.
+    name = f"{slugify(topic, 40)}-{ctx.run[:6]}"
+    ctx.mind.file_task(name, topic, {"Type": format, "Autonomy": "safe"}, "active")
+    return State(request=request, task=name, topic=topic, format=format)
+
+
+def _existing(request: WriteRequest, ctx: ConductorContext, name: str) -> State:
+    if not (task := ctx.mind.task(name)):
+        raise InputError(f"There is no task {name!r}.", "Use a folder's name from mind/.")
+    typed: Format = next((each for each in get_args(Format) if each == task.type), "article")
+    topic = request.topic or task.headers.get("topic") or task.title
+    state = State(request=request, task=name, topic=topic, format=request.format or typed)
+    if request.revise:
+        return state  # Nothing changes before the person's yes.
+    ctx.mind.move(name, "active")
+    job = Job(state, ctx)
+    flags = {
+        "Topic": request.topic,
+        "Format": request.format,
+        "Profile": request.profile,
+        "Instructions": request.instructions,
+    }
+    if (text := job.read("guideline.md")) and (given := {k: v for k, v in flags.items() if v}):
+        job.write("guideline.md", guideline.amend(text, given))
+    return state
+
+
+def _derived(request: WriteRequest, ctx: ConductorContext, article: Path) -> State:
+    """A new task that starts with a copy of another's research."""
+    origin = _task_of(article, ctx)
+    if not (found := ctx.mind.read(origin, "research.md")):
+        raise InputError(f"The task {origin} has no research.md.", "Write from a topic instead.")
+    text = read_text(article)
+    title = read_title(text) or str(frontmatter.split(text)[0].get("title") or article.stem)
+    state = _filed(request, ctx, request.topic or title, request.format or "post")
+    for source in ctx.mind.sources(origin).values():
+        ctx.mind.keep_source(state.task, source)
+    ctx.mind.write(state.task, "research.md", found)
+    return state
+
+
+def _task_of(article: Path, ctx: ConductorContext) -> str:
+    task = str(frontmatter.split(read_text(article))[0].get("task", ""))
+    if not ctx.mind.task(task):
+        cause = f"{article} names no task of this workspace, so it has no research to work from."
+        raise InputError(cause, "Use an article that `brain write` made.")
+    return task

@@ -1,0 +1,114 @@
+"""A draft by the model, from the research alone, in as much of the user's voice as fits."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from organism import InputError, Prompt, render
+from organism.text import article
+from organism.text.citations import marks, without_own_marks
+from organism.text.headers import read_title
+from organism.text.markdown import hide
+from organism.text.research import Finding
+
+from .contract import OpenIssue
+from .job import Job
+
+_PROMPTS = Path(__file__).with_name("prompts")
+_SOURCE_OVERHEAD = 90
+_LEAST_RESEARCH = 2500
+"""Bytes of research that the craft standard and the profile give way to."""
+_MOST_ISSUES = 25
+
+
+class NoRoom(InputError):
+    """Not even one source fits in the model's window."""
+
+
+def compose(
+    job: Job,
+    findings: Sequence[Finding],
+    earlier: str = "",
+    issues: Sequence[OpenIssue] = (),
+    change: str = "",
+) -> str:
+    """A first draft or, given an `earlier` one, its revision for the issues or the change."""
+    ctx, order = job.ctx, job.agreed()[0]
+    guideline = hide(job.read("guideline.md")).strip()
+
+    def request(given: Sequence[Finding]) -> str:
+        return render(
+            _PROMPTS / "draft-request.md",
+            guideline=guideline,
+            findings=given,
+            earlier=earlier,
+            issues=issues[:_MOST_ISSUES],
+            change=change,
+        )
+
+    cited = {mark[1] for mark in marks(earlier)}
+    prompt = _richest(job, request([]), sum(map(_size, findings)))
+    given = _fitting(findings, cited, ctx.model.room(prompt))
+    if len(given) < len(findings):
+        ctx.status(f"The model's window holds {len(given)} of the {len(findings)} sources.")
+    # What the user marked as their own, or footnoted themselves, may survive a revision.
+    allowed = cited | {str(finding.number) for finding in given}
+
+    def check(text: str) -> None:
+        labels = {mark[1] for mark in marks(without_own_marks(text))}
+        if order.format != "post" and not read_title(text):
+            raise ValueError("It must open with its title, as a `# ` heading.")
+        if not labels:
+            raise ValueError("Nothing is cited. End each factual sentence with a mark like [^1].")
+        if unknown := sorted(labels - allowed):
+            raise ValueError(f"The research has no source {', '.join(unknown)}.")
+
+    label = "revision" if earlier else "draft"
+    text = ctx.model.text(replace(prompt, user=request(given), label=label), check=check)
+    body = article.body_of(text, ctx.settings.write.signature, keep_footnotes=False)
+    return article.with_own_notes(without_own_marks(body), earlier)
+
+
+def _richest(job: Job, user: str, research: int) -> Prompt:
+    """The prompt with the most guidance that still leaves room for the research."""
+    prompts = list(_prompts(job, user))
+    for prompt in prompts:
+        wanted = research if prompt.examples else min(research, _LEAST_RESEARCH)
+        if job.ctx.model.room(prompt) >= wanted:
+            break
+    if prompt.system != prompts[0].system:
+        job.ctx.status("The model's window is too small for all of the craft and the profile.")
+    return prompt
+
+
+def _prompts(job: Job, user: str) -> Iterator[Prompt]:
+    mind, order = job.ctx.mind, job.agreed()[0]
+    craft, voice = mind.craft(order.format), mind.profile(order.profile).prose
+    examples = mind.examples(order.profile, order.format)
+
+    def system(craft: str, voice: str) -> str:
+        return render(_PROMPTS / "draft.md", format=order.format, craft=craft, voice=voice)
+
+    for count in range(len(examples), -1, -1):
+        yield Prompt(system(craft, voice), user, examples[:count])
+    yield Prompt(system(craft, ""), user)
+    yield Prompt(system("", ""), user)
+
+
+def _fitting(findings: Sequence[Finding], cited: set[str], room: int) -> list[Finding]:
+    """As many as fit: first those already cited, and what the user typed."""
+    taken = []
+    for finding in sorted(
+        findings, key=lambda f: (str(f.number) not in cited, f.source.kind != "typed")
+    ):
+        if _size(finding) <= room:
+            room -= _size(finding)
+            taken.append(finding)
+    if not taken:
+        mend = "Raise `context_tokens` under [model] in brain.toml, or shorten the quotes."
+        raise NoRoom("No source fits in the model's window.", mend)
+    return [finding for finding in findings if finding in taken]
+
+
+def _size(finding: Finding) -> int:
+    return len((finding.quote + finding.section + finding.source.title).encode()) + _SOURCE_OVERHEAD
