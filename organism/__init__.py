@@ -40,7 +40,10 @@ if TYPE_CHECKING:
     from organism.organs.mind.protocol import Mind as Mind
     from organism.organs.mind.protocol import MindView as MindView
     from organism.organs.mind.protocol import Profile as Profile
+    from organism.organs.senses.protocol import Hit as Hit
+    from organism.organs.senses.protocol import Page as Page
     from organism.organs.senses.protocol import Senses as Senses
+    from organism.organs.senses.protocol import Unread as Unread
     from organism.record import Record as Record
 
 _EXPORTS = {
@@ -54,7 +57,7 @@ _EXPORTS = {
     "organs.heart.protocol": "Heart Reason",
     "organs.memory.protocol": "Memory MemoryView Passage",
     "organs.mind.protocol": "KeptSource Mind MindView Profile",
-    "organs.senses.protocol": "Senses",
+    "organs.senses.protocol": "Hit Page Senses Unread",
     "record": "Record",
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from organism.organs.memory.organ import MemoryOrgan
     from organism.organs.memory.protocol import Embedder
     from organism.organs.mind.organ import MindOrgan
+    from organism.organs.senses.organ import SensesOrgan
 
 
 class Body:
@@ -58,6 +59,12 @@ class Body:
         from organism.organs.hands.organ import HandsOrgan
 
         return HandsOrgan(self._workspace)
+
+    @cached_property
+    def senses(self) -> "SensesOrgan":
+        from organism.organs.senses.organ import SensesOrgan
+
+        return SensesOrgan(self._workspace.settings.research)
 
 
 class View:

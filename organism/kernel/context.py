@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from organism.organs.heart.protocol import Heart
     from organism.organs.memory.protocol import Memory, MemoryView
     from organism.organs.mind.protocol import Mind, MindView
+    from organism.organs.senses.protocol import Senses
     from organism.settings import Settings
 
 Op = TypeVar("Op", bound=Opinion)
@@ -56,6 +57,14 @@ class _Context:
                 return [float(cosine) for cosine in vectors[1:] @ vectors[0]]
         return None
 
+    def _senses(self) -> "Senses":
+        self._permit("senses")
+        with guard.suspended():
+            from organism.kernel.kept_senses import KeptSenses
+
+            senses = self._brain.views.senses
+        return KeptSenses(senses, self._journal) if self._journal else senses
+
     def _permit(self, organ: str) -> None:
         if error := graph.organ_violation(self._agent, organ):
             raise error
@@ -75,6 +84,12 @@ class FacultyContext(_Context):
     @cached_property
     def heart(self) -> "Heart":
         return cast("Heart", self._view("heart", "Heart"))
+
+    @cached_property
+    def senses(self) -> "Senses":
+        from organism.organs.senses.protocol import Senses
+
+        return cast("Senses", View(self._agent.name, self._senses(), Senses))
 
     def _view(self, organ: str, protocol: str) -> View:
         self._permit(organ)
@@ -117,6 +132,10 @@ class ConductorContext(_Context):
     def hands(self) -> "Hands":
         self._permit("hands")
         return self._brain.organs.hands
+
+    @property
+    def senses(self) -> "Senses":
+        return self._senses()
 
     if not TYPE_CHECKING:
 

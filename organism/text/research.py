@@ -25,6 +25,7 @@ _NUMBER = re.compile(r"[\s#*_>-]{0,12}\\?\[(\d{1,4})\\?\]")
 _LINES = re.compile(r" (\d{1,9})(?:[–-](\d{1,9}))? \(`?src:")
 _HEADING = re.compile(r"(#{1,6})[ \t]")
 _QUOTE_MARK = re.compile(r"^ {0,3}> ?", re.MULTILINE)
+_OPENS_COMMENT = re.compile(r"\\.|(<(?=!--)|%(?=%)|\{(?=/\*))")
 
 
 @dataclass(frozen=True)
@@ -45,14 +46,40 @@ class Research:
     """Quotes in the file that cannot be used, each with the reason."""
 
 
-def write_research(topic: str, findings: Sequence[Finding]) -> str:
-    parts = [f"# Research: {escape(topic)}", _ADVICE]
+def write_research(
+    topic: str, findings: Sequence[Finding], failures: Mapping[str, str] | None = None
+) -> str:
+    """`failures` gives the reason for each source that could not be used."""
+    parts = [f"# Research: {_heading(topic)}", _ADVICE]
+    for what, reason in (failures or {}).items():
+        # A comment: the user sees it in the file, and it is never read as a fact.
+        note = " ".join(f"Could not use {what}: {reason}".split())
+        parts.append(f"<!-- {note.replace('>', '%3E').replace('<', '%3C')} -->")
     for section, group in groupby(findings, key=lambda finding: finding.section):
-        parts += [f"## {escape(section)}"] if section else []
+        parts += [f"## {_heading(section)}"] if section else []
         for finding in group:
             parts.append(f"### [{finding.number}] {reference(finding.source, finding.lines)}")
-            parts.append("\n".join(f"> {line}".rstrip() for line in finding.quote.split("\n")))
+            parts.append(_quoted(finding.quote))
     return "\n\n".join(parts) + "\n"
+
+
+def reads_back(finding: Finding) -> bool:
+    """Whether, once written, it is read as its source's words and leaves what follows alone."""
+    # Twice, because a comment that one copy opens, the next would close.
+    read = read_research(write_research("", [finding] * 2), {finding.source.id: finding.source})
+    whole = [(f.source, plain(f.quote)) for f in read.findings]
+    return not read.left_out and whole == [(finding.source, plain(finding.quote))] * 2
+
+
+def _heading(text: str) -> str:
+    return escape(text).replace("src:", "src\\:")
+
+
+def _quoted(quote: str) -> str:
+    text = "\n".join(f"> {line}" if line else ">" for line in re.split(r"\r\n?|\n", quote))
+    # A comment that one quote opened and a later one closed would hide the lines between them.
+    spots = [found.start() for found in _OPENS_COMMENT.finditer(prose(text)) if found[1]]
+    return "\\".join(text[a:b] for a, b in zip([0, *spots], [*spots, None], strict=True))
 
 
 def read_research(text: str, kept: Mapping[str, KeptSource]) -> Research:
@@ -82,7 +109,9 @@ def _entries(text: str) -> Iterator[tuple[str, str, list[str]]]:
     body: list[str] = []
     for line, masked in zip(shown.split("\n"), prose(shown).split("\n"), strict=True):
         heading = _HEADING.match(masked)
-        names_source = _NUMBER.match(masked) and SOURCE_ID.search(line)
+        # A quoted line is a source's text, whatever it looks like.
+        numbered = _NUMBER.match(masked) and not _QUOTE_MARK.match(line)
+        names_source = numbered and SOURCE_ID.search(line)
         if not heading and not names_source:
             body.append(line)
             continue

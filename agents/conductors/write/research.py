@@ -1,19 +1,24 @@
-"""Gather what the notes say under each of the guideline's headings."""
+"""Gather what the notes and the web say under each of the guideline's headings."""
 
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
-from organism import ConductorContext, KeptSource, Passage
-from organism.text.citations import source_id
-from organism.text.research import Finding, write_research
+from organism import BrainError, ConductorContext, Passage
 
 from ...faculties.retrieval.contract import RetrievalRequest
-from . import extract
+from . import extract, fixed_order
+from .dossier import Dossier
 from .guideline import Guideline
+from .research_loop import Researcher
+from .web import addresses_in, rank, without_addresses
+
+__all__ = ["addresses_in", "gather", "search", "survey", "uncovered"]
 
 _PASSAGES_FOR_A_TOPIC = 40
-_PASSAGES_FOR_A_HEADING = 4
+_PASSAGES_FOR_A_TOOL = 8
+_PAGES_FROM_A_SEARCH = 4
 
 
 def search(
@@ -53,11 +58,6 @@ def uncovered(ctx: ConductorContext, topic: str, notes: Path | None) -> str:
     return f"The notes don't cover “{topic}”, so nothing was written.\nThey cover: {names}{more}."
 
 
-def addresses_in(text: str) -> list[str]:
-    """The web addresses that a person typed."""
-    return list(dict.fromkeys(a.rstrip(".,;:!?)") for a in re.findall(r"https?://[^\s<>]+", text)))
-
-
 def gather(
     ctx: ConductorContext,
     task: str,
@@ -70,58 +70,46 @@ def gather(
     code: bool,
     on_progress: Callable[[str], None],
 ) -> str | None:
-    """The text of research.md, or None if nothing covers the topic."""
-    passages = survey(ctx, topic, notes)
-    if not passages:
+    """The text of research.md, or None if nothing covers the topic.
+
+    `addresses` are read even without `web`. `code` asks for steps and code blocks too.
+    `on_progress` gets the whole text after each citation.
+    """
+    dossier = Dossier(ctx, task, topic, plan.outline, on_progress)
+    given = dossier.read(addresses)
+    subject = without_addresses(topic) or (given[0].title if given else "")
+    if not subject:
         return None
-    quoted = (_sentences if ctx.model.off else _passages)(ctx, topic, plan, notes, passages)
-    findings: list[Finding] = []
-    for number, (section, passage, quote, lines) in enumerate(quoted, 1):
-        findings.append(Finding(number, section, _kept(passage), quote, lines))
-        ctx.mind.keep_source(task, findings[-1].source)
-        on_progress(write_research(topic, findings))
-    return write_research(topic, findings) if findings else None
+    best = survey(ctx, subject, notes)
+    if not (best or given or web):
+        return None
+    if ctx.model.calls_tools:
+        retrieve = partial(search, ctx, notes=notes, k=_PASSAGES_FOR_A_TOOL)
+        Researcher(
+            ctx, dossier, topic, plan, retrieve, web=web, addresses=addresses, code=code
+        ).run()
+        if dossier.findings:
+            return dossier.text()
+        ctx.status("The model cited nothing, so the research runs in its fixed order.")
+    # The user vouches for a page that they named. One that a search found must be on the topic.
+    pages = rank(subject, given) + (_found(dossier, subject, addresses) if web else [])
+    retrieve = partial(search, ctx, notes=notes, k=fixed_order.PASSAGES_FOR_A_HEADING)
+    if ctx.model.off:
+        quotes = fixed_order.sentences(subject, plan, retrieve, best, pages, code=code)
+    else:
+        quotes = fixed_order.passages(subject, plan, retrieve, best, pages)
+    for section, quote in quotes:
+        try:
+            dossier.cite(section, quote)
+        except BrainError as error:
+            ctx.status(f"Left out a quote from {quote.passage.source}: {error}")
+    return dossier.text() if dossier.findings else None
 
 
-_Quoted = Iterator[tuple[str, Passage, str, tuple[int, int]]]
-
-
-def _sentences(
-    ctx: ConductorContext, topic: str, plan: Guideline, notes: Path | None, best: Sequence[Passage]
-) -> _Quoted:
-    """Without a model, the research is already the brief: sentences that can stand alone."""
-    passages = {passage.id: passage for passage in best}
-    own = set(extract.outline(topic, best, plan.words))
-    for heading in (heading for heading in plan.outline if heading not in own):
-        for passage in search(ctx, heading, notes, _PASSAGES_FOR_A_HEADING):
-            passages.setdefault(passage.id, passage)
-    chosen = extract.choose(topic, [*passages.values()], words=plan.words, outline=plan.outline)
-    for section in chosen:
-        for excerpt in section.paragraphs:
-            yield section.heading, excerpt.passage, excerpt.markdown(), excerpt.lines
-
-
-def _passages(
-    ctx: ConductorContext, topic: str, plan: Guideline, notes: Path | None, best: Sequence[Passage]
-) -> _Quoted:
-    """A model gets whole passages, code and tables included."""
-    seen: set[str] = set()
-    groups = [(h, search(ctx, h, notes, _PASSAGES_FOR_A_HEADING)) for h in plan.outline]
-    for heading, passages in [*groups, (topic, best[:_PASSAGES_FOR_A_HEADING])]:
-        for passage in (passage for passage in passages if passage.id not in seen):
-            seen.add(passage.id)
-            yield heading, passage, passage.text.strip("\n"), passage.lines
-
-
-def _kept(passage: Passage) -> KeptSource:
-    return KeptSource(
-        id=source_id(f"{passage.source}:{passage.lines[0]}", passage.text),
-        kind="note",
-        title=passage.title,
-        origin=passage.source,
-        text=passage.text,
-        headings=passage.headings,
-        lines=passage.lines,
-        page=passage.page,
-        public=passage.public,
-    )
+def _found(dossier: Dossier, subject: str, known: Sequence[str]) -> list[Passage]:
+    """Only the topic is searched for: the outline is made from the notes, which are private."""
+    addresses = []
+    with suppress(BrainError):  # The dossier notes it.
+        addresses = [hit.address for hit in dossier.search(subject) if hit.address not in known]
+    passages = dossier.read(addresses[:_PAGES_FROM_A_SEARCH])
+    return rank(subject, passages, 0.6)[:_PASSAGES_FOR_A_TOPIC]

@@ -1,0 +1,102 @@
+"""Research without a tool loop: choose quotes from what the notes and the pages gave."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from organism import Passage
+from organism.text.analysis import language, terms
+
+from . import extract
+from .guideline import Guideline
+from .quoting import Quote, procedures, whole
+from .web import rank
+
+PASSAGES_FOR_A_HEADING = 4
+_WEB_SHARE = 0.4
+"""Of a brief's words, when the notes cover the topic too."""
+
+Quotes = Iterator[tuple[str, Quote]]
+Retrieve = Callable[[str], list[Passage]]
+
+
+def sentences(
+    topic: str,
+    plan: Guideline,
+    retrieve: Retrieve,
+    best: Sequence[Passage],
+    web: Sequence[Passage],
+    *,
+    code: bool,
+) -> Quotes:
+    """Without a model, the research is already the brief: sentences that can stand alone."""
+    for_web = round(plan.words * (_WEB_SHARE if best else 1)) if web else 0
+    if best:
+        passages = {passage.id: passage for passage in best}
+        own = set(extract.outline(topic, best, plan.words))
+        for heading in (heading for heading in plan.outline if heading not in own):
+            for passage in retrieve(heading):
+                passages.setdefault(passage.id, passage)
+        words = plan.words - for_web
+        chosen = extract.choose(topic, [*passages.values()], words=words, outline=plan.outline)
+        yield from _quotes(chosen, best if code else [], plan)
+    # Page by page, so that one long page does not crowd out another that the user named.
+    addresses = list(dict.fromkeys(passage.source for passage in web))
+    for address in addresses:
+        page = [passage for passage in web if passage.source == address]
+        chosen = extract.choose(topic, page, words=max(for_web // len(addresses), 40))
+        for _, quote in _quotes(chosen, page if code else [], plan):
+            yield _place(quote, plan), quote
+
+
+def passages(
+    topic: str, plan: Guideline, retrieve: Retrieve, best: Sequence[Passage], web: Sequence[Passage]
+) -> Quotes:
+    """A model gets whole passages, code and tables included."""
+    groups = [(h, (retrieve(h) if best else []) + rank(h, web, 0.5)[:2]) for h in plan.outline]
+    leading = {passage.source: passage for passage in reversed(web)}
+    rest = [*best[:PASSAGES_FOR_A_HEADING], *web[:PASSAGES_FOR_A_HEADING], *leading.values()]
+    seen: set[str] = set()
+    for heading, found in [*groups, (topic if best else plan.title, rest)]:
+        for passage in (passage for passage in found if passage.id not in seen):
+            seen.add(passage.id)
+            yield heading, whole(passage)
+
+
+def _quotes(
+    chosen: Sequence[extract.Section], how_to: Sequence[Passage], plan: Guideline
+) -> Quotes:
+    """The excerpts. For a how-to, each passage's steps and code too, in the order of the note."""
+    quoted = {excerpt.passage.id for section in chosen for excerpt in section.paragraphs}
+    done: set[str] = set()
+    for section in chosen:
+        quotes = [Quote(e.passage, e.markdown(), e.lines) for e in section.paragraphs]
+        homes = {(quote.passage.source, quote.passage.heading) for quote in quotes}
+        # A section's steps may be a passage of their own, with no sentence that stands alone.
+        beside = [p for p in how_to if p.id not in quoted and (p.source, p.heading) in homes]
+        for passage in [*(quote.passage for quote in quotes), *beside] if how_to else []:
+            if passage.id not in done:
+                done.add(passage.id)
+                steps = list(procedures(passage))
+                quotes = [q for q in quotes if not any(_overlap(q, s) for s in steps)] + steps
+        if how_to:
+            notes = list(dict.fromkeys(e.passage.source for e in section.paragraphs))
+            quotes.sort(key=lambda quote: (notes.index(quote.passage.source), quote.lines))
+        yield from ((section.heading, quote) for quote in quotes)
+    for passage in (passage for passage in how_to[:2] if passage.id not in done):
+        yield from ((_place(quote, plan), quote) for quote in procedures(passage))
+
+
+def _overlap(one: Quote, other: Quote) -> bool:
+    same = one.passage.id == other.passage.id
+    return same and one.lines[0] <= other.lines[1] and other.lines[0] <= one.lines[1]
+
+
+def _place(quote: Quote, plan: Guideline) -> str:
+    """The outline's nearest heading. A page never writes a heading of its own."""
+    code = language(quote.passage.text)
+    above, said = (set(terms(text, code)) for text in (quote.passage.heading, quote.markdown))
+
+    def fit(heading: str) -> float:
+        wanted = set(terms(heading, code))
+        return (len(wanted & above) + len(wanted & said)) / (len(wanted) or 1)
+
+    return max(reversed(plan.outline), key=fit, default="")

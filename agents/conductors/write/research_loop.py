@@ -1,0 +1,182 @@
+"""The tools that the model researches with. It points at words; code copies them."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from organism import BrainError, ConductorContext, Passage, Prompt, Record, Tool, render
+
+from .dossier import Dossier
+from .guideline import Guideline
+from .quoting import locate
+from .web import rank
+
+_PROMPTS = Path(__file__).with_name("prompts")
+_LEAST_RESULT, _MOST_RESULT = 700, 9_000
+_MOST_SYNTHESIZED = 40_000
+_FRAME = 90
+"""About how many bytes wrap one passage, apart from its title."""
+
+
+class Query(Record):
+    query: str = Field(min_length=1, max_length=200)
+
+
+class Fetch(Record):
+    addresses: list[str] = Field(min_length=1, max_length=5)
+    query: str = ""
+
+
+class Video(Record):
+    address: str
+    query: str = ""
+
+
+class Heading(Record):
+    heading: str = Field(min_length=1, max_length=200)
+
+
+class Candidate(Record):
+    source: str
+    quote: str = Field(min_length=1)
+
+
+class Cite(Candidate, Heading):
+    pass
+
+
+class Candidates(Record):
+    quotes: list[Candidate]
+
+
+class Done(Record):
+    pass
+
+
+class Researcher:
+    def __init__(
+        self,
+        ctx: ConductorContext,
+        dossier: Dossier,
+        topic: str,
+        plan: Guideline,
+        retrieve: Callable[[str], list[Passage]],
+        *,
+        web: bool,
+        addresses: Sequence[str],
+        code: bool,
+    ) -> None:
+        self._ctx, self._dossier, self._topic, self._plan = ctx, dossier, topic, plan
+        self._retrieve, self._web = retrieve, web
+        self._allowed = set(addresses)
+        self._labels: dict[str, str] = {}
+        self._passages: dict[str, Passage] = {}
+        request = render(
+            _PROMPTS / "research-request.md", topic=topic, plan=plan, addresses=addresses, code=code
+        )
+        system = render(_PROMPTS / "research.md", turns=ctx.settings.research.max_steps)
+        self._prompt = Prompt(system=system, user=request, label="research")
+        self._share = min(max(ctx.model.room(self._prompt) // 7, _LEAST_RESULT), _MOST_RESULT)
+
+    def run(self) -> None:
+        steps = self._ctx.settings.research.max_steps
+        if self._ctx.model.tools(self._prompt, self._tools(), max_steps=steps).stopped == "cap":
+            self._ctx.status(f"The research stopped at its limit of {steps} turns.")
+
+    def _tools(self) -> list[Tool[Any]]:
+        tools: list[Tool[Any]] = [Tool("retrieve_content", "Search the notes.", Query, self._notes)]
+        if self._web:
+            tools.append(Tool("web_search", "Find addresses to fetch.", Query, self._search))
+        if self._web or self._allowed:
+            tools += [
+                Tool("fetch_page", "Read the parts of pages that suit query.", Fetch, self._pages),
+                Tool("fetch_transcript", "The same for a YouTube video.", Video, self._video),
+            ]
+        gist = "Cite the best quotes for a heading from all that was found, shown or not."
+        return [
+            *tools,
+            Tool("synthesize", gist, Heading, self._synthesize),
+            Tool("cite", "Keep an exact quote. source is a passage's id.", Cite, self._cite),
+            Tool("done", "End the research.", Done, lambda _: "Done.", final=True),
+        ]
+
+    def _notes(self, call: Query) -> str:
+        found = self._retrieve(call.query)
+        return self._show(found, self._share) if found else "The notes have nothing on that."
+
+    def _search(self, call: Query) -> str:
+        hits = self._dossier.search(call.query)
+        self._allowed.update(hit.address for hit in hits)
+        while len(shown := render(_PROMPTS / "research-hits.md", hits=hits)) > self._share:
+            if len(hits) == 1:
+                break
+            hits = hits[:-1]
+        return shown or "The search found nothing."
+
+    def _video(self, call: Video) -> str:
+        return self._pages(Fetch(addresses=[call.address], query=call.query))
+
+    def _pages(self, call: Fetch) -> str:
+        # An address that the model composes could carry the notes to whoever asked for them.
+        if not self._allowed.issuperset(call.addresses):
+            raise BrainError("Fetch only addresses from the request or a search, exactly as given.")
+        passages = rank(call.query or self._topic, self._dossier.read(call.addresses))
+        failures = self._dossier.failures
+        failed = [
+            f"Address {n}: {failures[a]}" for n, a in enumerate(call.addresses, 1) if a in failures
+        ]
+        if not passages:
+            raise BrainError("\n".join(failed) or "There is no text there.")
+        return "\n".join([*failed, self._show(passages, self._share)])
+
+    def _show(self, passages: Sequence[Passage], room: int) -> str:
+        """As many as fit in `room` bytes. All of them can be cited from now on."""
+        shown: list[tuple[str, str, str]] = []
+        for passage in passages:
+            label = self._labels.setdefault(passage.id, f"s{len(self._labels) + 1}")
+            self._passages[label] = passage
+            title = " > ".join(dict.fromkeys([passage.title, passage.heading]))[:120]
+            text = passage.text.strip("\n").encode()
+            room -= _FRAME + len(title.encode())
+            if len(text) <= room or not shown:
+                cut = " […]" if len(text) > room else ""
+                shown.append((label, title, text[: max(room, 0)].decode(errors="ignore") + cut))
+            room -= len(text)
+        more = len(passages) - len(shown)
+        return render(_PROMPTS / "research-passages.md", passages=shown, more=more)
+
+    def _cite(self, call: Cite) -> str:
+        self._keep(call.heading, call)
+        return "Kept."
+
+    def _keep(self, heading: str, candidate: Candidate) -> None:
+        if not (passage := self._passages.get(candidate.source)):
+            raise BrainError("No passage has that id.", "Use an id such as s1 from a result.")
+        if not (quote := locate(passage, candidate.quote)):
+            cause = f"That quote is not in {candidate.source}."
+            raise BrainError(cause, "Copy one unbroken stretch of it, word for word.")
+        heading = " ".join(heading.split())
+        agreed = (point for point in self._plan.outline if point.casefold() == heading.casefold())
+        self._dossier.cite(next(agreed, heading), quote)
+
+    def _synthesize(self, call: Heading) -> str:
+        if not self._passages:
+            raise BrainError("Nothing has been found yet.", "Retrieve or fetch first.")
+
+        def prompt(passages: str) -> Prompt:
+            request = _PROMPTS / "synthesize-request.md"
+            user = render(request, topic=self._topic, heading=call.heading, passages=passages)
+            return Prompt(system=render(_PROMPTS / "synthesize.md"), user=user, label="synthesize")
+
+        room = min(self._ctx.model.room(prompt("")) * 3 // 4, _MOST_SYNTHESIZED)
+        ranked = rank(f"{call.heading} {self._topic}", list(self._passages.values()))
+        found = self._ctx.model.structured(prompt(self._show(ranked, room)), Candidates).quotes
+        before, refused = len(self._dossier.findings), 0
+        for candidate in found:
+            try:
+                self._keep(call.heading, candidate)
+            except BrainError:
+                refused += 1
+        return f"New quotes kept: {len(self._dossier.findings) - before}. Refused: {refused}."
