@@ -32,6 +32,9 @@ def match(checkpoint: Checkpoint | None, reply: Reply) -> str | None:
         raise InputError("This run is not waiting for an answer.", "Resume it without --answer.")
     if autonomy.action(checkpoint.name, "safe") == "stop":
         raise InputError(checkpoint.question, "No answer overrides this.")
+    if checkpoint.name == "compose":
+        cause = "This run is waiting for the model's reply in a file, not for an answer."
+        raise InputError(cause, f"Write {checkpoint.file}, then resume without --answer.")
     if not checkpoint.options:
         return reply.text
     typed = reply.text.strip().casefold()

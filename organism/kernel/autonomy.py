@@ -27,6 +27,8 @@ TABLE = (
     Row("RED", ("red",), ("stop", "stop", "stop")),
     Row("merge, or anything that goes live", ("merge", "live"), ("a person, always",) * 3),
     Row("clean-up", ("clean-up",), ("proceed and log", "proceed and log", "wait")),
+    Row("spend past the token budget", ("budget",), ("a person, always",) * 3),
+    Row("the host writes the model's reply", ("compose",), ("park", "park", "park")),
 )
 _ROWS = {name: row for row in TABLE for name in row.names}
 

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 Op = TypeVar("Op", bound=Opinion)
 D = TypeVar("D", bound=Decision)
-Mode = Literal["claude", "none"]
+Mode = Literal["claude", "host", "none"]
 
 
 class Brain:
@@ -90,7 +90,7 @@ class Brain:
         # Looked up through the view, so that a mistaken resume creates no store.
         stored = self.views.mind.store
         record = stored.find(run) if run else stored.latest_unfinished()
-        while record.parent and (parent := stored.get(record.parent)).awaits(record):
+        while record.parent and stored.awaits(parent := stored.get(record.parent), record):
             record = parent
         self._validate(record.agent)
         return Runner(self, record.id).advance(replace(reply, model=self._mode))
@@ -104,6 +104,8 @@ class Brain:
             calls=journal or _Unkept(),
             emit=journal.emit if journal else lambda kind, data: None,
             unguarded=guard.suspended,
+            account=journal.account if journal else None,
+            folder=journal.compose_folder if journal else None,
         )
 
     def _agent_for(self, request: Request[Any], tier: str) -> Agent:

@@ -84,6 +84,9 @@ class Checkpoint(Record):
     options: list[str] = Field(default_factory=lambda: ["yes", "no"])
     """Empty for a question that takes free text."""
     file: UserPath | None = None
+    """The file to look at or, at `compose`, to write."""
+    prompt: UserPath | None = None
+    """Set by the kernel at `compose`: the file that holds the whole prompt."""
     id: str = ""
     """Set by the kernel: tells this asking from a later one."""
     waits: bool = False

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import BaseModel
 
-from organism.kernel import loader
+from organism.kernel import autonomy, loader
 from organism.kernel.contract import Checkpoint, Decision
 from organism.kernel.model.usage import Usage
 from organism.organs.mind.events import Event
+from organism.organs.mind.protocol import Level
 from organism.organs.mind.runs import Run
 
 if TYPE_CHECKING:
@@ -46,11 +47,29 @@ class Journal:
         return self._store.kept_call(self.run.id, key)
 
     def put(self, key: str, reply: str, usage: Usage) -> None:
-        self._store.keep_call(self.run.id, key, reply, usage.model_dump_json())
+        self._store.keep_call(self.run.id, key, reply, usage.model_dump())
 
     def usage(self) -> Usage:
         """What this run and its children have spent."""
-        return Usage.total(self._store.usages(self.run.id))
+        return Usage(**self._store.usage(self.run.id))
+
+    def account(self) -> tuple[int, int]:
+        """The tokens spent and granted. A run and all that it hands off to share one budget."""
+        root = self._store.root(self.run)
+        return Usage(**self._store.usage(root)).tokens, self._store.granted(root)
+
+    def grant(self) -> None:
+        tokens = self._brain.workspace.settings.model.run_tokens
+        self._store.grant(self._store.root(self.run), tokens)
+
+    @property
+    def compose_folder(self) -> Path:
+        """Where the host finds its prompt and writes its reply."""
+        return self._brain.workspace.state.parent / "compose" / self.run.id
+
+    def level(self) -> Level:
+        task = self._mind.task(self.run.task) if self.run.task else None
+        return autonomy.level(task, auto=self.run.auto)
 
     def dump(self, value: BaseModel) -> str:
         return value.model_dump_json(by_alias=True, context={"paths": self._mind})
@@ -60,6 +79,8 @@ class Journal:
 
     def checkpoint(self) -> Checkpoint | None:
         """The question that awaits an answer. A blocked run asks its last one again."""
+        if self.run.pause:
+            return self.load(Checkpoint, self.run.pause)
         if self.run.checkpoint and (not self.run.answer or self.run.status == "blocked"):
             return self.load(Checkpoint, self.run.checkpoint)
         return None
@@ -74,6 +95,11 @@ class Journal:
 
     def child(self) -> "Journal | None":
         return Journal(self._brain, self._store.get(self.run.child)) if self.run.child else None
+
+    def awaited(self) -> "Journal | None":
+        """The child that a reply to this run is meant for."""
+        child = self.child()
+        return child if child and self._store.awaits(self.run, child.run) else None
 
     def child_decision(self) -> Decision | None:
         child = self.child()

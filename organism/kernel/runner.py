@@ -1,16 +1,18 @@
 """Drive one run from stage to stage, saving after each, until it ends or parks."""
 
+import shutil
 from contextlib import suppress
 from inspect import signature
 from typing import TYPE_CHECKING, Any, get_type_hints
 
 from organism.errors import BrainError, InputError, RuleError
-from organism.kernel import answers, autonomy, graph, loader
+from organism.kernel import answers, autonomy, graph, loader, pauses
 from organism.kernel.answers import Reply
 from organism.kernel.context import ConductorContext
 from organism.kernel.contract import Answer, Checkpoint, Decision
 from organism.kernel.failure import as_brain_error
 from organism.kernel.journal import Journal
+from organism.kernel.model.pause import Pause
 from organism.kernel.steps import Ask, HandOff, Next, Step
 
 if TYPE_CHECKING:
@@ -31,12 +33,16 @@ class Runner:
             if journal.run.status == "done":
                 answers.match(None, reply or Reply())  # A late answer must not seem to count.
                 return journal.decision()
-            if reply and journal.run.child:
+            # After a pause the stage runs again as it was, so its hand-off is not tried again.
+            was_blocked = journal.run.status == "blocked" and not journal.run.pause
+            if reply and journal.run.pause:
+                if self._declines(reply):
+                    return self._end(self._so_far(status="blocked", message=pauses.DECLINED))
+            elif reply and journal.run.child:
                 # The reply is the child's. A bad one must be refused before anything changes.
                 answers.match(self._child_checkpoint(), reply)
             elif reply:
                 self._take(reply)
-            was_blocked = journal.run.status == "blocked"
             self._reopen(reply)
             try:
                 return self._drive(reply, was_blocked)
@@ -50,7 +56,12 @@ class Runner:
                 return self._end(stop)
             reply, was_blocked = None, False
             journal.emit("status", {"message": ""})
-            step = self._run_stage()
+            try:
+                step = self._run_stage()
+            except Pause as pause:
+                with self._store.together():
+                    checkpoint = pauses.begin(journal, pause)
+                    return self._end(self._so_far(status="parked", checkpoint=checkpoint))
             if isinstance(step, Decision):
                 return self._end(step)
             self._save(step)
@@ -59,9 +70,21 @@ class Runner:
         run = self._journal.run
         self._journal.update(
             status="running",
+            pause=None,
             auto=run.auto or bool(reply and reply.auto),
             model=(reply and reply.model) or run.model,
         )
+
+    def _declines(self, reply: Reply) -> bool:
+        """Take a reply to a pause, and say whether it is a no."""
+        checkpoint = self._journal.checkpoint()
+        text = answers.match(checkpoint, reply)
+        if checkpoint is None or text is None:
+            return False
+        answer = Answer(text=text, origin=reply.origin)
+        with self._store.together():
+            pauses.settle_budget(self._journal, checkpoint, answer)
+        return not answer.yes
 
     def _take(self, reply: Reply) -> None:
         """Store the person's answer, if the reply is one."""
@@ -81,8 +104,7 @@ class Runner:
         journal = self._journal
         if not (checkpoint := journal.checkpoint()):
             return None
-        task = self._brain.organs.mind.task(journal.run.task) if journal.run.task else None
-        level = autonomy.level(task, auto=journal.run.auto)
+        level = journal.level()
         action = autonomy.action(checkpoint.name, level)
         if action == "stop":
             return self._so_far(status="blocked", message=checkpoint.question)
@@ -107,10 +129,12 @@ class Runner:
         # A child that blocked its parent is tried again, or neither could ever go on.
         if child.run.status == "blocked" and not was_blocked:
             return None
-        if self._journal.run.go_on and child.run.status != "running":
+        if child.run.status != "running" and not self._journal.awaited():
             return None
         decision = Runner(self._brain, child.run.id).advance(reply)
-        if decision.status in ("done", "blocked") or self._journal.run.go_on:
+        if decision.status == "blocked" and self._store.paused(child.run.id):
+            return self._so_far(status="blocked", message=decision.message)
+        if decision.status in ("done", "blocked") or not self._journal.awaited():
             return None
         if decision._cause:
             raise decision._cause
@@ -118,7 +142,7 @@ class Runner:
 
     def _child_checkpoint(self) -> Checkpoint | None:
         journal = self._journal
-        while not journal.run.go_on and (child := journal.child()):
+        while child := journal.awaited():
             journal = child
         return journal.checkpoint()
 
@@ -150,6 +174,10 @@ class Runner:
         changes["steps"] = journal.run.steps + 1
         with self._store.together():
             if isinstance(step, Ask):
+                if step.checkpoint.name in pauses.NAMES:
+                    name = self._agent.name
+                    cause = f"{name} asked at `{step.checkpoint.name}`, which is the kernel's."
+                    raise RuleError(name, "typed-contract", cause, "Rename the checkpoint.")
                 identity = {"id": f"{journal.run.id}.{changes['steps']}"}
                 changes["checkpoint"] = journal.dump(step.checkpoint.model_copy(update=identity))
             if isinstance(step, HandOff):
@@ -193,6 +221,8 @@ class Runner:
                 journal.emit("error", {"message": decision.error})
             elif decision.status != "parked":
                 journal.emit("done", {"status": decision.status, "message": decision.message})
+        if decision.status == "done":
+            shutil.rmtree(journal.compose_folder, ignore_errors=True)
         return decision
 
     def _fail(self, error: BaseException) -> Decision:

@@ -10,6 +10,7 @@ from organism.doors.cli import fields, output
 from organism.doors.cli.conducting import conduct
 from organism.doors.cli.invocation import Invocation
 from organism.doors.cli.progress import describe
+from organism.doors.cli.verbs import check_composition
 from organism.errors import RuleError
 from organism.kernel import loader
 from organism.kernel.answers import Reply
@@ -50,7 +51,7 @@ def runs(
             return 0
         summary = mind.store.summary(mind.store.find(run))
         events = mind.store.events(summary.id)
-        usage = Usage.total(mind.store.usages(summary.id))
+        usage = Usage(**mind.store.usage(summary.id))
     lines = [_line(summary), f"Cost: {usage.calls} model calls, {usage.tokens:,} tokens", ""]
     for event in events:
         if text := describe(event):
@@ -83,6 +84,13 @@ def check(invocation: Invocation) -> int:
             loader.check_page(agent)
         except RuleError as error:
             found.append(error)
+    broken = {error.agent for error in found}
+    for composition in registry.compositions.values():
+        if composition.verb in registry.agents and composition.verb not in broken:
+            try:
+                check_composition(invocation, composition)
+            except RuleError as error:
+                found.append(error)
     problems = [{"agent": e.agent, "rule": e.rule, "message": str(e)} for e in found]
     data: dict[str, object] = {"ok": not found, "agents": [*registry.agents], "problems": problems}
     if not found:

@@ -36,7 +36,12 @@ def conduct(invocation: Invocation, begin: Callable[[Brain], Decision]) -> int:
             output.notice(f"\n{message}")
             return INTERRUPTED
         progress.end_line()
-    return _report(invocation, decision, resumable=progress.past_first_stage)
+    code = _report(invocation, decision, resumable=progress.past_first_stage)
+    if (usage := decision.usage).tokens and not invocation.json:
+        sys.stdout.flush()
+        calls = f"{usage.calls} model call{'' if usage.calls == 1 else 's'}"
+        output.notice(f"Used {usage.tokens:,} tokens in {calls}.", "dim")
+    return code
 
 
 def _follow(brain: Brain, decision: Decision, progress: Progress) -> Decision:
@@ -74,6 +79,9 @@ def _report(invocation: Invocation, decision: Decision, *, resumable: bool) -> i
 
 def _parked(checkpoint: Checkpoint, resume: str) -> str:
     lines = [f"Waiting for you: {checkpoint.question}"]
+    if checkpoint.prompt:
+        files = [f"  Prompt: {checkpoint.prompt}", f"  Reply:  {checkpoint.file}"]
+        return "\n".join([*lines, *files, f"  Go on:  {resume}"])
     if checkpoint.file:
         lines.append(f"  File:   {checkpoint.file}")
     if not checkpoint.options:

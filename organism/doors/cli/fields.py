@@ -43,9 +43,24 @@ def build(request: type[Request[Any]], values: dict[str, Any], word: str) -> Req
     try:
         return request.model_validate(values)
     except ValidationError as error:
-        known = request.model_fields.items()
-        names = {key: _spelling(n, f) for n, f in known for key in (n, f.alias or n)}
-        raise InputError(explain(error, names), f"See `brain {word} --help`.") from error
+        raise InputError(explain(error, _names(request)), f"See `brain {word} --help`.") from error
+
+
+def check(request: type[Request[Any]], values: dict[str, Any]) -> None:
+    """Refuse a bad value among some of a request's fields. The user may yet give the others."""
+    try:
+        request.model_validate(values)
+    except ValidationError as error:
+        names = _names(request)
+        given = {names[name] for name in values}
+        for found in error.errors():
+            if found["loc"] and (flag := names.get(str(found["loc"][0]))) in given:
+                raise InputError(f"{flag}: {found['msg']}.") from error
+
+
+def _names(request: type[Request[Any]]) -> dict[str, str]:
+    known = request.model_fields.items()
+    return {key: _spelling(n, f) for n, f in known for key in (n, f.alias or n)}
 
 
 def _spelling(name: str, field: FieldInfo) -> str:

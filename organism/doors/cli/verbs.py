@@ -2,15 +2,18 @@
 
 import json
 import sys
+from dataclasses import replace
+from inspect import Parameter
 from typing import Any
 
 import typer
 
 from organism.doors.cli import fields, output
 from organism.doors.cli.invocation import Invocation, parameter
-from organism.errors import BrainError, InputError
+from organism.errors import BrainError, InputError, RuleError
 from organism.kernel import loader
 from organism.kernel.contract import Request, Result
+from organism.kernel.registry import Agent, Composition
 
 _AUTO = typer.Option("--auto", help="Pass the checkpoints that the task's autonomy level allows")
 _BATCH = typer.Option("--batch", help="Read one JSON request a line; print one opinion a line")
@@ -23,15 +26,14 @@ def run_verb(invocation: Invocation, args: list[str]) -> int:
     agent = registry.agent(composition.verb if composition else invocation.word)
     with output.aside():
         request = loader.request_type(registry, agent)
-    name, option = ("auto", _AUTO) if agent.tier == "conductor" else ("batch", _BATCH)
-    parameters = [*fields.parameters(agent.name, request), parameter(name, bool, option, False)]
+    parameters = _parameters(agent, request)
     if composition:
         # Last, where a repeated flag wins: that is what makes these arguments fixed.
         end = args.index("--") if "--" in args else len(args)
         args = [*args[:end], *composition.args, *args[end:]]
 
     def command(_: Invocation, auto: bool = False, batch: bool = False, **values: Any) -> int:
-        given = {name: value for name, value in values.items() if value not in (None, [])}
+        given = _given(values)
         if batch:
             return _batch(invocation, request, given)
         built = fields.build(request, given, invocation.word)
@@ -43,6 +45,34 @@ def run_verb(invocation: Invocation, args: list[str]) -> int:
         return conduct(invocation, lambda brain: brain.start(built, auto=auto))
 
     return invocation.parse(command, args, (composition or agent).summary, parameters)
+
+
+def check_composition(invocation: Invocation, composition: Composition) -> None:
+    """Parse and validate its fixed arguments as a use of it would, and run nothing."""
+    agent = invocation.registry.agent(composition.verb)
+
+    def command(_: Invocation, auto: bool = False, batch: bool = False, **values: Any) -> int:
+        fields.check(request, _given(values))
+        return 0
+
+    with output.aside():
+        request = loader.request_type(invocation.registry, agent)
+        try:
+            # A copy, since parsing sets the shared flags.
+            replace(invocation).parse(command, [*composition.args], "", _parameters(agent, request))
+        except InputError as error:
+            cause = f"{composition.name}'s `args` do not suit {agent.name}. {error.cause}"
+            mend = f"See `brain {agent.name} --help`."
+            raise RuleError(composition.name, "typed-contract", cause, mend) from error
+
+
+def _parameters(agent: Agent, request: type[Request[Any]]) -> list[Parameter]:
+    name, option = ("auto", _AUTO) if agent.tier == "conductor" else ("batch", _BATCH)
+    return [*fields.parameters(agent.name, request), parameter(name, bool, option, False)]
+
+
+def _given(values: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value not in (None, [])}
 
 
 def exit_code(invocation: Invocation, result: Result) -> int:

@@ -11,6 +11,7 @@ from uuid import uuid4
 from pydantic import ValidationError
 
 from organism.errors import ModelError
+from organism.kernel.model.budget import Budget
 from organism.kernel.model.exchange import (
     Backend,
     Emit,
@@ -44,6 +45,7 @@ class Caller:
     emit: Emit
     unguarded: Callable[[], AbstractContextManager[None]]
     require: Callable[[], None]
+    budget: Budget | None
 
     def tell(self, kind: str, data: Json) -> None:
         with self.unguarded():
@@ -87,8 +89,7 @@ class Caller:
             try:
                 return accept(reply)
             except ValueError as error:
-                problem = explain(error) if isinstance(error, ValidationError) else str(error)
-                problem = problem if problem.endswith((".", "?", "!")) else f"{problem}."
+                problem = problem_of(error)
                 asked = self._repair(request, reply, problem)
         self._abandon(series)
         raise ModelError(
@@ -98,11 +99,11 @@ class Caller:
 
     def _series(self, request: Request) -> str:
         """Name the tries at a request. Those that ended in failure are not replayed."""
-        digest, number = _digest(self.backend.name, request), 0
+        name, number = digest(self.backend.name, request), 0
         with self.unguarded():
-            while self.calls.get(f"{digest}/{number}/abandoned") is not None:
+            while self.calls.get(f"{name}/{number}/abandoned") is not None:
                 number += 1
-        return f"{digest}/{number}"
+        return f"{name}/{number}"
 
     def _abandon(self, series: str) -> None:
         with self.unguarded():
@@ -113,21 +114,40 @@ class Caller:
             if stream and text:
                 self.emit("chunk", {"text": text})
 
-        def count(usage: Usage) -> None:
-            if usage.calls:
-                self.calls.put(f"wasted/{uuid4().hex}", "{}", usage)
-
-        key = _digest(place, request)
+        key = digest(place, request)
         with self.unguarded():
             if (kept := self.calls.get(key)) is not None:
                 reply = Reply.model_validate(json.loads(kept))
                 show(reply.text)
                 return reply
             self.require()
-            listener = Listener(show, lambda words: self.emit("status", {"message": words}), count)
-            reply, usage = self.backend.send(request, self.window.allowance(request), listener)
-            self.calls.put(key, json.dumps(reply.model_dump()), usage)
-            return reply
+            while (fresh := self._send(request, key, show)) is None:
+                self.emit("status", {"message": "The token budget cut the reply off."})
+            return fresh
+
+    def _send(self, request: Request, key: str, show: Callable[[str], None]) -> Reply | None:
+        """Pay for a reply and keep it. None if it was the budget that cut it off."""
+        longest = allowed = self.window.allowance(request)
+        cut_at = int(self.calls.get(f"{key}/cut") or 0)
+
+        def allow(asked: Request, so_far: Usage) -> int:
+            nonlocal allowed
+            if self.budget:
+                pending = so_far.tokens
+                allowed = self.budget.allowance(asked, longest, cut_at=cut_at, pending=pending)
+            return allowed
+
+        def count(usage: Usage) -> None:
+            if usage.calls:
+                self.calls.put(f"wasted/{uuid4().hex}", "{}", usage)
+
+        listener = Listener(show, lambda text: self.emit("status", {"message": text}), count, allow)
+        reply, usage = self.backend.send(request, listener)
+        if reply.stop == "max_tokens" and allowed < longest:
+            self.calls.put(f"{key}/cut", str(allowed), usage)
+            return None
+        self.calls.put(key, json.dumps(reply.model_dump()), usage)
+        return reply
 
     def _repair(self, request: Request, reply: Reply, problem: str) -> Request:
         """Show the model its reply and the problem, or as much of that as the window takes."""
@@ -167,6 +187,12 @@ class Caller:
         return ModelError(cause, "Resume the run to try afresh.")
 
 
-def _digest(scope: str, request: Request) -> str:
+def problem_of(error: ValueError) -> str:
+    """Why a reply was rejected, as a sentence."""
+    problem = explain(error) if isinstance(error, ValidationError) else str(error)
+    return problem if problem.endswith((".", "?", "!")) else f"{problem}."
+
+
+def digest(scope: str, request: Request) -> str:
     spelled = json.dumps([scope, request.model_dump()], sort_keys=True)
     return hashlib.sha256(spelled.encode()).hexdigest()

@@ -40,7 +40,7 @@ class Claude:
     def lack(self) -> str:
         return "" if self._key else "ANTHROPIC_API_KEY is not set."
 
-    def send(self, request: Request, max_tokens: int, listener: Listener) -> tuple[Reply, Usage]:
+    def send(self, request: Request, listener: Listener) -> tuple[Reply, Usage]:
         content: list[Json] = []
         total = Usage()
         try:
@@ -49,7 +49,7 @@ class Claude:
                 asked = (
                     request.then(Turn(role="assistant", content=content)) if content else request
                 )
-                reply, usage = self._persist(self._body(asked, max_tokens), listener)
+                reply, usage = self._persist(asked, total, listener)
                 content, total = content + reply.content, total + usage
                 if reply.stop != "pause_turn":
                     break
@@ -95,9 +95,10 @@ class Claude:
             body["output_config"] = {"format": {"type": "json_schema", "schema": schema}}
         return body
 
-    def _persist(self, body: Json, listener: Listener) -> tuple[Reply, Usage]:
+    def _persist(self, request: Request, so_far: Usage, listener: Listener) -> tuple[Reply, Usage]:
         tried = 0
         while True:
+            body = self._body(request, listener.allowance(request, so_far))
             try:
                 return self._try(body, listener)
             except Passing as failure:

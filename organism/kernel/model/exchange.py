@@ -63,12 +63,14 @@ class Reply(Record):
 
 @dataclass(frozen=True)
 class Listener:
-    """What a backend reports while it works."""
+    """What a backend reports, and asks, while it works."""
 
     text: Callable[[str], None]
     status: Callable[[str], None]
     wasted: Callable[[Usage], None]
     """Tokens that were paid for and gave no reply."""
+    allowance: Callable[[Request, Usage], int]
+    """The longest reply for the next try, given what the unfinished turn has cost so far."""
 
 
 class Backend(Protocol):
@@ -78,12 +80,12 @@ class Backend(Protocol):
     def lack(self) -> str:
         """What keeps it from answering, in a sentence; empty if nothing does."""
 
-    def send(self, request: Request, max_tokens: int, listener: Listener) -> tuple[Reply, Usage]:
+    def send(self, request: Request, listener: Listener) -> tuple[Reply, Usage]:
         """A reply that reached its stop reason, whichever that is, or a `BrainError`."""
 
 
 class KeptCalls(Protocol):
-    """A run's finished calls. No key is put twice; the run's usage is the sum of all puts."""
+    """A run's finished calls. A key's latest put counts; the run's usage is the sum of all."""
 
     def get(self, key: str) -> str | None: ...
 

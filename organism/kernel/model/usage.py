@@ -10,10 +10,6 @@ class Usage(Record):
     cache_read_tokens: int = 0
     cache_write_tokens: int = 0
 
-    @classmethod
-    def total(cls, stored: list[str]) -> "Usage":
-        return sum(map(cls.model_validate_json, stored), cls())
-
     def __add__(self, other: "Usage") -> "Usage":
         return Usage(**{name: count + getattr(other, name) for name, count in self})
 

@@ -12,7 +12,7 @@ def runs_calls_and_events(db: sqlite3.Connection) -> None:
             auto INTEGER NOT NULL, model TEXT NOT NULL, parent TEXT, task TEXT,
             status TEXT NOT NULL, stage TEXT NOT NULL, state TEXT NOT NULL, steps INTEGER NOT NULL,
             checkpoint TEXT, answer TEXT, child TEXT, go_on INTEGER NOT NULL, decision TEXT,
-            started TEXT NOT NULL, updated TEXT NOT NULL)"""
+            pause TEXT, started TEXT NOT NULL, updated TEXT NOT NULL)"""
     )
     db.execute("CREATE INDEX runs_by_parent ON runs (parent)")
     db.execute("CREATE INDEX runs_by_time ON runs (updated)")
@@ -22,6 +22,12 @@ def runs_calls_and_events(db: sqlite3.Connection) -> None:
             at TEXT NOT NULL)"""
     )
     db.execute("CREATE INDEX calls_by_key ON calls (run, key)")
+    # Apart from `runs`, whose rows are saved whole: a child adds to its parents' totals.
+    db.execute(
+        """CREATE TABLE totals (
+            run TEXT NOT NULL, name TEXT NOT NULL, count INTEGER NOT NULL,
+            PRIMARY KEY (run, name)) WITHOUT ROWID"""
+    )
     db.execute(
         """CREATE TABLE events (
             id INTEGER PRIMARY KEY AUTOINCREMENT, run TEXT NOT NULL, stage TEXT NOT NULL,

@@ -17,6 +17,8 @@ from organism.organs.mind.migrations import MIGRATIONS
 from organism.organs.mind.protocol import RunSummary
 from organism.workspace import Workspace
 
+_GRANTED = "granted"
+
 
 @dataclass(frozen=True)
 class Run:
@@ -40,9 +42,8 @@ class Run:
     child: str | None = None
     go_on: bool = False
     decision: str | None = None
-
-    def awaits(self, child: "Run") -> bool:
-        return self.child == child.id and not self.go_on and self.status != "done"
+    pause: str | None = None
+    """The kernel's checkpoint that stopped the stage midway."""
 
 
 class RunStore:
@@ -86,6 +87,22 @@ class RunStore:
     def get(self, run: str) -> Run:
         return _run(self._sql("SELECT * FROM runs WHERE id = ?", run)[0])
 
+    def root(self, run: Run) -> str:
+        return self._lineage(run)[-1]
+
+    def paused(self, run: str) -> bool:
+        """Whether the run, or one that it handed off to, stopped within a stage."""
+        found = self.get(run)
+        if found.status == "done":
+            return False
+        return bool(found.pause or (found.child and self.paused(found.child)))
+
+    def awaits(self, parent: Run, child: Run) -> bool:
+        """Even `go_on` waits for a paused child: it is in the middle of a model call."""
+        if parent.child != child.id or parent.status == "done" or parent.pause:
+            return False
+        return not parent.go_on or self.paused(child.id)
+
     def find(self, prefix: str) -> Run:
         """The run whose id starts like this."""
         rows = self._sql("SELECT * FROM runs WHERE instr(id, ?) = 1 LIMIT 2", prefix)
@@ -112,7 +129,8 @@ class RunStore:
 
     def summary(self, run: Run) -> RunSummary:
         dead = run.status == "running" and not self._is_held(run)
-        asked = json.loads(run.checkpoint)["name"] if run.checkpoint and not run.answer else None
+        waiting = run.pause or (None if run.answer else run.checkpoint)
+        asked = json.loads(waiting)["name"] if waiting else None
         status = "interrupted" if dead else run.status
         return RunSummary.model_validate(asdict(run) | {"status": status, "checkpoint": asked})
 
@@ -121,18 +139,26 @@ class RunStore:
         rows = self._sql(query, run, key)
         return rows[0]["reply"] if rows else None
 
-    def keep_call(self, run: str, key: str, reply: str, usage: str) -> None:
+    def keep_call(self, run: str, key: str, reply: str, usage: dict[str, int]) -> None:
         # A call costs money, so it must outlive a power cut too, not only a killed process.
         self._sql("PRAGMA synchronous = FULL")
-        self._sql("INSERT INTO calls VALUES (?, ?, ?, ?, ?)", run, key, reply, usage, _now())
+        with self.together():
+            row = (run, key, reply, json.dumps(usage), _now())
+            self._sql("INSERT INTO calls VALUES (?, ?, ?, ?, ?)", *row)
+            for each in self._lineage(self.get(run)):
+                self._add(each, usage)
         self._sql("PRAGMA synchronous = NORMAL")
 
-    def usages(self, run: str) -> list[str]:
-        """The usage of each call made by the run or its descendants."""
-        query = """WITH RECURSIVE family(id) AS
-            (VALUES (?) UNION SELECT runs.id FROM runs JOIN family ON runs.parent = family.id)
-            SELECT usage FROM calls WHERE run IN family"""
-        return [row["usage"] for row in self._sql(query, run)]
+    def usage(self, run: str) -> dict[str, int]:
+        """The sum over the calls made by the run and its descendants."""
+        return {name: count for name, count in self._totals(run).items() if name != _GRANTED}
+
+    def grant(self, run: str, tokens: int) -> None:
+        self._add(run, {_GRANTED: tokens})
+
+    def granted(self, run: str) -> int:
+        """The tokens that a person has allowed the run beyond its budget."""
+        return self._totals(run).get(_GRANTED, 0)
 
     def append(self, run: str, stage: str, kind: str, data: dict[str, Any]) -> Event:
         data = SHAPES[kind].model_validate(data).model_dump(mode="json")
@@ -145,6 +171,18 @@ class RunStore:
     def events(self, run: str, after: int = 0) -> list[Event]:
         rows = self._sql("SELECT * FROM events WHERE run = ? AND id > ? ORDER BY id", run, after)
         return [Event(**{**row, "data": json.loads(row["data"])}) for row in rows]
+
+    def _lineage(self, run: Run) -> list[str]:
+        return [run.id, *(self._lineage(self.get(run.parent)) if run.parent else [])]
+
+    def _totals(self, run: str) -> dict[str, int]:
+        return dict(self._sql("SELECT name, count FROM totals WHERE run = ?", run))
+
+    def _add(self, run: str, counts: dict[str, int]) -> None:
+        query = """INSERT INTO totals VALUES (?, ?, ?)
+            ON CONFLICT (run, name) DO UPDATE SET count = count + excluded.count"""
+        for name, count in counts.items():
+            self._sql(query, run, name, count)
 
     def _put(self, verb: str, run: Run) -> None:
         fields = vars(run) | {"updated": _now()}
