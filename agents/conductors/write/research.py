@@ -77,10 +77,11 @@ def gather(
     """
     dossier = Dossier(ctx, task, topic, plan.outline, on_progress)
     given = dossier.read(addresses)
-    subject = without_addresses(topic) or (given[0].title if given else "")
-    if not subject:
+    typed = without_addresses(topic)
+    if not (subject := typed or (given[0].title if given else "")):
         return None
-    best = survey(ctx, subject, notes)
+    # A page's title does not get to choose which notes are quoted.
+    best = survey(ctx, typed, notes) if typed else []
     if not (best or given or web):
         return None
     if ctx.model.calls_tools:

@@ -74,6 +74,9 @@ def _html(html: str) -> tuple[str, str]:
     if (tree := trafilatura.load_html(html)) is None:
         return "", ""
     title = tree.findtext(".//title") or ""
+    # On a short page trafilatura falls back to all of the text, menus included.
+    for unseen in tree.xpath(".//nav | .//*[@hidden and @hidden != 'until-found']"):
+        unseen.drop_tree()
     return title, trafilatura.extract(tree, output_format="markdown", include_comments=False) or ""
 
 
