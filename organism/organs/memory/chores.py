@@ -39,6 +39,9 @@ def place(db: sqlite3.Connection, roots: Roots) -> None:
 
 def finish(db: sqlite3.Connection, roots: Roots) -> None:
     owed = {name for (name,) in db.execute("SELECT name FROM chores")}
+    if owed:
+        with transaction(db):
+            indexing.drop_spare_vectors(db)
     if "order" in owed:
         with transaction(db):
             _order(db, roots)

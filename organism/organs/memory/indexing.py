@@ -3,7 +3,6 @@
 import hashlib
 import sqlite3
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
 from organism.disk.database import transaction
 from organism.errors import BrainError
@@ -19,6 +18,7 @@ SCHEMA = (
     """CREATE TABLE indexed (
         passage INTEGER PRIMARY KEY, language TEXT, length INTEGER, trail TEXT, content BLOB)""",
     "CREATE INDEX indexed_by_content ON indexed (content, language)",
+    # Found by `content` alone: VACUUM may renumber the rows.
     "CREATE TABLE vectors (content BLOB NOT NULL UNIQUE, vector BLOB NOT NULL)",
     # Every query needs these totals, and counting them would cost more than the query.
     "CREATE TABLE languages (code TEXT PRIMARY KEY, passages INTEGER)",
@@ -79,17 +79,15 @@ def settle(db: sqlite3.Connection) -> None:
     db.execute("INSERT INTO words (words, rank) VALUES ('merge', ?)", (_MERGED_PAGES,))
 
 
+def drop_spare_vectors(db: sqlite3.Connection) -> None:
+    """A vector outlives its passage until now, in case the same text turns up in another note."""
+    db.execute("DELETE FROM vectors WHERE content NOT IN (SELECT content FROM indexed)")
+
+
 def embed(
-    db: sqlite3.Connection,
-    folder: Path,
-    embedder: Embedder | None,
-    progress: Callable[[str], None],
+    db: sqlite3.Connection, embedder: Embedder, progress: Callable[[str], None]
 ) -> str | None:
     """Give a vector to each passage that lacks one. Returns a notice if that could not finish."""
-    with transaction(db):
-        db.execute("DELETE FROM vectors WHERE content NOT IN (SELECT content FROM indexed)")
-    if embedder is None:
-        return None
     due = _due(db, embedder)
     for start in range(0, len(due), _BATCH):
         progress(f"Embedding passages: {start} of {len(due)}")
@@ -133,8 +131,10 @@ def _embed_batch(
         # Only now, so that a new model that never works does not cost the old one's vectors.
         if _made_by(db) != embedder.name or _width(db) not in (None, vectors[0].nbytes):
             db.execute("DELETE FROM vectors")
+        # Another ingest may have erased a passage while the model was at work on it.
         db.executemany(
-            "INSERT OR REPLACE INTO vectors VALUES (?, ?)",
+            "INSERT OR REPLACE INTO vectors SELECT ?1, ?2 "
+            "WHERE EXISTS (SELECT 1 FROM indexed WHERE content = ?1)",
             zip(texts, (vector.tobytes() for vector in vectors), strict=True),
         )
         db.execute("UPDATE editions SET vectors = random(), embedder = ?", (embedder.name,))

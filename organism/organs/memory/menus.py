@@ -10,6 +10,7 @@ from organism.errors import InputError
 from organism.organs.memory import grouping
 from organism.organs.memory.grouping import FEWEST, Menu
 from organism.organs.memory.protocol import Topic
+from organism.organs.memory.standing import Present
 
 _ROLE = re.compile(r"\bRole: ?([^\n]{1,80}?) ?[-–—|] ?Topic:")
 _OF_TOPIC = (
@@ -18,37 +19,44 @@ _OF_TOPIC = (
 )
 
 
-def topics(db: sqlite3.Connection) -> list[Topic]:
+def topics(db: sqlite3.Connection, present: Present) -> list[Topic]:
     """Those that a SUMMARY.md lists come first, in its order; the rest by name."""
     rows = db.execute(
-        "SELECT topic, sum(passages) FROM notes WHERE passages GROUP BY topic ORDER BY "
-        "min(position) FILTER (WHERE chapter IS NOT NULL) NULLS LAST, topic COLLATE NOCASE"
+        "SELECT topic, sum(passages) FROM notes WHERE passages "
+        "AND id NOT IN (SELECT value FROM json_each(?)) GROUP BY topic ORDER BY "
+        "min(position) FILTER (WHERE chapter IS NOT NULL) NULLS LAST, topic COLLATE NOCASE",
+        [json.dumps(list(present.withdrawn()))],
     )
     return [Topic(name=name, passages=count) for name, count in rows]
 
 
-def find_topic(db: sqlite3.Connection, typed: str) -> str:
+def find_topic(db: sqlite3.Connection, present: Present, typed: str) -> str:
     """The topic that the user means, whatever its case or Unicode form."""
     exact = "SELECT 1 FROM notes WHERE topic = ? AND passages"
     if typed.isprintable() and db.execute(exact, (typed,)).fetchone():
         return typed
-    return _find("topic", typed, [topic.name for topic in topics(db)])
+    return _find("topic", typed, [topic.name for topic in topics(db, present)])
 
 
-def subtopics(db: sqlite3.Connection, topic: str) -> list[Topic]:
-    return [Topic(name=name, passages=len(ids)) for name, ids in _menu(db, topic).items()]
+def subtopics(db: sqlite3.Connection, present: Present, topic: str) -> list[Topic]:
+    menu = _menu(db, present, topic)
+    return [Topic(name=name, passages=len(ids)) for name, ids in menu.items()]
 
 
-def passage_ids(db: sqlite3.Connection, topic: str, subtopic: str | None) -> list[int]:
+def passage_ids(
+    db: sqlite3.Connection, present: Present, topic: str, subtopic: str | None
+) -> list[int]:
     if subtopic is None:
         return [row[0] for row in db.execute(f"SELECT passages.id {_OF_TOPIC.format('')}", [topic])]
-    menu = _menu(db, topic)
+    menu = _menu(db, present, topic)
     return menu[_find("subtopic", subtopic, menu)]
 
 
-def _menu(db: sqlite3.Connection, topic: str) -> Menu:
+def _menu(db: sqlite3.Connection, present: Present, topic: str) -> Menu:
     columns = "passages.id, note, source, title, chapter, headings"
     rows = db.execute(f"SELECT {columns} {_OF_TOPIC.format('')}", [topic]).fetchall()
+    withdrawn = present.withdrawn(topic)
+    rows = [row for row in rows if row["note"] not in withdrawn]
     notes: dict[int, grouping.Entry] = {}
     for number, note, source, title, chapter, _ in rows:
         notes.setdefault(note, grouping.Entry(source, title, chapter, [])).passages.append(number)

@@ -66,9 +66,10 @@ class MemoryOrgan:
     ) -> Search:
         scope = Path(printable(str(within.expanduser().resolve()))) if within else None
         with self._snapshot() as db:
-            name = None if topic is None else menus.find_topic(db, topic)
+            present = self._present(db)
+            name = None if topic is None else menus.find_topic(db, present, topic)
             result = self._searcher.search(db, query, k, name, scope, mode)
-            shown = list(filter(self._present(db).may_show, result.passages))
+            shown = list(filter(present.may_show, result.passages))
         if len(shown) == len(result.passages):
             return result
         # The best passage may have been the only one that covered the query.
@@ -78,16 +79,18 @@ class MemoryOrgan:
 
     def topics(self) -> list[Topic]:
         with self._snapshot() as db:
-            return menus.topics(db)
+            return menus.topics(db, self._present(db))
 
     def subtopics(self, topic: str) -> list[Topic]:
         with self._snapshot() as db:
-            return menus.subtopics(db, menus.find_topic(db, topic))
+            present = self._present(db)
+            return menus.subtopics(db, present, menus.find_topic(db, present, topic))
 
     def passages(self, topic: str, subtopic: str | None = None) -> list[Passage]:
         with self._snapshot() as db:
-            ids = menus.passage_ids(db, menus.find_topic(db, topic), subtopic)
-            return self._present(db).passages(ids)
+            present = self._present(db)
+            name = menus.find_topic(db, present, topic)
+            return present.passages(menus.passage_ids(db, present, name, subtopic))
 
     def standing(self, sources: Sequence[str]) -> dict[str, Standing]:
         with self._snapshot() as db:

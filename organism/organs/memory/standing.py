@@ -36,6 +36,12 @@ class Present:
         )
         return not any(map(self._is_withdrawn, notes.fetchall()))
 
+    def withdrawn(self, topic: str | None = None) -> set[int]:
+        """The notes, of this topic or of any, that have been made private or excluded."""
+        query = "SELECT id, path, stamp FROM notes WHERE passages AND topic = coalesce(?, topic)"
+        notes = self._db.execute(query, (topic,)).fetchall()
+        return {note["id"] for note in notes if self._is_withdrawn(note)}
+
     def passages(self, ids: Sequence[int]) -> list[Passage]:
         query = "SELECT * FROM passages JOIN notes ON notes.id = note WHERE passages.id = ?"
         stale: dict[str, bool] = {}

@@ -50,7 +50,7 @@ class Writer:
         """It has a lock of its own, so that minutes of embedding hold up no other refresh."""
         try:
             with hold(self.workspace.locks / "embed"), store.writing(self.file) as db:
-                return indexing.embed(db, self.file.parent, embedder, self.progress)
+                return indexing.embed(db, embedder, self.progress)
         except Held:
             return "Another ingest is embedding the notes."
 

@@ -134,3 +134,28 @@ def test_word_that_unpacks_past_the_limit_is_refused(notes):
         archive.writestr("word/document.xml", bytes(MAX_XML + 1))
     with pytest.raises(Unread, match="Unpacked"):
         read_note(notes / "a.docx")
+
+
+def test_a_pdfs_bookmarks_are_its_subtopics_in_order(brain, memory, home, notes, save):
+    names = ["Voles", "Badgers", "Otters"]
+    pages = [[(700, 10, f"This page is about {name.lower()}.")] for name in names]
+    save("Rivers.pdf", pdf(pages, [(name, at) for at, name in enumerate(names)]))
+    assert brain("ingest", notes, "--no-embed", "--workspace", home.root).code == 0
+    [topic] = memory.topics()
+    assert [entry.name for entry in memory.subtopics(topic.name)] == names
+    assert [passage.page for passage in memory.passages(topic.name, "Badgers")] == [2]
+
+
+def test_a_truncated_pdf_is_named_and_tried_again_while_the_rest_is_indexed(brain, notes, save):
+    save("a.md", "Badgers dig setts.")
+    save("z.md", "Voles gnaw reeds.")
+    broken = save("Rivers.pdf", pdf(BOOK)[:700])
+    first = brain("ingest", notes, "--no-embed", "--json").json
+    assert (first["added"], [file["path"] for file in first["skipped"]]) == (2, [str(broken)])
+    assert [brain("retrieval", word).code for word in ("badgers", "voles", "herons")] == [0, 0, 1]
+    again = brain("ingest", "--no-embed")
+    assert (again.code, "Rivers.pdf" in again.out, "truncated" in again.out) == (0, True, True)
+    save("Rivers.pdf", pdf(BOOK))
+    mended = brain("ingest", "--no-embed", "--json").json
+    assert (mended["added"], mended["unchanged"], mended["skipped"]) == (1, 2, [])
+    assert brain("retrieval", "herons").code == 0

@@ -2,6 +2,7 @@ import random
 import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -177,3 +178,46 @@ def test_a_lexical_search_does_not_import_numpy(hybrid, home, three):
         "sys.exit(code or 'numpy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
+
+
+def stored_vectors(home):
+    with closing(sqlite3.connect(home.index / "notes.db")) as db:
+        return [vector for (vector,) in db.execute("SELECT vector FROM vectors")]
+
+
+@pytest.mark.parametrize("change", ["deleted", "private", "forgotten"])
+def test_a_vector_goes_with_its_note_even_with_no_model(hybrid, memory, home, three, save, change):
+    hybrid.ingest(three)
+    hybrid.close()
+    before = stored_vectors(home)
+    if change == "forgotten":
+        memory.forget(three[0])
+    else:
+        path = save("a.md", "---\nprivate: true\n---\n# Cars")
+        if change == "deleted":
+            path.unlink()
+        memory.ingest()
+    gone = set(before) - set(stored_vectors(home))
+    assert len(gone) == (3 if change == "forgotten" else 1)
+    on_disk = b"".join(file.read_bytes() for file in home.index.glob("notes.db*"))
+    assert change == "deleted" or not any(vector in on_disk for vector in gone)
+
+
+def test_a_note_erased_while_it_is_embedded_leaves_no_vector(hybrid, memory, model, home, three):
+    def documents(texts, progress):
+        (three[0] / "a.md").unlink()
+        memory.ingest()
+        return model.real.documents(texts, progress)
+
+    model.documents = documents
+    hybrid.ingest(three)
+    assert len(stored_vectors(home)) == 2
+
+
+def test_vectors_keep_their_passages_when_rows_are_renumbered(hybrid, home, three):
+    hybrid.ingest(three)
+    before = hybrid.search("fixing a broken vehicle")
+    with closing(sqlite3.connect(home.index / "notes.db")) as db, db:
+        db.execute("UPDATE vectors SET rowid = 100 - rowid")
+        db.execute("UPDATE editions SET vectors = random()")
+    assert hybrid.search("fixing a broken vehicle") == before

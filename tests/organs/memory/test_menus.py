@@ -66,3 +66,19 @@ def test_numbered_appendices_share_an_entry_when_the_menu_is_long(menu, save):
         save(f"ch{number}-0.md", f"# Part {number}\n\nText.")
         save(f"appendix-{number}.md", f"# Table {number}\n\nText.")
     assert menu() == ["Appendix", *(f"Part {number}" for number in range(1, 21))]
+
+
+def test_a_note_made_private_leaves_the_menus_before_the_next_ingest(memory, notes, save):
+    for name in ("Badgers", "Herons", "Otters", "Voles"):
+        save(f"river/{name}.md", f"# {name}\n\nThey live here.")
+    save("diagnosis/a.md", "# Results\n\nNot good.")
+    memory.ingest([notes])
+    for name in ("river/Herons.md", "diagnosis/a.md"):
+        save(name, "---\nprivate: true\n---\nHidden.")
+    [topic] = memory.topics()
+    assert (topic.name.lower(), topic.passages) == ("river", 3)
+    assert [entry.name for entry in memory.subtopics("river")] == ["Badgers", "Otters", "Voles"]
+    assert memory.subtopics("diagnosis") == []
+    with pytest.raises(InputError) as refusal:
+        memory.subtopics("sea")
+    assert "diagnosis" not in str(refusal.value).lower()
