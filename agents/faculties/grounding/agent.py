@@ -1,9 +1,80 @@
-"""Judge each sentence against what it cites."""
+"""Judge each sentence by the rules, then let the models that are at hand add their doubts."""
+
+from dataclasses import replace
 
 from organism import FacultyContext
+from organism.text.grounding.claims import single
+from organism.text.grounding.document import Judged, compared
+from organism.text.grounding.evidence import Evidence
+from organism.text.grounding.support import WORST_FIRST
 
-from .contract import GroundingOpinion, GroundingRequest
+from . import claude, nli
+from .contract import GroundedSentence, GroundingOpinion, GroundingRequest
+from .files import judge_file
 
 
 def run(request: GroundingRequest, ctx: FacultyContext) -> GroundingOpinion:
-    return GroundingOpinion(verdict="uncited", score=0, notice="No sentence was checked.")
+    notices: list[str] = []
+    if request.file:
+        judged = judge_file(ctx, request.file, notices)
+    else:
+        judged = [compared(single(request.claim or ""), Evidence(request.evidence or ""))]
+    scores = [_score(ctx, each) for each in judged]
+    reworded = {
+        n: each for n, each in enumerate(judged) if each.support and not each.support.verbatim
+    }
+
+    if (name := ctx.settings.grounding.nli) and (asked := nli.readable(reworded)):
+        for n, (entailed, doubt) in zip(asked, nli.weigh(name, list(asked.values())), strict=True):
+            scores[n] = (2 * scores[n] + entailed) / 3
+            if doubt:
+                judged[n] = _doubted(judged[n], f"NLI: {doubt}")
+    open_to_doubt = {n: each for n, each in reworded.items() if each.verdict != "unsupported"}
+    if ctx.model.available:
+        for n, doubt in claude.doubts(ctx, open_to_doubt, notices).items():
+            judged[n] = _doubted(judged[n], f"Model: {doubt}")
+            scores[n] /= 2
+    elif any(each.support and each.support.translated for each in judged):
+        notices.append(
+            "Where a sentence and its source differ in language, only figures, quotations and "
+            "links were compared."
+        )
+    elif open_to_doubt and not name:
+        notices.append(
+            "No model was used: the rules compare words, and can miss a changed meaning."
+        )
+
+    if not judged:
+        notices.append("There is no sentence to check.")
+    verdicts = {each.verdict for each in judged}
+    return GroundingOpinion(
+        verdict=next((verdict for verdict in WORST_FIRST if verdict in verdicts), "supported"),
+        score=round(sum(scores) / len(scores), 4) if scores else 1,
+        sentences=[_listed(each) for each in judged],
+        notice=" ".join(notices) or None,
+    )
+
+
+def _score(ctx: FacultyContext, judged: Judged) -> float:
+    if not (found := judged.support):
+        return 0
+    if found.verbatim or not found.spans:
+        return found.score()
+    cosines = ctx.similarities(judged.claim.text, [*found.spans, " ".join(found.spans)])
+    return found.score(max(cosines) if cosines else None)
+
+
+def _doubted(judged: Judged, reason: str) -> Judged:
+    doubted = replace(judged, reasons=(*judged.reasons, reason))
+    return doubted if judged.verdict == "unsupported" else replace(doubted, verdict="doubtful")
+
+
+def _listed(judged: Judged) -> GroundedSentence:
+    return GroundedSentence(
+        text=judged.claim.text,
+        line=judged.claim.line,
+        verdict=judged.verdict,
+        reasons=list(judged.reasons),
+        sources=list(judged.sources),
+        evidence=next(iter(judged.support.spans), "") if judged.support else "",
+    )

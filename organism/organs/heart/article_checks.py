@@ -1,4 +1,4 @@
-"""Checks of an article: every citation leads to a source that its task still holds."""
+"""Checks of an article: each sentence against the source that it cites, by rules alone."""
 
 from collections.abc import Iterator
 
@@ -6,19 +6,21 @@ from organism.organs.heart.protocol import Reason
 from organism.organs.heart.subject import Check, Subject, red, yellow
 from organism.text import frontmatter
 from organism.text.citations import footnotes
-from organism.text.research import read_research
-from organism.text.sentences import sentences
+from organism.text.grounding.document import Sources, judge
+
+_MENDS = {
+    "unsupported": "Make it agree with a source in research.md and cite that, or remove it.",
+    "doubtful": "Compare it with its source.",
+    "uncited": "Cite a source, or mark it as your own claim with `[^own]`.",
+}
 
 
 def citations(subject: Subject) -> Iterator[Reason]:
-    notes = footnotes(subject.article)
     task = str(frontmatter.parse(subject.article)[0].get("task", ""))
-    cites = any(note.source for note in notes.values())
-    mind = subject.mind()
-    if known := bool(task and mind.task(task)):
-        kept = mind.sources(task)
-        research = read_research(mind.read(task, "research.md") or "", kept)
-        listed = {finding.source.id for finding in research.findings}
+    cites = any(note.source for note in footnotes(subject.article).values())
+    mind, sources = subject.mind(), None
+    if task and mind.task(task):
+        sources = Sources(mind.sources(task), mind.read(task, "research.md") or "")
     elif cites:
         message = (
             f"The citations cannot be checked: their task, {task!r}, is not in this workspace."
@@ -26,18 +28,11 @@ def citations(subject: Subject) -> Iterator[Reason]:
         yield yellow("citations", message, "Restore `task:` in the front matter, or its folder.")
     if not cites and task:
         yield yellow("citations", "The article cites nothing.", "Cite its sources, as `[^1]`.")
-    for sentence in sentences(subject.article):
-        for label in sentence.citations:
-            where = f"Line {sentence.lines[0]}, “{sentence.text}”, cites [^{label}],"
-            mend = "Cite a source from research.md, or remove the sentence."
-            if label not in notes:
-                yield red("citations", f"{where} which has no footnote.", mend)
-            elif not known or not (source := notes[label].source):
-                continue
-            elif source not in kept:
-                yield red("citations", f"{where} whose source is not in the task's sources/.", mend)
-            elif source not in listed:
-                yield red("citations", f"{where} whose source is no longer in research.md.", mend)
+    for each in judge(subject.article, sources, subject.workspace.settings.write.signature):
+        if each.verdict != "supported":
+            where = f"Line {each.claim.line}, “{each.claim.text}”, is {each.verdict}."
+            level = red if each.verdict == "unsupported" else yellow
+            yield level("citations", " ".join([where, *each.reasons]), _MENDS[each.verdict])
 
 
 CHECKS: list[Check] = [citations]

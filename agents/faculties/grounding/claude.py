@@ -1,0 +1,89 @@
+"""Claude's doubts: which sentences do not follow from their sources."""
+
+from collections.abc import Iterator, Mapping
+from functools import partial
+from pathlib import Path
+
+from pydantic import Field
+
+from organism import FacultyContext, ModelError, Prompt, Record, render
+from organism.text.grounding.document import Judged
+from organism.text.grounding.evidence import content
+
+_PROMPTS = Path(__file__).with_name("prompts")
+_ROOM_FOR_THE_SHAPE = 1500
+_TAGS = 80
+_MOST_SENTENCES = 60
+"""In one call, so that the reply fits too."""
+_WHOLE = 6000
+"""A longer source is sent as its spans that are nearest to the sentence."""
+_SPANS = 12
+
+
+class Ruling(Record):
+    sentence: int = Field(description="The sentence's number")
+    entailed: bool
+    reason: str = Field(description="If it is not entailed: what the source lacks or contradicts")
+
+
+class Rulings(Record):
+    rulings: list[Ruling] = Field(description="One for each sentence")
+
+
+def doubts(ctx: FacultyContext, asked: Mapping[int, Judged], notices: list[str]) -> dict[int, str]:
+    """Why Claude doubts a sentence, under its key in `asked`. What fails goes into `notices`."""
+    if not asked:
+        return {}
+    pairs = {n: (each.claim.text, _source(each)) for n, each in asked.items()}
+    found, left = {}, len(asked)
+    cause = "they do not fit in its window"
+    try:
+        for batch in _batches(pairs, ctx.model.room(_prompt([])) - _ROOM_FOR_THE_SHAPE):
+            prompt = _prompt([pairs[n] for n in batch])
+            reply = ctx.model.structured(prompt, Rulings, check=partial(_complete, len(batch)))
+            for ruling in reply.rulings:
+                if not ruling.entailed:
+                    reason = " ".join(ruling.reason.split())
+                    found[batch[ruling.sentence - 1]] = reason or "It does not follow."
+            left -= len(batch)
+    except ModelError as error:
+        cause = error.cause.rstrip(".")
+    if left:
+        notices.append(f"The model left {left} of {len(asked)} sentences unjudged ({cause}).")
+    return found
+
+
+def _source(judged: Judged) -> str:
+    if not (evidence := judged.evidence):
+        return ""
+    if len(evidence.text) <= _WHOLE:
+        return evidence.text
+    near = evidence.nearest(frozenset(content(judged.claim.text, evidence.language)), _SPANS)
+    return "\n".join([*evidence.about, *(span.shown for span in evidence.spans if span in near)])
+
+
+def _batches(pairs: Mapping[int, tuple[str, str]], room: int) -> Iterator[list[int]]:
+    def size(batch: list[int]) -> int:
+        texts = [*(pairs[n][0] for n in batch), *{pairs[n][1] for n in batch}]
+        return sum(len(text.encode()) + _TAGS for text in texts)
+
+    batch: list[int] = []
+    for n in (n for n in pairs if size([n]) <= room):
+        if len(batch) == _MOST_SENTENCES or size([*batch, n]) > room:
+            yield batch
+            batch = []
+        batch.append(n)
+    if batch:
+        yield batch
+
+
+def _prompt(pairs: list[tuple[str, str]]) -> Prompt:
+    sources = list(dict.fromkeys(source for _, source in pairs))
+    sentences = [(text, sources.index(source) + 1) for text, source in pairs]
+    user = render(_PROMPTS / "sentences.md", sources=sources, sentences=sentences)
+    return Prompt(system=render(_PROMPTS / "entailment.md"), user=user, label="grounding")
+
+
+def _complete(count: int, reply: Rulings) -> None:
+    if sorted(ruling.sentence for ruling in reply.rulings) != list(range(1, count + 1)):
+        raise ValueError(f"Give exactly one ruling for each of the sentences 1 to {count}.")

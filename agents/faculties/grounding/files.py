@@ -1,0 +1,61 @@
+"""Find what a file should be checked against: its task's sources, or else the notes."""
+
+from functools import cache
+from pathlib import Path
+
+from organism import FacultyContext, InputError
+from organism.text import frontmatter
+from organism.text.citations import footnotes
+from organism.text.decoding import decode
+from organism.text.grounding.claims import Claim, claims
+from organism.text.grounding.document import Judged, Sources, dangling, is_own, judge, sought
+from organism.text.grounding.evidence import Evidence
+
+MAX_BYTES = 500_000
+_PASSAGES = 5
+
+
+def judge_file(ctx: FacultyContext, file: Path, notices: list[str]) -> list[Judged]:
+    text, signature = _read(file), ctx.settings.write.signature
+    try:
+        task = str(frontmatter.parse(text)[0].get("task", ""))
+    except ValueError as error:
+        raise InputError(f"In {file}, {error}.", "Correct it, or remove it.") from error
+    said = claims(text, signature)
+    if own := sum(is_own(claim) and claim.states for claim in said):
+        notices.append(f"Marked as your own, and not checked: {own}.")
+    if task and ctx.mind.task(task):
+        sources = Sources(ctx.mind.sources(task), ctx.mind.read(task, "research.md") or "")
+        return judge(text, sources, signature)
+
+    notes = footnotes(text)
+    if any(note.source for note in notes.values()):
+        notices.append("Its citations cannot be followed: its task is not in this workspace.")
+    notices.append("It was checked against the notes.")
+    path, evidence = file.resolve().as_posix(), cache(Evidence)
+
+    def in_notes(claim: Claim) -> Judged:
+        passages = ctx.memory.search(claim.text[:1000], k=4 * _PASSAGES).passages
+        # A note is no evidence for itself.
+        others = [p for p in passages if not p.stale and not path.endswith(f"/{p.source}")]
+        named = [(p.source, evidence(p.text, (p.title, *p.headings))) for p in others[:_PASSAGES]]
+        return sought(claim, named, "Nothing like it was found in the notes.")
+
+    return [
+        Judged(claim, "unsupported", broken) if broken else in_notes(claim)
+        for claim in said
+        if (broken := dangling(claim, notes)) or (claim.states and not is_own(claim))
+    ]
+
+
+def _read(file: Path) -> str:
+    try:
+        with file.open("rb") as opened:
+            data = opened.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise InputError(f"{file} is over the limit of {MAX_BYTES // 1000} kB.", "Split it.")
+        return decode(data)
+    except OSError as error:
+        raise InputError(f"Cannot read {file}: {error.strerror}.", "Check the path.") from error
+    except ValueError as error:
+        raise InputError(f"Cannot read {file}: {error}.", "Save it as UTF-8 text.") from error

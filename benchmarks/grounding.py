@@ -1,0 +1,196 @@
+"""How well `grounding` tells a supported sentence from one that is not, with no Claude.
+
+    python benchmarks/grounding.py DATA [--nli MODEL] [--only labelled|corrupted] [--show]
+
+Labelled claims are DATA/{wice,expertqa}/dev.jsonl, sent through `brain grounding --batch`.
+Corruptions are seeded edits to sentences of the English notes and collections in DATA, each
+checked as an article that cites its passage. Exits 1 if the default misses a target.
+"""
+
+import argparse
+import json
+import random
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from pathlib import Path
+
+from corpora import rows
+
+from organism.text.citations import KeptSource, reference, source_id
+from organism.text.grounding.document import Sources, judge
+from organism.text.markdown import blocks
+from organism.text.research import Finding, write_research
+from organism.text.sentences import Sentence, sentences
+
+AUC = {"wice": 0.76, "expertqa": 0.63}
+MOST_UNSUPPORTED, MOST_FLAGGED = 0.10, 0.35
+EXACT, REVERSED = 0.98, 0.80
+EACH = 100
+# Written apart from the rules' list, and not kept in step with it.
+PAIRS = """increased/decreased increases/reduces higher/lower more/less before/after larger/smaller
+    above/below north/south first/last faster/slower positive/negative most/least early/late
+    won/lost always/never upregulated/downregulated inner/outer top/bottom mutable/immutable
+    ascending/descending promotes/inhibits best/worst longer/shorter rising/falling"""
+TURNS = {a: b for pair in PAIRS.split() for a, b in (pair.split("/"), pair.split("/")[::-1])}
+
+Edit = Callable[[Sentence, random.Random], str | None]
+
+
+def figure(sentence: Sentence, chance: random.Random) -> str | None:
+    found = list(re.finditer(r"(?<![\w.,])\d+", sentence.text))
+    if not found or "`" in sentence.markdown or sentence.links:
+        return None
+    at = chance.choice(found)
+    changed = int(at[0]) + chance.randint(1, 9)
+    return f"{sentence.text[: at.start()]}{changed}{sentence.text[at.end() :]}"
+
+
+def quote(sentence: Sentence, chance: random.Random) -> str | None:
+    quoted = re.search(r'[“"](\w[^“”"`]+)[”"]', sentence.text)
+    if not quoted or "`" in sentence.markdown:
+        return None
+    words = quoted[1].split()
+    words[chance.randrange(len(words))] = chance.choice(["simple", "modern", "whole", "real"])
+    return sentence.text.replace(quoted[0], f"“{' '.join(words)}”")
+
+
+def link(sentence: Sentence, chance: random.Random) -> str | None:
+    links = [each for each in sentence.links if each.startswith("http")]
+    changed = f"{links[0].partition('#')[0].rstrip('/')}/{chance.randint(2, 99)}" if links else ""
+    return f"[{sentence.markdown}]({changed})" if links else None
+
+
+def negation(sentence: Sentence, _: random.Random) -> str | None:
+    for pattern, to in ((r" not\b(?! only)", ""), (r"\b(is|are|was|were|can|will) ", r"\1 not ")):
+        if re.search(pattern, sentence.markdown):
+            return re.sub(pattern, to, sentence.markdown, count=1)
+    return None
+
+
+def direction(sentence: Sentence, _: random.Random) -> str | None:
+    return re.sub(
+        rf"(?<= )({'|'.join(TURNS)})\b", lambda m: TURNS[m[0]], sentence.markdown, count=1
+    )
+
+
+def passages(data: Path) -> Iterator[list[str]]:
+    """Each collection's passages, in order."""
+    for name in ("scifact", "xquad-en"):
+        yield [row["text"] for row in rows(data / name / "corpus.jsonl")[:300]]
+    for name in ("rust-book", "foam-docs"):
+        texts = [path.read_text("utf-8") for path in sorted((data / name).rglob("*.md"))]
+        parts = (part for text in texts for part in re.split(r"\n(?=## )", text))
+        yield [part for part in parts if len(part) < 4000 and len(blocks(part)) > 1]
+
+
+def verdict(sentence: str, label: int, texts: tuple[str, str]) -> str:
+    kept = [
+        KeptSource(id=source_id("n.md", text), kind="note", title="Note", origin="n.md", text=text)
+        for text in texts
+    ]
+    research = write_research("", [Finding(n, "", k, k.text) for n, k in enumerate(kept, 1)])
+    notes = "\n".join(f"[^{n}]: {reference(k, None)}" for n, k in enumerate(kept, 1))
+    found = judge(f"{sentence}[^{label}]\n\n{notes}", Sources({k.id: k for k in kept}, research))
+    verdicts = {each.verdict for each in found}
+    return next((v for v in ("unsupported", "doubtful", "uncited") if v in verdicts), "supported")
+
+
+def corrupted(data: Path, seed: int, show: bool) -> bool:
+    chance = random.Random(seed)
+    pool = [
+        (sentence, (text, following))
+        for texts in passages(data)
+        for text, following in pairwise(texts)
+        for sentence in sentences(text)
+        if sentence.kind in ("paragraph", "item") and 6 <= len(sentence.text.split()) <= 60
+    ]
+    edits: dict[str, tuple[Edit | None, int]] = {
+        **{edit.__name__: (edit, 1) for edit in (figure, quote, link, negation, direction)},
+        "neighbour": (None, 2),
+        "no source": (None, 7),
+        "verbatim": (None, 1),
+    }
+    flagged: dict[str, list[bool]] = {}
+    for name, (edit, label) in edits.items():
+        chance.shuffle(pool)
+        verdicts = []
+        for sentence, texts in pool:
+            text = edit(sentence, chance) if edit else sentence.markdown
+            if not text or (edit and text in (sentence.markdown, sentence.text)):
+                continue
+            verdicts.append(verdict(text, label, texts))
+            if show and (verdicts[-1] == "supported") != (name == "verbatim"):
+                print(f"    {text}\n      was: {sentence.text}")
+            if len(verdicts) == EACH * (5 if name == "verbatim" else 1):
+                break
+        flagged[name] = [each != "supported" for each in verdicts]
+        blocked = verdicts.count("unsupported")
+        print(f"{name:10} {len(verdicts)}: flagged {sum(flagged[name])}, unsupported {blocked}")
+    exact = [f for n in ("figure", "quote", "link", "neighbour", "no source") for f in flagged[n]]
+    turned = flagged["negation"] + flagged["direction"]
+    print(f"exact faults {share(exact):.1%}, reversals {share(turned):.1%}")
+    return share(exact) >= EXACT and share(turned) >= REVERSED and not any(flagged["verbatim"])
+
+
+def labelled(data: Path, nli: str | None, show: bool) -> bool:
+    met, verdicts = True, []
+    for name, target in AUC.items():
+        claims = rows(data / name / "dev.jsonl")
+        opinions = batch(claims, nli)
+        pairs = list(zip(claims, opinions, strict=True))
+        good = [opinion for claim, opinion in pairs if claim["supported"]]
+        bad = [opinion for claim, opinion in pairs if not claim["supported"]]
+        wins = sum(
+            (g["score"] > b["score"]) + (g["score"] == b["score"]) / 2 for g in good for b in bad
+        )
+        auc = wins / len(good) / len(bad)
+        rates = [share([each["verdict"] != "supported" for each in side]) for side in (good, bad)]
+        print(
+            f"{name:10} AUC {auc:.3f}; flags {rates[0]:.1%} of supported, {rates[1]:.1%} of others"
+        )
+        met &= auc >= target
+        verdicts += [opinion["verdict"] for opinion in good]
+        for opinion in good if show else ():
+            if opinion["verdict"] != "supported":
+                print("   ", opinion["verdict"], opinion["sentences"][0]["reasons"])
+    blocked = share([each == "unsupported" for each in verdicts])
+    flagged = share([each != "supported" for each in verdicts])
+    print(f"{len(verdicts)} supported claims: unsupported {blocked:.1%}, flagged {flagged:.1%}")
+    return bool(nli) or (met and blocked <= MOST_UNSUPPORTED and flagged <= MOST_FLAGGED)
+
+
+def batch(claims: list[dict[str, str]], nli: str | None) -> list[dict]:
+    lines = [json.dumps({key: row[key] for key in ("claim", "evidence")}) for row in claims]
+    with tempfile.TemporaryDirectory() as home:
+        Path(home, "brain.toml").write_text(f"[grounding]\nnli = {json.dumps(nli)}" if nli else "")
+        command = ["-m", "organism", "--workspace", home, "grounding", "--no-model", "--batch", "-"]
+        done = subprocess.run(
+            [sys.executable, *command], input="\n".join(lines), capture_output=True, text=True
+        )
+    opinions = [json.loads(line) for line in done.stdout.splitlines()]
+    if failed := [each for each in opinions if "score" not in each] or not opinions:
+        sys.exit(f"grounding failed: {done.stderr or str(failed)[:500]}")
+    return opinions
+
+
+def share(flags: list[bool]) -> float:
+    return sum(flags) / len(flags)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--nli", help="an entailment model that is on this machine")
+    parser.add_argument("--only", choices=("labelled", "corrupted"))
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--show", action="store_true", help="print the mistakes")
+    given = parser.parse_args()
+    results = [
+        given.only == "labelled" or corrupted(given.data, given.seed, given.show),
+        given.only == "corrupted" or labelled(given.data, given.nli, given.show),
+    ]
+    sys.exit(not all(results))
