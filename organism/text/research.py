@@ -10,10 +10,10 @@ from itertools import groupby
 
 from organism.text.analysis import language
 from organism.text.citations import SOURCE_ID, KeptSource, reference, source_id
-from organism.text.markdown import escape, hide, plain, prose
+from organism.text.markdown import blocks, escape, hide, plain, prose
 from organism.text.phrases import phrases
 from organism.text.quotes import stands_in
-from organism.text.sentences import sentences
+from organism.text.sentences import Sentence, sentences_of
 
 FIRST_TYPED = 101
 """Typed facts are numbered from here, so none can take the number of a deleted source."""
@@ -133,18 +133,31 @@ def _sort(
             own.append(text.strip("\n"))
             continue
         text = _QUOTE_MARK.sub("", text)
-        said = sentences(text)
+        said = _pieces(text)
         true = [s for s in said if source and stands_in(s.text, source.text)]
         if source and len(true) == len(said):
             quotes.append(text)
             continue
-        quotes.append(" ".join(s.markdown for s in true))
-        for sentence in (s for s in said if s not in true):
-            if any(stands_in(sentence.text, k.text) for k in kept.values() if k.kind != "typed"):
-                left_out.append(f"“{sentence.text}” is not under its source")
+        for code, run in groupby(true, key=lambda piece: piece.kind == "code"):
+            quotes.append(("\n\n" if code else " ").join(piece.markdown for piece in run))
+        for piece in (s for s in said if s not in true):
+            if any(stands_in(piece.text, k.text) for k in kept.values() if k.kind != "typed"):
+                left_out.append(f"“{piece.text}” is not under its source")
             else:
-                own.append(sentence.markdown)
+                own.append(piece.markdown)
     return _joined(quotes), _joined([part for part in own if plain(part).strip()])
+
+
+def _pieces(text: str) -> list[Sentence]:
+    """Its sentences and its code blocks, in order: edited code is the user's own too."""
+    parsed = blocks(text)
+    pieces = sentences_of(parsed)
+    for index, block in enumerate(parsed):
+        if block.kind == "code" and block.text.strip():
+            fence = "`" * max([2, *map(len, re.findall("`+", block.text))]) + "`"
+            code = f"{fence}{block.label.replace('`', '')}\n{block.text}\n{fence}"
+            pieces.append(Sentence(block.text, code, block.lines, kind="code", block=index))
+    return sorted(pieces, key=lambda piece: piece.block)
 
 
 def _joined(parts: list[str]) -> str:

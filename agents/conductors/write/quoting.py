@@ -13,6 +13,8 @@ from organism.text.sentences import sentences_of
 
 Lines = tuple[int, int]
 
+_LONGEST = 8_000
+
 
 @dataclass(frozen=True)
 class Quote:
@@ -33,6 +35,11 @@ class _Unit:
 
 
 def whole(passage: Passage) -> Quote:
+    """All of it, or the opening of one that has no breaks and would fill a prompt."""
+    if len(passage.text) > _LONGEST and (
+        opening := locate(passage, plain(passage.text)[:_LONGEST])
+    ):
+        return opening
     return Quote(passage, passage.text.strip("\n"), passage.lines)
 
 

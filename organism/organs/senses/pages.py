@@ -3,6 +3,7 @@
 import re
 import threading
 import unicodedata
+import warnings
 from contextlib import closing
 from urllib.parse import unquote, urlsplit
 
@@ -69,7 +70,8 @@ def _decoded(download: Download) -> str:
 
 
 def _html(html: str) -> tuple[str, str]:
-    import trafilatura
+    with warnings.catch_warnings(action="ignore"):  # Its own downloader misses SOCKS support.
+        import trafilatura
 
     if (tree := trafilatura.load_html(html)) is None:
         return "", ""
