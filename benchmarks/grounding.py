@@ -167,7 +167,7 @@ def batch(claims: list[dict[str, str]], nli: str | None) -> list[dict]:
     lines = [json.dumps({key: row[key] for key in ("claim", "evidence")}) for row in claims]
     with tempfile.TemporaryDirectory() as home:
         Path(home, "brain.toml").write_text(f"[grounding]\nnli = {json.dumps(nli)}" if nli else "")
-        command = ["-m", "organism", "--workspace", home, "grounding", "--no-model", "--batch", "-"]
+        command = ["-m", "organism", "--workspace", home, "grounding", "--no-model", "--batch"]
         done = subprocess.run(
             [sys.executable, *command], input="\n".join(lines), capture_output=True, text=True
         )

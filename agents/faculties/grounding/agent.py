@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from organism import FacultyContext
+from organism import FacultyContext, InputError
 from organism.text.grounding.claims import single
 from organism.text.grounding.document import Judged, compared
 from organism.text.grounding.evidence import Evidence
@@ -15,10 +15,12 @@ from .files import judge_file
 
 def run(request: GroundingRequest, ctx: FacultyContext) -> GroundingOpinion:
     notices: list[str] = []
-    if request.file:
+    if request.file and request.claim is None and request.evidence is None:
         judged = judge_file(ctx, request.file, notices)
+    elif not request.file and (request.claim or "").strip() and request.evidence is not None:
+        judged = [compared(single(request.claim or ""), Evidence(request.evidence))]
     else:
-        judged = [compared(single(request.claim or ""), Evidence(request.evidence or ""))]
+        raise InputError("Give a file, or else both a claim and its evidence.")
     scores = [_score(ctx, each) for each in judged]
     reworded = {
         n: each for n, each in enumerate(judged) if each.support and not each.support.verbatim

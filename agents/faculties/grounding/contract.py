@@ -1,7 +1,7 @@
 from textwrap import fill
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from organism import Opinion, Positional, Record, Request, UserPath
 
@@ -49,15 +49,6 @@ class GroundingRequest(Request[GroundingOpinion]):
     evidence: str | None = Field(
         None, max_length=1_000_000, description="The text to check the claim against"
     )
-
-    @model_validator(mode="after")
-    def _one_subject(self) -> Self:
-        given = (self.file is not None, self.claim is not None, self.evidence is not None)
-        if given not in ((True, False, False), (False, True, True)):
-            raise ValueError("give a file, or else both claim and evidence")
-        if self.claim is not None and not self.claim.strip():
-            raise ValueError("the claim is empty")
-        return self
 
 
 def _finding(sentence: GroundedSentence) -> str:

@@ -1,0 +1,90 @@
+import pytest
+
+from organism.text.citations import KeptSource, reference, source_id, without_own_marks
+from organism.text.grounding.claims import single
+from organism.text.grounding.document import Sources, compared, judge
+from organism.text.grounding.evidence import Evidence
+from organism.text.research import Finding, write_research
+
+PORTS = "| Port | Range (m) |\n|---|---|\n| Brest | 7 |\n| Fundy | 16 |"
+MOON = "The Moon raises two bulges of water. Spring tides are 20% higher than average."
+NEAPS = "Neap currents are weak near [the coast](https://example.org/neaps)."
+
+
+@pytest.mark.parametrize(
+    ("claim", "evidence", "verdict"),
+    [
+        ("The bay has 1000 boats.", "The bay holds 1,000 boats.", "supported"),
+        ("Sales grew five percent.", "Sales grew 5% in all.", "supported"),
+        ("The town has 1.5 million people.", "The town has 1,500,000 people.", "supported"),
+        ('She called it "a slow wave".', "She called it “a slow wave” once.", "supported"),
+        ("In 2019 the harbour flooded.", "# Report 2019\n\nThe harbour flooded.", "supported"),
+        ("Set `port = 99` in the config.", "Set the port in the config.", "supported"),
+        ("La marea sube 1.500 metros al año.", "La marea sube 1500 metros al año.", "supported"),
+        ("The moon is the cause of tides.", "La luna es la causa de las mareas.", "supported"),
+        ("The bay has 100 boats.", "The bay has 1,000 boats.", "unsupported"),
+        ("The town has 2 billion people.", "The town has 2 million people.", "unsupported"),
+        ("The bay has six boats.", "The bay has five boats.", "unsupported"),
+        ("The water was at -4 degrees.", "The water was at 4 degrees.", "unsupported"),
+        ("潮差为12米。", "潮差为16米。", "unsupported"),
+        ("She called it “a fast wave”.", "She called it “a slow wave”.", "unsupported"),
+        ("The bay has about 1,000 boats.", "The bay has 1,024 boats.", "doubtful"),
+        ("Ann has 3 boats and Bo has 5 cars.", "Ann has 5 boats and Bo has 3 cars.", "doubtful"),
+        ("Tides were explained by Kepler.", "Tides were explained by Newton.", "doubtful"),
+        ("Kepler explained the tides.", "Newton explained the tides.", "doubtful"),
+        ("Lakes have large tides.", "Lakes don't have large tides.", "doubtful"),
+        ("Lakes have large tides.", "No lakes have large tides.", "doubtful"),
+        ("La marea no sube por la luna.", "La marea sube por la luna.", "doubtful"),
+        ("Spring tides are 20% lower than average.", MOON, "doubtful"),
+        ("Whales migrate along warm coasts.", MOON, "doubtful"),
+        ("The range at Brest is 16 m.", PORTS, "doubtful"),
+        ("The range at Brest is 7 m, and at Fundy 16 m.", PORTS, "supported"),
+    ],
+)
+def test_a_claim_against_its_evidence(claim, evidence, verdict):
+    assert compared(single(claim), Evidence(evidence)).verdict == verdict
+
+
+def judged(body):
+    kept = [
+        KeptSource(id=source_id("n", text), kind="note", title=title, origin="n", text=text)
+        for title, text in (("Moon", MOON), ("Neaps", NEAPS))
+    ]
+    research = write_research("", [Finding(n, "", k, k.text) for n, k in enumerate(kept, 1)])
+    notes = "\n".join(f"[^{n}]: {reference(k, None)}" for n, k in enumerate(kept, 1))
+    return judge(
+        f"---\ntask: t\n---\n{body}\n\n{notes}", Sources({k.id: k for k in kept}, research)
+    )
+
+
+@pytest.mark.parametrize(
+    ("body", "verdicts"),
+    [
+        ("The Moon raises two bulges. Spring tides are 20% higher.[^1]", ["supported"] * 2),
+        ("I sailed 40 miles in 2019. The Moon raises two bulges.[^1]", ["uncited", "supported"]),
+        ("The Moon raises three bulges. Spring tides are higher.[^1]", ["doubtful", "supported"]),
+        ("The Moon raises two bulges.[^7]", ["unsupported"]),
+        ("See [this](https://example.org/other).", ["unsupported"]),
+        ("Neap currents are [weak](https://example.org/neaps/).[^2]", ["supported"]),
+        ("The Moon raises [two bulges](https://example.org/neaps).[^1]", ["unsupported"]),
+        ("I sailed 40 miles in 2019.[^own]", []),
+        ("# 3 Tides\n\n### Why 2 of them matter\n\nWhy do 2 tides come each day?", []),
+        ("Let's look at how the water moves next.\n\n#tides #ocean #moon", []),
+        (":::note Three facts about spring tides\n:::\n\n![A bay](image: 3 boats. At dawn)", []),
+        ("```\nx = 12 [^7] https://example.org/x\n```", []),
+        ("Written from my notes with organism-brain.", []),
+    ],
+)
+def test_what_each_sentence_of_an_article_needs(body, verdicts):
+    assert [each.verdict for each in judged(body)] == verdicts
+
+
+def test_a_fact_cited_to_its_neighbour_names_the_right_source_and_its_line():
+    [found] = judged("\nThe Moon raises bulges of water.[^2]")
+    assert (found.verdict, found.claim.line) == ("doubtful", 5)
+    assert "[^1], Moon" in found.reasons[-1]
+
+
+def test_own_marks_are_removed_outside_code():
+    text = "Mine.[^own] Also mine [^OWN]. `[^own]` Cited.[^1]\n\n[^own]: me"
+    assert without_own_marks(text) == "Mine. Also mine. `[^own]` Cited.[^1]\n"
