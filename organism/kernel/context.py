@@ -12,6 +12,7 @@ from organism.kernel import graph, guard, loader
 from organism.kernel.body import View
 from organism.kernel.contract import Answer, Decision, Opinion, Request
 from organism.kernel.registry import Agent
+from organism.record import Record
 from organism.text.analysis import language
 
 if TYPE_CHECKING:
@@ -176,6 +177,11 @@ class ConductorContext(_Context):
     def status(self, message: str) -> None:
         """Tell whoever is watching what is happening."""
         self._journal.emit("status", {"message": message})
+
+    def review(self, iteration: int, issues: Sequence[Record]) -> None:
+        """Tell whoever is watching what a review found."""
+        found = [issue.model_dump(mode="json") for issue in issues]
+        self._journal.emit("review", {"iteration": iteration, "issues": found})
 
     def artifact(self, path: Path) -> None:
         """Announce a finished file."""

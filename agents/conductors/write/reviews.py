@@ -42,6 +42,7 @@ def review(job: Job, number: int) -> list[OpenIssue]:
     listed = [issue.model_dump() for issue in issues]
     text = json.dumps({"iteration": number, "issues": listed}, indent=2, ensure_ascii=False)
     job.write(f"reviews/{number}.json", text + "\n")
+    job.ctx.review(number, issues)
     return issues
 
 

@@ -41,7 +41,7 @@ def resumes_cleanly(brain, author, workspace):
     assert len(set(finished)) == len(finished) == done["usage"]["calls"]
 
 
-@pytest.mark.parametrize("name", ["run", "guideline", "research", "draft", "save"])
+@pytest.mark.parametrize("name", ["run", "guideline", "research", "draft", "review", "save"])
 def test_killed_at_the_end_of_a_stage(brain, author, workspace, name):
     child = subprocess.run([sys.executable, "-c", DIE_AFTER, name, *WRITE], capture_output=True)
     assert child.returncode == -signal.SIGKILL, child.stderr
