@@ -30,8 +30,9 @@ def compared(claim: Claim, evidence: Evidence, sources: Sequence[str] = ()) -> J
 
 def sought(claim: Claim, candidates: Iterable[tuple[str, Evidence]], absent: str) -> Judged:
     """A sentence that cites nothing, against named texts that might bear on it."""
+    # The likest sentence decides even if it disagrees, or any loose match would hide a mistake.
     close = [
-        (each.support.verbatim, each.support.score(), each)
+        (each.support.verbatim, (each.support.likeness, not each.reasons), each)
         for name, evidence in candidates
         if (each := compared(claim, evidence, [name])).support and each.support.focus >= CLOSE
     ]

@@ -18,6 +18,8 @@ _QUOTATION = re.compile(
 )
 _OMISSION = re.compile(r"…|\.\.\.|\. \. \.|\[[^\[\]]{0,80}\]")
 _NAME = re.compile(r"(?<![\w'’])[^\W\d_]\w*+")
+_NUMBERED = re.compile(r"\b([A-Za-z]++-?)(\d++)\b")
+_YEAR = re.compile(r"1\d{3}|20\d\d")
 _CLAUSE = re.compile(r"[;,] | (?:and|but|while|whereas|against|versus) ")
 
 
@@ -56,9 +58,11 @@ def figure_faults(
     ours = figures(claim.prose, code)
     stated = held(claim.text, code)
     theirs = figures(copied.text, evidence.language) if copied else []
-    displaced = [each for each in theirs if not each.values & stated]
-    instead = f" Its nearest sentence has {displaced[0].shown}." if displaced else ""
+    unsaid = [each for each in theirs if not each.values & stated]
     for figure in ours:
+        is_year = bool(_YEAR.fullmatch(figure.shown))
+        displaced = [each for each in unsaid if bool(_YEAR.fullmatch(each.shown)) == is_year]
+        instead = f" Its nearest sentence has {displaced[0].shown}." if displaced else ""
         if figure.values & evidence.values:
             if copied and displaced and not figure.values & held(copied.text, evidence.language):
                 yield Fault(f"The source has {figure.shown} only elsewhere.{instead}")
@@ -110,6 +114,15 @@ def missing_names(claim: Claim, evidence: Evidence) -> list[str]:
         # Egypt and Egyptian are one name.
         if not (name.isalpha() and len(name) > 5 and f" {name[:5].casefold()}" in evidence.words)
     ]
+
+
+def renumbered_names(claim: Claim, span: Span) -> Iterator[Fault]:
+    """A name like i64, where the nearest span has i32."""
+    ours, theirs = (dict.fromkeys(_NUMBERED.findall(t)) for t in (claim.text, span.text))
+    for letters, number in (name for name in ours if name not in theirs):
+        others = [n for same, n in theirs if same == letters and (same, n) not in ours]
+        if others:
+            yield Fault(f"It has {letters}{number} where the source has {letters}{others[0]}.")
 
 
 def _opens(text: str, at: int) -> bool:

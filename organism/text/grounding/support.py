@@ -32,6 +32,8 @@ class Support:
     spans: tuple[str, ...] = ()
     """Nearest first."""
     verbatim: bool = False
+    likeness: float = 0.0
+    """How alike the claim's terms and its nearest span's are, from 0 to 1."""
     translated: bool = False
     """The two are in different languages, so their words were not compared."""
 
@@ -58,7 +60,7 @@ def support(claim: Claim, evidence: Evidence) -> Support:
     shown = tuple(span.shown for span in spans)
     faults = list(exact.link_faults(claim, evidence))
     if fold(claim.text) in evidence.whole_sentences:
-        return Support(tuple(faults), 1, 1, (claim.text,), verbatim=True)
+        return Support(tuple(faults), 1, 1, (claim.text,), verbatim=True, likeness=1)
 
     def share(held: frozenset[str]) -> float:
         return len(wanted & held) / len(wanted) if wanted else 1
@@ -77,16 +79,21 @@ def support(claim: Claim, evidence: Evidence) -> Support:
         if overlap < WEAK or not spans:
             faults.append(Fault("Few of its words are in the source."))
         if names := exact.missing_names(claim, evidence) or _new_subject(claim, copied, evidence):
-            faults.append(Fault(f"The source does not name {', '.join(names)}."))
+            faults.append(Fault(f"The source does not mention {', '.join(names)}."))
         if copied or (spans and share(spans[0].terms) >= 0.5):
             faults += map(Fault, _reversed(claim, spans, wanted, code))
-    return Support(tuple(dict.fromkeys(faults)), overlap, focus, shown, translated=translated)
+            faults += exact.renumbered_names(claim, spans[0])
+    nearest = spans[0].terms if spans else frozenset()
+    likeness = len(wanted & nearest) / max(len(wanted | nearest), 1)
+    unique = tuple(dict.fromkeys(faults))
+    return Support(unique, overlap, focus, shown, likeness=likeness, translated=translated)
 
 
 def _copies(claim: Claim, span: Span) -> bool:
     """Whether nearly all the claim's words are this span's."""
-    said, held = tokens(claim.text), set(tokens(span.text))
-    missing = sum(word not in held for word in said)
+    said = tokens(claim.text)
+    held = {word.removesuffix("s") for word in tokens(span.text)}
+    missing = sum(word.removesuffix("s") not in held for word in said)
     return len(said) > 2 and missing <= max(1, (1 - _COPY) * len(said))
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from organism.text.citations import KeptSource, reference, source_id, without_own_marks
 from organism.text.grounding.claims import single
-from organism.text.grounding.document import Sources, compared, judge
+from organism.text.grounding.document import Sources, compared, judge, sought
 from organism.text.grounding.evidence import Evidence
 from organism.text.research import Finding, write_research
 
@@ -31,6 +31,7 @@ NEAPS = "Neap currents are weak near [the coast](https://example.org/neaps)."
         ("The bay has about 1,000 boats.", "The bay has 1,024 boats.", "doubtful"),
         ("Ann has 3 boats and Bo has 5 cars.", "Ann has 5 boats and Bo has 3 cars.", "doubtful"),
         ("Tides were explained by Kepler.", "Tides were explained by Newton.", "doubtful"),
+        ("The default type is i64.", "The default type is i32. There is also i64.", "doubtful"),
         ("Kepler explained the tides.", "Newton explained the tides.", "doubtful"),
         ("Lakes have large tides.", "Lakes don't have large tides.", "doubtful"),
         ("Lakes have large tides.", "No lakes have large tides.", "doubtful"),
@@ -88,3 +89,13 @@ def test_a_fact_cited_to_its_neighbour_names_the_right_source_and_its_line():
 def test_own_marks_are_removed_outside_code():
     text = "Mine.[^own] Also mine [^OWN]. `[^own]` Cited.[^1]\n\n[^own]: me"
     assert without_own_marks(text) == "Mine. Also mine. `[^own]` Cited.[^1]\n"
+
+
+def test_a_loose_match_in_one_note_does_not_hide_a_contradiction_in_another():
+    notes = {
+        "loose": Evidence("Boats leave the harbour. A storm is not rare."),
+        "exact": Evidence("Boats leave the harbour in a storm."),
+    }
+    claim = single("Boats do not leave the harbour in a storm.")
+    found = sought(claim, notes.items(), "")
+    assert (found.verdict, found.sources) == ("doubtful", ("exact",))
