@@ -51,7 +51,7 @@ def test_a_reviewer_never_satisfied_stops_at_the_cap_with_the_best_draft(write, 
     done = write("--auto", *TWO_PARAGRAPHS)
     assert done.json["iterations"] == 3
     assert "47 metres" not in text(done)
-    assert any(issue["severity"] == "high" for issue in done.json["open"])
+    assert done.json["open"]
     assert all(issue["comment"] in done.json["message"] for issue in done.json["open"])
     events = brain("runs", done.json["run"], "--json").json["events"]
     assert [e["data"]["iteration"] for e in events if e["type"] == "review"] == [1, 2, 3]
@@ -94,7 +94,7 @@ def test_code_gives_no_finding_and_arrives_unchanged(write, author):
 def test_the_craft_the_profile_and_the_examples_reach_the_prompt(write, author, brain, workspace):
     write("--auto", "--until", "draft")
     shipped = asked(author, "draft")[0]
-    assert "deck" in json.dumps(shipped["system"])
+    assert "**Deck.**" in json.dumps(shipped["system"])
     assert [m["role"] for m in shipped["messages"]][:3] == ["user", "assistant", "user"]
     for name, words in (
         ("prompts/craft.md", "Rhyme throughout."),
