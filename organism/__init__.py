@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from organism.kernel.steps import Ask as Ask
     from organism.kernel.steps import HandOff as HandOff
     from organism.kernel.steps import Next as Next
+    from organism.kernel.steps import Relay as Relay
     from organism.kernel.steps import Step as Step
     from organism.organs.hands.protocol import Hands as Hands
     from organism.organs.heart.protocol import Heart as Heart
@@ -36,10 +37,12 @@ if TYPE_CHECKING:
     from organism.organs.memory.protocol import Memory as Memory
     from organism.organs.memory.protocol import MemoryView as MemoryView
     from organism.organs.memory.protocol import Passage as Passage
+    from organism.organs.mind.protocol import Example as Example
     from organism.organs.mind.protocol import KeptSource as KeptSource
     from organism.organs.mind.protocol import Mind as Mind
     from organism.organs.mind.protocol import MindView as MindView
     from organism.organs.mind.protocol import Profile as Profile
+    from organism.organs.mind.protocol import ProfileRules as ProfileRules
     from organism.organs.senses.protocol import Hit as Hit
     from organism.organs.senses.protocol import Page as Page
     from organism.organs.senses.protocol import Senses as Senses
@@ -52,11 +55,11 @@ _EXPORTS = {
     "kernel.context": "ConductorContext FacultyContext",
     "kernel.contract": "Answer Checkpoint Decision Flag Opinion Positional Request UserPath",
     "kernel.model.prompt": "Prompt Tool render",
-    "kernel.steps": "Ask HandOff Next Step",
+    "kernel.steps": "Ask HandOff Next Relay Step",
     "organs.hands.protocol": "Hands",
     "organs.heart.protocol": "Heart Reason",
     "organs.memory.protocol": "Memory MemoryView Passage",
-    "organs.mind.protocol": "KeptSource Mind MindView Profile",
+    "organs.mind.protocol": "Example KeptSource Mind MindView Profile ProfileRules",
     "organs.senses.protocol": "Hit Page Senses Unread",
     "record": "Record",
 }

@@ -150,8 +150,8 @@ def _article(piece: Piece, asked: Requirements) -> Iterator[Finding]:
     shaped = bool(asked.counts.keys() & {"paragraphs", "sentences", "bullets"}) and not (
         asked.refuses("bullets") and not asked.counts.keys() & {"paragraphs", "sentences"}
     )
-    size = asked.counts.get("characters")
-    shaped |= 0 < (asked.words or 0) < _SHORT_PIECE or bool(size and size.most)
+    characters = asked.counts.get("characters")
+    shaped |= 0 < (asked.words or 0) < _SHORT_PIECE or bool(characters and characters.most)
     bare_top = shaped or asked.headings is False or "deck" in asked.counts
     if piece.title and not piece.deck and not bare_top:
         yield _at(piece, top, "deck", "medium", "Put a one-line `###` deck under the title.")

@@ -26,7 +26,9 @@ STOCK = {
     r"|underscor(?:es?|ing) the (?:importance|need)": (
         "This praises the subject and tells nothing. Say what it does."
     ),
-    r"(?:isn't|is not|it's not|aren't) (?:just|merely|only) [^.;—]{1,60}[,;—] ?(?:it's|they're)": (
+    # "Not just red, it's always red" sharpens a fact, and "also" adds one.
+    r"(?:isn't|is not|it's not|aren't) (?:just|merely|only) [^.;—]{1,60}[,;—] ?(?:it's|they're)"
+    r"(?! (?:also|always|never)\b)": (
         "This knocks down a claim that nobody made. State the second half."
     ),
     r"^in conclusion|only time will tell|the future (?:looks|is) bright"

@@ -1,7 +1,8 @@
-"""Bring Memory up to date with the notes on disk."""
+"""Bring Memory up to date with the notes on disk, or draft a voice from past writing."""
 
 from organism import ConductorContext, InputError
 
+from . import voice
 from .contract import IngestDecision, IngestedFolder, IngestRequest
 
 
@@ -9,6 +10,17 @@ def run(request: IngestRequest, ctx: ConductorContext) -> IngestDecision:
     ingesting = bool(request.paths) or request.topic is not None or request.public is not None
     if ingesting + request.list_folders + (request.forget is not None) > 1:
         raise InputError("--list and --forget each stand alone.", "Run them as separate commands.")
+    if request.voice is not None:
+        if not request.paths:
+            raise InputError(
+                "--voice needs your writing.", "Run: brain ingest FOLDER --voice NAME."
+            )
+        if request.topic is not None or request.public is not None:
+            raise InputError(
+                "--voice indexes nothing, so it takes no --topic or --public.",
+                "To cite this writing too, ingest it in a separate command.",
+            )
+        return voice.draft(request.voice, request.paths, ctx)
     if request.list_folders:
         return IngestDecision(folders=_folders(ctx))
     if request.forget is not None:

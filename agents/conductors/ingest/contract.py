@@ -32,6 +32,27 @@ class IngestedFolder(Record):
         return f"{self.path}: {', '.join(facts)}"
 
 
+class DraftedVoice(Record):
+    name: str
+    profile: UserPath
+    examples: list[UserPath]
+    pieces: int
+    words: int
+    earlier: list[UserPath]
+    """Copies of the files that were replaced."""
+
+    def show(self) -> str:
+        lines = [
+            f"Drafted a voice from {_count(self.pieces, 'piece')}, {self.words:,} words. "
+            "None of it was indexed, so none can be cited.",
+            f"Profile: {self.profile}",
+            *(f"Example: {path}" for path in self.examples),
+            *(f"Replaced, and kept as: {path}" for path in self.earlier),
+            f"Correct the profile, then: brain write TOPIC --profile {self.name}",
+        ]
+        return "\n".join(lines)
+
+
 class IngestDecision(Decision):
     added: int = 0
     updated: int = 0
@@ -45,6 +66,7 @@ class IngestDecision(Decision):
     notice: str | None = None
     folders: list[IngestedFolder] | None = None
     """With `--list`, the ingested folders; with `--forget`, those that remain."""
+    voice: DraftedVoice | None = None
 
     def cautious(self) -> bool:
         return bool(self.skipped)
@@ -59,6 +81,8 @@ class IngestDecision(Decision):
         return "\n".join(filter(None, [self.notice, *lines]))
 
     def _summary(self) -> str:
+        if self.voice:
+            return self.voice.show()
         changes = self.model_dump(include={"added", "updated", "removed", "unchanged"})
         notes = ", ".join(f"{count} {change}" for change, count in changes.items() if count)
         if not notes:
@@ -76,6 +100,9 @@ class IngestRequest(Request[IngestDecision]):
     )
     public: bool | None = Field(
         default=None, description="Whether published writing may cite these notes."
+    )
+    voice: str | None = Field(
+        default=None, description="Draft a profile of this name from your writing. Indexes nothing."
     )
     no_embed: bool = Field(default=False, description="Build only the word index.")
     list_folders: Annotated[bool, Flag("--list")] = Field(

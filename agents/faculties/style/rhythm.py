@@ -11,9 +11,12 @@ from organism.text.requirements import Requirements
 from organism.text.sentences import Sentence
 
 _ARTICLES = {"the", "a", "an"}
+_CASES = {"if", "when"}
+"""Sentences that list cases open alike on purpose."""
 _EVEN_RUN = 8
 _EVEN = 0.13
 """The deviation of sentence lengths, as a share of their mean, under which prose drones."""
+_LONG = 20
 _WORDS_TO_A_DASH = 60
 
 
@@ -77,7 +80,7 @@ def _openings(piece: Piece, stretch: list[Sentence]) -> Iterator[Finding]:
         return " ".join(first if first and first[0] in _ARTICLES else first[:1])
 
     for opener, group in groupby(stretch, opening):
-        if opener and len(run := list(group)) >= 3:
+        if opener and opener not in _CASES and len(run := list(group)) >= 3:
             comment = f'{len(run)} sentences in a row open with "{opener}". Recast some.'
             yield _at(piece, run[0], "repeated-opening", "medium" if run[3:] else "low", comment)
 
@@ -91,7 +94,9 @@ def _monotony(piece: Piece, stretch: list[Sentence]) -> Iterator[Finding]:
                 f"{_EVEN_RUN} sentences in a row have about {mean(run):.0f} words each. "
                 "Join two, or cut one short."
             )
-            yield _at(piece, stretch[start], "monotony", "medium", comment)
+            # Long sentences of one length go unnoticed; short ones hammer.
+            severity: Severity = "medium" if mean(run) < _LONG else "low"
+            yield _at(piece, stretch[start], "monotony", severity, comment)
             return
 
 

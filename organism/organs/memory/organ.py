@@ -19,6 +19,7 @@ from organism.organs.memory.protocol import (
     Passage,
     Search,
     Standing,
+    Texts,
     Topic,
 )
 from organism.organs.memory.roots import Roots
@@ -107,6 +108,11 @@ class MemoryOrgan:
         roots = Roots(self._roots_file)
         with self._snapshot() as db:
             return folders(db, roots, self._exclusions(roots))
+
+    def read(self, paths: Sequence[Path], limit: int) -> Texts:
+        from organism.organs.memory.sampling import sample
+
+        return sample(self._workspace, paths, limit)
 
     def ingest(
         self,

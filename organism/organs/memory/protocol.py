@@ -102,6 +102,16 @@ class Folder(Record):
 Standing = Literal["public", "private", "gone"]
 
 
+class Texts(Record):
+    """Files that were read and not indexed."""
+
+    texts: dict[str, str]
+    """Each file's Markdown, without its front matter, by path."""
+    skipped: list[Skipped]
+    unread: int
+    """How many files were beyond the limit."""
+
+
 class MemoryView(Protocol):
     """The read-only part of Memory."""
 
@@ -151,6 +161,9 @@ class Memory(MemoryView, Protocol):
 
         `topic` and `public` left as None keep what a known folder already has.
         """
+
+    def read(self, paths: Sequence[Path], limit: int) -> Texts:
+        """Read what `ingest` would, and keep nothing. Past `limit` files, an even sample."""
 
     def forget(self, path: Path) -> int:
         """Stop following an ingested path and erase its notes from the index. Returns how many."""

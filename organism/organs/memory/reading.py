@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from organism.organs.memory.passages import Cut
     from organism.text.markdown import Block
 
-__all__ = ["SUFFIXES", "Note", "Unread", "fingerprint", "read_note", "read_source"]
+__all__ = ["SUFFIXES", "Note", "Unread", "fingerprint", "read_markdown", "read_note", "read_source"]
 
 _TEXT = (*source.MARKDOWN, ".txt")
 _MAX_BYTES = {".html": 20_000_000, ".htm": 20_000_000, ".pdf": 200_000_000, ".docx": 100_000_000}
@@ -75,6 +75,18 @@ def read_note(
         aliases=source.aliases(document.fields),
         depends=document.depends,
     )
+
+
+def read_markdown(path: Path, root: Path, allowed: Callable[[Path], bool]) -> str:
+    """The note whole, as Markdown, or Unread."""
+    try:
+        document = _document(_content(path), path, root, allowed)
+    except (RecursionError, ValueError) as error:
+        raise Unread(f"It cannot be parsed: {str(error).rstrip('.')}.") from error
+    title, body = document.fields.get("title"), document.markdown.strip("\n")
+    if isinstance(title, str) and title.strip() and not body.lstrip().startswith("# "):
+        return f"# {' '.join(title.split())}\n\n{body}"
+    return body
 
 
 def _content(path: Path) -> str | bytes:

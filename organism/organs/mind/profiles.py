@@ -41,7 +41,7 @@ def save(root: Path, name: str, prose: str, rules: ProfileRules) -> tuple[Path, 
 
 def markdown_in(folder: Path) -> list[Path]:
     found = (file for file in folder.glob("*.[mM][dD]") if not file.name.startswith((".", "~")))
-    return sorted(file for file in found if file.is_file())
+    return sorted(file for file in found if file.is_file() and file.stem != "README")
 
 
 def read(path: Path) -> tuple[dict[str, Any], str]:
