@@ -37,12 +37,14 @@ if TYPE_CHECKING:
     from organism.organs.memory.protocol import Memory as Memory
     from organism.organs.memory.protocol import MemoryView as MemoryView
     from organism.organs.memory.protocol import Passage as Passage
+    from organism.organs.mind.protocol import Card as Card
     from organism.organs.mind.protocol import Example as Example
     from organism.organs.mind.protocol import KeptSource as KeptSource
     from organism.organs.mind.protocol import Mind as Mind
     from organism.organs.mind.protocol import MindView as MindView
     from organism.organs.mind.protocol import Profile as Profile
     from organism.organs.mind.protocol import ProfileRules as ProfileRules
+    from organism.organs.mind.protocol import Question as Question
     from organism.organs.senses.protocol import Hit as Hit
     from organism.organs.senses.protocol import Page as Page
     from organism.organs.senses.protocol import Senses as Senses
@@ -59,7 +61,7 @@ _EXPORTS = {
     "organs.hands.protocol": "Hands",
     "organs.heart.protocol": "Heart Reason",
     "organs.memory.protocol": "Memory MemoryView Passage",
-    "organs.mind.protocol": "Example KeptSource Mind MindView Profile ProfileRules",
+    "organs.mind.protocol": "Card Example KeptSource Mind MindView Profile ProfileRules Question",
     "organs.senses.protocol": "Hit Page Senses Unread",
     "record": "Record",
 }

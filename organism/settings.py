@@ -67,7 +67,13 @@ class GroundingSettings(_Section):
     """An entailment model, by name or folder. Needs the `nli` extra."""
 
 
+class JourneySettings(_Section):
+    persona: str = "brain"
+    """`brain`, `plain`, or a file's name in the workspace's personas/."""
+
+
 class Settings(_Section):
+    journey: JourneySettings = Field(default_factory=lambda: JourneySettings.model_construct())
     model: ModelSettings = Field(default_factory=lambda: ModelSettings.model_construct())
     notes: NotesSettings = Field(default_factory=lambda: NotesSettings.model_construct())
     embedding: EmbeddingSettings = Field(

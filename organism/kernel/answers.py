@@ -19,6 +19,8 @@ class Reply:
     """The id of the question that they saw, when the door knows it."""
     auto: bool = False
     model: str | None = None
+    by_person: bool = True
+    """False when an assistant sent it, and the door could not ask the person."""
 
 
 def match(checkpoint: Checkpoint | None, reply: Reply) -> str | None:
@@ -35,6 +37,9 @@ def match(checkpoint: Checkpoint | None, reply: Reply) -> str | None:
     if checkpoint.name == "compose":
         cause = "This run is waiting for the model's reply in a file, not for an answer."
         raise InputError(cause, f"Write {checkpoint.file}, then resume without --answer.")
+    if not reply.by_person and autonomy.needs_a_person(checkpoint.name):
+        cause = f"Only a person can answer this, and an assistant did: {checkpoint.question}"
+        raise InputError(cause, "It stays parked. Answer it in a terminal, with `brain resume`.")
     if not checkpoint.options:
         return reply.text
     typed = reply.text.strip().casefold()

@@ -50,6 +50,11 @@ def action(checkpoint: str, at: Level) -> Action:
     return chosen
 
 
+def needs_a_person(checkpoint: str) -> bool:
+    """Whether the table keeps this checkpoint for a person at every level."""
+    return checkpoint in _ROWS and action(checkpoint, "safe") == "park"
+
+
 def markdown() -> str:
     lines = [("checkpoint", "name in code", *LEVELS), ("---",) * 5]
     lines += [(r.label, ", ".join(f"`{name}`" for name in r.names), *r.actions) for r in TABLE]

@@ -4,14 +4,17 @@ import os
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, cast, get_args
 
+from pydantic import ValidationError
+
 from organism.errors import InputError, RuleError
 from organism.kernel import graph, guard, loader
 from organism.kernel.body import Body
 from organism.kernel.context import FacultyContext
-from organism.kernel.contract import Decision, Opinion, Request
+from organism.kernel.contract import Decision, Door, Opinion, Request
 from organism.kernel.failure import as_brain_error
 from organism.kernel.model.usage import Usage
 from organism.kernel.registry import Agent, Registry
+from organism.record import explain
 from organism.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -34,10 +37,12 @@ class Brain:
         registry: Registry | None = None,
         model: str | None = None,
         listener: "Listener" = lambda event: None,
+        door: Door = "command",
     ) -> None:
         self.workspace = workspace
         self.registry = registry or Registry.load(workspace)
         self.listener = listener
+        self._door = door
         self.organs = Body(workspace, readonly=False)
         self.views = Body(workspace, readonly=True)
         self._mode = _chosen_mode(model)
@@ -67,10 +72,28 @@ class Brain:
             raise RuleError(faculty.name, "typed-contract", cause, mend)
         return cast(Op, opinion)
 
-    def start(self, request: Request[D], *, auto: bool = False) -> D:
+    def request(self, agent: str, /, **fields: Any) -> Request[Any]:
+        """An agent's request, for a caller that knows the agent only by name."""
+        kind = loader.request_type(self.registry, self.registry.agent(agent))
+        try:
+            return kind.model_validate(fields)
+        except ValidationError as error:
+            raise InputError(
+                f"{agent}: {explain(error)}", f"See `brain {agent} --help`."
+            ) from error
+
+    def start(self, request: Request[D], *, auto: bool = False, by_person: bool = True) -> D:
         """Run a conductor until it ends or parks. A failure is a decision too."""
+        return cast(D, self.advance(self.accept(request, auto=auto, by_person=by_person)))
+
+    def advance(self, run: str) -> Decision:
+        """Drive a run that was accepted or cut off. This answers no question."""
         from organism.kernel.runner import Runner
 
+        return Runner(self, run).advance()
+
+    def accept(self, request: Request[Any], *, auto: bool = False, by_person: bool = True) -> str:
+        """Store a run without starting it, and return its id."""
         conductor = self._agent_for(request, "conductor")
         self._validate(conductor.name)
         if not self.workspace.exists:
@@ -80,8 +103,8 @@ class Brain:
         self.views = Body(self.workspace, readonly=True)
         mind = self.organs.mind
         stored = request.model_dump_json(by_alias=True, context={"paths": mind})
-        run = mind.store.create(conductor.name, stored, auto, self._mode or "claude")
-        return cast(D, Runner(self, run.id).advance())
+        origin = {"door": self._door, "by_person": by_person}
+        return mind.store.create(conductor.name, stored, auto, self._mode or "claude", **origin).id
 
     def resume(self, run: str | None, reply: "Reply") -> Decision:
         """Go on with a run, or with the latest unfinished one. A child resumes its parents."""

@@ -120,6 +120,16 @@ class ConductorContext(_Context):
         return self._journal.run.id
 
     @property
+    def by_person(self) -> bool:
+        """Whether a person chose this run's arguments. Not so if a model or a guess did."""
+        return self._journal.run.by_person
+
+    @property
+    def remote(self) -> bool:
+        """Whether the person is at another machine, to whom this one's paths mean nothing."""
+        return self._journal.run.door == "http"
+
+    @property
     def mind(self) -> "Mind":
         self._permit("mind")
         return self._brain.organs.mind

@@ -98,13 +98,14 @@ class Answer(Record):
 
     text: str
     origin: str
-    """`terminal`, `resume`, or `auto:<level>`."""
+    """`terminal`, `resume`, a door, the conductor that relayed it, or `auto:<level>`."""
 
     @property
     def yes(self) -> bool:
         return self.text == "yes"
 
 
+Door = Literal["command", "python", "http", "mcp", "acp"]
 Status = Literal["done", "parked", "blocked", "failed"]
 
 

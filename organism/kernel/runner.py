@@ -13,7 +13,7 @@ from organism.kernel.contract import Answer, Checkpoint, Decision
 from organism.kernel.failure import as_brain_error
 from organism.kernel.journal import Journal
 from organism.kernel.model.pause import Pause
-from organism.kernel.steps import Ask, HandOff, Next, Step
+from organism.kernel.steps import Ask, HandOff, Move, Next, Relay, Step
 
 if TYPE_CHECKING:
     from organism.kernel.brain import Brain
@@ -161,13 +161,13 @@ class Runner:
         wanted = loader.request_type(registry, self._agent).result_type
         if isinstance(step, Decision) and isinstance(step, wanted) and step.status != "parked":
             return step
-        if isinstance(step, Next | Ask | HandOff):
+        if isinstance(step, Next | Ask | HandOff | Relay):
             return step
         cause = f"{run.agent}'s stage `{run.stage}` returned {type(step).__name__}."
         mend = f"Return Next, Ask, HandOff or a {wanted.__name__} that is not parked."
         raise RuleError(run.agent, "typed-contract", cause, mend)
 
-    def _save(self, step: Next[Any] | Ask[Any] | HandOff[Any]) -> None:
+    def _save(self, step: Move) -> None:
         journal = self._journal
         changes: dict[str, Any] = dict.fromkeys(("checkpoint", "answer", "child"))
         changes |= {"stage": self._name(step), "state": journal.dump(step.state), "go_on": False}
@@ -182,9 +182,11 @@ class Runner:
                 changes["checkpoint"] = journal.dump(step.checkpoint.model_copy(update=identity))
             if isinstance(step, HandOff):
                 changes |= {"child": self._start_child(step), "go_on": step.go_on}
+            if isinstance(step, Relay):
+                changes |= {"child": self._relay(step), "go_on": True}
             journal.update(**changes)
 
-    def _name(self, step: Next[Any] | Ask[Any] | HandOff[Any]) -> str:
+    def _name(self, step: Move) -> str:
         """The next stage's name, once it is certain that a resume could find and call it."""
         name = getattr(step.then, "__name__", "")
         module = loader.entrypoint(self._brain.registry, self._agent)
@@ -203,7 +205,17 @@ class Runner:
             raise error
         request = self._journal.dump(step.request)
         auto = run.auto or step.auto
-        return self._store.create(callee.name, request, auto, run.model, parent=run.id).id
+        line = {"parent": run.id, "door": run.door, "by_person": run.by_person and step.chosen}
+        return self._store.create(callee.name, request, auto, run.model, **line).id
+
+    def _relay(self, step: Relay[Any]) -> str:
+        run, other = self._journal.run, Runner(self._brain, step.run)
+        if error := graph.edge_violation(self._agent, "hands_off", other._agent):
+            raise error
+        with self._store.hold(step.run):
+            other._take(Reply(step.text, run.agent, step.checkpoint, by_person=run.by_person))
+            other._journal.update(parent=run.id, model=run.model)
+        return step.run
 
     def _so_far(self, **changes: Any) -> Decision:
         clean = {"message": "", "checkpoint": None, "error": None}

@@ -48,6 +48,24 @@ class HandOff(Generic[S]):
     """Run the child under `--auto` even if this run is not."""
     go_on: bool = False
     """Take the child's decision even when it parks or fails, instead of stopping with it."""
+    chosen: bool = False
+    """The person who started this run chose the child's arguments; no model or guess did."""
 
 
-Step: TypeAlias = Next[Any] | Ask[Any] | HandOff[Any] | Decision
+@dataclass(frozen=True)
+class Relay(Generic[S]):
+    """Give the person's own words to a run that an earlier hand-off left parked.
+
+    The next stage finds that run's decision in `ctx.handed_back`, as after `go_on`.
+    """
+
+    run: str
+    checkpoint: str
+    """The id of the question that the person saw."""
+    text: str
+    then: Stage[S]
+    state: S
+
+
+Move: TypeAlias = Next[Any] | Ask[Any] | HandOff[Any] | Relay[Any]
+Step: TypeAlias = Move | Decision

@@ -12,7 +12,8 @@ def runs_calls_and_events(db: sqlite3.Connection) -> None:
             auto INTEGER NOT NULL, model TEXT NOT NULL, parent TEXT, task TEXT,
             status TEXT NOT NULL, stage TEXT NOT NULL, state TEXT NOT NULL, steps INTEGER NOT NULL,
             checkpoint TEXT, answer TEXT, child TEXT, go_on INTEGER NOT NULL, decision TEXT,
-            pause TEXT, started TEXT NOT NULL, updated TEXT NOT NULL)"""
+            pause TEXT, started TEXT NOT NULL, updated TEXT NOT NULL, door TEXT NOT NULL,
+            by_person INTEGER NOT NULL)"""
     )
     db.execute("CREATE INDEX runs_by_parent ON runs (parent)")
     db.execute("CREATE INDEX runs_by_time ON runs (updated)")
@@ -36,4 +37,18 @@ def runs_calls_and_events(db: sqlite3.Connection) -> None:
     db.execute("CREATE INDEX events_by_run ON events (run, id)")
 
 
-MIGRATIONS: list[Migration] = [runs_calls_and_events]
+def threads(db: sqlite3.Connection) -> None:
+    db.execute(
+        """CREATE TABLE threads (
+            id TEXT PRIMARY KEY, state TEXT, turns INTEGER NOT NULL DEFAULT 0, run TEXT,
+            pending TEXT, updated TEXT NOT NULL)"""
+    )
+    db.execute("CREATE INDEX threads_by_time ON threads (updated)")
+    db.execute(
+        """CREATE TABLE turns (
+            thread TEXT NOT NULL, number INTEGER NOT NULL, said TEXT, reply TEXT NOT NULL,
+            run TEXT NOT NULL, PRIMARY KEY (thread, number))"""
+    )
+
+
+MIGRATIONS: list[Migration] = [runs_calls_and_events, threads]

@@ -18,8 +18,12 @@ from organism.organs.mind.protocol import (
     RunSummary,
     Task,
     TaskState,
+    Thread,
+    Turn,
 )
 from organism.organs.mind.runs import RunStore
+from organism.organs.mind.state import State
+from organism.organs.mind.threads import ThreadStore
 from organism.text import frontmatter
 from organism.text.citations import KeptSource
 from organism.text.headers import read_headers, read_title, write_headers
@@ -36,11 +40,34 @@ class MindOrgan:
     @cached_property
     def store(self) -> RunStore:
         """For the kernel: no agent's protocol has it."""
-        return RunStore(self._workspace, readonly=self._readonly)
+        return RunStore(self._workspace, self._state)
+
+    @cached_property
+    def thread_store(self) -> ThreadStore:
+        return ThreadStore(self._state, self.store)
+
+    @cached_property
+    def _state(self) -> State:
+        return State(self._workspace, readonly=self._readonly)
 
     def close(self) -> None:
-        if "store" in vars(self):
-            self.store.close()
+        if "_state" in vars(self):
+            self._state.close()
+
+    def thread(self, id: str) -> Thread | None:
+        return self.thread_store.get(id)
+
+    def threads(self, limit: int = 20) -> list[Thread]:
+        return self.thread_store.latest(limit)
+
+    def turns(self, thread: str, limit: int = 20) -> list[Turn]:
+        return self.thread_store.turns(thread, limit)
+
+    def begin_turn(self, thread: str, run: str, said: str | None) -> Thread:
+        return self.thread_store.begin(thread, run, said)
+
+    def end_turn(self, thread: str, run: str, state: str, reply: str) -> None:
+        self.thread_store.end(thread, run, state, reply)
 
     def runs(self, *, unfinished: bool = False, limit: int = 50) -> list[RunSummary]:
         return self.store.summaries(unfinished=unfinished, limit=limit)

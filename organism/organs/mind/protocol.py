@@ -1,6 +1,7 @@
 """Mind as agents see it."""
 
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from pathlib import Path
 from typing import Literal, Protocol
 
@@ -39,6 +40,57 @@ class RunSummary(Record):
     parent: str | None
     started: str
     updated: str
+
+
+class Thread(Record):
+    """A conversation. Each of its turns is a run."""
+
+    id: str
+    state: str | None
+    """Whatever its conductor saved at the end of the last turn."""
+    turns: int
+    run: str | None
+    """The run of a turn that has begun and not ended."""
+    pending: str | None
+    """What was said in that turn."""
+    updated: str
+
+
+class Turn(Record):
+    said: str | None
+    reply: str
+
+
+class Question(Record):
+    """Something to ask a learner, and where in the notes its answer is."""
+
+    kind: Literal["cloze", "choice", "open"]
+    text: str
+    options: list[str] = []
+    """For a `choice`, in the order shown. One of them is the answer."""
+    answer: str
+    topic: str
+    subtopic: str
+    passage: str
+    """The passage's id."""
+    source: str
+    """The note's path, relative to the ingested folder."""
+    evidence: str
+    """The sentences of the passage that the answer rests on, as plain text."""
+
+
+Rating = Literal["again", "hard", "good", "easy"]
+
+
+class Card(Record):
+    """A question that has been asked, and its schedule."""
+
+    id: str
+    question: Question
+    due: datetime
+    reviews: int
+    last: Rating | None
+    retired: bool
 
 
 class ProfileRules(Record):
@@ -86,6 +138,17 @@ class MindView(Protocol):
     def runs(self, *, unfinished: bool = False, limit: int = 50) -> list[RunSummary]:
         """The latest runs first."""
 
+    def thread(self, id: str) -> Thread | None: ...
+
+    def threads(self, limit: int = 20) -> list[Thread]:
+        """The latest first."""
+
+    def turns(self, thread: str, limit: int = 20) -> list[Turn]:
+        """The last turns, oldest first."""
+
+    def cards(self, *, due: bool = False, limit: int | None = None) -> list[Card]:
+        """The cards that are not retired, the earliest due first."""
+
     def profile(self, name: str) -> Profile:
         """The workspace's profile of this name, else the shipped one."""
 
@@ -108,6 +171,21 @@ class Mind(MindView, Protocol):
         """Write a file in the task's folder. What it replaces is kept in `earlier/`."""
 
     def keep_source(self, task: str, source: KeptSource) -> None: ...
+
+    def begin_turn(self, thread: str, run: str, said: str | None) -> Thread:
+        """Store what was said, once any live turn has ended. A new id makes a new thread.
+
+        A turn that was cut off gives way, and with nothing said its words stay `pending`.
+        """
+
+    def end_turn(self, thread: str, run: str, state: str, reply: str) -> None:
+        """Save the turn, unless it is saved or another has taken its place."""
+
+    def add_card(self, question: Question) -> Card:
+        """The card for this question, which is made unless it exists."""
+
+    def rate_card(self, card: str, rating: Rating, run: str) -> Card:
+        """Record a review and reschedule. A run rates a card once, however often it says so."""
 
     def save_voice(
         self, name: str, prose: str, rules: ProfileRules, examples: Sequence[Example]

@@ -1,20 +1,17 @@
-"""The state store: runs, their kept model calls, and the event log."""
+"""Runs, their kept model calls, and the event log."""
 
 import json
 import os
-import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
-from datetime import UTC, datetime
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from organism.disk import locks
-from organism.disk.database import open_readonly, open_writable, transaction
-from organism.errors import BrainError, InputError, StoreError
+from organism.errors import BrainError, InputError
 from organism.organs.mind.events import SHAPES, Event
-from organism.organs.mind.migrations import MIGRATIONS
 from organism.organs.mind.protocol import RunSummary
+from organism.organs.mind.state import State, now
 from organism.workspace import Workspace
 
 _GRANTED = "granted"
@@ -44,22 +41,18 @@ class Run:
     decision: str | None = None
     pause: str | None = None
     """The kernel's checkpoint that stopped the stage midway."""
+    door: str = "command"
+    """The way by which the first run of its line came in."""
+    by_person: bool = True
+    """Whether a person chose its arguments, and not a model or a guess."""
 
 
 class RunStore:
-    def __init__(self, workspace: Workspace, *, readonly: bool) -> None:
+    def __init__(self, workspace: Workspace, state: State) -> None:
         self._workspace = workspace
-        with self._explained():
-            self._db = (open_readonly if readonly else open_writable)(workspace.state, MIGRATIONS)
-
-    def close(self) -> None:
-        self._db.close()
-
-    @contextmanager
-    def together(self) -> Iterator[None]:
-        """Store all of the writes inside, or none."""
-        with self._explained(), transaction(self._db):
-            yield
+        self._state = state
+        self._sql = state.sql
+        self.together = state.together
 
     @contextmanager
     def hold(self, run: str) -> Iterator[None]:
@@ -71,15 +64,24 @@ class RunStore:
             cause = f"Run {run} is going on in another process."
             raise BrainError(cause, "Wait for it, or stop that process and resume.") from None
 
-    def create(
-        self, agent: str, request: str, auto: bool, model: str, parent: str | None = None
-    ) -> Run:
-        now = _now()
-        run = Run(
-            os.urandom(5).hex(), agent, request, auto, model, request, now, now, parent=parent
-        )
+    def is_held(self, run: str) -> bool:
+        return locks.is_held(self._workspace.locks / f"{run}.lock")
+
+    def create(self, agent: str, request: str, auto: bool, model: str, **more: Any) -> Run:
+        at = now()
+        run = Run(os.urandom(5).hex(), agent, request, auto, model, request, at, at, **more)
         self._put("INSERT", run)
         return run
+
+    def abandon(self, run: str, why: str) -> None:
+        """End a run that nobody holds, so that it no longer waits to be resumed."""
+        with self.together():
+            found = self.get(run)
+            if found.status != "done":
+                decision = json.loads(found.decision or "{}") | {"status": "blocked", "run": run}
+                decision |= {"message": why, "checkpoint": None, "error": None}
+                self.save(replace(found, status="blocked", decision=json.dumps(decision)))
+                self.append(run, found.stage, "done", {"status": "blocked", "message": why})
 
     def save(self, run: Run) -> None:
         self._put("REPLACE", run)
@@ -120,7 +122,7 @@ class RunStore:
         runs = [_run(row) for row in rows]
         if not runs:
             raise InputError("No run is waiting to be resumed.", "`brain runs` lists them.")
-        return next((run for run in runs if not self._is_held(run)), runs[0])
+        return next((run for run in runs if not self.is_held(run.id)), runs[0])
 
     def summaries(self, *, unfinished: bool, limit: int) -> list[RunSummary]:
         where = "WHERE status IN ('parked', 'running')" if unfinished else ""
@@ -128,7 +130,7 @@ class RunStore:
         return [self.summary(_run(row)) for row in rows]
 
     def summary(self, run: Run) -> RunSummary:
-        dead = run.status == "running" and not self._is_held(run)
+        dead = run.status == "running" and not self.is_held(run.id)
         waiting = run.pause or (None if run.answer else run.checkpoint)
         asked = json.loads(waiting)["name"] if waiting else None
         status = "interrupted" if dead else run.status
@@ -143,7 +145,7 @@ class RunStore:
         # A call costs money, so it must outlive a power cut too, not only a killed process.
         self._sql("PRAGMA synchronous = FULL")
         with self.together():
-            row = (run, key, reply, json.dumps(usage), _now())
+            row = (run, key, reply, json.dumps(usage), now())
             self._sql("INSERT INTO calls VALUES (?, ?, ?, ?, ?)", *row)
             for each in self._lineage(self.get(run)):
                 self._add(each, usage)
@@ -162,11 +164,10 @@ class RunStore:
 
     def append(self, run: str, stage: str, kind: str, data: dict[str, Any]) -> Event:
         data = SHAPES[kind].model_validate(data).model_dump(mode="json")
-        at = _now()
+        at = now()
         query = "INSERT INTO events (run, stage, at, type, data) VALUES (?, ?, ?, ?, ?)"
-        with self._explained():
-            cursor = self._db.execute(query, (run, stage, at, kind, json.dumps(data)))
-        return Event(cursor.lastrowid or 0, run, stage, at, kind, data)
+        number = self._state.insert(query, run, stage, at, kind, json.dumps(data))
+        return Event(number, run, stage, at, kind, data)
 
     def events(self, run: str, after: int = 0) -> list[Event]:
         rows = self._sql("SELECT * FROM events WHERE run = ? AND id > ? ORDER BY id", run, after)
@@ -185,35 +186,10 @@ class RunStore:
             self._sql(query, run, name, count)
 
     def _put(self, verb: str, run: Run) -> None:
-        fields = vars(run) | {"updated": _now()}
+        fields = vars(run) | {"updated": now()}
         marks = ", ".join("?" * len(fields))
         self._sql(f"{verb} INTO runs ({', '.join(fields)}) VALUES ({marks})", *fields.values())
 
-    def _is_held(self, run: Run) -> bool:
-        return locks.is_held(self._workspace.locks / f"{run.id}.lock")
-
-    def _sql(self, query: str, *values: object) -> list[Any]:
-        with self._explained():
-            return self._db.execute(query, values).fetchall()
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.Error as error:
-            name = getattr(error, "sqlite_errorname", "")
-            mend = "Check that its disk has room and is writable, then go on."
-            if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-                mend = (
-                    "It is damaged, and was left as it is. Restore it from a backup, or move it "
-                    "aside to start without past runs: tasks and articles are not in it."
-                )
-            raise StoreError(f"Cannot use {self._workspace.state}: {error}.", mend) from error
-
 
 def _run(row: Any) -> Run:
-    return Run(**{**row, "auto": bool(row["auto"]), "go_on": bool(row["go_on"])})
-
-
-def _now() -> str:
-    return datetime.now(UTC).isoformat(timespec="microseconds")
+    return Run(**{**row, **{flag: bool(row[flag]) for flag in ("auto", "go_on", "by_person")}})

@@ -1,0 +1,67 @@
+"""Conversations: where each stands, the turn under way, and what has been said."""
+
+import time
+
+from organism.errors import BrainError
+from organism.organs.mind.protocol import Thread, Turn
+from organism.organs.mind.runs import RunStore
+from organism.organs.mind.state import State, now
+
+_PATIENCE_SECONDS = 120
+
+
+class ThreadStore:
+    def __init__(self, state: State, runs: RunStore) -> None:
+        self._state = state
+        self._runs = runs
+
+    def get(self, id: str) -> Thread | None:
+        rows = self._state.sql("SELECT * FROM threads WHERE id = ?", id)
+        return Thread(**rows[0]) if rows else None
+
+    def latest(self, limit: int) -> list[Thread]:
+        rows = self._state.sql("SELECT * FROM threads ORDER BY updated DESC LIMIT ?", limit)
+        return [Thread(**row) for row in rows]
+
+    def turns(self, id: str, limit: int) -> list[Turn]:
+        query = "SELECT said, reply FROM turns WHERE thread = ? ORDER BY number DESC LIMIT ?"
+        return [Turn(**row) for row in reversed(self._state.sql(query, id, limit))]
+
+    def open(self, id: str) -> Thread:
+        self._state.sql("INSERT OR IGNORE INTO threads (id, updated) VALUES (?, ?)", id, now())
+        thread = self.get(id)
+        assert thread
+        return thread
+
+    def begin(self, id: str, run: str, said: str | None) -> Thread:
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while not (thread := self._claim(id, run, said)):
+            if time.monotonic() > deadline:
+                cause = f"Another turn of thread {id} is still going on."
+                raise BrainError(cause, "Wait for its reply, then say this again.")
+            time.sleep(0.05)
+        return thread
+
+    def end(self, id: str, run: str, state: str, reply: str) -> None:
+        with self._state.together():
+            self._state.sql(
+                """INSERT INTO turns SELECT id, turns, pending, ?, run FROM threads
+                   WHERE id = ? AND run = ?""",
+                *(reply, id, run),
+            )
+            self._state.sql(
+                """UPDATE threads SET state = ?, turns = turns + 1, run = NULL, pending = NULL,
+                   updated = ? WHERE id = ? AND run = ?""",
+                *(state, now(), id, run),
+            )
+
+    def _claim(self, id: str, run: str, said: str | None) -> Thread | None:
+        with self._state.together():
+            thread = self.open(id)
+            if thread.run and thread.run != run:
+                if self._runs.is_held(thread.run):
+                    return None
+                self._runs.abandon(thread.run, f"A later turn, run {run}, took its place.")
+            query = "UPDATE threads SET run = ?, pending = coalesce(?, pending) WHERE id = ?"
+            self._state.sql(query, run, said, id)
+            return self.get(id)
