@@ -51,4 +51,22 @@ def threads(db: sqlite3.Connection) -> None:
     )
 
 
-MIGRATIONS: list[Migration] = [runs_calls_and_events, threads]
+def cards(db: sqlite3.Connection) -> None:
+    db.execute(
+        """CREATE TABLE cards (
+            id TEXT PRIMARY KEY, question TEXT, wording TEXT, source TEXT, schedule TEXT,
+            due TEXT NOT NULL, reviews INTEGER NOT NULL DEFAULT 0, last TEXT,
+            retired INTEGER NOT NULL DEFAULT 0)"""
+    )
+    db.execute("CREATE INDEX cards_by_due ON cards (retired, due, reviews)")
+    db.execute("CREATE INDEX cards_by_wording ON cards (wording)")
+    db.execute("CREATE INDEX cards_by_source ON cards (source)")
+    db.execute(
+        """CREATE TABLE reviews (
+            card TEXT NOT NULL, run TEXT NOT NULL, rating TEXT NOT NULL, at TEXT NOT NULL,
+            PRIMARY KEY (card, run))"""
+    )
+    db.execute("CREATE TABLE cards_checked (id INTEGER PRIMARY KEY, stamp TEXT)")
+
+
+MIGRATIONS: list[Migration] = [runs_calls_and_events, threads, cards]

@@ -10,11 +10,15 @@ from pydantic import ValidationError
 from organism.disk.files import read_text, write_atomic, write_keeping
 from organism.errors import InputError
 from organism.organs.mind import craft, few_shot, profiles
+from organism.organs.mind.cards import CardStore
 from organism.organs.mind.protocol import (
     LEVELS,
+    Card,
     Example,
     Profile,
     ProfileRules,
+    Question,
+    Rating,
     RunSummary,
     Task,
     TaskState,
@@ -68,6 +72,26 @@ class MindOrgan:
 
     def end_turn(self, thread: str, run: str, state: str, reply: str) -> None:
         self.thread_store.end(thread, run, state, reply)
+
+    def cards(
+        self, *, due: bool = False, limit: int | None = None, retired: bool = False
+    ) -> list[Card]:
+        return CardStore(self._state).all(due=due, limit=limit, retired=retired)
+
+    def count_due(self) -> int:
+        return CardStore(self._state).count_due()
+
+    def add_card(self, question: Question) -> Card:
+        return CardStore(self._state).add(question)
+
+    def rate_card(self, card: str, rating: Rating, run: str) -> Card:
+        return CardStore(self._state).rate(card, rating, run)
+
+    def revise_cards(self, cards: Sequence[Card], checked: str | None) -> None:
+        CardStore(self._state).revise(cards, checked)
+
+    def cards_checked(self) -> str | None:
+        return CardStore(self._state).checked()
 
     def runs(self, *, unfinished: bool = False, limit: int = 50) -> list[RunSummary]:
         return self.store.summaries(unfinished=unfinished, limit=limit)

@@ -146,8 +146,15 @@ class MindView(Protocol):
     def turns(self, thread: str, limit: int = 20) -> list[Turn]:
         """The last turns, oldest first."""
 
-    def cards(self, *, due: bool = False, limit: int | None = None) -> list[Card]:
-        """The cards that are not retired, the earliest due first."""
+    def cards(
+        self, *, due: bool = False, limit: int | None = None, retired: bool = False
+    ) -> list[Card]:
+        """The cards in use, or else the retired ones, the earliest due first.
+
+        A card that was never rated is not due.
+        """
+
+    def count_due(self) -> int: ...
 
     def profile(self, name: str) -> Profile:
         """The workspace's profile of this name, else the shipped one."""
@@ -186,6 +193,15 @@ class Mind(MindView, Protocol):
 
     def rate_card(self, card: str, rating: Rating, run: str) -> Card:
         """Record a review and reschedule. A run rates a card once, however often it says so."""
+
+    def revise_cards(self, cards: Sequence[Card], checked: str | None) -> None:
+        """Store each card's `question` and `retired`. Its schedule and reviews stay.
+
+        `checked` names the state of the notes that all the cards now agree with, if they do.
+        """
+
+    def cards_checked(self) -> str | None:
+        """What `revise_cards` was last given as `checked`."""
 
     def save_voice(
         self, name: str, prose: str, rules: ProfileRules, examples: Sequence[Example]
