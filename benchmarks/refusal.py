@@ -27,6 +27,10 @@ Asked = dict[tuple[bool, str], list[str]]
 """Queries, by whether the notes cover them and where they come from."""
 
 
+def sampled(pool: list[str]) -> list[str]:
+    return random.Random(0).sample(pool, min(SAMPLE, len(pool)))
+
+
 def cases(data: Path, folder: Path) -> Iterator[tuple[str, Path, Asked]]:
     sets = collections(data)
     pools = {each.name: list(each.queries.values()) for each in sets}
@@ -39,7 +43,7 @@ def cases(data: Path, folder: Path) -> Iterator[tuple[str, Path, Asked]]:
             notes[name] = data / name / table["notes"]
     for name, path in notes.items():
         asked: Asked = {
-            (other == name, other): random.Random(0).sample(pool, min(SAMPLE, len(pool)))
+            (other == name, other): pool if other == name else sampled(pool)
             for other, pool in pools.items()
             if spoken[other] == spoken.get(name, "en")
         }

@@ -20,34 +20,52 @@ _COSINE, _WORDS_WORTH = 0.375, 0.5
 _STRAY = 0.15
 """The surplus when a stray word is forgiven. Not zero, since it also lowers the cosine."""
 _SHORTEST_SLIP = 6
+_SURPLUS, _MATCH, _AMOUNT, _UNKNOWN, _BAR = 4.67, 4.85, 2.65, 2.04, 0.9
+"""By words alone: a logistic regression's weights, and the sum that they must reach."""
 
 
-def covers(terms: Sequence[Term], total: int, passage: Indexed, cosine: float | None) -> bool:
-    """`total` counts all passages. `cosine` is on the scale of the default model, if known."""
-    surplus = _surplus(terms, total, passage)
-    if cosine is None:
-        return surplus >= 0
-    # Closeness in meaning makes up for missing words, and distance tells of another sense.
-    return cosine + _WORDS_WORTH * surplus >= _COSINE
+def covers(
+    terms: Sequence[Term], total: int, passage: Indexed, score: float, cosine: float | None
+) -> bool:
+    """`total` counts all passages, and `score` is this one's by words.
 
-
-def _surplus(terms: Sequence[Term], total: int, passage: Indexed) -> float:
-    """The share of the query that the passage holds, less the share that an answer would hold.
-
-    Words are weighed by rarity. One in no note weighs most, since it is usually the subject.
+    `cosine` is on the scale of the default model, if known.
     """
     counts = Counter(passage.terms)
     mentions = [_mentions(term, counts) for term in terms]
+    # Words are weighed by rarity. One in no note weighs most, since it is usually the subject.
     scale = total + _UNSEEN
     weights = [math.log(scale / (term.passages + 0.5)) / math.log(scale * 2) for term in terms]
+    surplus = _surplus(terms, weights, mentions, passage)
+    stray = _all_but_a_stray_word(terms, mentions, passage)
+    if cosine is not None:
+        # Closeness in meaning makes up for missing words, and distance tells of another sense.
+        return cosine + _WORDS_WORTH * (max(surplus, _STRAY) if stray else surplus) >= _COSINE
+    if stray or not score:
+        return stray
+    known = [bool(term.passages or n) for term, n in zip(terms, mentions, strict=True)]
+    if sum(known) <= 2:
+        # Too few for the score to tell: said once, a name scores low and an idiom high.
+        return surplus >= 0
+    unknown = sum(w for w, seen in zip(weights, known, strict=True) if not seen) / sum(weights)
+    # The score against the query's weight: it tells of repeats, and of words that stand together.
+    match = (1 - unknown) * score / sum(term.weight for term in terms if term.passages)
+    # Chance can match the whole of a slight query, but seldom much of a weighty one.
+    amount = math.log(match * sum(weights))
+    return _SURPLUS * surplus + _MATCH * match + _AMOUNT * amount - _UNKNOWN * unknown >= _BAR
+
+
+def _surplus(
+    terms: Sequence[Term], weights: Sequence[float], mentions: Sequence[int], passage: Indexed
+) -> float:
+    """The share of the query that the passage holds, less the share that an answer would hold."""
     # A few characters of Chinese are one word, however many pairs they make.
     one_word = len({term.word for term in terms}) == 1 and len(terms) <= 3
     once = 1 if len(passage.terms) <= _BRIEF else _IN_PASSING
     held = sum(w * (1 if n > 1 else once) for w, n in zip(weights, mentions, strict=True) if n)
     # The more a query says, the more of it any true answer will put differently.
     needed = min(0.65 if one_word else 0.75, 0.1 + 0.77 / sum(weights))
-    surplus = held / sum(weights) - needed
-    return max(surplus, _STRAY) if _all_but_a_stray_word(terms, mentions, passage) else surplus
+    return held / sum(weights) - needed
 
 
 def _mentions(term: Term, counts: Counter[str]) -> int:

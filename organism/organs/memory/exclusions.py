@@ -10,7 +10,7 @@ import unicodedata
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from organism.disk.files import read_text
 from organism.errors import InputError
@@ -69,7 +69,7 @@ class Exclusions:
         return ()
 
     def _scope(self, folder: str) -> _Scope:
-        unknown = []
+        unknown: list[str] = []
         at = folder
         while at not in self._scopes and at not in unknown[-1:]:
             unknown.append(at)
@@ -125,8 +125,8 @@ def _prefix(folder: str) -> str:
 
 
 def _folded(text: str) -> str:
-    """A rule of privacy must not miss a note over its case or Unicode form."""
-    return unicodedata.normalize("NFC", text).lower()
+    """A rule of privacy must not miss a note over its case, Unicode form or kind of space."""
+    return unicodedata.normalize("NFC", text).lower().replace("\xa0", " ").replace("\u202f", " ")
 
 
 def _tidied(pattern: str) -> str:
@@ -154,7 +154,7 @@ def _ignore_file(base: str, name: str) -> _Ignores:
         return ()
     from pathspec import GitIgnoreSpec
 
-    patterns = []
+    patterns: list[Any] = []
     for line in unicodedata.normalize("NFC", read_text(Path(base + name))).split("\n"):
         with suppress(ValueError, re.error):  # Git passes over a line that it cannot read.
             patterns += GitIgnoreSpec.from_lines([line], backend="simple").patterns

@@ -64,7 +64,14 @@ def ingest(
 
     total = f"SELECT coalesce(sum(passages), 0) FROM notes WHERE {AT_OR_UNDER}"
     passages = sum(db.execute(total, bounds(target)).fetchone()[0] for target in targets)
-    return IngestReport(**counts, passages=passages, skipped=found.listing.skipped)
+    return IngestReport(
+        added=counts["added"],
+        updated=counts["updated"],
+        removed=counts["removed"],
+        unchanged=counts["unchanged"],
+        passages=passages,
+        skipped=found.listing.skipped,
+    )
 
 
 def _tidy(db: sqlite3.Connection, roots: Roots, found: Survey) -> int:

@@ -14,6 +14,12 @@ _FRAMING = re.compile(
     r"|\b(?:(?:beginner'?s?|brief|short|quick|gentle|practical|complete) )?"
     r"(?:guide|introduction|intro|overview|primer|tutorial) (?:to|of|on) "
     r"| (?:for beginners|explained|simply|in simple terms|please)$"
+    r"|\b(?:cómo se llama(?:ba)?n?|qué (?:tipos?|clases?) de) "
+)
+# Chinese has no stopwords to drop, and each of these would make several pairs that are in no note.
+_QUESTION_WORD = re.compile(
+    "[为為是叫]?(?:什[么麼]|甚麼)(?:时候|時候|[样樣])?|怎[么麼][样樣]?|怎[样樣]|如何|[为為]何|多少"
+    "|(?<!任)何[时時]|哪一?[个個些位种種里裡儿兒]?|是否|是?[谁誰]|[吗嗎呢](?= |$)"
 )
 _HOW_IT_WORKS = re.compile(r"^(?:how (.+) works?|what (?:does|do) (.+) mean)$")
 
@@ -36,6 +42,7 @@ def parse(text: str, languages: Sequence[str]) -> Query:
     """`languages` are those of the notes, commonest first. There is at least one."""
     kept = text[:LONGEST]
     asked = _FRAMING.sub("", " ".join(analysis.words(kept)))
+    asked = _QUESTION_WORD.sub(" ", asked)
     language = analysis.query_language(kept, languages)
     if (how := _HOW_IT_WORKS.match(asked)) and analysis.terms(how[1] or how[2], language):
         asked = how[1] or how[2]

@@ -49,6 +49,7 @@ class Searcher:
         depth = max(k, DEPTH)
         hits = index.rank(db, terms, depth, scope)
 
+        by_words = dict(hits)
         near = Comparison([])
         if self._meaning and mode != "lexical" and terms:
             also = [hit.passage for hit in hits]
@@ -60,8 +61,8 @@ class Searcher:
         cosines = dict(near.hits) if near.calibrated else {}
         total = sum(languages.values())
         found = any(
-            coverage.covers(terms, total, indexed(db, passage), cosines.get(passage))
-            for passage, _ in hits[:_JUDGED]
+            coverage.covers(terms, total, indexed(db, at), by_words.get(at, 0), cosines.get(at))
+            for at, _ in hits[:_JUDGED]
         )
         passages = [_passage(db, hit, terms) for hit in hits[: max(k, 0)]]
 

@@ -49,12 +49,12 @@ def survey(
     missing = [at for at in targets if _is_missing(roots.around(at)[0], len(held[at]))]
     starts = {root.path for at in targets if at not in missing for root in roots.under(at)}
     listing = list_notes(starts, exclusions)
-    for path in missing:
-        listing.skip(path, _MISSING)
-        listing.unreachable.append(path)
+    for target in missing:
+        listing.skip(target, _MISSING)
+        listing.unreachable.append(target)
     if not (listing.stamps or listing.skipped or known):
-        for path in targets:
-            listing.skip(path, _ALL_EXCLUDED)
+        for target in targets:
+            listing.skip(target, _ALL_EXCLUDED)
     gone = [
         path
         for path in known

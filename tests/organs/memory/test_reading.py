@@ -139,3 +139,23 @@ def test_a_fingerprint_loads_no_parser(save):
     )
     paths = [save(f"a.{suffix}", "text") for suffix in ("md", "pdf", "docx", "html")]
     assert subprocess.run([sys.executable, "-c", code, *paths]).returncode == 0
+
+
+@pytest.mark.parametrize(
+    "line", ["private: “true”", "private: sí", "private\xa0: true", "private:\xa0true"]
+)
+def test_a_note_is_private_however_that_is_typed(save, line):
+    with pytest.raises(Unread, match="marked private"):
+        read_note(save("a.md", f"---\n{line}\n---\nOtters swim."))
+
+
+@pytest.mark.parametrize("value", ["false", "No", '"false"', "0", ""])
+def test_a_note_that_denies_being_private_is_read(save, value):
+    (cut,) = read_note(save("a.md", f"---\nprivate: {value}\n---\nOtters swim.")).passages
+    assert cut.text == "Otters swim."
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.txt"])
+def test_a_terminals_colour_codes_are_dropped(save, name):
+    (cut,) = read_note(save(name, "\x1b[1;32mOtters\x1b[0m swim.")).passages
+    assert cut.plain == "Otters swim."

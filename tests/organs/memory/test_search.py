@@ -135,3 +135,21 @@ def test_how_a_thing_works_asks_about_the_thing(memory, notes, save):
     save("b.md", "# Work\n\nThis works at work, unlike backlinks.")
     memory.ingest([notes])
     assert memory.search("How do backlinks work?").passages[0].source == "a.md"
+
+
+def test_words_together_cover_a_query_and_the_same_words_scattered_do_not(memory, notes, save):
+    filler = [" ".join(f"{letter}{number}" for number in range(30)) for letter in "abc"]
+    near = save("near.md", "Otters crack shellfish. {} {} {}".format(*filler))
+    far = save("far.md", "Otters {} crack {} shellfish {}".format(*filler))
+    memory.ingest([notes])
+    query = "do otters crack shellfish on flat stones?"
+    assert [memory.search(query, within=path).found for path in (near, far)] == [True, False]
+
+
+def test_question_words_are_not_searched_for(memory, notes, save):
+    save("zh.md", "水獭每天早上在河里游泳捕鱼。")
+    save("es.md", "La madriguera de las nutrias está en la orilla del río.")
+    memory.ingest([notes])
+    for query in ("水獭什么时候捕鱼？", "¿Cómo se llama la madriguera?"):
+        search = memory.search(query)
+        assert (search.found, search.notice) == (True, None), query

@@ -10,6 +10,8 @@ from organism.text import frontmatter
 from organism.text.decoding import decode
 
 MARKDOWN = (".md", ".markdown", ".mdx")
+# Pasted from a terminal. Left in, its last characters would join the next word.
+_COLOUR = re.compile(r"\x1b\[[0-9;:]*[mK]")
 
 
 def load(path: Path, limit: int = MAX_TEXT_BYTES) -> bytes:
@@ -25,7 +27,7 @@ def load(path: Path, limit: int = MAX_TEXT_BYTES) -> bytes:
 
 def text_of(data: bytes, declared: str | None = None) -> str:
     try:
-        return decode(data, declared)
+        return _COLOUR.sub("", decode(data, declared))
     except UnicodeError as error:
         raise Unread("It is cut short or damaged. Save it as UTF-8 text.") from error
     except ValueError as error:
@@ -34,14 +36,16 @@ def text_of(data: bytes, declared: str | None = None) -> str:
 
 def fields_of(text: str) -> dict[str, Any]:
     """The front matter, with names in lower case. Raises Unread if the note is private."""
+    text = text.replace("\xa0", " ")  # YAML does not take a no-break space for a space.
     try:
-        fields = {name.lower(): value for name, value in frontmatter.parse(text)[0].items()}
+        fields = {key.strip().lower(): value for key, value in frontmatter.parse(text)[0].items()}
     except ValueError as error:
         # It may have been trying to keep the note in, so err on that side.
         if (found := frontmatter.locate(text)) and "private" in found[1].lower():
             raise Unread(f"It may be marked private, but {error}.") from error
         fields = {"public": False}
-    if flag(fields.get("private")):
+    # Only a plain no lets it in: “true” in curly quotes, or "sí", is meant to keep it out.
+    if str(fields.get("private") or "").strip().lower() not in ("", "false", "no", "off", "0"):
         raise Unread("It is marked private.")
     return fields
 
