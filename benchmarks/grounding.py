@@ -4,7 +4,8 @@
 
 Labelled claims are DATA/{wice,expertqa}/dev.jsonl, sent through `brain grounding --batch`.
 Corruptions are seeded edits to sentences of the English notes and collections in DATA, each
-checked as an article that cites its passage. Exits 1 if the default misses a target.
+checked as an article that cites its passage; `verbatim` and `excerpt` are true, and should not be
+flagged. Exits 1 if the default misses a target.
 """
 
 import argparse
@@ -15,6 +16,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -77,6 +79,23 @@ def direction(sentence: Sentence, _: random.Random) -> str | None:
     )
 
 
+def excerpt(sentence: Sentence, _: random.Random) -> str | None:
+    """One clause of a longer sentence behind a stock opening, as a model would reword it."""
+    first, *others = re.split(r"[:;] |,? (?:but|because|while) ", sentence.text)
+    if not others or len(first.split()) < 6 or "`" in sentence.markdown or '"' in first:
+        return None
+    return f"It is worth noting that {first[0].lower()}{first[1:]}." if "“" not in first else None
+
+
+def reworded(sentence: Sentence, chance: random.Random) -> str | None:
+    """An excerpt with its negation flipped."""
+    if not (text := excerpt(sentence, chance)):
+        return None
+    opening, that, clause = text.partition(" that ")
+    flipped = negation(replace(sentence, markdown=clause), chance)
+    return flipped and opening + that + flipped
+
+
 def passages(data: Path) -> Iterator[list[str]]:
     """Each collection's passages, in order."""
     for name in ("scifact", "xquad-en"):
@@ -113,6 +132,8 @@ def corrupted(data: Path, seed: int, show: bool) -> bool:
         "neighbour": (None, 2),
         "no source": (None, 7),
         "verbatim": (None, 1),
+        "reworded": (reworded, 1),
+        "excerpt": (excerpt, 1),
     }
     flagged: dict[str, list[bool]] = {}
     for name, (edit, label) in edits.items():
@@ -123,7 +144,7 @@ def corrupted(data: Path, seed: int, show: bool) -> bool:
             if not text or (edit and text in (sentence.markdown, sentence.text)):
                 continue
             verdicts.append(verdict(text, label, texts))
-            if show and (verdicts[-1] == "supported") != (name == "verbatim"):
+            if show and (verdicts[-1] == "supported") != (name in ("verbatim", "excerpt")):
                 print(f"    {text}\n      was: {sentence.text}")
             if len(verdicts) == EACH * (5 if name == "verbatim" else 1):
                 break
@@ -131,7 +152,7 @@ def corrupted(data: Path, seed: int, show: bool) -> bool:
         blocked = verdicts.count("unsupported")
         print(f"{name:10} {len(verdicts)}: flagged {sum(flagged[name])}, unsupported {blocked}")
     exact = [f for n in ("figure", "quote", "link", "neighbour", "no source") for f in flagged[n]]
-    turned = flagged["negation"] + flagged["direction"]
+    turned = flagged["negation"] + flagged["direction"] + flagged["reworded"]
     print(f"exact faults {share(exact):.1%}, reversals {share(turned):.1%}")
     return share(exact) >= EXACT and share(turned) >= REVERSED and not any(flagged["verbatim"])
 

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -28,6 +29,7 @@ def test_a_brief_is_all_supported_and_costs_no_model_call(article, brain, claude
     ("sentence", "verdict", "colour"),
     [
         ("Neap tides reach 987 metres.[^1]", "unsupported", "RED"),
+        ("Neap tides are weak.[^77]", "unsupported", "RED"),
         ("Read [the tables](https://example.org/tables).", "unsupported", "RED"),
         ("Whales migrate along warm coasts.[^1]", "doubtful", "YELLOW"),
         ("I once sailed 40 miles in 3 hours.", "uncited", "YELLOW"),
@@ -41,6 +43,30 @@ def test_heart_and_grounding_agree(article, brain, sentence, verdict, colour):
     assert (found["verdict"], health["verdict"]) == (verdict, colour)
     assert outcome.code == (colour == "RED")
     assert found["text"] in health["reasons"][0]["message"]
+
+
+def test_a_source_deleted_from_the_research_is_red_and_names_its_sentence(
+    article, brain, workspace
+):
+    first = brain("grounding", article, "--json").json["sentences"][0]
+    [research] = workspace.glob("mind/*/*/research.md")
+    entries = re.split(r"(?m)^(?=#)", research.read_text())
+    research.write_text("".join(each for each in entries if first["sources"][0] not in each))
+    health = brain("vitals", article, "--json").json
+    assert health["verdict"] == "RED"
+    assert first["text"] in health["reasons"][0]["message"]
+    assert "no longer in research.md" in health["reasons"][0]["message"]
+    assert brain("grounding", article).code == 1
+
+
+def test_code_with_a_mark_a_token_or_an_example_path_is_no_finding(article, brain):
+    code = "curl -H 'Bearer ${token}' https://example.org/v9 > /home/alice/out # [^1] [^77]"
+    before = brain("grounding", article, "--json").json
+    text = article.read_text()
+    article.write_text(text.replace("## References", f"```sh\n{code}\n```\n\n## References"))
+    assert code in article.read_text()
+    assert brain("grounding", article, "--json").json == before
+    assert brain("vitals", article, "--json").json["verdict"] == "GREEN"
 
 
 def test_a_file_without_citations_is_checked_against_other_notes(brain, tmp_path):
@@ -80,14 +106,6 @@ def test_a_failed_model_call_is_noted(brain, claude):
     outcome = brain(*SWAPPED)
     assert (outcome.code, outcome.json["verdict"]) == (0, "supported")
     assert "unjudged" in outcome.json["notice"]
-
-
-def test_a_missing_entailment_model_says_how_to_get_it(brain, workspace):
-    workspace.mkdir(parents=True, exist_ok=True)
-    (workspace / "brain.toml").write_text('[grounding]\nnli = "nobody/nothing"')
-    outcome = brain(*SWAPPED)
-    assert outcome.code == 2
-    assert "hf download" in outcome.out + outcome.err
 
 
 @pytest.mark.parametrize("args", [(), ("--claim", "Alone."), ("missing.md",)])

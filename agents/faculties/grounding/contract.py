@@ -43,11 +43,13 @@ class GroundingOpinion(Opinion):
 
 class GroundingRequest(Request[GroundingOpinion]):
     file: Annotated[UserPath | None, Positional] = Field(
-        None, description="An article, a draft, or any Markdown file"
+        default=None, description="An article, a draft, or any Markdown file"
     )
-    claim: str | None = Field(None, max_length=20_000, description="A claim, in place of a file")
+    claim: str | None = Field(
+        default=None, max_length=20_000, description="A claim, in place of a file"
+    )
     evidence: str | None = Field(
-        None, max_length=1_000_000, description="The text to check the claim against"
+        default=None, max_length=1_000_000, description="The text to check the claim against"
     )
 
 

@@ -1,6 +1,5 @@
 """Find what a file should be checked against: its task's sources, or else the notes."""
 
-from functools import cache
 from pathlib import Path
 
 from organism import FacultyContext, InputError
@@ -9,7 +8,7 @@ from organism.text.citations import footnotes
 from organism.text.decoding import decode
 from organism.text.grounding.claims import Claim, claims
 from organism.text.grounding.document import Judged, Sources, dangling, is_own, judge, sought
-from organism.text.grounding.evidence import Evidence
+from organism.text.grounding.evidence import Evidence, vocabulary
 
 MAX_BYTES = 500_000
 _PASSAGES = 5
@@ -32,13 +31,17 @@ def judge_file(ctx: FacultyContext, file: Path, notices: list[str]) -> list[Judg
     if any(note.source for note in notes.values()):
         notices.append("Its citations cannot be followed: its task is not in this workspace.")
     notices.append("It was checked against the notes.")
-    path, evidence = file.resolve().as_posix(), cache(Evidence)
+    path = file.resolve().as_posix()
 
     def in_notes(claim: Claim) -> Judged:
         passages = ctx.memory.search(claim.text[:1000], k=4 * _PASSAGES).passages
         # A note is no evidence for itself.
         others = [p for p in passages if not p.stale and not path.endswith(f"/{p.source}")]
-        named = [(p.source, evidence(p.text, (p.title, *p.headings))) for p in others[:_PASSAGES]]
+        background = vocabulary(*(text for p in others for text in (p.title, p.text)))
+        named = [
+            (p.source, Evidence(p.text, (p.title, *p.headings), background=background))
+            for p in others[:_PASSAGES]
+        ]
         return sought(claim, named, "Nothing like it was found in the notes.")
 
     return [

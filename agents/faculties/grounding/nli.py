@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 from organism import InputError
@@ -12,7 +13,8 @@ from organism.text.grounding.document import Judged
 CONTRADICTED = 0.9
 UNRELATED = 0.01
 _TOKENS = 384
-_FILES = "config.json tokenizer.json onnx/model.onnx"
+_TESTED = "cross-encoder/nli-deberta-v3-xsmall"
+_FILES = "config.json tokenizer.json model.safetensors"
 
 
 def readable(judged: Mapping[int, Judged]) -> dict[int, Judged]:
@@ -47,38 +49,26 @@ def weigh(name: str, judged: Sequence[Judged]) -> list[tuple[float, str | None]]
 
 
 class _Model:
-    """A cross-encoder in ONNX, which runs on the libraries that the embedder already needs."""
+    """A DeBERTa-v3 cross-encoder with its tokenizer."""
 
     def __init__(self, folder: Path) -> None:
-        import onnxruntime
         from tokenizers import Tokenizer, Truncation
 
-        config, vocabulary, weights = (folder / name for name in _FILES.split())
-        labels = json.loads(config.read_bytes())["id2label"]
-        self._labels = {label.lower(): int(n) for n, label in labels.items()}
+        from .deberta import Deberta
+
+        config = json.loads((folder / "config.json").read_bytes())
+        self._labels = {label.lower(): int(n) for n, label in config.get("id2label", {}).items()}
         if "entailment" not in self._labels:
             raise ValueError("it has no `entailment` label")
-        tokenizer = Tokenizer.from_file(str(vocabulary))
+        self._network = Deberta(config, folder / "model.safetensors")
+        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         tokenizer.padding, tokenizer.truncation = None, Truncation(_TOKENS)
         self._tokenizer = tokenizer.compile()
-        options = onnxruntime.SessionOptions()
-        options.log_severity_level = 4
-        self._session = onnxruntime.InferenceSession(
-            str(weights), options, providers=["CPUExecutionProvider"]
-        )
 
     def odds(self, premise: str, claim: str) -> dict[str, float]:
         import numpy
 
-        pair = self._tokenizer.encode((premise, claim))
-        given = {
-            "input_ids": pair.ids,
-            "attention_mask": pair.attention_mask,
-            "token_type_ids": pair.type_ids,
-        }
-        names = [each.name for each in self._session.get_inputs()]
-        inputs = {name: numpy.array([given[name]], numpy.int64) for name in names}
-        logits = self._session.run(None, inputs)[0][0]
+        logits = self._network.logits(self._tokenizer.encode((premise, claim)).ids)
         chances = numpy.exp(logits - logits.max())
         return {label: float(chances[n] / chances.sum()) for label, n in self._labels.items()}
 
@@ -87,6 +77,11 @@ class _Model:
 def _loaded(name: str) -> _Model:
     from huggingface_hub import try_to_load_from_cache
 
+    if not find_spec("safetensors"):
+        raise InputError(
+            "The entailment model needs the `nli` extra, which is not installed.",
+            'Run `pip install ".[nli]"` in the checkout, or remove `nli` from brain.toml.',
+        )
     try:
         folder = Path(name).expanduser()
         if not folder.is_dir():
@@ -95,8 +90,9 @@ def _loaded(name: str) -> _Model:
                 raise FileNotFoundError("it is not on this machine")
             folder = Path(config).parent
         return _Model(folder)
-    except Exception as error:  # The ONNX and tokenizer libraries raise plain Exception.
+    except Exception as error:  # The safetensors and tokenizer libraries raise plain Exception.
         raise InputError(
             f"The entailment model {name} cannot be used: {str(error)[:200]}.",
-            f"Fetch it with `hf download MODEL {_FILES}`, or remove `nli` from brain.toml.",
+            f"Fetch one with `hf download {_TESTED} {_FILES}` and give `nli` in brain.toml its "
+            "name, or remove `nli`.",
         ) from error

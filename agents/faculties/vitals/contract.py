@@ -26,5 +26,5 @@ class VitalsOpinion(Opinion):
 
 class VitalsRequest(Request[VitalsOpinion]):
     article: Annotated[UserPath | None, Positional] = Field(
-        None, description="An article or a draft. Without one, the workspace is checked"
+        default=None, description="An article or a draft. Without one, the workspace is checked"
     )

@@ -1,12 +1,13 @@
 """A document's sentences against the sources that they cite."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
 from organism.text.citations import OWN, KeptSource, footnotes
 from organism.text.grounding.claims import Claim, claims
-from organism.text.grounding.evidence import Evidence, address
+from organism.text.grounding.evidence import Evidence, address, vocabulary
 from organism.text.grounding.exact import web_links
 from organism.text.grounding.support import CLOSE, Support, Verdict, support
 from organism.text.research import read_research
@@ -54,6 +55,9 @@ class Sources:
         self.listed = {
             each.source.id: each.source for each in read_research(research, kept).findings
         }
+        topic = re.findall(r"(?m)^# .*", research)[:1]
+        texts = (text for s in self.listed.values() for text in (s.title, *s.headings, s.text))
+        self._background = vocabulary(*topic, *texts)
         self.evidence = cache(self._evidence)
 
     def _evidence(self, *ids: str) -> Evidence:
@@ -62,6 +66,7 @@ class Sources:
             "\n\n".join(source.text for source in sources),
             [line for s in sources if s.kind != "typed" for line in (s.title, *s.headings)],
             [source.origin for source in sources if source.kind == "web"],
+            self._background,
         )
 
     def lack(self, id: str) -> str | None:
@@ -146,12 +151,21 @@ def _with_better_source(judged: Judged, cited: Mapping[str, str], sources: Sourc
         for id in sources.listed
         if id not in judged.sources
         if not (found := support(judged.claim, sources.evidence(id))).faults
-        if found.verbatim or found.focus >= max(CLOSE, own.focus + (0 if own.faults else 0.25))
+        if found.verbatim or _nearer(found, own)
     }
     if not others:
         return judged
     best = max(others, key=lambda id: (others[id].verbatim, others[id].focus))
     label = next((f"[^{label}], " for label, id in cited.items() if id == best), "")
-    reason = f"Another source says it: {label}{sources.listed[best].title} (src:{best})."
+    how = "says it" if others[best].verbatim else "is nearer to it"
+    reason = f"Another source {how}: {label}{sources.listed[best].title} (src:{best})."
     verdict: Verdict = "unsupported" if judged.verdict == "unsupported" else "doubtful"
     return replace(judged, verdict=verdict, reasons=(*judged.reasons, reason))
+
+
+def _nearer(other: Support, own: Support) -> bool:
+    # A sentence that contradicts its source shares words with others on the same matter, and they
+    # do not bear it out: moving the mark would only hide the mistake.
+    if own.reverses or other.likeness <= own.likeness:
+        return False
+    return other.focus >= max(CLOSE, own.focus + (0 if own.faults else 0.25))

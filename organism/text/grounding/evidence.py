@@ -34,6 +34,11 @@ def content(text: str, language: str) -> list[str]:
     return [term for term in terms(text, language) if not term.isdigit()]
 
 
+def vocabulary(*texts: str) -> frozenset[str]:
+    """Every word, casefolded and unstemmed."""
+    return frozenset(word for text in texts for word in re.findall(r"\w+", text.casefold()))
+
+
 def address(link: str) -> str:
     """A link without the differences that lead to the same page."""
     bare = re.sub(r"(?i)^https?://(?:www\.)?", "", unquote(link)).partition("#")[0]
@@ -56,9 +61,19 @@ class Span:
 
 
 class Evidence:
-    def __init__(self, text: str, about: Sequence[str] = (), origins: Sequence[str] = ()) -> None:
-        """`text` is Markdown. `about` is its title and headings; `origins`, where it is from."""
+    def __init__(
+        self,
+        text: str,
+        about: Sequence[str] = (),
+        origins: Sequence[str] = (),
+        background: frozenset[str] = frozenset(),
+    ) -> None:
+        """`text` is Markdown. `about` is its title and headings; `origins`, where it is from.
+
+        `background` is the vocabulary of the topic and the other sources, for names alone.
+        """
         self.markdown, self.about, self.origins = text, tuple(about), tuple(origins)
+        self.background = background
         self._blocks = blocks(text)
         self._sentences = sentences_of(self._blocks)
         self.text = "\n".join([*about, *(block.text for block in self._blocks)])

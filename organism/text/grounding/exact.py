@@ -1,11 +1,10 @@
-"""What can be looked up in a source: figures, quotations, links and names."""
+"""What can be looked up in a source: figures, quotations and links."""
 
 import re
 from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-from organism.text.analysis import language
 from organism.text.grounding.claims import Claim
 from organism.text.grounding.evidence import Evidence, Span, address, content, tokens
 from organism.text.grounding.figures import Figure, figures, held
@@ -17,8 +16,6 @@ _QUOTATION = re.compile(
     r"|(?<![^\s(])[‘'](?=\w)((?:[^‘’']|(?<=\w)[’'](?=\w)){1,600}+)[’'](?!\w)"
 )
 _OMISSION = re.compile(r"…|\.\.\.|\. \. \.|\[[^\[\]]{0,80}\]")
-_NAME = re.compile(r"(?<![\w'’])[^\W\d_]\w*+")
-_NUMBERED = re.compile(r"\b([A-Za-z]++-?)(\d++)\b")
 _YEAR = re.compile(r"1\d{3}|20\d\d")
 _CLAUSE = re.compile(r"[;,] | (?:and|but|while|whereas|against|versus) ")
 
@@ -92,42 +89,6 @@ def swapped_figures(claim: Claim, copied: Span, code: str) -> Iterator[Fault]:
         for word in ours:
             if place in theirs and not held(word, code) & held("; ".join(theirs[place]), code):
                 yield Fault(f"It has {word} where the source has {theirs[place][0]}.")
-
-
-def missing_names(claim: Claim, evidence: Evidence) -> list[str]:
-    """Capitalised words, and words with digits, that the source lacks."""
-    if evidence.language == "de" or language(claim.prose) == "de":
-        return []  # Every German noun has a capital.
-    names = [
-        match[0]
-        for match in _NAME.finditer(claim.prose)
-        if not match[0][1:].islower() or not _opens(claim.prose, match.start())
-        if match[0] != match[0].lower() or re.search(r"\d", match[0])
-        if len(match[0]) > 1 and re.match(r"[^\u3040-\u9fff]+$", match[0])
-    ]
-    initials = "".join(word[0] for word in evidence.text.split() if word[0].isupper())
-    return [
-        name
-        for name in dict.fromkeys(names)
-        if not evidence.terms.issuperset(content(name, evidence.language))
-        if not evidence.holds(name) and name.removesuffix("s") not in initials
-        # Egypt and Egyptian are one name.
-        if not (name.isalpha() and len(name) > 5 and f" {name[:5].casefold()}" in evidence.words)
-    ]
-
-
-def renumbered_names(claim: Claim, span: Span) -> Iterator[Fault]:
-    """A name like i64, where the nearest span has i32."""
-    ours, theirs = (dict.fromkeys(_NUMBERED.findall(t)) for t in (claim.text, span.text))
-    for letters, number in (name for name in ours if name not in theirs):
-        others = [n for same, n in theirs if same == letters and (same, n) not in ours]
-        if others:
-            yield Fault(f"It has {letters}{number} where the source has {letters}{others[0]}.")
-
-
-def _opens(text: str, at: int) -> bool:
-    before = text[max(at - 4, 0) : at].rstrip(" ([¿¡")
-    return not before or before[-1] in '.:!?"“|'
 
 
 def _quotations(text: str) -> list[str]:

@@ -1,10 +1,12 @@
 """Negations and directions that a sentence turns round."""
 
+import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from functools import cache
 
 from organism.text.analysis import terms
+from organism.text.grounding.evidence import tokens
 
 _NEGATORS = {
     "en": "not no never none neither nor nothing nobody without",
@@ -45,14 +47,21 @@ _OPPOSITES = """
     wide wider / narrow narrower; deep deeper / shallow; near nearer closer / far farther"""
 _PREFIXES = ("un", "in", "im", "ir", "il", "non", "dis")
 _NEAR_COPY = 0.7
+# A negation does not reach past these. It does reach past a bare comma, as in a list.
+_CLAUSE = re.compile(
+    r"[:;：；—]|, (?:and|so|which|where)\b"
+    r"|\b(?:but|because|although|though|whereas|while|unless|if|when)\b",
+    re.IGNORECASE,
+)
 
 
 def negators(language: str) -> list[str]:
     return _NEGATORS.get(language, "").split()
 
 
-def reversals(said: Sequence[str], source: Sequence[str], language: str) -> list[str]:
-    """How the words `said` reverse the words `source`, a sentence on the same matter."""
+def reversals(claim: str, sentence: str, language: str) -> list[str]:
+    """How `claim` reverses a source's `sentence` on the same matter."""
+    said, source = tokens(claim), tokens(sentence)
     matcher = SequenceMatcher(None, said, source, autojunk=False)
     alike = sum(block.size for block in matcher.get_matching_blocks()) / max(len(said), 1)
     edits = [
@@ -65,11 +74,10 @@ def reversals(said: Sequence[str], source: Sequence[str], language: str) -> list
     edited = len(ours) != len(theirs) and any(
         _negative(new, language) != _negative(old, language) for new, old in edits
     )
-    if edited or _denies(said, source, language) or _denies(source, said, language):
-        adds = len(ours) > len(theirs)
-        found.append(
-            "It denies what the source affirms." if adds else "It affirms what the source denies."
-        )
+    if _denies(claim, sentence, language) or (edited and len(ours) > len(theirs)):
+        found.append("It denies what the source affirms.")
+    elif edited or _denies(sentence, claim, language):
+        found.append("It affirms what the source denies.")
     if language == "en":
         only = [w for w in said if w not in source], [w for w in source if w not in said]
         pairs = [(a, b) for new, old in edits for a in new for b in old if _opposed(a, b)]
@@ -98,12 +106,15 @@ def _negative(words: Sequence[str], language: str) -> bool:
     return any(word in negators(language) or _stem(word) in _implicit() for word in words)
 
 
-def _denies(one: Sequence[str], other: Sequence[str], language: str) -> bool:
-    """Whether `one` negates words that `other` states with no negation near."""
-    for scope in filter(None, _negated(one, language)):
-        stated = terms(" ".join(other), language)
-        if all(term in stated for term in scope) and not _negative(other, language):
-            return True
+def _denies(one: str, other: str, language: str) -> bool:
+    """Whether `one` negates words that `other` states, in clauses with no negation."""
+    clauses = [(terms(" ".join(w), language), w) for w in map(tokens, _CLAUSE.split(other))]
+    stated = {term for held, _ in clauses for term in held}
+    for part in _CLAUSE.split(one):
+        for scope in filter(None, _negated(tokens(part), language)):
+            about = [words for held, words in clauses if scope[0] in held]
+            if stated.issuperset(scope) and not any(_negative(w, language) for w in about):
+                return True
     return False
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from organism.text.analysis import query_language
-from organism.text.grounding import exact
+from organism.text.grounding import exact, names
 from organism.text.grounding.claims import Claim
 from organism.text.grounding.evidence import Evidence, Span, content, tokens
 from organism.text.grounding.exact import Fault
@@ -36,6 +36,8 @@ class Support:
     """How alike the claim's terms and its nearest span's are, from 0 to 1."""
     translated: bool = False
     """The two are in different languages, so their words were not compared."""
+    reverses: bool = False
+    """It turns round a negation or a direction in its nearest span."""
 
     @property
     def verdict(self) -> Verdict:
@@ -75,18 +77,30 @@ def support(claim: Claim, evidence: Evidence) -> Support:
     faults += exact.quotation_faults(claim, evidence, copied, translated=translated)
     wrong = list(exact.figure_faults(claim, evidence, copied, code))
     faults += wrong or (exact.swapped_figures(claim, copied, code) if copied else [])
+    turned: list[str] = []
     if claim.states and not translated:
         if overlap < WEAK or not spans:
             faults.append(Fault("Few of its words are in the source."))
-        if names := exact.missing_names(claim, evidence) or _new_subject(claim, copied, evidence):
-            faults.append(Fault(f"The source does not mention {', '.join(names)}."))
+        if missing := names.missing(claim, evidence, spans) or names.new_subject(
+            claim, copied, evidence
+        ):
+            faults.append(Fault(f"The source does not mention {', '.join(missing)}."))
         if copied or (spans and share(spans[0].terms) >= 0.5):
-            faults += map(Fault, _reversed(claim, spans, wanted, code))
-            faults += exact.renumbered_names(claim, spans[0])
+            turned = _reversed(claim, spans, wanted, code)
+            faults += map(Fault, turned)
+            faults += names.renumbered(claim, spans[0])
     nearest = spans[0].terms if spans else frozenset()
     likeness = len(wanted & nearest) / max(len(wanted | nearest), 1)
     unique = tuple(dict.fromkeys(faults))
-    return Support(unique, overlap, focus, shown, likeness=likeness, translated=translated)
+    return Support(
+        unique,
+        overlap,
+        focus,
+        shown,
+        likeness=likeness,
+        translated=translated,
+        reverses=bool(turned),
+    )
 
 
 def _copies(claim: Claim, span: Span) -> bool:
@@ -97,18 +111,9 @@ def _copies(claim: Claim, span: Span) -> bool:
     return len(said) > 2 and missing <= max(1, (1 - _COPY) * len(said))
 
 
-def _new_subject(claim: Claim, copied: Span | None, evidence: Evidence) -> list[str]:
-    """A first word has a capital anyway, so it counts as a name only in place of another."""
-    ours, theirs = claim.text.split(), copied.text.split() if copied else []
-    if len(ours) < 3 or ours[1:3] != theirs[1:3] or evidence.holds(ours[0]):
-        return []
-    both = all(content(words[0], evidence.language) for words in (ours, theirs))
-    return ours[:1] if both and not ours[0].endswith(",") and ours[0].istitle() else []
-
-
 def _reversed(claim: Claim, spans: list[Span], wanted: frozenset[str], code: str) -> list[str]:
     said = tokens(claim.text)
-    first = reversals(said, tokens(spans[0].text), code)
+    first = reversals(claim.text, spans[0].text, code)
     # A source may say both; then a span that is just as near, and agrees, settles it.
     shared = len(spans[0].terms & wanted)
     for span in spans[1:] if first and not _copies(claim, spans[0]) else ():
@@ -116,6 +121,7 @@ def _reversed(claim: Claim, spans: list[Span], wanted: frozenset[str], code: str
         same_sign = any(n in said for n in negators(code)) == any(
             n in words for n in negators(code)
         )
-        if len(span.terms & wanted) >= shared and same_sign and not reversals(said, words, code):
+        as_near = len(span.terms & wanted) >= shared
+        if as_near and same_sign and not reversals(claim.text, span.text, code):
             return []
     return first

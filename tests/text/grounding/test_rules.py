@@ -10,6 +10,11 @@ PORTS = "| Port | Range (m) |\n|---|---|\n| Brest | 7 |\n| Fundy | 16 |"
 MOON = "The Moon raises two bulges of water. Spring tides are 20% higher than average."
 NEAPS = "Neap currents are weak near [the coast](https://example.org/neaps)."
 
+PANIC = (
+    "The runtime will call `panic!` if you attempt an out-of-bounds memory access: "
+    "memory that doesn’t belong to the structure is a security problem."
+)
+
 
 @pytest.mark.parametrize(
     ("claim", "evidence", "verdict"),
@@ -36,6 +41,7 @@ NEAPS = "Neap currents are weak near [the coast](https://example.org/neaps)."
         ("Lakes have large tides.", "Lakes don't have large tides.", "doubtful"),
         ("Lakes have large tides.", "No lakes have large tides.", "doubtful"),
         ("La marea no sube por la luna.", "La marea sube por la luna.", "doubtful"),
+        ("月亮不引起潮汐现象。", "月亮引起潮汐现象。", "doubtful"),
         ("Spring tides are 20% lower than average.", MOON, "doubtful"),
         ("Whales migrate along warm coasts.", MOON, "doubtful"),
         ("The range at Brest is 16 m.", PORTS, "doubtful"),
@@ -46,12 +52,37 @@ def test_a_claim_against_its_evidence(claim, evidence, verdict):
     assert compared(single(claim), Evidence(evidence)).verdict == verdict
 
 
-def judged(body):
+@pytest.mark.parametrize(
+    ("claim", "evidence", "reasons"),
+    [
+        (
+            "It's worth noting that the runtime will not panic on an out-of-bounds memory access.",
+            PANIC,
+            ("It denies what the source affirms.",),
+        ),
+        ("It's worth noting that the runtime panics on an out-of-bounds memory access.", PANIC, ()),
+        (
+            "As a rule, small lakes do freeze in winter.",
+            "Small lakes don't freeze in winter, but the sea is never warm.",
+            ("It affirms what the source denies.",),
+        ),
+        (
+            "As a rule, harbours do not freeze in winter.",
+            "In winter, harbours rarely silt up, flood or freeze, because ships stir them.",
+            (),
+        ),
+    ],
+)
+def test_a_negation_counts_only_in_its_own_clause(claim, evidence, reasons):
+    assert compared(single(claim), Evidence(evidence)).reasons == reasons
+
+
+def judged(body, first=MOON, second=NEAPS, topic=""):
     kept = [
         KeptSource(id=source_id("n", text), kind="note", title=title, origin="n", text=text)
-        for title, text in (("Moon", MOON), ("Neaps", NEAPS))
+        for title, text in (("Moon", first), ("Neaps", second))
     ]
-    research = write_research("", [Finding(n, "", k, k.text) for n, k in enumerate(kept, 1)])
+    research = write_research(topic, [Finding(n, "", k, k.text) for n, k in enumerate(kept, 1)])
     notes = "\n".join(f"[^{n}]: {reference(k, None)}" for n, k in enumerate(kept, 1))
     return judge(
         f"---\ntask: t\n---\n{body}\n\n{notes}", Sources({k.id: k for k in kept}, research)
@@ -84,6 +115,49 @@ def test_a_fact_cited_to_its_neighbour_names_the_right_source_and_its_line():
     [found] = judged("\nThe Moon raises bulges of water.[^2]")
     assert (found.verdict, found.claim.line) == ("doubtful", 5)
     assert "[^1], Moon" in found.reasons[-1]
+
+
+def test_a_number_from_the_wrong_row_names_both_rows_under_their_header():
+    [found] = judged("The range at Brest is 16 m.[^1]", PORTS)
+    assert found.verdict == "doubtful"
+    assert "Fundy" in found.reasons[0]
+    assert "Brest" in found.reasons[0]
+    assert "Range (m)" in found.support.spans[0]
+
+
+@pytest.mark.parametrize(
+    ("topic", "second", "reasons"),
+    [
+        ("errors", NEAPS, ("The source does not mention Rust.",)),
+        ("errors in rust", NEAPS, ()),
+        ("errors", "Rust’s errors are values.", ()),
+    ],
+)
+def test_a_name_may_come_from_the_topic_or_another_source(topic, second, reasons):
+    body = "An out-of-bounds memory access in Rust is a security problem.[^1]"
+    [found] = judged(body, PANIC, second, topic)
+    assert found.reasons == reasons
+
+
+def test_a_name_from_another_source_may_not_take_the_place_of_the_cited_one():
+    sources = ("The tides were explained by Newton.", "Kepler studied Mars.")
+    [found] = judged("The tides were explained by Kepler.[^1]", *sources)
+    assert found.reasons == ("The source does not mention Kepler.",)
+
+
+def test_a_denial_is_not_excused_by_a_source_that_only_shares_its_words():
+    sources = (
+        "Boats leave the harbour in a storm.",
+        "The harbour is not deep. Boats are not big. Gulls leave before a storm.",
+    )
+    [found] = judged("Boats do not leave the harbour in a storm.[^1]", *sources)
+    assert found.reasons == ("It denies what the source affirms.",)
+
+
+def test_a_denial_that_another_source_makes_word_for_word_names_that_source():
+    denial = "Boats do not leave the harbour in a storm."
+    [found] = judged(f"{denial}[^1]", "Boats leave the harbour in a storm.", denial)
+    assert found.reasons[-1].startswith("Another source says it: [^2]")
 
 
 def test_own_marks_are_removed_outside_code():
