@@ -1,0 +1,159 @@
+"""A lesson or a review, one exchange at a time.
+
+A turn may run twice, so each function here gives the same reply again, leaves the `Lesson` that it
+was given as it was, and writes to Mind only after its last model call.
+"""
+
+from itertools import islice
+
+from organism import ConductorContext, Question
+from organism.text.markdown import escape
+
+from ...faculties.mastery.contract import MasteryRequest
+from .teaching import display, parts, replies
+from .teaching.composed import without_progress
+from .teaching.material import Material
+from .teaching.questions import Examiner
+from .teaching.state import Lesson, Said, Stop
+from .teaching.turn import CHANGED, Turn
+
+__all__ = ["Lesson", "Said", "answer", "back", "begin", "current", "is_answer", "review", "skip"]
+
+_REVIEWED = 10
+_EXPLAINED = 6000
+"""Characters of a note that the model may condense into one part."""
+
+
+def begin(
+    ctx: ConductorContext, topic: str, subtopic: str, voice: str, query: str | None = None
+) -> Said:
+    material = Material(ctx.memory)
+    passages = material.hits(query, topic) if query else material.passages(topic, subtopic or None)
+    name = escape(query or subtopic or topic)
+    if not passages:
+        mend = "If they have changed, `brain ingest` reads them again."
+        return Said(f"I have nothing current on “{name}” in your notes. {mend}", [], None)
+    topic = passages[0].topic
+    studied = {card.question.passage for card in ctx.mind.cards() if card.reviews}
+    passages, cut_short = parts.shortlist(passages, studied)
+    examiner = Examiner(material.passages(topic), passages)
+    size = parts.READABLE if ctx.model.off else _EXPLAINED
+    plan, partial = parts.split(passages, examiner.worth, size=size, studied=studied)
+    if not plan:
+        return Said(f"Your notes on “{name}” have too little prose to ask about.", [], None)
+    stops = []
+    for pieces in plan:
+        heart = max(pieces, key=lambda piece: piece.worth).passage
+        home = subtopic if subtopic and not query else material.subtopic_of(heart)
+        title, spans = heart.heading or heart.title, [piece.span for piece in pieces]
+        stops.append(Stop(kind="part", title=title, topic=topic, subtopic=home, spans=spans))
+    checks = max(2, len(stops) // 2) if ctx.model.off else 1
+    for over in parts.stretches(range(len(stops)), checks):
+        stops.append(Stop(kind="check", topic=topic, subtopic=subtopic, over=list(over)))
+    lesson = Lesson(topic=topic, subtopic=subtopic or stops[0].subtopic, stops=stops)
+    turn = Turn(ctx, lesson, voice, material)
+    if ctx.model.off:
+        turn.say("With no model, the text and the questions are your notes' own words.")
+    if partial or cut_short:
+        turn.say(f"“{name}” is more than one lesson holds. Take it again for other parts.")
+    return turn.go_to(0)
+
+
+def review(ctx: ConductorContext, voice: str) -> Said:
+    material = Material(ctx.memory)
+    due = ctx.mind.cards(due=True)
+    cards = islice((card for card in due if material.behind(card.question)), _REVIEWED)
+    stops = [Stop(kind="card", card=card.id, question=card.question) for card in cards]
+    if stops:
+        return Turn(ctx, Lesson(stops=stops), voice, material).go_to(0)
+    changed = "The notes behind the due cards have changed. `brain ingest` reads them again."
+    return Said(changed if due else "No cards are due.", [], None)
+
+
+def current(ctx: ConductorContext, lesson: Lesson) -> Said:
+    question = lesson.stop.question
+    if not (question and Material(ctx.memory).behind(question)):
+        return Said(f"That question is withdrawn. {CHANGED}. Shall we go on?", [], lesson)
+    if lesson.unsure_of is not None:
+        return Said(display.self_rating(question), display.RATINGS, lesson)
+    text = display.paragraphs(display.heading(lesson), display.asking(question))
+    return Said(text, question.options, lesson)
+
+
+def answer(ctx: ConductorContext, lesson: Lesson, text: str, voice: str) -> Said:
+    turn = Turn(ctx, lesson, voice)
+    question = lesson.stop.question
+    if not (question and turn.material.behind(question)):
+        turn.say(f"That question is not graded. {CHANGED}.")
+        return turn.leave("changed")
+    if lesson.unsure_of is not None:
+        return _rated(ctx, turn, question, text)
+    if replies.gives_up(text):
+        turn.rate("again")
+        return _missed(turn, question, text, "Then let us look at it.")
+    grade = ctx.consult(
+        MasteryRequest(
+            question=question.text, reference=question.answer, answer=text, options=question.options
+        )
+    )
+    # By rule the feedback only repeats the reference, which a miss shows anyway.
+    feedback = "" if ctx.model.off or question.kind != "open" else without_progress(grade.feedback)
+    if grade.correct:
+        turn.rate("hard" if lesson.misses else "good")
+        turn.say(f"Correct. {feedback}".strip())
+        return turn.leave("relearned" if lesson.misses else "passed")
+    if grade.correct is not None:
+        turn.rate("again")
+        chosen = replies.chosen(text, question.options)
+        verdict = f"No, it is not {chosen}." if chosen else f"That is not right. {feedback}"
+        return _missed(turn, question, chosen or text, verdict.strip())
+    if question.options:
+        again = display.paragraphs("Give one letter, or its text.", display.asking(question))
+        return Said(again, question.options, lesson)
+    turn.lesson.unsure_of = text[:1000]
+    return Said(display.self_rating(question), display.RATINGS, turn.lesson)
+
+
+def skip(ctx: ConductorContext, lesson: Lesson, voice: str) -> Said:
+    return Turn(ctx, lesson, voice).leave("missed" if lesson.misses else "skipped")
+
+
+def back(ctx: ConductorContext, lesson: Lesson, voice: str) -> Said | None:
+    turn = Turn(ctx, lesson, voice)
+    for at in reversed(range(lesson.at)):
+        stop = lesson.stops[at]
+        if stop.kind == "card" or (stop.kind == "part" and turn.material.of(stop)):
+            return turn.go_to(at)
+    return None
+
+
+def is_answer(lesson: Lesson, text: str) -> bool:
+    return not replies.is_side_question(text, lesson.stop.question)
+
+
+def _rated(ctx: ConductorContext, turn: Turn, question: Question, text: str) -> Said:
+    rating = replies.own_rating(text)
+    if rating is None:
+        return current(ctx, turn.lesson)
+    if rating == "yes":
+        turn.rate("good")
+        turn.say("Counted as right, on your word.")
+        return turn.leave("self-rated")
+    turn.rate("hard" if rating == "partly" else "again")
+    return _missed(turn, question, turn.lesson.unsure_of or "", "Then it is not passed yet.")
+
+
+def _missed(turn: Turn, question: Question, text: str, verdict: str) -> Said:
+    lesson = turn.lesson
+    again = lesson.stop.kind == "part" and not lesson.misses
+    if lesson.unsure_of is not None:  # They have just read the answer.
+        turn.say(verdict)
+    else:
+        turn.say(f"{verdict} The answer is:", display.quoted(display.reference(question)))
+    if again:
+        return turn.reteach(question, text)
+    if passage := turn.material.behind(question):
+        turn.say(display.source([passage]))
+    if lesson.stop.kind == "part":
+        turn.say("This part is not passed. Its questions will come back for review.")
+    return turn.leave("missed")

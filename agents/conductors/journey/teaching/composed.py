@@ -1,0 +1,147 @@
+"""Teaching by the model. Code finds each question's evidence, and strikes out talk of progress."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import Field
+
+from organism import ConductorContext, ModelError, Passage, Prompt, Question, Record, render
+from organism.text.markdown import plain
+from organism.text.quotes import fold, stands_in
+
+from .state import Stop
+
+_PROMPTS = Path(__file__).with_name("prompts")
+_ROOM_FOR_THE_SHAPE = 1500
+_SHORTEST = 200
+_LONGEST_ANSWER = 1000
+_CODE = re.compile(r"(```.*?```|`[^`\n]+`)", re.DOTALL)
+_PROGRESS = re.compile(
+    r"\byou(?:['’]ve| have| are|['’]re)?(?: now| just| already| fully)? "
+    r"(?:mastered|aced|halfway|(?:passed|completed|finished|scored) "
+    r"(?:\d|all\b|every|part\b|(?:the|this) (?:\w+ )?(?:lesson|part|topic|subtopic|check|quiz)))"
+    r"|\b(?:part|question|card) \d+ (?:of|out of) \d+|\byour (?:score|progress|mastery|streak)\b"
+    r"|\d+ ?(?:of|out of|/) ?\d+ (?:parts|questions|cards|correct|right)"
+    r"|\d ?% (?:mastered|mastery)|\blesson (?:is )?(?:complete|over|passed)",
+    re.IGNORECASE,
+)
+
+
+class Quiz(Record):
+    question: str = Field(min_length=8, description="Ends with its only question mark")
+    reference: str = Field(min_length=1, description="The right answer, in a sentence or two")
+    passage: int = Field(description="The number of the passage that the answer rests on")
+    evidence: str = Field(min_length=8, description="The words that show it, copied exactly")
+
+
+class Teaching(Quiz):
+    explanation: str = Field(min_length=1, description="Markdown, read before the question")
+
+
+class Reteaching(Teaching):
+    misunderstanding: str = Field(min_length=1, description="What the answer got wrong or lacked")
+
+
+Q = TypeVar("Q", bound=Quiz)
+
+
+def teach(
+    ctx: ConductorContext, stop: Stop, passages: Sequence[Passage], voice: str
+) -> tuple[str, Question]:
+    reply, question = _compose(ctx, Teaching, "explain", stop, passages, voice=voice)
+    return without_progress(reply.explanation), question
+
+
+def reteach(
+    ctx: ConductorContext, stop: Stop, passages: Sequence[Passage], voice: str, answer: str
+) -> tuple[str, Question]:
+    reply, question = _compose(ctx, Reteaching, "again", stop, passages, voice=voice, answer=answer)
+    return without_progress(f"{reply.misunderstanding}\n\n{reply.explanation}"), question
+
+
+def across(
+    ctx: ConductorContext, stop: Stop, passages: Sequence[Passage], earlier: Sequence[Question]
+) -> Question:
+    return _compose(ctx, Quiz, "check", stop, passages, earlier=earlier)[1]
+
+
+def without_progress(markdown: str) -> str:
+    """The text without its sentences about how far the learner has come."""
+    masked = _CODE.sub(lambda code: "x" * len(code[0]), markdown)
+    kept = [
+        markdown[sentence.start() : sentence.end()]
+        for sentence in re.finditer(r"[^\n]+?(?:[.!?][*_]* +|$)|\n", masked, re.MULTILINE)
+        if not _PROGRESS.search(sentence[0])
+    ]
+    return "".join(kept).strip()
+
+
+def _compose(
+    ctx: ConductorContext,
+    shape: type[Q],
+    job: str,
+    stop: Stop,
+    passages: Sequence[Passage],
+    *,
+    voice: str = "",
+    answer: str | None = None,
+    earlier: Sequence[Question] = (),
+) -> tuple[Q, Question]:
+    earlier = [*earlier, *filter(None, [stop.question])]
+    system = render(_PROMPTS / f"{job}.md", voice=voice)
+
+    def asking(longest: int) -> Prompt:
+        user = render(
+            _PROMPTS / "passages.md",
+            passages=passages,
+            longest=longest,
+            earlier=earlier,
+            answer=answer and answer[:_LONGEST_ANSWER],
+        )
+        return Prompt(system=system, user=user, label="lesson")
+
+    longest = max(len(passage.text) for passage in passages)
+    while ctx.model.room(asking(longest)) < _ROOM_FOR_THE_SHAPE:
+        if longest > _SHORTEST:
+            longest = longest * 2 // 3
+        elif passages[1:]:
+            passages = passages[::2]
+        else:
+            mend = "Use a model with a larger window, a shorter persona, or --no-model."
+            raise ModelError("No passage of this lesson fits in the model's window.", mend)
+
+    def check(quiz: Quiz) -> None:
+        _evidence(quiz, passages)
+        prose = _CODE.sub("", _asked(quiz))
+        if prose.count("?") != 1 or not prose.endswith("?"):
+            raise ValueError("The question must end with its only question mark.")
+        if any(fold(_asked(quiz)) == fold(question.text) for question in earlier):
+            raise ValueError("That question has been asked. Ask a different one.")
+
+    reply = ctx.model.structured(asking(longest), shape, check=check)
+    passage = passages[reply.passage - 1]
+    return reply, Question(
+        kind="open",
+        text=_asked(reply),
+        answer=without_progress(reply.reference) or _evidence(reply, passages),
+        topic=stop.topic,
+        subtopic=stop.subtopic,
+        passage=passage.id,
+        source=passage.source,
+        evidence=_evidence(reply, passages),
+    )
+
+
+def _asked(quiz: Quiz) -> str:
+    return without_progress(re.sub("[？؟]", "?", quiz.question))
+
+
+def _evidence(quiz: Quiz, passages: Sequence[Passage]) -> str:
+    if not 1 <= quiz.passage <= len(passages):
+        raise ValueError(f"There is no passage {quiz.passage}.")
+    for words in (quiz.evidence.strip(), plain(quiz.evidence)):
+        if words and stands_in(words, passages[quiz.passage - 1].text):
+            return words
+    raise ValueError(f"Passage {quiz.passage} does not say: {quiz.evidence}")

@@ -1,0 +1,158 @@
+"""The statements of a passage that are worth asking about, each with the term to leave out."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import groupby
+
+from organism import Passage
+from organism.text import standalone
+from organism.text.analysis import is_spaced, terms, words
+from organism.text.markdown import escape, plain
+from organism.text.sentences import Sentence, sentences
+from organism.text.standalone import Footing
+
+from .display import GAP, cells
+from .terms import CODE, Term, code_kind, is_file_or_value, key_terms, masked, unstressed
+from .vocabulary import Vocabulary
+
+GOOD = 5.0
+"""The worth of a fact that a part can be built around."""
+
+_ENTRY = re.compile(r"(`[^`]+`|\*\*[^*]+\*\*)(?::| [-–—]|(?<=:\*\*)) (.+)")
+_ONE_OF_SEVERAL = re.compile(
+    r"(?:such as|like|including|e\.g\.,?|for example,?| or| and) (?:an? |the )?$"
+)
+_FIRST_OF_SEVERAL = re.compile(r",? (?:and|or) |, \S+(?: \S+)?,")
+
+
+@dataclass(frozen=True)
+class Fact:
+    gapped: str
+    term: Term
+    evidence: str
+    passage: Passage
+    worth: float
+    siblings: tuple[str, ...] = ()
+    """The other entries of its table or list."""
+
+
+@lru_cache(maxsize=512)
+def sentences_in(text: str) -> list[Sentence]:
+    return sentences(text)
+
+
+def length(text: str) -> int:
+    """In words, taking two characters for one where a script has no spaces."""
+    return sum(1 if is_spaced(word) else len(word) // 2 for word in words(text))
+
+
+def facts(passage: Passage, known: Sequence[str], vocabulary: Vocabulary) -> list[Fact]:
+    """The best first, and one to a statement."""
+    found = [*_entries(passage, vocabulary), *_statements(passage, known, vocabulary)]
+    best: dict[str, Fact] = {}
+    for fact in sorted(found, key=lambda fact: -fact.worth):
+        if fact.worth > 0 and not gives_away(fact.gapped, fact.term.text, vocabulary):
+            best.setdefault(fact.evidence, fact)
+    return list(best.values())
+
+
+def gives_away(text: str, term: str, vocabulary: Vocabulary) -> bool:
+    """Whether the text holds the term, or every word of it."""
+    term = term.strip("` ")
+    if not words(term):
+        return f"`{term}`" in text
+    parts = re.sub(r"(?<=[a-z])(?=[A-Z])|<\w+>", " ", term)
+    said = set(terms(text, vocabulary.language))
+    literal = re.search(rf"(?<!\w){re.escape(term)}(?!\w)", text, re.IGNORECASE)
+    return bool(literal) or any(set(vocabulary.key(form)) <= said for form in (term, parts))
+
+
+def _statements(passage: Passage, known: Sequence[str], vocabulary: Vocabulary) -> Iterator[Fact]:
+    every = sentences_in(passage.text)
+    worked = any(map(standalone.shows_an_exhibit, every))
+
+    def is_local(code: str) -> bool:
+        return vocabulary.is_coined(code) or (worked and vocabulary.spread(code) < 2)
+
+    def footing(sentence: Sentence) -> Footing:
+        return standalone.footing(sentence, in_example=worked, is_local=is_local)
+
+    for at, sentence in enumerate(every):
+        if sentence.kind not in ("paragraph", "item") or _ENTRY.match(sentence.markdown):
+            continue
+        run = [sentence]
+        stands = footing(sentence)
+        if stands is Footing.LEANS and at and every[at - 1].block == sentence.block:
+            run.insert(0, every[at - 1])
+            stands = footing(run[0])
+        evidence = " ".join(each.text for each in run)
+        if stands is not Footing.FREE or not 7 <= length(evidence) <= 60 or GAP in evidence:
+            continue
+        if not (standalone.is_finished(sentence) or standalone.is_lead_in(sentence)):
+            continue
+        text = unstressed(sentence.markdown)[0]
+        lead = "".join(f"{unstressed(each.markdown)[0]} " for each in run[:-1])
+        flaws = (
+            1.0 * len(run[1:])
+            + 1.5 * any(map(standalone.narrates, run))
+            + 2.5 * standalone.is_lead_in(sentence)
+            + 1.5 * (length(evidence) < 10)
+            + 1.0 * (length(evidence) > 45)
+            + 1.0 * (len(CODE.findall(text)) > 3)
+        )
+        for term in key_terms(sentence.markdown, known, vocabulary):
+            before, after = text[: term.start], text[term.start + len(term.text) :]
+            listed = _ONE_OF_SEVERAL.search(before) or _FIRST_OF_SEVERAL.match(after)
+            aside = masked(before).count("(") > masked(before).count(")")
+            doubt = 3 * (bool(listed or aside) and term.weight < 8)
+            gapped = (
+                lead + re.sub(r"\b([Aa])n? $", r"\1(n) ", before)
+                if _english(vocabulary)
+                else lead + before
+            )
+            worth = term.weight - flaws - doubt
+            yield Fact(
+                f"{gapped}{GAP}{after}", term, evidence, passage, max(worth, term.weight / 10)
+            )
+
+
+def _english(vocabulary: Vocabulary) -> bool:
+    return vocabulary.language == "en"
+
+
+def _entries(passage: Passage, vocabulary: Vocabulary) -> Iterator[Fact]:
+    """The rows of a table or a list that pairs names with what they mean."""
+    rows: list[tuple[str, str, Sentence]] = []
+    for _, block in groupby(sentences_in(passage.text), key=lambda sentence: sentence.block):
+        first, *rest = block
+        if first.kind == "table":
+            for row in rest:
+                name, *others = cells(row.markdown)
+                rows.append((name, max(others, key=length, default=""), row))
+        elif entry := _ENTRY.fullmatch(first.markdown):
+            rows.append((entry[1], entry[2], first))
+    named = [(unstressed(name)[0].rstrip(":"), meaning, row) for name, meaning, row in rows]
+    for name, meaning, row in named:
+        code = CODE.fullmatch(name)
+        if code and (is_file_or_value(code[2]) or len(name) > 42 or "`" in code[2]):
+            continue
+        if (not code and not vocabulary.is_term(name)) or length(meaning) < 4 or GAP in meaning:
+            continue
+        if sum(other == meaning for _, other, _ in named) > 1:
+            continue
+        term = Term(name, 0, code_kind(code[2]) if code else "label", 6.5 if code else 4)
+        places = dict.fromkeys([passage.title, passage.heading])
+        place = ", ".join(p for p in places if p and not gives_away(p, plain(name), vocabulary))
+        gapped = f"{GAP}: {unstressed(meaning)[0]}"
+        siblings = tuple(o for o, _, _ in named if o != name and o.startswith("`") == bool(code))
+        worth = term.weight + min(length(meaning), 12) / 12 - 1
+        yield Fact(
+            f"({escape(place)}) {gapped}" if place else gapped,
+            term,
+            row.text,
+            passage,
+            worth,
+            siblings,
+        )

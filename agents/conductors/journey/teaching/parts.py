@@ -1,0 +1,111 @@
+"""Split a subtopic into three to six parts, each short enough to read in one turn."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import TypeVar
+
+from organism import Passage
+from organism.text.markdown import blocks
+
+from .facts import GOOD
+from .material import cut
+from .state import Span
+
+T = TypeVar("T")
+
+FEWEST, MOST = 3, 6
+READABLE = 1800
+"""Characters of a note to show in one turn."""
+_SMALLEST = 200
+_WEIGHED = 150
+
+
+@dataclass(frozen=True)
+class Piece:
+    span: Span
+    passage: Passage
+    """Cut down to the span."""
+    size: int
+    worth: float
+
+
+def split(
+    passages: Sequence[Passage],
+    worth: Callable[[Passage], float],
+    *,
+    size: int = READABLE,
+    studied: Collection[str] = (),
+) -> tuple[list[list[Piece]], bool]:
+    """The parts, and whether they leave much out. Passages not yet `studied` are preferred."""
+    for longest in (READABLE, READABLE // 3, _SMALLEST):
+        pieces = [piece for passage in passages for piece in _pieces(passage, longest, worth)]
+        if sum(piece.worth > 0 for piece in pieces) >= FEWEST:
+            break
+    parts = [[at] for at in _anchors(pieces, studied)]
+    free = set(range(len(pieces))) - {part[0] for part in parts}
+    while any([_grow(part, pieces, free, size) for part in parts]):  # noqa: C419 (each takes a turn)
+        pass
+    partial = any(pieces[at].worth >= GOOD for at in free)
+    return [[pieces[at] for at in part] for part in parts], partial
+
+
+def shortlist(passages: Sequence[Passage], studied: Collection[str]) -> tuple[list[Passage], bool]:
+    """As many passages as one turn can weigh, and whether there were more."""
+    if len(passages) <= _WEIGHED:
+        return list(passages), False
+    fresh = [passage for passage in passages if passage.id not in studied]
+    return list((fresh if len(fresh) >= MOST else passages)[:_WEIGHED]), True
+
+
+def stretches(items: Sequence[T], count: int) -> list[Sequence[T]]:
+    """`count` runs of nearly one length, or fewer if the items run out."""
+    count = min(count, len(items))
+    edges = [len(items) * n // count for n in range(count + 1)] if count else []
+    return [items[start:stop] for start, stop in pairwise(edges)]
+
+
+def _anchors(pieces: Sequence[Piece], studied: Collection[str]) -> list[int]:
+    """The piece at the heart of each part: the best of each stretch of the subtopic."""
+    ranked = sorted(range(len(pieces)), key=lambda at: -pieces[at].worth)
+    good = sorted(at for at in ranked if pieces[at].worth >= GOOD)
+    if len(good) < FEWEST:
+        return sorted(at for at in ranked[:FEWEST] if pieces[at].worth > 0)
+    fresh = [at for at in good if pieces[at].span.passage not in studied]
+    if len(good) > MOST and len(fresh) >= FEWEST:
+        good = fresh
+    return [
+        max(stretch, key=lambda at: (pieces[at].span.passage not in studied, pieces[at].worth))
+        for stretch in stretches(good, MOST)
+    ]
+
+
+def _grow(part: list[int], pieces: Sequence[Piece], free: set[int], size: int) -> bool:
+    """Take in one neighbour from the same note, if there is room."""
+    room = size - sum(pieces[at].size for at in part)
+    note = pieces[part[0]].passage.source
+    for at in (part[0] - 1, part[-1] + 1):
+        if at in free and pieces[at].size <= room and pieces[at].passage.source == note:
+            free.remove(at)
+            part[:] = sorted([*part, at])
+            return True
+    return False
+
+
+def _pieces(passage: Passage, longest: int, worth: Callable[[Passage], float]) -> Iterator[Piece]:
+    rows = passage.text.split("\n")
+    edges, size = [0], 0
+    if len(passage.text) > longest:
+        introduced = False
+        for block in blocks(passage.text):
+            opens = block.depth == 0 or (block.depth == 1 and bool(block.label))
+            limit = 2 * READABLE if introduced or block.kind == "code" else longest
+            if size and opens and size + len(block.text) > limit:
+                edges.append(block.lines[0] - 1)
+                size = 0
+            size += len(block.text)
+            introduced = block.text.endswith((":", "：")) and size < READABLE
+    for start, stop in pairwise([*edges, len(rows)]):
+        span = Span(passage=passage.id, start=start, stop=stop)
+        piece = cut(passage, span)
+        yield Piece(span, piece, len(piece.text), worth(piece))

@@ -1,0 +1,61 @@
+"""Where a lesson stands, and what one exchange of it gives back."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from organism import Question, Record
+
+Outcome = Literal["passed", "relearned", "self-rated", "missed", "skipped", "changed"]
+
+
+class Span(Record):
+    """Some lines of a passage. The text itself is read afresh at each turn."""
+
+    passage: str
+    start: int
+    stop: int
+
+
+class Stop(Record):
+    """A part to teach, a question of the closing check, or a card to review."""
+
+    kind: Literal["part", "check", "card"]
+    title: str = ""
+    topic: str = ""
+    subtopic: str = ""
+    spans: list[Span] = []
+    over: list[int] = []
+    """The parts that a check draws on."""
+    card: str = ""
+    question: Question | None = None
+    """The last one asked here."""
+    outcome: Outcome | None = None
+
+
+class Lesson(Record):
+    """It is saved with the thread at every turn, so it stays small."""
+
+    topic: str = ""
+    subtopic: str = ""
+    stops: list[Stop] = []
+    at: int = 0
+    misses: int = 0
+    """At this stop."""
+    unsure_of: str | None = None
+    """An answer that could not be graded, while the learner is asked to rate it."""
+    asked: list[str] = []
+    """A digest of the evidence of each recent question."""
+
+    @property
+    def stop(self) -> Stop:
+        return self.stops[self.at]
+
+
+@dataclass(frozen=True)
+class Said:
+    text: str
+    """Markdown. Unless the lesson is over, it ends with the one question to answer."""
+    options: list[str]
+    """The choices of that question, if it has any. `text` shows them too."""
+    lesson: Lesson | None
+    """None once it is over. `text` then gives the result, and asks nothing."""

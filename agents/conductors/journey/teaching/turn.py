@@ -1,0 +1,132 @@
+"""One turn of a lesson. Cards and ratings are written last, after every model call."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from organism import ConductorContext, Passage, Question
+from organism.text.markdown import escape
+
+from . import composed, display
+from .material import Material
+from .questions import Examiner, marks
+from .state import Lesson, Outcome, Said, Stop
+
+_REMEMBERED = 60
+CHANGED = "Its note has changed or gone since it was read (`brain ingest` reads it again)"
+
+
+class Turn:
+    def __init__(
+        self, ctx: ConductorContext, lesson: Lesson, voice: str, material: Material | None = None
+    ) -> None:
+        self.lesson = lesson.model_copy(deep=True)
+        self.material = material or Material(ctx.memory)
+        self._ctx = ctx
+        self._voice = voice
+        self._lines: list[str] = []
+        self._rated: tuple[str, Literal["again", "hard", "good"]] | None = None
+
+    def say(self, *lines: str) -> None:
+        self._lines += lines
+
+    def rate(self, rating: Literal["again", "hard", "good"]) -> None:
+        self._rated = self.lesson.stop.card, rating
+
+    def leave(self, outcome: Outcome) -> Said:
+        """A grade stands when the learner comes back to a stop and passes it by."""
+        stop = self.lesson.stop
+        if stop.outcome is None or outcome not in ("skipped", "changed"):
+            stop.outcome = outcome
+        return self.go_to(self.lesson.at + 1)
+
+    def go_to(self, at: int) -> Said:
+        lesson = self.lesson
+        lesson.misses, lesson.unsure_of = 0, None
+        for lesson.at in range(at, len(lesson.stops)):
+            if question := self._open(lesson.stop):
+                return self._ask(question)
+            lesson.stop.outcome = lesson.stop.outcome or "changed"
+            self.say(f"{display.heading(lesson)} is left out. {CHANGED}.")
+        self._write_rating()
+        return Said(display.paragraphs(*self._lines, display.tally(lesson)), [], None)
+
+    def reteach(self, missed: Question, answer: str) -> Said:
+        stop = self.lesson.stop
+        self.lesson.misses, self.lesson.unsure_of = self.lesson.misses + 1, None
+        if not (passages := self.material.of(stop)):
+            return self.leave("missed")
+        if not self._ctx.model.off:
+            explanation, question = composed.reteach(self._ctx, stop, passages, self._voice, answer)
+            self.say(explanation, display.source(passages))
+            return self._ask(question)
+        examiner = self._examiner(stop, passages)
+        if missed.kind != "open":
+            for term, lead in (
+                (answer, "You may have mixed it up with this:"),
+                (missed.answer, "From another angle:"),
+            ):
+                if fact := examiner.meaning(term, missed.evidence):
+                    said = fact.gapped.replace(display.GAP, f"**{fact.term.text}**")
+                    self.say(lead, display.quoted(said), display.source([fact.passage]))
+        self.say("Try another.")
+        return self._ask(examiner.ask(stop, passages, self.lesson.asked, choice=True) or missed)
+
+    def _open(self, stop: Stop) -> Question | None:
+        """Introduce a stop and give its question, unless its notes have changed."""
+        if stop.kind == "part":
+            return self._teach(stop)
+        question = self._check(stop) if stop.kind == "check" else stop.question
+        if not (question and self.material.behind(question)):
+            return None
+        named = question.answer.strip("`").casefold() in question.subtopic.casefold()
+        place = "" if named else f" ({escape(question.subtopic)})"
+        self.say(display.heading(self.lesson) + place)
+        return question
+
+    def _teach(self, stop: Stop) -> Question | None:
+        if not (passages := self.material.of(stop)):
+            return None
+        question: Question | None
+        if self._ctx.model.off:
+            explanation = display.quoted(display.shown(passages))
+            examiner = self._examiner(stop, passages)
+            question = examiner.ask(
+                stop, passages, self.lesson.asked, choice=self.lesson.at % 2 == 0
+            )
+        else:
+            explanation, question = composed.teach(self._ctx, stop, passages, self._voice)
+        self.say(display.heading(self.lesson, titled=True), explanation, display.source(passages))
+        return question
+
+    def _check(self, stop: Stop) -> Question | None:
+        parts = [self.lesson.stops[at] for at in stop.over]
+        if self._ctx.model.off:
+            parts = [part for part in parts if part.outcome in ("missed", "relearned")] or parts
+        if not (passages := [passage for part in parts for passage in self.material.of(part)]):
+            return None
+        if self._ctx.model.off:
+            examiner = self._examiner(stop, passages)
+            question = examiner.ask(stop, passages, self.lesson.asked, choice=False)
+        else:
+            earlier = [part.question for part in parts if part.question]
+            question = composed.across(self._ctx, stop, passages, earlier)
+        homes = {span.passage: part.subtopic for part in parts for span in part.spans}
+        if question and question.passage in homes:
+            return question.model_copy(update={"subtopic": homes[question.passage]})
+        return question
+
+    def _examiner(self, stop: Stop, passages: Sequence[Passage]) -> Examiner:
+        return Examiner(self.material.passages(stop.topic), passages)
+
+    def _ask(self, question: Question) -> Said:
+        lesson, stop = self.lesson, self.lesson.stop
+        self._write_rating()
+        if stop.kind != "card":
+            stop.question, stop.card = question, self._ctx.mind.add_card(question).id
+            lesson.asked = [*lesson.asked, *marks(question)][-_REMEMBERED:]
+        text = display.paragraphs(*self._lines, display.asking(question))
+        return Said(text, question.options, lesson)
+
+    def _write_rating(self) -> None:
+        if self._rated:
+            self._ctx.mind.rate_card(*self._rated, self._ctx.run)
