@@ -87,7 +87,8 @@ def _pasted(block: Block) -> str:
 def _at(piece: Piece, line: int, rule: str, severity: Severity, comment: str) -> Finding:
     sentence = next((s for s in piece.sentences if s.lines[0] <= line <= s.lines[1]), None)
     location = piece.locate(sentence) if sentence else f"line {line}"
-    return Finding(rule, severity, comment, line, piece.source(line), location)
+    quote = sentence.text if sentence and sentence.kind != "table" else piece.shown(line)
+    return Finding(rule, severity, comment, line, quote[:160], location)
 
 
 def _instructions(piece: Piece, format: str | None, asked: Requirements) -> Iterator[Finding]:

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 from organism.text import frontmatter
 from organism.text.analysis import language
 from organism.text.article import bare, body_of
-from organism.text.markdown import Block, blocks, hide, prose
+from organism.text.markdown import Block, blocks, hide, plain, prose
 from organism.text.phrases import PHRASES
 from organism.text.sentences import Sentence, sentences_of
 
@@ -153,8 +153,11 @@ class Piece:
             "exclamations": matching("[!！]"),
         }
 
-    def source(self, line: int) -> str:
-        return "".join(self.lines[line - 1 : line]).strip()[:160]
+    def shown(self, line: int) -> str:
+        """The line as it renders. An issue stays open only while its quote can be found so."""
+        if block := next((b for b in self._read if b.lines[0] == line and b.kind == "table"), None):
+            return block.text.partition("\n")[0]
+        return plain("".join(self.lines[line - 1 : line]).strip())
 
     def line_of(self, sentence: Sentence, quote: str) -> int:
         """The line on which these words of the sentence start."""

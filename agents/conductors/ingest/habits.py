@@ -8,7 +8,7 @@ from statistics import median
 
 from organism import ProfileRules
 from organism.text.piece import Piece, count_words, without_code
-from organism.text.stock import STOCK, SUSPECT
+from organism.text.stock import STOCK, SUSPECT, plain_marks
 
 _UNSPACED = ("zh", "ja", "th")
 _HABIT = 2
@@ -47,7 +47,7 @@ class Habits:
         self._pieces = pieces
         self._said = [
             [
-                without_code(s).replace("’", "'")
+                plain_marks(without_code(s))
                 for s in p.sentences
                 if s.kind != "heading" and not p.blocks[s.block].quoted
             ]
@@ -63,7 +63,7 @@ class Habits:
     def uses(self, term: str) -> int:
         """How often the term occurs, with any ending."""
         edge = "" if self._language in _UNSPACED else r"(?<!\w)"
-        stem = term.replace("’", "'").removesuffix("e" if len(term) > 5 else "")
+        stem = plain_marks(term).removesuffix("e" if len(term) > 5 else "")
         return len(re.findall(edge + re.escape(stem), self._whole, re.IGNORECASE))
 
     def rules(self) -> ProfileRules:

@@ -9,7 +9,7 @@ from organism.text.piece import Aspect, Finding, Piece, Severity, without_code
 from organism.text.quotes import fold
 from organism.text.requirements import Requirements
 from organism.text.sentences import Sentence
-from organism.text.stock import CHATTER, STOCK, SUSPECT
+from organism.text.stock import CHATTER, STOCK, SUSPECT, plain_marks
 
 _QUOTATION = re.compile(r'"[^"]{1,400}"|“[^“”]{1,400}”')
 _SUSPECTS_IN_A_HABIT = 3
@@ -54,7 +54,7 @@ def check(piece: Piece, profile: Profile, asked: Requirements) -> Iterator[Findi
 def _filler(piece: Piece, said: Said, allowed: list[re.Pattern[str]]) -> Iterator[Finding]:
     def find(pattern: str, rule: str, severity: Severity, comment: str) -> list[Finding]:
         found = _find(piece, said, pattern, rule, severity, comment, "character")
-        return [each for each in found if not any(term.search(each.quote) for term in allowed)]
+        return [f for f in found if not any(term.search(plain_marks(f.quote)) for term in allowed)]
 
     yield from find(CHATTER, "chatter", "high", "This is an assistant talking, or a blank. Cut it.")
     stock = [f for p, mend in STOCK.items() for f in find(p, "stock-phrase", "medium", mend)]
@@ -76,7 +76,7 @@ def _filler(piece: Piece, said: Said, allowed: list[re.Pattern[str]]) -> Iterato
 def _own_words(piece: Piece) -> Said:
     """Each sentence without its code and quotations, which are not the writer's to reword."""
     return [
-        (s, _QUOTATION.sub(lambda quoted: "_" * len(quoted[0]), without_code(s)).replace("’", "'"))
+        (s, plain_marks(_QUOTATION.sub(lambda quoted: "_" * len(quoted[0]), without_code(s))))
         for s in piece.sentences
         if not piece.blocks[s.block].quoted
     ]
@@ -84,7 +84,7 @@ def _own_words(piece: Piece) -> Said:
 
 def _forms(term: str) -> str:
     """The term, with its regular English endings."""
-    term = " ".join(term.replace("’", "'").split())
+    term = " ".join(plain_marks(term).split())
     if len(term) < 4 or not (term.isascii() and term[-1].isalpha()):
         return re.escape(term)
     if term.endswith("e"):
@@ -108,7 +108,7 @@ def _find(
     edge = f"(?:(?<!{letter})|(?!{letter}))"
     compiled = re.compile(f"{edge}(?:{pattern}){edge}", re.IGNORECASE)
     for sentence, text in said:
-        if found := compiled.search(text):
-            quote = sentence.text[found.start() : found.end()]
+        quotes = (sentence.text[found.start() : found.end()] for found in compiled.finditer(text))
+        for quote in dict.fromkeys(filter(None, quotes)):
             line = piece.line_of(sentence, quote)
             yield Finding(rule, severity, comment, line, quote, piece.locate(sentence), aspect)
