@@ -47,6 +47,23 @@ def new_subject(claim: Claim, copied: Span | None, evidence: Evidence) -> list[s
     return ours[:1] if both and not ours[0].endswith(",") and ours[0].istitle() else []
 
 
+def swapped(claim: Claim, copied: Span, code: str) -> Iterator[Fault]:
+    """A name that the source has elsewhere, between the words that stand round another here."""
+
+    def between(text: str, other: str) -> dict[tuple[str, str], str]:
+        words, shared = _NAME.findall(text), vocabulary(other)
+        return {
+            (before.casefold(), after.casefold()): word
+            for before, word, after in zip(words, words[1:], words[2:], strict=False)
+            if word[0].isupper() and word.casefold() not in shared and content(word, code)
+        }
+
+    theirs = between(copied.text, claim.text)
+    for place, name in between(claim.prose, copied.text).items():
+        if place in theirs and code != "de":
+            yield Fault(f"It has {name} where the source has {theirs[place]}.")
+
+
 def renumbered(claim: Claim, span: Span) -> Iterator[Fault]:
     """A name like i64, where the nearest span has i32."""
     ours, theirs = (dict.fromkeys(_NUMBERED.findall(t)) for t in (claim.text, span.text))

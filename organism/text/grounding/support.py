@@ -85,6 +85,8 @@ def support(claim: Claim, evidence: Evidence) -> Support:
             claim, copied, evidence
         ):
             faults.append(Fault(f"The source does not mention {', '.join(missing)}."))
+        elif copied:
+            faults += names.swapped(claim, copied, code)
         if copied or (spans and share(spans[0].terms) >= 0.5):
             turned = _reversed(claim, spans, wanted, code)
             faults += map(Fault, turned)

@@ -36,6 +36,7 @@ PANIC = (
         ("The bay has about 1,000 boats.", "The bay has 1,024 boats.", "doubtful"),
         ("Ann has 3 boats and Bo has 5 cars.", "Ann has 5 boats and Bo has 3 cars.", "doubtful"),
         ("Tides were explained by Kepler.", "Tides were explained by Newton.", "doubtful"),
+        ("In Rust, it is undefined.", "In C, it is undefined. Rust panics.", "doubtful"),
         ("The default type is i64.", "The default type is i32. There is also i64.", "doubtful"),
         ("Kepler explained the tides.", "Newton explained the tides.", "doubtful"),
         ("Lakes have large tides.", "Lakes don't have large tides.", "doubtful"),
