@@ -72,7 +72,7 @@ def same_fact(old: str, new: str) -> bool:
             return False
         edited += max(len(gone), len(come))
     few = edited <= max(1, _SHARE_EDITED * len(before))
-    return few and bool(before and after) and not reversals(after, before, code)
+    return few and bool(before and after) and not reversals(new, old, code)
 
 
 def _changes(before: Sequence[str], after: Sequence[str]) -> Iterator[tuple[list[str], list[str]]]:

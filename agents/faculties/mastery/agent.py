@@ -30,7 +30,10 @@ def _grade(request: MasteryRequest, ctx: FacultyContext) -> MasteryOpinion:
     if short.gives_up(request.answer):
         return _by_rules(False, reference)
     is_term = short.is_term(reference)
-    if is_term and (correct := short.grade(request)) is not None:
+    correct = short.grade(request) if is_term else None
+    # A gap or a single word has one answer. A phrase may have been put in other words.
+    exact = "__" in request.question or " " not in reference
+    if correct or (correct is False and exact):
         return _by_rules(correct, reference)
 
     why = "No model was used."
@@ -39,7 +42,9 @@ def _grade(request: MasteryRequest, ctx: FacultyContext) -> MasteryOpinion:
             return judged(request, ctx)
         except ModelError as error:
             why = f"The model failed ({error.cause.rstrip('.')}), so rules graded this."
-    return _by_rules(None if is_term else free.grade(request, ctx.similarities), reference, why)
+    if not is_term:
+        correct = free.grade(request, ctx.similarities)
+    return _by_rules(correct, reference, why)
 
 
 def _by_rules(correct: bool | None, reference: str, notice: str | None = None) -> MasteryOpinion:

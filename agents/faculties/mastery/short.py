@@ -41,7 +41,9 @@ class Nearness(IntEnum):
 
 
 def is_term(reference: str) -> bool:
-    return len(tokens(reference)) <= _MOST_WORDS
+    """Not so a short sentence, which can be said in other words."""
+    size = len(tokens(reference)) if reference.isascii() else len(terms(reference))
+    return size <= (2 if reference.endswith((".", "。")) else _MOST_WORDS)
 
 
 def gives_up(answer: str) -> bool:
@@ -71,7 +73,7 @@ def grade(request: MasteryRequest) -> bool | None:
         # A word that the question itself uses is a real one.
         real = (set(ours) - set(theirs)) & set(tokens(request.question))
         return True if near is Nearness.TYPO and not real else None
-    if _figures(said) and _figures(reference) and not {*_figures(said)} & {*_figures(reference)}:
+    if figures(said) and figures(reference) and not {*figures(said)} & {*figures(reference)}:
         return False
 
     stems, wanted = set(terms(said, code)), set(terms(reference, code))
@@ -90,7 +92,7 @@ def nearness(said: str, term: str, code: str = "en") -> Nearness:
     if written(said) == written(term):
         return Nearness.SAME
     ours, theirs = _words(said), _words(term)
-    if not ours or not theirs or _figures(said) != _figures(term):
+    if not ours or not theirs or figures(said) != figures(term):
         return Nearness.OTHER
     if "".join(ours) == "".join(theirs):
         near = Nearness.INFLECTED
@@ -140,7 +142,7 @@ def _words(text: str) -> list[str]:
     return found[1:] if len(found) > 1 and found[0] in _ARTICLES else found
 
 
-def _figures(text: str) -> list[str]:
+def figures(text: str) -> list[str]:
     spelled = re.sub(r"[a-z]+", lambda word: _DIGITS.get(word[0], word[0]), text.lower())
     return _FIGURE.findall(re.sub(r"(?<=\d),(?=\d{3})", "", spelled.replace("\u2212", "-")))
 

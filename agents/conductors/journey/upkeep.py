@@ -1,0 +1,100 @@
+"""Keep each card tied to the passage that holds its fact, as the notes change."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from hashlib import sha256
+
+from organism import Card, ConductorContext, MemoryView, Passage, Question
+
+from .rewording import reworded
+
+_CANDIDATES = 8
+_LONGEST_QUERY = 500
+
+
+def reconcile(ctx: ConductorContext) -> int:
+    """Follow, retire and revive cards to match the index. Returns how many were retired."""
+    cards = [*ctx.mind.cards(), *ctx.mind.cards(retired=True)]
+    if not cards:
+        return 0
+    notes = _Notes(ctx.memory)
+    if not notes.topics or notes.stamp(cards) == ctx.mind.cards_checked():
+        return 0
+    revised, settled = [], True
+    for card in cards:
+        question = notes.follow(card.question)
+        if question or card.retired or notes.can_tell(card.question):
+            change = {"question": question or card.question, "retired": not question}
+            revised.append(card.model_copy(update=change))
+        else:
+            revised.append(card)
+            settled = False
+    changed = [(old, new) for old, new in zip(cards, revised, strict=True) if old != new]
+    ctx.mind.revise_cards([new for _, new in changed], notes.stamp(revised) if settled else None)
+    return sum(new.retired and not old.retired for old, new in changed)
+
+
+class _Notes:
+    """The index, read only where cards point, and each part of it once."""
+
+    def __init__(self, memory: MemoryView) -> None:
+        self._memory = memory
+        self.topics = {topic.name: topic.passages for topic in memory.topics()}
+        self._menus: dict[str, list[str]] = {}
+        self._entries: dict[tuple[str, str], dict[str, Passage]] = {}
+
+    def stamp(self, cards: Sequence[Card]) -> str:
+        """Changes with a card's tie, the passages around it, or the size of any topic."""
+        ties = sorted((card.id, card.retired, card.question.passage) for card in cards)
+        places = sorted({(card.question.topic, card.question.subtopic) for card in cards})
+        around = [[(p.id, p.source) for p in self._entry(*place).values()] for place in places]
+        return sha256(repr((self.topics, ties, places, around)).encode()).hexdigest()
+
+    def follow(self, question: Question) -> Question | None:
+        """The question as the notes now have it. None if they no longer hold its fact."""
+        for passage in self._candidates(question):
+            found = question if passage.id == question.passage else reworded(question, passage.text)
+            if found:
+                place = {"topic": passage.topic, "subtopic": self._subtopic(passage, question)}
+                tie = {"passage": passage.id, "source": passage.source}
+                return found.model_copy(update=place | tie)
+        return None
+
+    def can_tell(self, question: Question) -> bool:
+        """Whether a fact that was not found is gone, and not on a disk that is unplugged."""
+        if not self._folder_is_missing:
+            return True
+        return self._memory.standing([question.source])[question.source] != "gone"
+
+    @cached_property
+    def _folder_is_missing(self) -> bool:
+        return any(folder.missing for folder in self._memory.folders())
+
+    def _candidates(self, question: Question) -> Iterator[Passage]:
+        entry = self._entry(question.topic, question.subtopic)
+        if question.passage in entry:
+            yield entry[question.passage]
+        query = (question.evidence or question.answer)[:_LONGEST_QUERY]
+        found = self._memory.search(query, k=_CANDIDATES, mode="lexical").passages
+        found += [passage for passage in entry.values() if passage.source == question.source]
+        yield from sorted(
+            found, key=lambda p: (p.id != question.passage, p.source != question.source)
+        )
+
+    def _subtopic(self, passage: Passage, question: Question) -> str:
+        likely = (question.subtopic, passage.title, *passage.headings)
+        names = sorted(self._menu(passage.topic), key=lambda name: name not in likely)
+        names.sort(key=lambda name: name != question.subtopic)
+        holding = (name for name in names if passage.id in self._entry(passage.topic, name))
+        return next(holding, question.subtopic)
+
+    def _menu(self, topic: str) -> list[str]:
+        if topic in self.topics and topic not in self._menus:
+            self._menus[topic] = [entry.name for entry in self._memory.subtopics(topic)]
+        return self._menus.get(topic, [])
+
+    def _entry(self, topic: str, subtopic: str) -> dict[str, Passage]:
+        if (topic, subtopic) not in self._entries and subtopic in self._menu(topic):
+            passages = self._memory.passages(topic, subtopic)
+            self._entries[topic, subtopic] = {passage.id: passage for passage in passages}
+        return self._entries.get((topic, subtopic), {})
