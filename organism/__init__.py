@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from organism.kernel.contract import Checkpoint as Checkpoint
     from organism.kernel.contract import Decision as Decision
     from organism.kernel.contract import Flag as Flag
+    from organism.kernel.contract import Internal as Internal
     from organism.kernel.contract import Opinion as Opinion
     from organism.kernel.contract import Positional as Positional
     from organism.kernel.contract import Request as Request
@@ -31,7 +32,11 @@ if TYPE_CHECKING:
     from organism.kernel.steps import Next as Next
     from organism.kernel.steps import Relay as Relay
     from organism.kernel.steps import Step as Step
+    from organism.order import Order as Order
     from organism.organs.hands.protocol import Hands as Hands
+    from organism.organs.hands.protocol import Post as Post
+    from organism.organs.hands.protocol import Receipt as Receipt
+    from organism.organs.hands.protocol import Target as Target
     from organism.organs.heart.protocol import Heart as Heart
     from organism.organs.heart.protocol import Reason as Reason
     from organism.organs.memory.protocol import Memory as Memory
@@ -42,6 +47,7 @@ if TYPE_CHECKING:
     from organism.organs.mind.protocol import KeptSource as KeptSource
     from organism.organs.mind.protocol import Mind as Mind
     from organism.organs.mind.protocol import MindView as MindView
+    from organism.organs.mind.protocol import Persona as Persona
     from organism.organs.mind.protocol import Profile as Profile
     from organism.organs.mind.protocol import ProfileRules as ProfileRules
     from organism.organs.mind.protocol import Question as Question
@@ -55,13 +61,14 @@ _EXPORTS = {
     "disk.files": "read_text",
     "errors": "BrainError InputError ModelError RuleError",
     "kernel.context": "ConductorContext FacultyContext",
-    "kernel.contract": "Answer Checkpoint Decision Flag Opinion Positional Request UserPath",
+    "kernel.contract": "Answer Checkpoint Decision Flag Internal Opinion Positional Request UserPath",
     "kernel.model.prompt": "Prompt Tool render",
     "kernel.steps": "Ask HandOff Next Relay Step",
-    "organs.hands.protocol": "Hands",
+    "order": "Order",
+    "organs.hands.protocol": "Hands Post Receipt Target",
     "organs.heart.protocol": "Heart Reason",
     "organs.memory.protocol": "Memory MemoryView Passage",
-    "organs.mind.protocol": "Card Example KeptSource Mind MindView Profile ProfileRules Question",
+    "organs.mind.protocol": "Card Example KeptSource Mind MindView Persona Profile ProfileRules Question",
     "organs.senses.protocol": "Hit Page Senses Unread",
     "record": "Record",
 }

@@ -1,7 +1,7 @@
 """What a workspace's `brain.toml` may say."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import ConfigDict, Field, ValidationError
 
@@ -72,7 +72,26 @@ class JourneySettings(_Section):
     """`brain`, `plain`, or a file's name in the workspace's personas/."""
 
 
+class PublishSettings(_Section):
+    target: str = "site"
+    """Where an article goes when no target is named: the journey's "blog"."""
+
+
+class CommandSettings(_Section):
+    run: str = Field(min_length=1)
+    """A shell command."""
+    folder: str = "."
+    """Where it runs, relative to the workspace."""
+    timeout_seconds: float = Field(120, gt=0)
+    gate: bool = False
+    """Whether vitals runs it as a check, whose failure is RED."""
+
+
 class Settings(_Section):
+    publish: PublishSettings = Field(default_factory=lambda: PublishSettings.model_construct())
+    targets: dict[str, dict[str, Any]] = {}
+    """Each target reads its own table."""
+    commands: dict[str, CommandSettings] = {}
     journey: JourneySettings = Field(default_factory=lambda: JourneySettings.model_construct())
     model: ModelSettings = Field(default_factory=lambda: ModelSettings.model_construct())
     notes: NotesSettings = Field(default_factory=lambda: NotesSettings.model_construct())

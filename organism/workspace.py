@@ -80,7 +80,15 @@ class Workspace:
     @property
     def own_folders(self) -> tuple[Path, ...]:
         """What the organism writes or is made of. Never notes, so it cannot cite itself."""
-        others = ("agents", "profiles", "few-shot", "personas", "prompts", ".brain")
+        others: tuple[str, ...] = (
+            "agents",
+            "profiles",
+            "few-shot",
+            "personas",
+            "prompts",
+            ".brain",
+        )
+        others += ("extensions", "site", "outbox")
         return (self.mind, self.articles, *(self.root / name for name in others))
 
     @cached_property

@@ -5,8 +5,9 @@ from contextlib import ExitStack, closing
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
-from organism.kernel import guard
+from organism.kernel import extensions, guard
 from organism.kernel.embedding.choose import embedder
+from organism.kernel.registry import Registry
 from organism.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -21,7 +22,8 @@ if TYPE_CHECKING:
 class Body:
     """The organs of one workspace: all read-only, for faculties, or all writable."""
 
-    def __init__(self, workspace: Workspace, *, readonly: bool) -> None:
+    def __init__(self, workspace: Workspace, registry: Registry, *, readonly: bool) -> None:
+        self._registry = registry
         self._workspace = workspace
         self._readonly = readonly
         self._open = ExitStack()
@@ -52,19 +54,31 @@ class Body:
         from organism.organs.heart.organ import HeartOrgan
 
         # Lazily: a store that will not open is a finding for Heart, not an error.
-        return HeartOrgan(self._workspace, mind=lambda: self.mind, memory=lambda: self.memory)
+        return HeartOrgan(
+            self._workspace,
+            mind=lambda: self.mind,
+            memory=lambda: self.memory,
+            problems=lambda order: self.hands.problems(order),
+            checks=extensions.of(self._registry, "checks"),
+        )
 
     @cached_property
     def hands(self) -> "HandsOrgan":
         from organism.organs.hands.organ import HandsOrgan
 
-        return HandsOrgan(self._workspace)
+        return HandsOrgan(
+            self._workspace,
+            targets=extensions.of(self._registry, "targets"),
+            effects=extensions.of(self._registry, "effects"),
+        )
 
     @cached_property
     def senses(self) -> "SensesOrgan":
         from organism.organs.senses.organ import SensesOrgan
 
-        return SensesOrgan(self._workspace.settings.research)
+        return SensesOrgan(
+            self._workspace.settings.research, readers=extensions.of(self._registry, "readers")
+        )
 
 
 class View:

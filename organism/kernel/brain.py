@@ -43,8 +43,8 @@ class Brain:
         self.registry = registry or Registry.load(workspace)
         self.listener = listener
         self._door = door
-        self.organs = Body(workspace, readonly=False)
-        self.views = Body(workspace, readonly=True)
+        self.organs = Body(workspace, self.registry, readonly=False)
+        self.views = Body(workspace, self.registry, readonly=True)
         self._mode = _chosen_mode(model)
 
     def __enter__(self) -> Self:
@@ -100,7 +100,7 @@ class Brain:
             self.workspace.create()
         # A view that was opened before its store existed would stay empty.
         self.views.close()
-        self.views = Body(self.workspace, readonly=True)
+        self.views = Body(self.workspace, self.registry, readonly=True)
         mind = self.organs.mind
         stored = request.model_dump_json(by_alias=True, context={"paths": mind})
         origin = {"door": self._door, "by_person": by_person}

@@ -17,8 +17,10 @@ from organism.text.analysis import language
 
 if TYPE_CHECKING:
     from organism.kernel.brain import Brain
+    from organism.kernel.gate import Gate
     from organism.kernel.journal import Journal
     from organism.kernel.model.service import Model
+    from organism.order import Order
     from organism.organs.hands.protocol import Hands
     from organism.organs.heart.protocol import Heart
     from organism.organs.memory.protocol import Memory, MemoryView
@@ -163,6 +165,16 @@ class ConductorContext(_Context):
         self._journal.emit("consult", {"faculty": faculty.name, "favourable": opinion.favourable()})
         return opinion
 
+    def gate(self, order: "Order", detail: str = "") -> "Gate":
+        """Consult vitals on an order, for the clearance that Hands need to carry it out.
+
+        `detail` is shown with a YELLOW's reasons. A request's `accept_yellow` field answers that
+        question in advance, if a person set it.
+        """
+        from organism.kernel.gate import examine
+
+        return examine(order, detail, self._brain, self._journal, self.consult)
+
     @property
     def answer(self) -> Answer | None:
         """The answer to the checkpoint that led to this stage, if one did."""
@@ -193,6 +205,6 @@ class ConductorContext(_Context):
         found = [issue.model_dump(mode="json") for issue in issues]
         self._journal.emit("review", {"iteration": iteration, "issues": found})
 
-    def artifact(self, path: Path) -> None:
-        """Announce a finished file."""
-        self._journal.artifact(path)
+    def artifact(self, path: Path, destination: str | None = None) -> None:
+        """Announce a finished file. `destination` is where a remote person wants it saved."""
+        self._journal.artifact(path, destination)

@@ -48,6 +48,10 @@ class Positional:
     """Marks a request field as a command-line argument: `Annotated[str, Positional]`."""
 
 
+class Internal:
+    """Marks a request field that only the kernel or another agent sets. No door offers it."""
+
+
 @dataclass(frozen=True)
 class Flag:
     """Gives a request field its own spelling: `Annotated[int, Flag("-k")]`."""

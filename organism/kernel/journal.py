@@ -38,10 +38,10 @@ class Journal:
         event = self._store.append(self.run.id, self.run.stage, kind, data)
         self._brain.listener(event)
 
-    def artifact(self, path: Path) -> None:
+    def artifact(self, path: Path, destination: str | None) -> None:
         content = path.read_bytes()
         facts = {"name": path.name, "size": len(content), "sha256": sha256(content).hexdigest()}
-        self.emit("artifact", {**facts, "file": self._mind.refer(path)})
+        self.emit("artifact", {**facts, "file": self._mind.refer(path), "destination": destination})
 
     def get(self, key: str) -> str | None:
         return self._store.kept_call(self.run.id, key)

@@ -38,6 +38,13 @@ class KeptSenses:
                 self._calls.put(_key("fetch", result.address), result.model_dump_json(), Usage())
         return [known[address] for address in addresses]
 
+    def read(self, reader: str, argument: str = "") -> str:
+        key = _key(f"reader {reader}", argument)
+        if (text := self._calls.get(key)) is None:
+            text = self._senses.read(reader, argument)
+            self._calls.put(key, text, Usage())
+        return text
+
 
 def _key(kind: str, text: str) -> str:
     return sha256(f"{kind}\0{text}".encode(errors="replace")).hexdigest()

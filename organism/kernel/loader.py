@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
 from organism.errors import BrainError, RuleError
 from organism.kernel import guard
 from organism.kernel.contract import Decision, Opinion, Request
-from organism.kernel.registry import WORKSPACE_PACKAGE, Agent, Registry
+from organism.kernel.registry import WORKSPACE_PACKAGE, Agent, Extension, Registry
 
 
 def request_type(registry: Registry, agent: Agent) -> type[Request[Any]]:
@@ -59,6 +60,18 @@ def owner(registry: Registry, request: Request[Any], caller: str = "brain") -> A
     raise RuleError(caller, "no-unknown-name", cause, "Register the agent that it belongs to.")
 
 
+def extension(entry: Extension) -> ModuleType:
+    if not entry.file.is_file():
+        cause = f"There is no {entry.file}."
+        raise RuleError(entry.name, "agent-layout", cause, "Add it, or correct `path`.")
+    _mount_workspace(entry.module.partition(".")[0], entry.file.parents[1])
+    try:
+        return import_module(entry.module)
+    except (Exception, SystemExit) as error:
+        cause = f"{entry.file} could not be loaded: {type(error).__name__}: {error}."
+        raise RuleError(entry.name, "agent-layout", cause, "Correct its code.") from error
+
+
 def check_page(agent: Agent) -> None:
     """An agent's AGENTS.md opens with its tier."""
     page = agent.folder / "AGENTS.md"
@@ -103,17 +116,21 @@ def _mount(registry: Registry, agent: Agent) -> None:
     root, _, _ = agent.package.partition(".")
     if root == "organism":
         return
-    if _FINDER not in sys.meta_path:
-        sys.meta_path.insert(0, _FINDER)
-    if root not in sys.modules:
-        sys.modules[root] = ModuleType(root)
-        sys.modules[root].__path__ = [str(agent.folder.parents[2])]
+    _mount_workspace(root, agent.folder.parents[2])
     for name in agent.consults + agent.hands_off:
         other = registry.agents.get(name)
         if other and other.package.startswith("organism."):
             alias = root + other.package.removeprefix("organism")
             sys.modules[f"{alias}.contract"] = _import(registry, other, "contract")
             sys.modules[alias] = sys.modules[other.package]
+
+
+def _mount_workspace(package: str, folder: Path) -> None:
+    if _FINDER not in sys.meta_path:
+        sys.meta_path.insert(0, _FINDER)
+    if package not in sys.modules:
+        sys.modules[package] = ModuleType(package)
+        sys.modules[package].__path__ = [str(folder)]
 
 
 class _SourceOnly(SourceFileLoader):

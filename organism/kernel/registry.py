@@ -24,6 +24,7 @@ _RESERVED = "acp backup board check graph help init install mcp new resume runs 
 _KEYS = {
     "agents": (("path", "summary"), ("consults", "hands_off", "organs", "examples")),
     "compositions": (("verb", "summary"), ("args", "examples")),
+    **dict.fromkeys(("readers", "checks", "effects", "targets"), (("path",), ())),
 }
 
 
@@ -52,10 +53,21 @@ class Composition:
     examples: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
+class Extension:
+    """A workspace's addition to an organ: one file in its `extensions/`."""
+
+    kind: str
+    name: str
+    file: Path
+    module: str
+
+
 @dataclass
 class Registry:
     agents: dict[str, Agent] = field(default_factory=dict)
     compositions: dict[str, Composition] = field(default_factory=dict)
+    extensions: list[Extension] = field(default_factory=list)
     problems: list[RuleError] = field(default_factory=list)
     """Entries that could not be read. They are left out, and the other verbs still work."""
 
@@ -86,7 +98,7 @@ class Registry:
             return
         for kind, entries in tables.items():
             if kind not in _KEYS or not isinstance(entries, dict):
-                mend = "Entries are [agents.NAME] or [compositions.NAME]."
+                mend = f"An entry is [KIND.NAME], and the kinds are: {', '.join(_KEYS)}."
                 self.problems.append(RuleError(kind, "registry", f"{file} has {kind!r}.", mend))
                 continue
             for name, entry in entries.items():
@@ -99,6 +111,13 @@ class Registry:
     def _add(self, kind: str, name: str, fields: dict[str, Any], root: Path, package: str) -> None:
         if not _NAME.fullmatch(name):
             raise ValueError("a name is lower-case letters and digits, with inner hyphens.")
+        if kind not in ("agents", "compositions"):
+            path = fields["path"].replace("\\", "/")
+            if not (found := re.fullmatch(r"(?:\./)?extensions/([\w-]+)\.py", path)):
+                raise ValueError("`path` must be extensions/NAME.py.")
+            module = f"{package}.extensions.{found[1]}"
+            self.extensions.append(Extension(kind, name, root / path, module))
+            return
         if name in self.agents or name in self.compositions or name in _RESERVED.split():
             raise ValueError("that name is taken. Choose another.")
         if kind == "compositions":

@@ -2,7 +2,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from organism import Opinion, Positional, Reason, Request, UserPath
+from organism import Internal, Opinion, Order, Positional, Reason, Request, UserPath
 
 
 class VitalsOpinion(Opinion):
@@ -28,3 +28,5 @@ class VitalsRequest(Request[VitalsOpinion]):
     article: Annotated[UserPath | None, Positional] = Field(
         default=None, description="An article or a draft. Without one, the workspace is checked"
     )
+    order: Annotated[Order | None, Internal] = None
+    """From the kernel's gate: what is about to be done."""

@@ -12,7 +12,7 @@ from organism.doors.cli.invocation import Invocation
 from organism.doors.cli.progress import describe
 from organism.doors.cli.verbs import check_composition
 from organism.errors import RuleError
-from organism.kernel import loader
+from organism.kernel import extensions, loader
 from organism.kernel.answers import Reply
 from organism.kernel.drawing import Drawing
 from organism.kernel.graph import violations
@@ -82,6 +82,12 @@ def check(invocation: Invocation) -> int:
                 list(fields.parameters(agent.name, loader.request_type(registry, agent)))
                 loader.entrypoint(registry, agent)
             loader.check_page(agent)
+        except RuleError as error:
+            found.append(error)
+    for extension in registry.extensions:
+        try:
+            with output.aside():
+                extensions.function(extension)
         except RuleError as error:
             found.append(error)
     broken = {error.agent for error in found}

@@ -25,7 +25,7 @@ def conduct(invocation: Invocation, begin: Callable[[Brain], Decision]) -> int:
         progress = brain.listener = Progress(invocation.workspace)
         try:
             with output.aside():
-                decision = _follow(brain, begin(brain), progress)
+                decision = follow(brain, begin(brain), progress)
         except KeyboardInterrupt:
             if not progress.run:
                 raise
@@ -44,17 +44,13 @@ def conduct(invocation: Invocation, begin: Callable[[Brain], Decision]) -> int:
     return code
 
 
-def _follow(brain: Brain, decision: Decision, progress: Progress) -> Decision:
-    while (checkpoint := decision.checkpoint) and checkpoint.waits and _person_present():
+def follow(brain: Brain, decision: Decision, progress: Progress) -> Decision:
+    while (checkpoint := decision.checkpoint) and checkpoint.waits and output.person_present():
         progress.end_line()
         if (text := ask(checkpoint)) is None:
             break
         decision = brain.resume(decision.run, Reply(text, "terminal", checkpoint.id))
     return decision
-
-
-def _person_present() -> bool:
-    return sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
 
 
 def _report(invocation: Invocation, decision: Decision, *, resumable: bool) -> int:

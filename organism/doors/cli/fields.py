@@ -13,7 +13,7 @@ from pydantic.fields import FieldInfo
 from organism.doors.cli.invocation import parameter
 from organism.doors.cli.main import FLAGS
 from organism.errors import InputError, RuleError
-from organism.kernel.contract import Flag, Positional, Request
+from organism.kernel.contract import Flag, Internal, Positional, Request
 from organism.record import explain
 
 _TAKEN = (*FLAGS, "--auto", "--batch", "--help", "-h")
@@ -22,6 +22,8 @@ _TAKEN = (*FLAGS, "--auto", "--batch", "--help", "-h")
 def parameters(agent: str, request: type[Request[Any]]) -> Iterator[Parameter]:
     """All optional and untyped to typer: the request does the validating, for every door."""
     for name, field in request.model_fields.items():
+        if Internal in field.metadata:
+            continue
         kind = _bare(field.annotation)
         many = get_origin(kind) in (list, set)
         typed = list[str] | None if many else str | None

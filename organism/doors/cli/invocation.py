@@ -27,6 +27,8 @@ class Invocation:
     word: str
     workspace: Workspace
     registry: Registry
+    bare: bool = False
+    """Whether the person named no command."""
     json: bool = False
     no_model: bool = False
     strict: bool = False

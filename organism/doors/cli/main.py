@@ -69,13 +69,16 @@ def _dispatch(args: list[str], flags: list[str]) -> int:
             # A verb that was left out says so itself, unless another holds its name.
             if problem.agent != word or word in (*registry.agents, *registry.compositions):
                 output.notice(f"Left out: {problem}")
+    bare = word is None
+    if bare and output.person_present() and sys.stdout.isatty() and not {"--help", "-h"} & {*rest}:
+        word = "journey"
     if word is None:
         output.say(_help(registry))
         return 0
 
     from organism.doors.cli.invocation import Invocation
 
-    invocation = Invocation(word, workspace, registry)
+    invocation = Invocation(word, workspace, registry, bare)
     if word in COMMANDS:
         command = getattr(import_module("organism.doors.cli.commands"), word)
         return invocation.parse(command, rest, COMMANDS[word])
@@ -126,6 +129,7 @@ def _help(registry: Registry) -> str:
     width = max(len(name) for rows in sections.values() for name in rows)
     lines = ["Usage: brain COMMAND [ARGS]...", ""]
     lines += ["Learn from your notes, and write from them with every claim cited."]
+    lines += ["With no command, in a terminal, it starts the journey."]
     for title, rows in sections.items():
         lines += ["", f"{title}:", *(f"  {name:{width}}  {text}" for name, text in rows.items())]
     return "\n".join(lines)

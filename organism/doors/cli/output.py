@@ -28,6 +28,10 @@ def is_live(stream: TextIO) -> bool:
     return stream.isatty() and os.environ.get("TERM") != "dumb"
 
 
+def person_present() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
+
+
 def paint(text: str, style: str | None, stream: TextIO) -> str:
     text = _CONTROL.sub("", text)
     if style and is_live(stream) and not os.environ.get("NO_COLOR"):
@@ -48,6 +52,18 @@ def wrapped(text: str) -> str:
 def say(text: str) -> None:
     out = sys.stdout
     print(_VERDICT.sub(lambda m: m[1] + paint(m[2], m[2].lower(), out), paint(text, None, out)))
+
+
+def markdown(text: str) -> None:
+    import shutil
+
+    from rich.console import Console
+    from rich.markdown import Markdown
+
+    width = min(shutil.get_terminal_size().columns, 100)
+    plain = not is_live(sys.stdout) or os.environ.get("NO_COLOR")
+    console = Console(width=width, color_system=None if plain else "standard", highlight=False)
+    console.print(Markdown(_CONTROL.sub("", text), code_theme="ansi_dark", hyperlinks=False))
 
 
 def say_json(data: object) -> None:

@@ -15,7 +15,8 @@ _SECONDS_BETWEEN_COUNTS = 5
 class Progress:
     """On a terminal, text streams and a count redraws its line. A log gets whole lines only."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, *, stream: bool = True) -> None:
+        self._stream = stream
         self.run: str | None = None
         self.past_first_stage = False
         self._unannounced = None if workspace.exists else workspace
@@ -31,7 +32,7 @@ class Progress:
             self._unannounced = None
         if event.type == "status" and not event.data["message"]:
             self.past_first_stage |= event.stage != "run"
-        elif event.type == "chunk" and self._live:
+        elif event.type == "chunk" and self._live and self._stream:
             if self._last_shape:
                 self.end_line()
             output.notice(event.data["text"], "dim", end="")

@@ -39,6 +39,11 @@ def run_verb(invocation: Invocation, args: list[str]) -> int:
         built = fields.build(request, given, invocation.word)
         if agent.tier == "faculty":
             return _consult(invocation, built)
+        converses = agent.name == "journey" and values["say"] is None and not invocation.json
+        if converses and output.person_present() and sys.stdout.isatty():
+            from organism.doors.cli.chat import chat
+
+            return chat(invocation, values["thread"], offer_last=invocation.bare)
 
         from organism.doors.cli.conducting import conduct
 

@@ -1,17 +1,40 @@
 """Hands: the article files."""
 
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from organism.disk import locks
 from organism.disk.files import write_keeping
 from organism.errors import BrainError, InputError
+from organism.order import Order
+from organism.organs.hands.clearance import Clearance, honour
+from organism.organs.hands.protocol import MakeTarget
 from organism.text.slug import slugify
 from organism.workspace import Workspace
 
 
 class HandsOrgan:
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        *,
+        targets: Mapping[str, MakeTarget],
+        effects: Mapping[str, Callable[[Order], str]],
+    ) -> None:
         self._workspace = workspace
+        self._targets = targets
+        self._effects = effects
+
+    def problems(self, order: Order) -> list[tuple[str, str]]:
+        """For Heart: why the order could not be carried out now, each with its mend."""
+        return []
+
+    def act(self, clearance: Clearance | None) -> str:
+        order = honour(clearance, self._workspace, "effect").order
+        if order.target not in self._effects:
+            mend = f"Register it as [effects.{order.target}] in the workspace's registry.toml."
+            raise InputError(f"There is no effect {order.target!r}.", mend)
+        return str(self._effects[order.target](order))
 
     def article_in_the_way(self, slug: str, text: str) -> Path | None:
         path = self._path(slug)

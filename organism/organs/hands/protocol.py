@@ -1,7 +1,76 @@
-"""Hands as conductors see it. No faculty holds it, so it has no view."""
+"""Hands as conductors see it, and what a target must do. No faculty holds it, so it has no view."""
 
+from collections.abc import Callable
+from datetime import datetime
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Literal, Protocol
+
+from organism.order import Order
+from organism.organs.hands.clearance import Clearance as Clearance
+from organism.record import Record
+
+
+class Citation(Record):
+    """A source that may be named in public."""
+
+    title: str
+    quote: str = ""
+    """Plain text from the source."""
+    url: str | None = None
+
+
+class Post(Record):
+    """An article as it may leave: no private citation, hidden comment or local path."""
+
+    id: str
+    """Its task's id, which stays when the title changes."""
+    slug: str
+    """Kept from the first delivery. It may hold letters of any script."""
+    title: str
+    deck: str = ""
+    description: str = ""
+    tags: list[str] = []
+    language: str = "en"
+    date: datetime
+    """Of the first delivery."""
+    fields: dict[str, Any] = {}
+    """The rest of the author's front matter."""
+    body: str
+    """Markdown without the title and the deck, and with the footnotes of `citations`."""
+    citations: dict[str, Citation] = {}
+    """By footnote label. Any other footnote is the author's aside."""
+    pictures: dict[str, bytes] = {}
+    """By flat ASCII file name, which is also its address in `body`."""
+    cover: str | None = None
+    """A name in `pictures`."""
+
+
+class Receipt(Record):
+    """What a target says of a delivery. It gets this back at the next one."""
+
+    location: str
+    """A path or an address to show the person."""
+    state: Literal["draft", "local", "review", "live"] = "draft"
+    """`local`: files that nobody else sees yet. `review`: waits for `publish --close`."""
+    memo: dict[str, str] = {}
+    """The target's own notes, such as the post's id and its text as delivered. Never a key."""
+    notices: list[str] = []
+
+
+class Target(Protocol):
+    """A place to deliver to. A call that fails raises `BrainError`."""
+
+    def problems(self) -> list[tuple[str, str]]:
+        """Why it could not be reached or written now, each with its mend. Changes nothing."""
+
+    def drift(self, post: Post, previous: Receipt | None) -> str | None:
+        """As a diff, what a delivery would destroy that is not ours. Changes nothing.
+
+        Ours is what `previous` delivered, and whatever a cut-off delivery of `post` left.
+        """
+
+    def deliver(self, post: Post, previous: Receipt | None) -> Receipt:
+        """Make or update the one post, however often this is called or cut off."""
 
 
 class Hands(Protocol):
@@ -10,3 +79,13 @@ class Hands(Protocol):
 
     def save_article(self, slug: str, text: str, *, replace: bool = False) -> Path:
         """Write `articles/<slug>.md`. A replaced article is kept in `articles/.earlier/`."""
+
+    def build(self, clearance: Clearance | None) -> str:
+        """Rebuild the site, or run a declared command. Returns what it reports."""
+
+    def act(self, clearance: Clearance | None) -> str:
+        """Carry out one of the workspace's own effects. Returns what it reports."""
+
+
+MakeTarget = Callable[[Order, dict[str, Any], Path], Target]
+"""`target(order, settings, workspace)`, given its `[targets.NAME]` table from brain.toml."""

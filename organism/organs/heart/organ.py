@@ -1,12 +1,13 @@
 """Heart: run the checks, and give the one verdict."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from organism.disk.files import read_text
 from organism.errors import BrainError
+from organism.order import Order
 from organism.organs.heart import article_checks, workspace_checks
 from organism.organs.heart.protocol import Health, Reason
 from organism.organs.heart.subject import Check, Subject, yellow
@@ -26,10 +27,12 @@ class HeartOrgan:
         *,
         mind: Callable[[], "MindView"],
         memory: Callable[[], "MemoryView"],
+        problems: Callable[[Order], list[tuple[str, str]]],
+        checks: Mapping[str, Callable[[str, Order | None], Iterable[Reason]]],
     ) -> None:
         self._subject = Subject(workspace, mind, memory)
 
-    def examine(self, article: Path | None = None) -> Health:
+    def examine(self, article: Path | None = None, order: Order | None = None) -> Health:
         subject, checks = self._subject, workspace_checks.CHECKS
         if article:
             subject, checks = replace(subject, article=read_text(article)), article_checks.CHECKS

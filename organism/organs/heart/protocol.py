@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Literal, Protocol
 
+from organism.order import Order
 from organism.record import Record
 
 Colour = Literal["GREEN", "YELLOW", "RED"]
@@ -22,5 +23,5 @@ class Health(Record):
 
 
 class Heart(Protocol):
-    def examine(self, article: Path | None = None) -> Health:
+    def examine(self, article: Path | None = None, order: Order | None = None) -> Health:
         """Check the article, or without one the workspace."""

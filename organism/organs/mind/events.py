@@ -49,6 +49,7 @@ class Artifact(Record):
     size: int
     sha256: str
     file: str
+    destination: str | None = None
 
 
 class Done(Record):

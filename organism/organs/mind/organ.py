@@ -9,12 +9,13 @@ from pydantic import ValidationError
 
 from organism.disk.files import read_text, write_atomic, write_keeping
 from organism.errors import InputError
-from organism.organs.mind import craft, few_shot, profiles
+from organism.organs.mind import craft, few_shot, personas, profiles
 from organism.organs.mind.cards import CardStore
 from organism.organs.mind.protocol import (
     LEVELS,
     Card,
     Example,
+    Persona,
     Profile,
     ProfileRules,
     Question,
@@ -151,6 +152,9 @@ class MindOrgan:
 
     def profile(self, name: str) -> Profile:
         return profiles.load(self._workspace.root, name)
+
+    def persona(self, name: str) -> Persona:
+        return personas.load(self._workspace.root, name)
 
     def examples(self, profile: str, format: str) -> list[tuple[str, str]]:
         return few_shot.load(self._workspace.root, profile, format)

@@ -114,6 +114,17 @@ class Profile(Record):
     rules: ProfileRules = Field(default_factory=ProfileRules)
 
 
+class Persona(Record):
+    """How the journey speaks: `personas/<name>.md`."""
+
+    prose: str
+    """For the model."""
+    address: str = ""
+    """What it calls the person, in every reply."""
+    lines: dict[str, list[str]] = {}
+    """What it says on each occasion, with a model or without."""
+
+
 class Example(Record):
     """A request, and the piece that answers it."""
 
@@ -158,6 +169,8 @@ class MindView(Protocol):
 
     def profile(self, name: str) -> Profile:
         """The workspace's profile of this name, else the shipped one."""
+
+    def persona(self, name: str) -> Persona: ...
 
     def examples(self, profile: str, format: str) -> list[tuple[str, str]]:
         """User and assistant pairs, those in this format first."""

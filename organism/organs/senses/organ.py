@@ -1,13 +1,13 @@
 """Search the web and read its pages, side by side and within the limits."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from functools import partial
 from threading import Thread
 from typing import TypeVar
 
-from organism.errors import BrainError
+from organism.errors import BrainError, InputError
 from organism.organs.senses import engines, pages, transcripts
 from organism.organs.senses.download import Download, Resolver, download, lookup, too_slow
 from organism.organs.senses.protocol import Hit, Page, Unread
@@ -26,11 +26,19 @@ class SensesOrgan:
         resolve: Resolver = lookup,
         engine: engines.Engine = engines.ddgs,
         captions: transcripts.Captions = transcripts.youtube,
+        readers: Mapping[str, Callable[[str], str]] | None = None,
     ) -> None:
+        self._readers = readers or {}
         self._settings = settings
         self._resolve = resolve
         self._engine = engine
         self._captions = captions
+
+    def read(self, reader: str, argument: str = "") -> str:
+        if reader not in self._readers:
+            mend = f"Register it as [readers.{reader}] in the workspace's registry.toml."
+            raise InputError(f"There is no reader {reader!r}.", mend)
+        return str(self._readers[reader](argument))
 
     def search(self, query: str) -> list[Hit]:
         settings = self._settings

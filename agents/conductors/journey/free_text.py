@@ -1,0 +1,46 @@
+"""A reply that names nothing on the menu."""
+
+import re
+
+from . import articles, choosing, study, tools
+from .place import Action
+from .talk import Talk
+
+_POLITE = r"(?:please,? |(?:can|could|will|would) you |i(?: want| would like|'d like) to |let'?s )*"
+_TEACH = re.compile(rf"{_POLITE}(?:teach me|quiz me|learn)(?: about| on)? (.+?)[.?!]*", re.I | re.S)
+_WRITE = re.compile(
+    rf"{_POLITE}write(?: me)?(?: an? (?:article|piece))? (?:about|on) (.+?)[.?!]*", re.I | re.S
+)
+_QUESTION = re.compile(r"(?:what|why|how|when|where|who|which|is|are|does|explain)\b.*", re.I)
+_THIS = ("it", "this", "that")
+
+
+def is_request(said: str) -> bool:
+    return bool(_TEACH.fullmatch(said) or _WRITE.fullmatch(said))
+
+
+def follow(talk: Talk, said: str) -> Action:
+    place = talk.place
+    if (number := choosing.number(said)) is not None:
+        talk.say(f"There is no {number} on this menu.")
+    elif not choosing.key(said):
+        talk.say("Reply with a number or a name, or say `help`.")
+    elif asked := _TEACH.fullmatch(said) or _WRITE.fullmatch(said):
+        known = asked[1].lower() in _THIS and bool(place.subject)
+        if known:
+            talk.go("action")
+        if not known and not study.find(talk, asked[1]):
+            study.uncovered(talk, asked[1])
+        elif place.step == "action":
+            (study.learn if asked.re is _TEACH else articles.ask_for_instructions)(talk)
+    elif talk.ctx.model.calls_tools:
+        return tools.interpret(talk, said)
+    elif place.step == "deliver" and not _QUESTION.fullmatch(said):
+        return articles.revise(talk, said)
+    elif _QUESTION.fullmatch(said) or said.endswith(("?", "？")) or place.step == "lesson":
+        study.answer(talk, said)
+    elif not study.find(talk, said):
+        study.uncovered(talk, said)
+    elif place.query:
+        study.answer(talk, said)
+    return None

@@ -1,0 +1,103 @@
+"""End a turn with its step's menu and its one question."""
+
+from organism import InputError
+from organism.text.markdown import escape
+
+from . import choosing, lesson
+from .talk import Talk, count
+
+PAGE = 15
+EXAMPLES, LEARN, WRITE = "Use the example notes", "Learn it", "Have an article written"
+BLOG, FOLDER, NEITHER = "The blog", "A folder", "Neither"
+TOPICS, SIBLING, REVIEW = "Back to the topics", "Another subtopic", "Review what is due"
+AGAIN = "Stay with this subtopic"
+SYNONYMS = {
+    EXAMPLES: ("examples", "example notes", "use examples", "yes"),
+    LEARN: ("learn", "teach me", "teach", "lesson", "quiz me"),
+    WRITE: ("write", "article", "write it", "write an article", "write about it"),
+    BLOG: ("blog", "to the blog", "publish", "publish it"),
+    FOLDER: ("folder", "to a folder", "export", "export it"),
+    NEITHER: ("no", "none", "nowhere", "no thanks", "keep it", "done"),
+    TOPICS: ("another topic", "new topic", "something else", "yes"),
+    SIBLING: ("subtopic", "subtopics", "another"),
+    AGAIN: ("stay", "again", "same"),
+    "yes": ("y", "ok", "okay", "yes please", "go ahead", "do it"),
+    "no": ("n", "no thanks", "cancel"),
+}
+
+
+def ask(talk: Talk) -> None:
+    place = talk.place
+    if place.step == "lesson" and place.lesson:
+        talk.teach(lesson.current(talk.ctx, place.lesson))
+        if talk.asked:
+            return
+    options, question = _menu(talk)
+    place.options = options
+    last = max(len(options) - 1, 0) // PAGE
+    place.page = place.page % (last + 1)
+    first = place.page * PAGE
+    shown = options[first : first + PAGE]
+    talk.say("\n".join(f"{n}. {escape(name)}" for n, name in enumerate(shown, first + 1)))
+    if last:
+        span = f"{first + 1} to {first + len(shown)} of {len(options)}"
+        talk.say(f"That is {span}. Say `more` for the next page, or a word to filter by.")
+    if place.step == "topic" and (due := len(talk.ctx.mind.cards(due=True, limit=100))):
+        many = "100 or more cards are" if due == 100 else f"{count(due, 'card')} {_are(due)}"
+        talk.say(f"{many} due. Say `review` to go over {'it' if due == 1 else 'them'}.")
+    talk.say(question)
+
+
+def _menu(talk: Talk) -> tuple[list[str], str]:
+    place = talk.place
+    subject = f"**{escape(place.subject)}**"
+    match place.step:
+        case "subtopic" if names := _subtopics(talk):
+            return _filtered(talk, names), f"Which part of **{escape(place.topic)}** shall it be?"
+        case "action":
+            return [LEARN, WRITE], f"What shall we do with {subject}?"
+        case "instructions":
+            ask = f"How should the article on {subject} read: any length, tone or focus"
+            return [], f"{ask} (or `none`)?"
+        case "deliver":
+            talk.say("To change it first, say what to change.")
+            return [BLOG, FOLDER, NEITHER], "Where should it go?"
+        case "folder":
+            return [], "Which folder should it go to?"
+        case "confirm" if place.waiting:
+            asked = place.waiting.checkpoint
+            # Above the menu, since it may run to many lines of reasons.
+            talk.say(asked.question.replace("\n", "  \n"))
+            return asked.options, "Which is it?"
+        case "next":
+            options = [TOPICS, *[SIBLING] * bool(place.topic), *[AGAIN] * bool(place.subject)]
+            return [*options, *[REVIEW] * len(talk.ctx.mind.cards(due=True, limit=1))], "What next?"
+    if names := talk.topics():
+        if place.step != "topic":
+            talk.go("topic")
+        return _filtered(talk, names), "Which topic shall we take?"
+    talk.go("notes")
+    if talk.ctx.remote:
+        talk.say("There are no notes yet. On the server, `brain ingest FOLDER` adds yours.")
+        return [EXAMPLES], "Shall we start with the examples?"
+    talk.say("There are no notes yet. They are read where they are, and never changed.")
+    return [EXAMPLES], "Which folder holds yours, or shall we start with the examples?"
+
+
+def _subtopics(talk: Talk) -> list[str]:
+    try:
+        return talk.subtopics(talk.place.topic)
+    except InputError:
+        talk.say(f"The notes on {escape(talk.place.topic)} are gone.")
+        return []
+
+
+def _filtered(talk: Talk, names: list[str]) -> list[str]:
+    if talk.place.filter and (kept := choosing.matching(talk.place.filter, names)):
+        talk.say(f"These match “{escape(talk.place.filter)}”. Say `all` for the whole menu.")
+        return kept
+    return names
+
+
+def _are(number: int) -> str:
+    return "is" if number == 1 else "are"

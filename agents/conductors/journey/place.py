@@ -1,0 +1,65 @@
+"""What a thread remembers between turns, and what one turn carries between its stages."""
+
+from dataclasses import dataclass
+
+from organism import Checkpoint, Decision, Record, Request, UserPath
+
+from .contract import StepName
+from .lesson import Lesson
+
+
+class Waiting(Record):
+    """A hand-off that parked, and so needs the person's next reply."""
+
+    run: str
+    checkpoint: Checkpoint
+
+
+class Place(Record):
+    """It holds no history, so a thread's five hundredth turn costs what its first did."""
+
+    step: StepName = "topic"
+    topic: str = ""
+    subtopic: str = ""
+    query: str = ""
+    """The person's own words for the subject, when they named no menu entry."""
+    options: list[str] = []
+    """The menu as it was last shown: a number means what the person saw."""
+    page: int = 0
+    filter: str = ""
+    lesson: Lesson | None = None
+    article: UserPath | None = None
+    waiting: Waiting | None = None
+
+    @property
+    def subject(self) -> str:
+        return self.query or self.subtopic
+
+
+class Turn(Record):
+    thread: str
+    number: int
+    said: str | None
+    place: Place
+    parts: list[str] = []
+    """The reply so far."""
+    ended: bool = False
+
+
+@dataclass(frozen=True)
+class Errand:
+    """Work for another conductor."""
+
+    request: Request[Decision]
+    chosen: bool = False
+    """Whether the person's own reply named it, and no model read that into their words."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The person's answer to the question that a hand-off waits on."""
+
+    text: str
+
+
+Action = Errand | Verdict | None

@@ -1,0 +1,76 @@
+"""One turn in the making: where the person stands, and the reply so far."""
+
+import re
+from functools import cached_property
+from pathlib import Path
+
+from organism import ConductorContext, Persona
+
+from ...faculties.retrieval.contract import RetrievalRequest
+from . import upkeep
+from .contract import StepName
+from .lesson import Said
+from .place import Turn
+
+
+class Talk:
+    def __init__(self, turn: Turn, ctx: ConductorContext) -> None:
+        self.turn, self.place, self.ctx = turn, turn.place, ctx
+        self.asked = False
+        """Whether the reply has its closing question."""
+        self._refreshed = False
+
+    @cached_property
+    def persona(self) -> Persona:
+        return self.ctx.mind.persona(self.ctx.settings.journey.persona)
+
+    def say(self, text: str) -> None:
+        if text.strip():
+            self.turn.parts.append(text.strip())
+
+    def flourish(self, occasion: str) -> None:
+        """The persona's line for an occasion, if it has any. They take turns."""
+        if lines := self.persona.lines.get(occasion):
+            self.say(lines[self.turn.number % len(lines)])
+
+    def go(self, step: StepName) -> None:
+        place = self.place
+        place.step, place.page, place.filter = step, 0, ""
+        place.lesson = place.waiting = None
+
+    def teach(self, said: Said) -> None:
+        self.go("lesson" if said.lesson else "next")
+        self.say(said.text)
+        self.place.lesson, self.place.options = said.lesson, said.options
+        self.asked = said.lesson is not None
+
+    def refresh(self) -> None:
+        """Bring the index, and the cards that rest on it, up to date with the notes."""
+        if self._refreshed:
+            return
+        self._refreshed = True
+        self.ctx.memory.ingest([], progress=self.ctx.status)
+        if retired := upkeep.reconcile(self.ctx):
+            self.say(f"Retired {count(retired, 'card')}: your notes no longer hold the answer.")
+
+    def topics(self) -> list[str]:
+        found = self.ctx.consult(RetrievalRequest(topics=True)).topics
+        return [topic.name for topic in found or []]
+
+    def subtopics(self, topic: str) -> list[str]:
+        found = self.ctx.consult(RetrievalRequest(subtopics=topic)).subtopics
+        return [subtopic.name for subtopic in found or []]
+
+    def path(self, file: Path) -> str:
+        """A server's paths mean nothing to a person at another machine."""
+        return file.name if self.ctx.remote else str(file)
+
+    def reply(self) -> str:
+        text, name = "\n\n".join(self.turn.parts), self.persona.address
+        if not name or name in text:
+            return text
+        return re.sub(r"\?\Z", lambda _: f", {name}?", text)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"

@@ -1,0 +1,23 @@
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from organism import Decision, Internal, Positional, Request, UserPath
+
+
+class PublishDecision(Decision):
+    verdict: Literal["GREEN", "YELLOW", "RED"] | None = None
+    location: str | None = None
+
+
+class PublishRequest(Request[PublishDecision]):
+    article: Annotated[UserPath | None, Positional] = Field(
+        default=None, description="Any Markdown article"
+    )
+    to: str | None = Field(default=None, description="The target. By default, brain.toml's")
+    folder: UserPath | None = Field(default=None, description="Where --to folder puts it")
+    accept_yellow: bool = Field(default=False, description="Go on despite a YELLOW")
+    issue: int | None = Field(default=None, ge=1, description="The issue that the merge closes")
+    close: bool = Field(default=False, description="Merge a git delivery, and close out its task")
+    hint: Annotated[str | None, Internal] = None
+    """A folder on a remote person's machine. It is passed on, and never opened."""

@@ -1,0 +1,54 @@
+"""What a conductor wants done outside the workspace. Heart examines it, and Hands carry it out."""
+
+import json
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+from typing import Literal
+
+from organism.disk.files import read_text
+from organism.disk.pictures import local_pictures
+from organism.record import Record
+from organism.workspace import Workspace
+
+
+class Order(Record):
+    action: Literal["deliver", "merge", "build", "effect"] = "deliver"
+    target: str
+    """A target's name; for a build, `site` or a declared command; or an effect's name."""
+    article: Path | None = None
+    description: str = ""
+    tags: list[str] = []
+    folder: Path | None = None
+    """For the `folder` target."""
+    issue: int | None = None
+    """The issue that a merge closes."""
+    text: str = ""
+    """What an effect is given."""
+
+
+@dataclass(frozen=True)
+class Cargo:
+    """An order with all that it would send, read at one moment."""
+
+    order: Order
+    text: str
+    """The article's Markdown, or the effect's text."""
+    pictures: dict[str, bytes]
+    """The article's local images, by the address that it gives them."""
+    digest: str
+
+    @classmethod
+    def load(cls, order: Order, workspace: Workspace) -> "Cargo":
+        text = read_text(order.article) if order.article else order.text
+        pictures = local_pictures(text, order.article) if order.article else {}
+        settings = workspace.settings
+        command = settings.commands.get(order.target) if order.action == "build" else None
+        bound = [
+            order.model_dump(mode="json"),
+            text,
+            {address: sha256(content).hexdigest() for address, content in pictures.items()},
+            command.run if command else settings.targets.get(order.target),
+        ]
+        digest = sha256(json.dumps(bound, sort_keys=True, default=str).encode()).hexdigest()
+        return cls(order, text, pictures, digest)
