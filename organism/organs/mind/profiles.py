@@ -45,8 +45,11 @@ def markdown_in(folder: Path) -> list[Path]:
 
 
 def read(path: Path) -> tuple[dict[str, Any], str]:
+    text = read_text(path, MAX_BYTES)
+    # Pasted from a page. YAML would take a no-break space for part of a rule's name or term.
+    end = found[2] if (found := frontmatter.locate(text.replace("\xa0", " "))) else 0
     try:
-        fields, body, _ = frontmatter.parse(read_text(path, MAX_BYTES))
+        fields, body, _ = frontmatter.parse(text[:end].replace("\xa0", " ") + text[end:])
     except ValueError as error:
         raise InputError(f"Cannot use {path}: {error}.", _MEND) from error
     if re.match(r"\s*---[ \t]*\n[\w -]+:", body):

@@ -1,7 +1,10 @@
 """Writing through the real SDK, against the loopback server."""
 
+import json
 import re
 from pathlib import Path
+
+import pytest
 
 from tests.agents.write.author import draft, guideline, prompt, stage
 from tests.servers.anthropic import KEY, Reply
@@ -58,9 +61,10 @@ def test_a_citation_of_nothing_is_repaired_or_fails(write, author, workspace):
     assert not list(workspace.glob("articles/*"))
 
 
-def test_a_cut_off_draft_is_never_saved_and_resume_pays_only_for_it(write, author, brain):
+@pytest.mark.parametrize("ending", [{"stop": "max_tokens"}, {"close": True}])
+def test_a_cut_off_draft_is_never_saved_and_resume_pays_only_for_it(write, author, brain, ending):
     others = author.responder
-    cut = Reply("# Tides\n\nSpring tides[^1] occ", stop="max_tokens")
+    cut = Reply("# Tides\n\nSpring tides[^1] occ", **ending)
     author.responder = lambda body: cut if stage(body) == "draft" else others(body)
     failed = write("--auto")
     assert failed.json["status"] == "failed"
@@ -68,6 +72,17 @@ def test_a_cut_off_draft_is_never_saved_and_resume_pays_only_for_it(write, autho
     author.responder, before = others, len(author.requests)
     assert brain("resume", "--json").json["status"] == "done"
     assert stage(author.requests[before]) == "draft"
+
+
+def test_when_the_revision_fails_resume_repeats_no_finished_call(write, author, brain):
+    others = author.responder
+    author.responder = lambda body: Reply(status=400) if stage(body) == "revision" else others(body)
+    assert write("--auto", "--instructions", "two paragraphs").json["status"] == "failed"
+    author.responder = others
+    assert brain("resume", "--json").json["status"] == "done"
+    finished = [json.dumps(body) for body in author.finished]
+    assert len(set(finished)) == len(finished)
+    assert [stage(body) for body in author.finished].count("revision") == 1
 
 
 def test_every_prompt_fits_a_small_window(write, author, brain, workspace):

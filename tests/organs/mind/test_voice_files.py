@@ -117,3 +117,12 @@ def test_a_workspace_replaces_the_craft_file(drafting_prompt, workspace):
     assert "Rhyme." in prompt
     assert "footnote mark" in prompt
     assert not re.search(r"Bow\.|unsent|One point", prompt)
+
+
+def test_no_break_spaces_in_the_rules_are_spaces(tmp_path):
+    text = "---\nbanned: [circle back]\npreferred:\n  utilize: use\n---\nBe salty."
+    save(tmp_path / "profiles/plain.md", text)
+    save(tmp_path / "profiles/pasted.md", text.replace(" ", "\xa0"))
+    rules = profiles.load(tmp_path, "pasted").rules
+    assert rules.preferred == {"utilize": "use"}
+    assert rules == profiles.load(tmp_path, "plain").rules
