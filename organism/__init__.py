@@ -61,14 +61,18 @@ _EXPORTS = {
     "disk.files": "read_text",
     "errors": "BrainError InputError ModelError RuleError",
     "kernel.context": "ConductorContext FacultyContext",
-    "kernel.contract": "Answer Checkpoint Decision Flag Internal Opinion Positional Request UserPath",
+    "kernel.contract": (
+        "Answer Checkpoint Decision Flag Internal Opinion Positional Request UserPath"
+    ),
     "kernel.model.prompt": "Prompt Tool render",
     "kernel.steps": "Ask HandOff Next Relay Step",
     "order": "Order",
     "organs.hands.protocol": "Hands Post Receipt Target",
     "organs.heart.protocol": "Heart Reason",
     "organs.memory.protocol": "Memory MemoryView Passage",
-    "organs.mind.protocol": "Card Example KeptSource Mind MindView Persona Profile ProfileRules Question",
+    "organs.mind.protocol": (
+        "Card Example KeptSource Mind MindView Persona Profile ProfileRules Question"
+    ),
     "organs.senses.protocol": "Hit Page Senses Unread",
     "record": "Record",
 }

@@ -84,7 +84,7 @@ def progress(talk: Talk) -> None:
 
 def answer(talk: Talk, question: str) -> None:
     talk.refresh()
-    opinion = talk.ctx.consult(AskRequest(question=question[:2000]))
+    opinion = talk.ctx.consult(AskRequest(question=question[:2000], topic=None))
     if not opinion.found:
         uncovered(talk, question)
         return

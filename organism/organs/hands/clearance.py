@@ -26,7 +26,7 @@ def issue(cargo: Cargo) -> Clearance:
 
 def honour(clearance: Clearance | None, workspace: Workspace, *actions: str) -> Cargo:
     """What was cleared, if it is for one of these actions and nothing has changed since."""
-    if clearance not in _ISSUED or clearance.cargo.order.action not in actions:
+    if not clearance or clearance not in _ISSUED or clearance.cargo.order.action not in actions:
         cause = f"Hands were asked to {actions[0]} without a clearance for it."
         mend = "Pass `ctx.gate(order).clearance`, which is None until the gate is passed."
         raise RuleError("hands", "gate-before-effect", cause, mend)
