@@ -16,9 +16,9 @@ from typing import Any
 
 import numpy
 from corpora import rows, scratch
-
 from organism.agents.faculties.mastery import free
 from organism.agents.faculties.mastery.contract import MasteryRequest
+
 from organism.kernel.brain import Brain
 from organism.kernel.context import FacultyContext
 from organism.workspace import Workspace

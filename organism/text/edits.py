@@ -11,6 +11,7 @@ from organism.text.grounding.polarity import negators, reversals
 _DECISIVE = """all any some few most more less only every each both always must may can should
     before after above below over under up down in out on off and or with same other once"""
 _SIGNS = re.compile(r"[<>=!]=|[<>=+*&%$€£]|(?<!\w)[-\u2212](?=\d)")
+_DOUBLED = re.compile(r"(.)\1")
 _SHARE_EDITED = 0.25
 
 
@@ -41,6 +42,8 @@ def is_respelling(one: str, other: str) -> bool:
     # A prefix makes another word: `typical` and `atypical`, `mutable` and `immutable`.
     if len(short) < 3 or long.endswith(short):
         return False
+    if len(short) > 4 and _DOUBLED.sub(r"\1", one) == _DOUBLED.sub(r"\1", other):
+        return True
     return distance(one, other) <= (2 if len(short) >= 8 and one[:4] == other[:4] else 1)
 
 

@@ -36,7 +36,7 @@ def _as_it_stands(old: str, passage: str) -> str | None:
     # A whole sentence that now stands inside another may have been denied or narrowed there.
     if not old[:1].islower() and old.endswith((".", "。")):
         return old if old in plain(passage) else None
-    if stands_in(old, passage):
+    if stands_in(old, passage) and _holds(plain(passage), old):
         return old
     parts = (_aligned(old, text) for text in likely)
     return next((part for part in parts if same_fact(old, part)), None)

@@ -2,11 +2,18 @@
 
 import re
 from collections.abc import Sequence
-from html import escape
+from functools import cache
+from typing import TYPE_CHECKING
 
 from organism import Card
+from organism.text.edits import tokens
+from organism.text.markdown import escape
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
 
 _HEADERS = ("separator:tab", "html:true", "guid column:1", "tags column:4")
+_ENTITIES = {ord(char): f"&#{ord(char)};" for char in "\t\n[\x85\u2028\u2029"}
 
 
 def export(cards: Sequence[Card]) -> str:
@@ -21,18 +28,28 @@ def _row(card: Card) -> str:
         items = "".join(f"<li>{_field(option)}</li>" for option in question.options)
         front += f"<ol type=A>{items}</ol>"
     back = [_field(question.answer)]
-    if question.evidence.strip() not in ("", question.answer.strip()):
-        back.append(_field(question.evidence))
-    back.append(f"<small>{_field(question.source)}</small>")
+    if tokens(question.evidence) not in ([], tokens(question.answer)):
+        back.append(_field(escape(question.evidence)))
+    back.append(f"<small>{_field(escape(question.source))}</small>")
     tag = "::".join(filter(None, map(_tag, ("brain", question.topic, question.subtopic))))
     return "\t".join([f"brain-{card.id}", front, "<br><br>".join(back), tag])
 
 
-def _field(text: str) -> str:
-    """HTML with no tab, newline or quote to end a field, and no `[sound:…]` for Anki to act on."""
-    html = escape(text.strip()).replace("[", "&#91;").replace("\t", "&#9;")
-    html = re.sub(r"``(?!`)([^`\n]+)``|(?<!`)`([^`\n]+)`(?!`)", r"<code>\1\2</code>", html)
-    return "<br>".join(html.splitlines()).replace("  ", "&nbsp; ")
+def _field(markdown: str) -> str:
+    """HTML with no tab or newline to end a field, and no `[sound:…]` for Anki to act on."""
+    html = _renderer().render(markdown).strip()
+    if html.count("<p>") == 1:
+        html = re.sub(r"(?s)\A<p>(.*)</p>\Z", r"\1", html)
+    # The renderer escapes the text's own quotes, so any that is left is an attribute's.
+    return html.replace('"', "'").translate(_ENTITIES)
+
+
+@cache
+def _renderer() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    off = ["image", "link", "autolink", "hr"]
+    return MarkdownIt("commonmark", {"html": False}).disable(off)
 
 
 def _tag(name: str) -> str:
