@@ -16,7 +16,7 @@ from pathlib import Path
 
 Module = tuple[str, ...]
 
-GROUND = {"errors", "order", "record", "settings", "workspace", "disk"}
+GROUND = {"errors", "gemini", "order", "record", "settings", "workspace", "disk"}
 BELOW_DOORS = {"kernel", "organs", "text", *GROUND}
 MAY_IMPORT = {
     "doors": {"doors", "board", *BELOW_DOORS},

@@ -87,7 +87,22 @@ class CommandSettings(_Section):
     """Whether vitals runs it as a check, whose failure is RED."""
 
 
+class ImageSettings(_Section):
+    enabled: bool = True
+    model: str = Field("gemini-3.1-flash-image", pattern=r"^[\w.-]+$")
+    size: Literal["512", "1K", "2K", "4K"] = "2K"
+    timeout_seconds: float = Field(90, gt=0, le=3600)
+    """For one request."""
+
+
+class VitalsSettings(_Section):
+    allow: list[str] = []
+    """Matches that are no leak, each by the name that vitals gave it."""
+
+
 class Settings(_Section):
+    images: ImageSettings = Field(default_factory=lambda: ImageSettings.model_construct())
+    vitals: VitalsSettings = Field(default_factory=lambda: VitalsSettings.model_construct())
     publish: PublishSettings = Field(default_factory=lambda: PublishSettings.model_construct())
     targets: dict[str, dict[str, Any]] = {}
     """Each target reads its own table."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from organism.errors import BrainError
-from organism.kernel.gemini import gemini
+from organism.gemini import gemini
 from organism.settings import EmbeddingSettings
 
 if TYPE_CHECKING:
