@@ -4,7 +4,6 @@ import shlex
 from pathlib import Path
 
 from organism import Decision
-from organism.text.markdown import escape
 
 from ..ingest.contract import IngestDecision
 from ..publish.contract import PublishDecision, PublishRequest
@@ -68,13 +67,10 @@ def report(talk: Talk, decision: Decision) -> None:
         place.waiting = Waiting(run=decision.run, checkpoint=decision.checkpoint)
         return
     written = decision.article if isinstance(decision, WriteDecision) else None
-    text = decision.error or decision.show()
     if written and decision.status == "done":
         talk.flourish("written")
         place.article = written
-    if place.article:
-        text = text.replace(str(place.article), talk.path(place.article))
-    talk.say("  \n".join(escape(line.strip()) for line in text.split("\n")))
+    talk.say_as_is(decision.error or decision.show())
     if isinstance(decision, IngestDecision):
         talk.go("topic")
     elif isinstance(decision, PublishDecision) and decision.status == "done":

@@ -19,6 +19,11 @@ def is_request(said: str) -> bool:
     return bool(_TEACH.fullmatch(said) or _WRITE.fullmatch(said))
 
 
+def is_aside(said: str) -> bool:
+    """Whether words that could be instructions or a folder are plainly something else."""
+    return bool(_TEACH.fullmatch(said) or (_QUESTION.fullmatch(said) and said.endswith("?")))
+
+
 def follow(talk: Talk, said: str) -> Action:
     place = talk.place
     if (number := choosing.number(said)) is not None:

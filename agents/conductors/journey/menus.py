@@ -1,5 +1,7 @@
 """End a turn with its step's menu and its one question."""
 
+import re
+
 from organism import InputError
 from organism.text.markdown import escape
 
@@ -11,6 +13,7 @@ EXAMPLES, LEARN, WRITE = "Use the example notes", "Learn it", "Have an article w
 BLOG, FOLDER, NEITHER = "The blog", "A folder", "Neither"
 TOPICS, SIBLING, REVIEW = "Back to the topics", "Another subtopic", "Review what is due"
 AGAIN = "Stay with this subtopic"
+_LAST_QUESTION = re.compile(r"(?:^|(?<=\. ))(?:(?!\. ).){1,300}\?\Z", re.MULTILINE)
 SYNONYMS = {
     EXAMPLES: ("examples", "example notes", "use examples", "yes"),
     LEARN: ("learn", "teach me", "teach", "lesson", "quiz me"),
@@ -66,9 +69,9 @@ def _menu(talk: Talk) -> tuple[list[str], str]:
             return [], "Which folder should it go to?"
         case "confirm" if place.waiting:
             asked = place.waiting.checkpoint
-            # Above the menu, since it may run to many lines of reasons.
-            talk.say(asked.question.replace("\n", "  \n"))
-            return asked.options, "Which is it?"
+            last = _LAST_QUESTION.search(asked.question)
+            talk.say_as_is(asked.question[: last.start()] if last else asked.question)
+            return asked.options, escape(last[0]) if last else "Which is it?"
         case "next":
             options = [TOPICS, *[SIBLING] * bool(place.topic), *[AGAIN] * bool(place.subject)]
             return [*options, *[REVIEW] * len(talk.ctx.mind.cards(due=True, limit=1))], "What next?"

@@ -44,6 +44,8 @@ def follow(talk: Talk, said: str) -> Action:
         return None
     if _SMALL_TALK.fullmatch(word) and not choosing.named(said, talk.place.options):
         return None
+    if talk.place.step in ("instructions", "folder") and free_text.is_aside(said.strip()):
+        return free_text.follow(talk, said.strip())
     return _STEPS[talk.place.step](talk, said.strip())
 
 

@@ -99,7 +99,9 @@ def uncovered(talk: Talk, subject: str) -> None:
 
 
 def _source(passage: Passage) -> str:
-    where = f"page {passage.page}" if passage.page else "lines {}-{}".format(*passage.lines)
+    first, last = passage.lines
+    lines = f"lines {first}-{last}" if last > first else f"line {first}"
+    where = f"page {passage.page}" if passage.page else lines
     return escape(f"{passage.heading or passage.title} ({passage.source}, {where})")
 
 

@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from organism import ConductorContext, Persona
+from organism.text.markdown import escape
 
 from ...faculties.retrieval.contract import RetrievalRequest
 from . import upkeep
@@ -27,6 +28,12 @@ class Talk:
     def say(self, text: str) -> None:
         if text.strip():
             self.turn.parts.append(text.strip())
+
+    def say_as_is(self, text: str) -> None:
+        """Another conductor's words, which are plain text, line by line."""
+        if self.place.article:
+            text = text.replace(str(self.place.article), self.path(self.place.article))
+        self.say("  \n".join(escape(line) for line in text.strip().split("\n")))
 
     def flourish(self, occasion: str) -> None:
         """The persona's line for an occasion, if it has any. They take turns."""
