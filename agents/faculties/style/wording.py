@@ -65,7 +65,7 @@ def _filler(piece: Piece, said: Said, allowed: list[re.Pattern[str]]) -> Iterato
         for each in find(SUSPECT, "stock-word", "low", "Say it more plainly, or cut it.")
         if not any(each.location == s.location and each.quote in s.quote for s in stock)
     ]
-    kinds = list(dict.fromkeys(each.quote.lower() for each in suspects))
+    kinds = list(dict.fromkeys(each.quote.lower().rstrip(",") for each in suspects))
     dense = (len(kinds) + len(stock)) * _WORDS_TO_A_SUSPECT > len(piece.counts["words"])
     if dense and suspects and len(kinds) + len(stock) >= _SUSPECTS_IN_A_HABIT:
         comment = f"These words add up to filler: {', '.join(kinds)}. Put facts in their place."
