@@ -1,0 +1,181 @@
+"""Markdown as HTML that is safe in any page: raw HTML shows as text, and no link runs code."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from html import escape
+from typing import TYPE_CHECKING, Protocol
+from urllib.parse import unquote
+
+from organism.text.devices import is_safe, parser
+from organism.text.highlight import highlight, language_of
+from organism.text.slug import slugify
+
+if TYPE_CHECKING:
+    from markdown_it.token import Token
+
+_LABELS = {"note": "Note", "tip": "Tip", "warn": "Warning"}
+_CARD_CHARACTERS = 420
+_FIXED = {
+    "softbreak": "\n",
+    "hardbreak": "<br />",
+    "hr": "<hr />\n",
+    "table_open": '<div class="table" tabindex="0"><table>',
+    "table_close": "</table></div>\n",
+    "callout_body": "</p>\n",
+    "callout_close": "</aside>\n",
+    "footnote_block_open": '<ol class="notes">\n',
+    "footnote_block_close": "</ol>\n",
+}
+
+
+class Source(Protocol):
+    """What a footnote cites."""
+
+    title: str
+    quote: str
+
+
+def to_html(markdown: str) -> str:
+    """The plain form. It loads no picture, since a stranger's text could track its reader."""
+    return Html().render(markdown)
+
+
+def is_remote(address: str) -> bool:
+    return address.lower().startswith(("https://", "http://"))
+
+
+class Html:
+    """Renders one document. A token is shown by the method `_<its type>`, if there is one."""
+
+    def __init__(
+        self,
+        *,
+        picture: Callable[[str], str | None] = lambda address: None,
+        sources: Mapping[str, Source] | None = None,
+        cards: bool = False,
+        language: str = "en",
+    ) -> None:
+        """`picture` gives the address to load for the one written, or None to show its words.
+
+        `sources` are by footnote label. Each one's quote follows its footnote and, with `cards`,
+        lies hidden beside each mark for a stylesheet to show.
+        """
+        self._picture = picture
+        self._sources = sources or {}
+        self._cards = cards
+        self._labels = _LABELS if language.lower().startswith("en") else {}
+        self._headings: Counter[str] = Counter()
+        self._note = ""
+
+    def render(self, markdown: str) -> str:
+        return self._all(parser().parse(markdown.removeprefix("\ufeff")))
+
+    def _all(self, tokens: list[Token]) -> str:
+        parts = []
+        for token, following in zip(tokens, [*tokens[1:], None], strict=False):
+            if token.type == "heading_open" and following:
+                token.attrSet("id", self._anchor(words(following.children or [])))
+            if rule := getattr(self, f"_{token.type}", None):
+                parts.append(rule(token))
+            else:
+                parts.append(_FIXED.get(token.type) or _tag(token))
+        return "".join(parts)
+
+    def _anchor(self, heading: str) -> str:
+        slug = slugify(heading)
+        self._headings[slug] += 1
+        return slug if self._headings[slug] == 1 else f"{slug}_{self._headings[slug]}"
+
+    def _inline(self, token: Token) -> str:
+        return self._all(token.children or [])
+
+    def _text(self, token: Token) -> str:
+        return escape(token.content, quote=False)
+
+    def _code_inline(self, token: Token) -> str:
+        return f"<code>{self._text(token)}</code>"
+
+    def _fence(self, token: Token) -> str:
+        language = language_of(token.info)
+        named = f' class="language-{language}"' if language else ""
+        code = highlight(token.content, language)
+        return f'<pre tabindex="0"><code{named}>{code}</code></pre>\n'
+
+    def _code_block(self, token: Token) -> str:
+        return self._fence(token)
+
+    def _callout_open(self, token: Token) -> str:
+        label = "" if token.content else self._labels.get(token.info, "")
+        return f'<aside class="callout {token.info}"><p class="callout-title">{label}'
+
+    def _image(self, token: Token) -> str:
+        written, alt = str(token.attrs["src"]), escape(words(token.children or []))
+        address = self._picture(written if is_remote(written) else unquote(written))
+        figure = token.meta.get("figure")
+        if not address or not is_safe(address):
+            linked = figure and is_remote(written)
+            shown = f'<a href="{escape(written)}">{alt or escape(written)}</a>' if linked else alt
+            return f"<p>{shown}</p>\n" if figure and shown else shown
+        image = f'<img src="{escape(address)}" alt="{alt}" />'
+        if not figure:
+            return image
+        caption = escape(str(token.attrs.get("title", ""))) or alt
+        return f"<figure>{image}{caption and f'<figcaption>{caption}</figcaption>'}</figure>\n"
+
+    def _footnote_ref(self, token: Token) -> str:
+        number, place = token.meta["id"] + 1, _place(token)
+        source = self._sources.get(token.meta["label"])
+        card = described = ""
+        if self._cards and source:
+            quote = source.quote
+            if len(quote) > _CARD_CHARACTERS:
+                quote = re.sub(r"\s+\S{0,30}\Z", "", quote[:_CARD_CHARACTERS]) + "…"
+            described = f' aria-describedby="card:{place}"'
+            card = (
+                f'<span class="card" id="card:{place}" role="tooltip" dir="auto" hidden>'
+                f"{quote and f'<q>{escape(quote)}</q> '}<cite>{escape(source.title)}</cite></span>"
+            )
+        link = f'<a href="#fn:{number}" id="ref:{place}"{described}>{number}</a>'
+        return f'<span class="mark"><sup>{link}</sup>{card}</span>'
+
+    def _footnote_open(self, token: Token) -> str:
+        self._note = token.meta["label"]
+        return f'<li id="fn:{token.meta["id"] + 1}">'
+
+    def _footnote_anchor(self, token: Token) -> str:
+        # U+FE0E keeps a phone from drawing the arrow as an emoji.
+        return f' <a class="back" href="#ref:{_place(token)}">↩\ufe0e</a>'
+
+    def _footnote_close(self, token: Token) -> str:
+        source = self._sources.get(self._note)
+        quote = escape(source.quote) if source else ""
+        return f"{quote and f'<blockquote>{quote}</blockquote>'}</li>\n"
+
+
+def words(tokens: Iterable[Token]) -> str:
+    """The text of inline tokens, without its styles."""
+    return "".join(
+        " " if token.type.endswith("break") else token.content
+        for token in tokens
+        if token.type != "image"
+    )
+
+
+def _place(token: Token) -> str:
+    return f"{token.meta['id'] + 1}.{token.meta['subId'] + 1}"
+
+
+def _tag(token: Token) -> str:
+    if token.hidden:
+        return ""
+    if token.nesting < 0:
+        return f"</{token.tag}>" + "\n" * token.block
+    attributes = dict(token.attrs)
+    # A column's alignment. An inline style would need a laxer Content-Security-Policy.
+    if style := attributes.pop("style", None):
+        attributes["align"] = str(style).removeprefix("text-align:")
+    written = "".join(f' {name}="{escape(str(value))}"' for name, value in attributes.items())
+    return f"<{token.tag}{written}>"
