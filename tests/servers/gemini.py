@@ -1,14 +1,20 @@
 """A loopback Gemini API for the real SDK to talk to."""
 
+import base64
 import json
 import re
+import struct
 import threading
 from collections import deque
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from zlib import crc32
+from zlib import compress, crc32
 
 KEY = "loopback-gemini-0123456789"
 EMBEDDERS = ("gemini-embedding-001", "gemini-embedding-2")
+_SIZES = ("512", "1K", "2K", "4K")
+PAINTERS = {"gemini-3.1-flash-image": _SIZES, "gemini-3.1-flash-lite-image": ("1K",)}
+_UPRIGHT = ("2:3", "3:4", "4:5", "9:16", "1:4", "1:8")
+_RATIOS = ("1:1", "21:9", *_UPRIGHT, *(":".join(each.split(":")[::-1]) for each in _UPRIGHT))
 _STATUSES = {400: "INVALID_ARGUMENT", 404: "NOT_FOUND", 429: "RESOURCE_EXHAUSTED"}
 
 
@@ -18,11 +24,17 @@ class Refusal(Exception):
 
 
 class GeminiServer:
-    """`failures` holds one entry a coming request: an HTTP status, or None to answer it."""
+    """`failures` holds one entry a coming request: an HTTP status, or None to answer it.
+
+    `replies` gives the whole reply to a request for a picture, by words in its prompt.
+    `meeting` is a barrier at which such requests wait for one another.
+    """
 
     def __init__(self):
         self.requests = []
         self.failures = deque()
+        self.replies = {}
+        self.meeting = None
 
     def __enter__(self):
         self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
@@ -45,7 +57,42 @@ class GeminiServer:
         route = re.fullmatch(r"/v1/models/([^:]+):(\w+)", path)
         if route and route[2] == "batchEmbedContents" and route[1] in EMBEDDERS:
             return _embed(route[1], body["requests"])
+        if route and route[2] == "generateContent" and route[1] in PAINTERS:
+            return self._paint(route[1], body)
         raise Refusal(404, f"{path} is not found")
+
+    def _paint(self, model, body):
+        config, prompt = body["generationConfig"], body["contents"][0]["parts"][0]["text"]
+        geometry = config.get("imageConfig", {})
+        ratio, size = geometry.get("aspectRatio", "1:1"), geometry.get("imageSize", "1K")
+        if ratio not in _RATIOS or size not in PAINTERS[model]:
+            raise Refusal(400, "this aspect ratio or image size is not supported by the model")
+        if "IMAGE" not in config.get("responseModalities", []):
+            return candidate({"text": "A description, and no picture."})
+        if self.meeting:
+            self.meeting.wait()
+        for words, reply in self.replies.items():
+            if words in prompt:
+                return reply
+        return candidate(inline(_png(prompt, *(int(side) * 8 for side in ratio.split(":")))))
+
+
+def candidate(*parts, finish="STOP"):
+    content = {"content": {"role": "model", "parts": list(parts)}} if parts else {}
+    return {"candidates": [{**content, "finishReason": finish}]}
+
+
+def inline(data):
+    return {"inlineData": {"mimeType": "image/png", "data": base64.b64encode(data).decode()}}
+
+
+def _png(prompt, width, height):
+    """One colour, which depends on the prompt."""
+    row = b"\0" + crc32(prompt.encode()).to_bytes(4)[:3] * width
+    header = b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0)
+    chunks = (header, b"IDAT" + compress(row * height), b"IEND")
+    framed = ((len(each) - 4).to_bytes(4) + each + crc32(each).to_bytes(4) for each in chunks)
+    return b"\x89PNG\r\n\x1a\n" + b"".join(framed)
 
 
 def _embed(model, requests):

@@ -28,5 +28,6 @@ class VitalsRequest(Request[VitalsOpinion]):
     article: Annotated[UserPath | None, Positional] = Field(
         default=None, description="An article or a draft. Without one, the workspace is checked"
     )
+    to: str | None = Field(default=None, description="Check this target too")
     order: Annotated[Order | None, Internal] = None
     """From the kernel's gate: what is about to be done."""

@@ -24,4 +24,4 @@ class Health(Record):
 
 class Heart(Protocol):
     def examine(self, article: Path | None = None, order: Order | None = None) -> Health:
-        """Check the article, or without one the workspace."""
+        """Check the article and the order. With nothing to send or build, the workspace."""
