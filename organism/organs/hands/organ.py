@@ -29,6 +29,11 @@ class HandsOrgan:
         """For Heart: why the order could not be carried out now, each with its mend."""
         return []
 
+    def build(self, clearance: Clearance | None) -> str:
+        from organism.organs.hands.commands import build
+
+        return build(honour(clearance, self._workspace, "build").order.target, self._workspace)
+
     def act(self, clearance: Clearance | None) -> str:
         order = honour(clearance, self._workspace, "effect").order
         if order.target not in self._effects:
