@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, cast, get_args
 
 from pydantic import ValidationError
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from organism.kernel.answers import Reply
     from organism.kernel.journal import Journal, Listener
     from organism.kernel.model.service import Model
+    from organism.kernel.verbs import Verbs
 
 Op = TypeVar("Op", bound=Opinion)
 D = TypeVar("D", bound=Decision)
@@ -72,15 +74,18 @@ class Brain:
             raise RuleError(faculty.name, "typed-contract", cause, mend)
         return cast(Op, opinion)
 
-    def request(self, agent: str, /, **fields: Any) -> Request[Any]:
-        """An agent's request, for a caller that knows the agent only by name."""
-        kind = loader.request_type(self.registry, self.registry.agent(agent))
+    @cached_property
+    def verbs(self) -> "Verbs":
+        from organism.kernel.verbs import Verbs
+
+        return Verbs(self.registry)
+
+    def request(self, verb: str, /, **fields: Any) -> Request[Any]:
+        """A verb's request, for a caller that knows the verb only by name."""
         try:
-            return kind.model_validate(fields)
+            return self.verbs.request_type(verb).model_validate(fields | self.verbs.fixed(verb))
         except ValidationError as error:
-            raise InputError(
-                f"{agent}: {explain(error)}", f"See `brain {agent} --help`."
-            ) from error
+            raise InputError(f"{verb}: {explain(error)}", f"See `brain {verb} --help`.") from error
 
     def start(self, request: Request[D], *, auto: bool = False, by_person: bool = True) -> D:
         """Run a conductor until it ends or parks. A failure is a decision too."""
@@ -95,7 +100,7 @@ class Brain:
     def accept(self, request: Request[Any], *, auto: bool = False, by_person: bool = True) -> str:
         """Store a run without starting it, and return its id."""
         conductor = self._agent_for(request, "conductor")
-        self._validate(conductor.name)
+        self.validate(conductor.name)
         if not self.workspace.exists:
             self.workspace.create()
         # A view that was opened before its store existed would stay empty.
@@ -115,7 +120,7 @@ class Brain:
         record = stored.find(run) if run else stored.latest_unfinished()
         while record.parent and stored.awaits(parent := stored.get(record.parent), record):
             record = parent
-        self._validate(record.agent)
+        self.validate(record.agent)
         return Runner(self, record.id).advance(replace(reply, model=self._mode))
 
     def model(self, journal: "Journal | None") -> "Model":
@@ -138,7 +143,7 @@ class Brain:
             raise InputError(f"{agent.name} is a {agent.tier}, not a {tier}.", mend)
         return agent
 
-    def _validate(self, conductor: str) -> None:
+    def validate(self, conductor: str) -> None:
         """Refuse bad settings, or a broken rule within the conductor's reach, before it acts."""
         agent = self.registry.agent(conductor)
         for violation in graph.violations(self.registry, start=conductor):

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from organism.kernel.gate import Gate
     from organism.kernel.journal import Journal
     from organism.kernel.model.service import Model
+    from organism.kernel.verbs import Verbs
     from organism.order import Order
     from organism.organs.hands.protocol import Hands
     from organism.organs.heart.protocol import Heart
@@ -47,6 +48,11 @@ class _Context:
     def model(self) -> "Model":
         with guard.suspended():
             return self._brain.model(self._journal)
+
+    @property
+    def verbs(self) -> "Verbs":
+        """The registry: what can be asked for, and how."""
+        return self._brain.verbs
 
     def similarities(self, text: str, others: Sequence[str]) -> list[float] | None:
         """How near each of `others` is to `text` in meaning, as cosines.

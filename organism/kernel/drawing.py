@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from organism.kernel.graph import ORGANS
+from organism.kernel.graph import ORGANS, reach
 from organism.kernel.registry import Registry
 
 
@@ -18,8 +18,8 @@ class Drawing:
         nodes: dict[str, str] = {agent.name: agent.tier for agent in registry.agents.values()}
         edges = []
         for agent in registry.agents.values():
-            edges += [(agent.name, name, "consults") for name in agent.consults]
-            edges += [(agent.name, name, "hands_off") for name in agent.hands_off]
+            for how in ("consults", "hands_off"):
+                edges += [(agent.name, name, how) for name in reach(registry, agent, how)]
             edges += [(agent.name, organ.title(), "uses") for organ in agent.organs]
             nodes |= {organ.title(): "organ" for organ in agent.organs if organ in ORGANS}
         return cls(nodes, [edge for edge in edges if edge[1] in nodes])

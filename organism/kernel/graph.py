@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     import networkx
 
 ORGANS = ("mind", "memory", "heart", "hands", "senses")
+ANY = "*"
+"""In `consults` or `hands_off`: whichever agent the other rules allow."""
 
 
 def violations(registry: Registry, start: str | None = None) -> list[RuleError]:
@@ -35,6 +37,8 @@ def agent_violations(registry: Registry, agent: Agent) -> Iterator[RuleError]:
     """The rules that one entry can break by itself."""
     for relation, names in (("consults", agent.consults), ("hands_off", agent.hands_off)):
         for name in names:
+            if name == ANY and agent.tier == "conductor":
+                continue
             if name not in registry.agents:
                 yield _unknown(agent.name, relation, name, list(registry.agents))
             elif error := edge_violation(agent, relation, registry.agents[name]):
@@ -58,9 +62,20 @@ def edge_violation(caller: Agent, relation: str, callee: Agent) -> RuleError | N
     if relation == "hands_off" and callee.tier == "faculty":
         cause = f"{who} may not hand off to {whom}, which is a faculty."
         return RuleError(who, "hand-off-to-conductors", cause, "Consult it instead.")
-    if whom not in getattr(caller, relation):
+    if ANY in callee.hands_off:
+        cause = f"{who} may not hand off to {whom}, which can hand off to any conductor."
+        return RuleError(who, "no-cycle", cause, "Hand off to the conductor that you mean.")
+    if not {whom, ANY} & {*getattr(caller, relation)}:
         return _undeclared(who, relation, whom)
     return None
+
+
+def reach(registry: Registry, agent: Agent, relation: str) -> list[str]:
+    """The names in `consults` or `hands_off`, with a wildcard spelled out."""
+    if ANY not in getattr(agent, relation):
+        return [*getattr(agent, relation)]
+    others = registry.agents.values()
+    return [other.name for other in others if not edge_violation(agent, relation, other)]
 
 
 def sink_violation(faculty: Agent, attempt: str) -> RuleError:

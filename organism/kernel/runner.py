@@ -203,6 +203,8 @@ class Runner:
         callee = loader.owner(self._brain.registry, step.request, run.agent)
         if error := graph.edge_violation(self._agent, "hands_off", callee):
             raise error
+        if callee.name not in self._agent.hands_off:
+            self._brain.validate(callee.name)  # A wildcard's reach is checked only as it is used.
         request = self._journal.dump(step.request)
         auto = run.auto or step.auto
         line = {"parent": run.id, "door": run.door, "by_person": run.by_person and step.chosen}

@@ -6,13 +6,13 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from organism.doors.cli import fields, output
+from organism.doors.cli import output
 from organism.doors.cli.conducting import conduct
 from organism.doors.cli.invocation import Invocation
 from organism.doors.cli.progress import describe
 from organism.doors.cli.verbs import check_composition
 from organism.errors import RuleError
-from organism.kernel import extensions, loader
+from organism.kernel import arguments, extensions, loader
 from organism.kernel.answers import Reply
 from organism.kernel.drawing import Drawing
 from organism.kernel.graph import violations
@@ -79,7 +79,7 @@ def check(invocation: Invocation) -> int:
     for agent in registry.agents.values():
         try:
             with output.aside():
-                list(fields.parameters(agent.name, loader.request_type(registry, agent)))
+                list(arguments.parameters(agent.name, loader.request_type(registry, agent)))
                 loader.entrypoint(registry, agent)
             loader.check_page(agent)
         except RuleError as error:

@@ -2,24 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from inspect import Parameter, Signature, signature
-from typing import TYPE_CHECKING, Annotated, Any
+from inspect import Parameter, signature
+from typing import TYPE_CHECKING
 
 import typer
 
 from organism.doors.cli import output
 from organism.doors.cli.main import FLAGS
-from organism.errors import InputError
+from organism.kernel.arguments import parameter, parse
 from organism.kernel.registry import Registry
 from organism.workspace import Workspace
 
 if TYPE_CHECKING:
     from organism.kernel.brain import Brain
-
-
-def parameter(name: str, kind: Any, how: object, default: object = None) -> Parameter:
-    annotation = Annotated[kind, how]
-    return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
 
 
 @dataclass
@@ -58,23 +53,8 @@ class Invocation:
         if parameters is None:
             own = list(signature(command).parameters.values())[1:]
             parameters = [each.replace(kind=Parameter.KEYWORD_ONLY) for each in own]
-        values: dict[str, Any] = {}
-
-        def collect(**given: Any) -> None:
-            values.update(given)
-
-        everything = [*parameters, *_shared()]
-        vars(collect)["__signature__"] = Signature(everything)
-        collect.__annotations__ = {each.name: each.annotation for each in everything}
-        app = typer.Typer(add_completion=False, rich_markup_mode=None)
-        settings = {"help_option_names": ["--help", "-h"], "max_content_width": 100}
-        app.command(help=summary, context_settings=settings)(collect)
-        try:
-            typer.main.get_command(app).main(args, f"brain {self.word}", standalone_mode=False)
-        except typer.TyperException as error:
-            cause = error.format_message().rstrip(".")
-            raise InputError(f"{cause}.", f"See `brain {self.word} --help`.") from error
-        if not values:
+        values = parse(self.word, [*parameters, *_shared()], args, summary)
+        if values is None:
             return 0  # It printed the help.
         del values["workspace"]  # Read earlier, since it decides which commands there are.
         for name in ("json", "no_model", "strict", "debug"):

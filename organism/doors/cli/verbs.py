@@ -8,10 +8,10 @@ from typing import Any
 
 import typer
 
-from organism.doors.cli import fields, output
-from organism.doors.cli.invocation import Invocation, parameter
+from organism.doors.cli import output
+from organism.doors.cli.invocation import Invocation
 from organism.errors import BrainError, InputError, RuleError
-from organism.kernel import loader
+from organism.kernel import arguments, loader
 from organism.kernel.contract import Request, Result
 from organism.kernel.registry import Agent, Composition
 
@@ -33,10 +33,10 @@ def run_verb(invocation: Invocation, args: list[str]) -> int:
         args = [*args[:end], *composition.args, *args[end:]]
 
     def command(_: Invocation, auto: bool = False, batch: bool = False, **values: Any) -> int:
-        given = _given(values)
+        given = arguments.given(values)
         if batch:
             return _batch(invocation, request, given)
-        built = fields.build(request, given, invocation.word)
+        built = arguments.build(request, given, invocation.word)
         if agent.tier == "faculty":
             return _consult(invocation, built)
         converses = agent.name == "journey" and values["say"] is None and not invocation.json
@@ -57,7 +57,7 @@ def check_composition(invocation: Invocation, composition: Composition) -> None:
     agent = invocation.registry.agent(composition.verb)
 
     def command(_: Invocation, auto: bool = False, batch: bool = False, **values: Any) -> int:
-        fields.check(request, _given(values))
+        arguments.check(request, arguments.given(values))
         return 0
 
     with output.aside():
@@ -73,11 +73,10 @@ def check_composition(invocation: Invocation, composition: Composition) -> None:
 
 def _parameters(agent: Agent, request: type[Request[Any]]) -> list[Parameter]:
     name, option = ("auto", _AUTO) if agent.tier == "conductor" else ("batch", _BATCH)
-    return [*fields.parameters(agent.name, request), parameter(name, bool, option, False)]
-
-
-def _given(values: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in values.items() if value not in (None, [])}
+    return [
+        *arguments.parameters(agent.name, request),
+        arguments.parameter(name, bool, option, False),
+    ]
 
 
 def exit_code(invocation: Invocation, result: Result) -> int:
@@ -98,7 +97,7 @@ def _batch(invocation: Invocation, request: type[Request[Any]], defaults: dict[s
             if not line.strip():
                 continue
             try:
-                built = fields.build(request, defaults | _object(line), invocation.word)
+                built = arguments.build(request, defaults | _object(line), invocation.word)
                 with output.aside():
                     opinion = brain.consult(built)
                 output.say_json(opinion.model_dump(mode="json", by_alias=True))

@@ -1,7 +1,7 @@
 """A request's fields as command-line arguments and flags."""
 
-from collections.abc import Iterator
-from inspect import Parameter
+from collections.abc import Iterator, Sequence
+from inspect import Parameter, Signature
 from pathlib import Path
 from types import UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
@@ -10,13 +10,80 @@ import typer
 from pydantic import ValidationError
 from pydantic.fields import FieldInfo
 
-from organism.doors.cli.invocation import parameter
-from organism.doors.cli.main import FLAGS
 from organism.errors import InputError, RuleError
 from organism.kernel.contract import Flag, Internal, Positional, Request
-from organism.record import explain
+from organism.record import Record, explain
 
-_TAKEN = (*FLAGS, "--auto", "--batch", "--help", "-h")
+_KINDS: dict[Any, Literal["path", "number", "switch"]] = {
+    Path: "path",
+    int: "number",
+    float: "number",
+    bool: "switch",
+}
+_TAKEN = ("--workspace", "--json", "--no-model", "--strict", "--debug", "--auto", "--batch")
+_TAKEN_BY_HELP = ("--help", "-h")
+
+
+class Argument(Record):
+    """One field of a verb's request, as it is typed."""
+
+    name: str
+    spelling: str
+    """A flag such as `--format`, or for a positional argument a name such as `TOPIC`."""
+    kind: Literal["text", "path", "number", "switch"]
+    choices: list[str]
+    many: bool
+    required: bool
+    help: str
+
+
+def describe(request: type[Request[Any]]) -> Iterator[Argument]:
+    for name, field in request.model_fields.items():
+        if Internal not in field.metadata:
+            kind = _bare(field.annotation)
+            many = get_origin(kind) in (list, set)
+            kind = _bare(get_args(kind)[0]) if many else kind
+            yield Argument(
+                name=field.alias or name,
+                spelling=_spelling(name, field),
+                kind=_KINDS.get(kind, "text"),
+                choices=[*map(str, get_args(kind))] if get_origin(kind) is Literal else [],
+                many=many,
+                required=field.is_required(),
+                help=_help(field),
+            )
+
+
+def parameter(name: str, kind: Any, how: object, default: object = None) -> Parameter:
+    annotation = Annotated[kind, how]
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
+
+
+def parse(
+    word: str, parameters: Sequence[Parameter], args: Sequence[str], summary: str | None = None
+) -> dict[str, Any] | None:
+    """Each parameter's value. Given a summary, `--help` prints the help and gives None."""
+    found: list[dict[str, Any]] = []
+
+    def collect(**values: Any) -> None:
+        found.append(values)
+
+    vars(collect)["__signature__"] = Signature(parameters)
+    collect.__annotations__ = {each.name: each.annotation for each in parameters}
+    app = typer.Typer(add_completion=False, rich_markup_mode=None)
+    helps = [] if summary is None else [*_TAKEN_BY_HELP]
+    settings = {"help_option_names": helps, "max_content_width": 100}
+    app.command(help=summary, context_settings=settings)(collect)
+    try:
+        typer.main.get_command(app).main([*args], f"brain {word}", standalone_mode=False)
+    except typer.TyperException as error:
+        cause = error.format_message().rstrip(".")
+        raise InputError(f"{cause}.", f"See `brain {word} --help`.") from error
+    return found[0] if found else None
+
+
+def given(values: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value not in (None, [])}
 
 
 def parameters(agent: str, request: type[Request[Any]]) -> Iterator[Parameter]:
@@ -28,7 +95,7 @@ def parameters(agent: str, request: type[Request[Any]]) -> Iterator[Parameter]:
         many = get_origin(kind) in (list, set)
         typed = list[str] | None if many else str | None
         spelling, text = _spelling(name, field), _help(field)
-        if spelling in _TAKEN or f"--{name.replace('_', '-')}" in _TAKEN:
+        if {spelling, f"--{name.replace('_', '-')}"} & {*_TAKEN, *_TAKEN_BY_HELP}:
             cause = f"{agent}'s request has a field `{name}`, whose flag every command has."
             raise RuleError(agent, "agent-layout", cause, "Rename the field.")
         if Positional in field.metadata:

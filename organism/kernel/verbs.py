@@ -1,0 +1,81 @@
+"""Agents and compositions alike, as the verbs that a door or `route` offers."""
+
+from collections.abc import Sequence
+from copy import copy
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, create_model
+
+from organism.kernel import arguments, loader
+from organism.kernel.arguments import Argument
+from organism.kernel.contract import Internal, Request
+from organism.kernel.registry import Registry, Tier
+from organism.record import Record
+
+
+class Verb(Record):
+    name: str
+    agent: str
+    """The agent that does it. For a composition, another name than its own."""
+    tier: Tier
+    summary: str
+    examples: list[str]
+    fixed: list[str] = []
+    """A composition's arguments."""
+
+
+class Verbs:
+    """Listing imports no agent. The rest imports one contract, and raises if that is broken."""
+
+    def __init__(self, registry: Registry) -> None:
+        self._registry = registry
+
+    def all(self) -> list[Verb]:
+        agents, compositions = self._registry.agents, self._registry.compositions
+        composed = [name for name, each in compositions.items() if each.verb in agents]
+        return [self.get(name) for name in (*agents, *composed)]
+
+    def get(self, name: str) -> Verb:
+        composition = self._registry.compositions.get(name)
+        agent = self._registry.agent(composition.verb if composition else name)
+        return Verb(
+            name=name,
+            agent=agent.name,
+            tier=agent.tier,
+            summary=(composition or agent).summary,
+            examples=[*(composition or agent).examples],
+            fixed=[*composition.args] if composition else [],
+        )
+
+    def arguments(self, name: str) -> list[Argument]:
+        """Those that a caller may give: not the ones that a composition fixes."""
+        kind = self.request_type(name)
+        fixed = {kind.model_fields[field].alias or field for field in self.fixed(name)}
+        return [each for each in arguments.describe(kind) if each.name not in fixed]
+
+    def request(self, name: str, args: Sequence[str]) -> Request[Any]:
+        """The request that `brain NAME ARGS` would make."""
+        values = self._values(name, args) | self.fixed(name)
+        return arguments.build(self.request_type(name), values, name)
+
+    def request_type(self, name: str) -> type[Request[Any]]:
+        return loader.request_type(self._registry, self._registry.agent(self.get(name).agent))
+
+    def fixed(self, name: str) -> dict[str, Any]:
+        args = self.get(name).fixed
+        return self._values(name, args) if args else {}
+
+    def form(self, name: str) -> type[BaseModel]:
+        """The fields that a caller may give, as a model for a door's schema."""
+        kind, fixed = self.request_type(name), self.fixed(name)
+        fields: dict[str, Any] = {
+            field: (info.annotation, copy(info))
+            for field, info in kind.model_fields.items()
+            if field not in fixed and Internal not in info.metadata
+        }
+        title = f"{name.title().replace('-', '').replace('_', '')}Arguments"
+        return create_model(title, __config__=ConfigDict(extra="forbid"), **fields)
+
+    def _values(self, name: str, args: Sequence[str]) -> dict[str, Any]:
+        parameters = [*arguments.parameters(name, self.request_type(name))]
+        return arguments.given(arguments.parse(name, parameters, args) or {})
