@@ -102,7 +102,7 @@ def answer(ctx: ConductorContext, lesson: Lesson, text: str, voice: str) -> Said
         turn.rate("hard" if lesson.misses else "good")
         turn.say(f"Correct. {feedback}".strip())
         return turn.leave("relearned" if lesson.misses else "passed")
-    if grade.correct is not None:
+    if grade.correct is not None and not (ctx.model.off and replies.names_some(text, question)):
         turn.rate("again")
         chosen = replies.chosen(text, question.options)
         verdict = f"No, it is not {chosen}." if chosen else f"That is not right. {feedback}"

@@ -119,9 +119,12 @@ def self_rating(question: Question) -> str:
 
 
 def reference(question: Question) -> str:
-    if question.kind == "open":
-        return question.answer
-    return question.text.replace(GAP, f"**{question.answer}**")
+    return question.answer if question.kind == "open" else filled(question.text, question.answer)
+
+
+def filled(gapped: str, term: str) -> str:
+    article = "n" if term.lstrip("`")[:1].lower() in "aeiou" else ""
+    return gapped.replace(f"(n) {GAP}", f"{article} {GAP}").replace(GAP, f"**{term}**")
 
 
 def _lettered(options: Sequence[str]) -> str:

@@ -1,9 +1,9 @@
 """The statements of a passage that are worth asking about, each with the term to leave out."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import groupby
 
 from organism import Passage
@@ -20,6 +20,15 @@ from .vocabulary import Vocabulary
 GOOD = 5.0
 """The worth of a fact that a part can be built around."""
 
+STRONG = 6.5
+
+# Praise, opinion and pointers to other pages state nothing that a learner could use.
+_IDLE = re.compile(
+    r"(?i)\b(?:good|best|great|nice|ideal|strongest|powerful|capable|compelling|easy|familiar"
+    r"|(?:we|I)(?:['’]d)? recommend|check(?:ing)? out|ha(?:s|ve) moved|yet|formerly|please"
+    r"|many (?:more|helper|useful)|at the moment|currently|it['’]s possible|originates)\b|://|@\w+\."
+)
+_PARTICULAR = re.compile(r"\bwon['’]t\b|\bwill (?:run|call|print|be|then)\b|`\w+\.\w+|\bon it\b")
 _ENTRY = re.compile(r"(`[^`]+`|\*\*[^*]+\*\*)(?::| [-–—]|(?<=:\*\*)) (.+)")
 _ONE_OF_SEVERAL = re.compile(
     r"(?:such as|like|including|e\.g\.,?|for example,?| or| and) (?:an? |the )?$"
@@ -48,6 +57,10 @@ def length(text: str) -> int:
     return sum(1 if is_spaced(word) else len(word) // 2 for word in words(text))
 
 
+def is_idle(text: str) -> bool:
+    return bool(_IDLE.search(text))
+
+
 def facts(passage: Passage, known: Sequence[str], vocabulary: Vocabulary) -> list[Fact]:
     """The best first, and one to a statement."""
     found = [*_entries(passage, vocabulary), *_statements(passage, known, vocabulary)]
@@ -69,16 +82,20 @@ def gives_away(text: str, term: str, vocabulary: Vocabulary) -> bool:
     return bool(literal) or any(set(vocabulary.key(form)) <= said for form in (term, parts))
 
 
-def _statements(passage: Passage, known: Sequence[str], vocabulary: Vocabulary) -> Iterator[Fact]:
-    every = sentences_in(passage.text)
-    worked = any(map(standalone.shows_an_exhibit, every))
+def footing_in(passage: Passage, vocabulary: Vocabulary) -> Callable[[Sentence], Footing]:
+    """Tells whether a sentence of the passage makes sense on a card, away from its example."""
+    worked = any(map(standalone.shows_an_exhibit, sentences_in(passage.text)))
 
     def is_local(code: str) -> bool:
         return vocabulary.is_coined(code) or (worked and vocabulary.spread(code) < 2)
 
-    def footing(sentence: Sentence) -> Footing:
-        return standalone.footing(sentence, in_example=worked, is_local=is_local)
+    return partial(standalone.footing, in_example=worked, is_local=is_local)
 
+
+def _statements(passage: Passage, known: Sequence[str], vocabulary: Vocabulary) -> Iterator[Fact]:
+    every = sentences_in(passage.text)
+    footing = footing_in(passage, vocabulary)
+    worked = any(map(standalone.shows_an_exhibit, every))
     for at, sentence in enumerate(every):
         if sentence.kind not in ("paragraph", "item") or _ENTRY.match(sentence.markdown):
             continue
@@ -94,32 +111,41 @@ def _statements(passage: Passage, known: Sequence[str], vocabulary: Vocabulary) 
             continue
         text = unstressed(sentence.markdown)[0]
         lead = "".join(f"{unstressed(each.markdown)[0]} " for each in run[:-1])
+        if is_idle(masked(text)):
+            continue
+        codes = [code.strip() for _, code in CODE.findall(text)]
         flaws = (
             1.0 * len(run[1:])
             + 1.5 * any(map(standalone.narrates, run))
             + 2.5 * standalone.is_lead_in(sentence)
-            + 1.5 * (length(evidence) < 10)
             + 1.0 * (length(evidence) > 45)
-            + 1.0 * (len(CODE.findall(text)) > 3)
+            + 1.0 * (len(codes) > 3)
+            + 2.0 * _takes_up(run, every[:at])
+            # Beside a listing, a forecast or a particular call is about that listing.
+            + 2.0 * (worked and bool(codes) and bool(_PARTICULAR.search(text)))
         )
+        content = set(vocabulary.key(sentence.text))
         for term in key_terms(sentence.markdown, known, vocabulary):
             before, after = text[: term.start], text[term.start + len(term.text) :]
             listed = _ONE_OF_SEVERAL.search(before) or _FIRST_OF_SEVERAL.match(after)
             aside = masked(before).count("(") > masked(before).count(")")
             doubt = 3 * (bool(listed or aside) and term.weight < 8)
-            gapped = (
-                lead + re.sub(r"\b([Aa])n? $", r"\1(n) ", before)
-                if _english(vocabulary)
-                else lead + before
-            )
-            worth = term.weight - flaws - doubt
+            if vocabulary.language == "en":
+                before = re.sub(r"\b([Aa])n? $", r"\1(n) ", before)
+            # A product's name is a label to memorise, where a term is an idea.
+            doubt += 2.5 * (term.kind == "name" and term.weight > 4)
+            thin = 0.9 * max(0, 6 - len(content - set(vocabulary.key(term.text))))
+            worth = term.weight - flaws - doubt - thin
             yield Fact(
-                f"{gapped}{GAP}{after}", term, evidence, passage, max(worth, term.weight / 10)
+                f"{lead}{before}{GAP}{after}", term, evidence, passage, max(worth, term.weight / 10)
             )
 
 
-def _english(vocabulary: Vocabulary) -> bool:
-    return vocabulary.language == "en"
+def _takes_up(run: list[Sentence], earlier: list[Sentence]) -> bool:
+    """It opens on "the procedures" that only an earlier sentence introduced."""
+    opening = re.match(r"The (\w{4,}) (?:is|are|was|were|might|will)\b", run[0].markdown)
+    said = opening and earlier and opening[1] in earlier[-1].text
+    return bool(said) or standalone.presumes(run, earlier)
 
 
 def _entries(passage: Passage, vocabulary: Vocabulary) -> Iterator[Fact]:
@@ -142,12 +168,19 @@ def _entries(passage: Passage, vocabulary: Vocabulary) -> Iterator[Fact]:
             continue
         if sum(other == meaning for _, other, _ in named) > 1:
             continue
-        term = Term(name, 0, code_kind(code[2]) if code else "label", 6.5 if code else 4)
+        weight = 6.5 if code else 5.5 if vocabulary.has_a_note(name) else 1
+        term = Term(name, 0, code_kind(code[2]) if code else "label", weight)
         places = dict.fromkeys([passage.title, passage.heading])
         place = ", ".join(p for p in places if p and not gives_away(p, plain(name), vocabulary))
         gapped = f"{GAP}: {unstressed(meaning)[0]}"
-        siblings = tuple(o for o, _, _ in named if o != name and o.startswith("`") == bool(code))
-        worth = term.weight + min(length(meaning), 12) / 12 - 1
+        siblings = tuple(
+            other
+            for other, _, _ in named
+            if other != name and other.count("`") == name.count("`") and len(other) <= 42
+        )
+        worth = weight + min(length(masked(meaning)), 12) / 6 - 1 - 2 * (len(siblings) < 2)
+        worth -= 2 * (meaning.endswith(":") or is_idle(meaning))
+        worth -= 0.7 * len(CODE.findall(meaning))
         yield Fact(
             f"({escape(place)}) {gapped}" if place else gapped,
             term,

@@ -8,7 +8,7 @@ from typing import TypeVar
 from organism import Passage
 from organism.text.markdown import blocks
 
-from .facts import GOOD
+from .facts import GOOD, STRONG, length, sentences_in
 from .material import cut
 from .state import Span
 
@@ -18,6 +18,7 @@ FEWEST, MOST = 3, 6
 READABLE = 1800
 """Characters of a note to show in one turn."""
 _SMALLEST = 200
+_PARAGRAPH = 60
 _WEIGHED = 150
 
 
@@ -38,11 +39,15 @@ def split(
     studied: Collection[str] = (),
 ) -> tuple[list[list[Piece]], bool]:
     """The parts, and whether they leave much out. Passages not yet `studied` are preferred."""
+    pieces: list[Piece] = []
+    anchors: list[int] = []
     for longest in (READABLE, READABLE // 3, _SMALLEST):
-        pieces = [piece for passage in passages for piece in _pieces(passage, longest, worth)]
-        if sum(piece.worth > 0 for piece in pieces) >= FEWEST:
+        finer = [piece for passage in passages for piece in _pieces(passage, longest, worth)]
+        if len(found := _anchors(finer, studied)) > len(anchors):
+            pieces, anchors = finer, found
+        if len(anchors) >= FEWEST:
             break
-    parts = [[at] for at in _anchors(pieces, studied)]
+    parts = [[at] for at in anchors]
     free = set(range(len(pieces))) - {part[0] for part in parts}
     while any([_grow(part, pieces, free, size) for part in parts]):  # noqa: C419 (each takes a turn)
         pass
@@ -68,9 +73,13 @@ def stretches(items: Sequence[T], count: int) -> list[Sequence[T]]:
 def _anchors(pieces: Sequence[Piece], studied: Collection[str]) -> list[int]:
     """The piece at the heart of each part: the best of each stretch of the subtopic."""
     ranked = sorted(range(len(pieces)), key=lambda at: -pieces[at].worth)
-    good = sorted(at for at in ranked if pieces[at].worth >= GOOD)
+    good = sorted(at for at in ranked if pieces[at].worth >= STRONG)
     if len(good) < FEWEST:
-        return sorted(at for at in ranked[:FEWEST] if pieces[at].worth > 0)
+        asking = [at for at in ranked if pieces[at].worth > 0]
+        enough = [at for at in asking if pieces[at].worth >= GOOD - 0.5]
+        # Long plain prose still makes three parts, though no term in it stands out.
+        enough += [at for at in asking if at not in enough and _is_prose(pieces[at])]
+        return sorted(enough[:FEWEST] or asking[:1])
     fresh = [at for at in good if pieces[at].span.passage not in studied]
     if len(good) > MOST and len(fresh) >= FEWEST:
         good = fresh
@@ -78,6 +87,12 @@ def _anchors(pieces: Sequence[Piece], studied: Collection[str]) -> list[int]:
         max(stretch, key=lambda at: (pieces[at].span.passage not in studied, pieces[at].worth))
         for stretch in stretches(good, MOST)
     ]
+
+
+def _is_prose(piece: Piece) -> bool:
+    """It has a paragraph's worth to explain, even if no term stands out."""
+    said = (s.text for s in sentences_in(piece.passage.text) if s.kind == "paragraph")
+    return length(" ".join(said)) >= _PARAGRAPH
 
 
 def _grow(part: list[int], pieces: Sequence[Piece], free: set[int], size: int) -> bool:

@@ -3,7 +3,7 @@
 import re
 
 from organism import Question
-from organism.text.analysis import words
+from organism.text.analysis import language, terms, words
 from organism.text.markdown import plain
 
 _OPENS_A_QUESTION = re.compile(
@@ -46,6 +46,13 @@ def gives_up(text: str) -> bool:
     """Symbols alone, like `&` or `?`, can be an answer."""
     said = " ".join(words(text))
     return bool(_GIVES_UP.fullmatch(said)) and bool(said or not text.strip())
+
+
+def names_some(text: str, question: Question) -> bool:
+    """It may hold a few of a list's points, which no rule can call wrong."""
+    code = language(question.evidence)
+    shared = set(terms(text, code)) & set(terms(question.answer, code))
+    return question.answer.startswith("- ") and bool(shared)
 
 
 def own_rating(text: str) -> str | None:

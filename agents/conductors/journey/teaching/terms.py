@@ -33,6 +33,7 @@ _GENERIC = re.compile(rf"^An? ({_WORD} {_WORD}|{_WORD}) (?:has|\w+[^s\W]s) (?=an
 _GLOSSED = re.compile(rf"\b(?:at|of|by|as|is|in) (?:the )?({_WORD}), (?:the|an?) \w+ \w+")
 _INTRODUCES = re.compile(rf"(?i){_CALLED}{_ARTICLE}?$")
 _EXPLAINS = re.compile(rf"{_IS}| (?:is|are)\b|,? which (?:is|are|means)\b|, (?:an?|the) |: ")
+_TAKES_AN_OBJECT = re.compile(r" (?:an?|the|your|all) | `|:| —")
 _OPENING = re.compile(rf"(?i)(?:[^,]{{1,30}}, )?{_ARTICLE}?")
 _CONSTRUCT = re.compile(
     r" (keyword|operator|trait|macro|method|function|type|command|option|flag|setting|attribute"
@@ -93,15 +94,16 @@ def key_terms(markdown: str, known: Sequence[str], vocabulary: Vocabulary) -> li
     found = [*_code(text, vocabulary)]
     for start, end, weight in _phrases(prose, stressed, known, vocabulary):
         phrase = prose[start:end]
-        if vocabulary.is_term(phrase):
-            weight -= 3 * (weight < 7 and vocabulary.is_common(phrase))
-            found.append(Term(phrase, start, _kind(phrase, start, vocabulary), weight))
+        if vocabulary.is_term(phrase) and (weight > 7 or not _TAKES_AN_OBJECT.match(prose, end)):
+            weight -= 3 * (3 < weight < 7 and vocabulary.is_common(phrase))
+            kind = _kind(phrase, vocabulary) if weight > 2.5 or phrase.islower() else "name"
+            found.append(Term(phrase, start, kind, weight))
     found += [Term(year[1], year.start(), "year", 2) for year in _YEAR.finditer(prose)]
     return sorted(found, key=lambda term: (-term.weight, -len(term.text)))
 
 
-def _kind(phrase: str, start: int, vocabulary: Vocabulary) -> str:
-    if phrase[0].isupper() and (start or phrase[1:2].isupper()) and vocabulary.language != "de":
+def _kind(phrase: str, vocabulary: Vocabulary) -> str:
+    if vocabulary.is_name(phrase):
         return "name"
     if re.search(r"[^sui]s$", phrase):
         return "plural"
@@ -120,19 +122,22 @@ def _phrases(
         elif _EXPLAINS.match(prose, end) and not prose.startswith(": ", end):
             yield start, end, 9 if opens(start) else 7
         elif vocabulary.uses(prose[start:end]) > 2:
-            yield start, end, 7 if opens(start) else 5
+            yield start, end, 7 if opens(start) else 4.5
         elif not prose.isascii() or " " in prose[start:end]:
             yield start, end, 4
     for pattern, weight in ((_NAMED, 8), (_DEFINED, 6), (_GLOSSED, 5), (_GENERIC, 5)):
         for found in pattern.finditer(prose):
             plain = not set(found[1].lower().split()) & vocabulary.stopwords
-            if plain or pattern is _NAMED:
+            if pattern is _NAMED:
                 yield *found.span(1), weight
-    for term in known:
+            elif plain:
+                yield *found.span(1), weight - 1.5 * (vocabulary.uses(found[1]) < 2 and weight > 5)
+    folded = prose.lower()
+    for term in (term for term in known if term.lower().removesuffix("s") in folded):
         edge = r"(?<![\w-])(%ss?)(?![\w-])" if is_spaced(term) else "(%s)"
         for found in re.finditer(edge % re.escape(term.removesuffix("s")), prose, re.IGNORECASE):
             subject = opens(found.start())
-            defined = subject and _EXPLAINS.match(prose, found.end())
+            defined = subject and re.match(_IS, prose[found.end() :])
             yield *found.span(1), 8 if defined else 6 if subject else 3.5
     yield from ((*found.span(1), 3) for found in _CITED.finditer(prose) if not found[1].isascii())
     yield from _distinctive(prose, vocabulary)
@@ -167,4 +172,8 @@ def _code(text: str, vocabulary: Vocabulary) -> Iterator[Term]:
             r"(?i)\b(?:use|using|run|running|with|set) (?:the )?$", text[: found.start()]
         )
         weight = 3 + 2 * bool(construct) + (2.5 if subject else 1.5 if means else 0)
+        # Printed output and an example's own names are seldom called anything, or seen elsewhere.
+        weight -= 2 * (not construct and vocabulary.spread(code) < 2) + 3 * (
+            ", " in code and "<" not in code
+        )
         yield Term(found[0], found.start(), code_kind(code), weight)

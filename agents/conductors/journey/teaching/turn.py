@@ -66,7 +66,7 @@ class Turn:
                 (missed.answer, "From another angle:"),
             ):
                 if fact := examiner.meaning(term, missed.evidence):
-                    said = fact.gapped.replace(display.GAP, f"**{fact.term.text}**")
+                    said = display.filled(fact.gapped, fact.term.text)
                     self.say(lead, display.quoted(said), display.source([fact.passage]))
         self.say("Try another.")
         return self._ask(examiner.ask(stop, passages, self.lesson.asked, choice=True) or missed)

@@ -3,10 +3,10 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 from organism import Passage
-from organism.text.analysis import language, terms, words
+from organism.text.analysis import is_spaced, language, terms, words
 from organism.text.stopwords import STOPWORDS
 
 _CODE = re.compile(r"(?<!`)`([^`\n]+)`(?!`)")
@@ -16,6 +16,10 @@ _COINED = re.compile(
     r"|`(\w+)`\s+(?:variable|field|parameter|argument|struct|binding)"
     r"|\b(?:variable|field|parameter|[Ww]e(?:['’]\w+)?\s+(?:define|name|declare)d?(?:\s+\w+){0,3})"
     r"\s+`(\w+)`"
+)
+_A_PHRASE = re.compile(
+    r"(?i)^(?:first|second|third|last|next|one|two|three|new|good|bad|main|key)\b"
+    r"|(?<!of) (?:an?|the|your|to|with|not) |['’]s\b"
 )
 _FURNITURE = re.compile(
     r"(?:the )?(?:examples?|usage|summary|overview|introduction|notes?|tips?|options?|steps?|goals?"
@@ -34,6 +38,9 @@ class Vocabulary:
         self._sample = sample
         self.language = language(" ".join(passage.text[:600] for passage in sample))
         self.stopwords = STOPWORDS.get(self.language, frozenset())
+        self.uses = cache(self._uses)
+        self.is_common = cache(self._is_common)
+        self.is_name = cache(self._is_name)
 
     def key(self, text: str) -> tuple[str, ...]:
         """The same for two spellings of one term."""
@@ -48,17 +55,38 @@ class Vocabulary:
             and re.fullmatch(r"[^\W\d_](?:[^\W_]|[ '’\u0300-\u0dff-])*", text)
             and not {said[0], said[-1]} & self.stopwords
             and not _FURNITURE.fullmatch(text)
+            and not _A_PHRASE.search(text)
         )
 
-    def uses(self, text: str) -> int:
+    def _uses(self, text: str) -> int:
         """How often the notes being taught use a term."""
-        return self._text.count(text.casefold().removesuffix("s"))
+        stem = text.casefold().removesuffix("s")
+        if stem.isalpha() and is_spaced(stem):
+            return self._words[stem] + self._words[f"{stem}s"]
+        return self._folded.count(stem)
 
-    def is_common(self, text: str) -> bool:
+    def _is_common(self, text: str) -> bool:
         """So much of the topic uses it that anyone would guess it."""
         stem = text.casefold().removesuffix("s")
-        using = sum(stem in passage for passage in self._texts)
-        return using > max(6, 0.35 * len(self._texts))
+        return sum(stem in passage for passage in self._texts) > max(6, 0.35 * len(self._texts))
+
+    def _is_name(self, text: str) -> bool:
+        """It has its capital wherever it stands. In German, every noun has."""
+        if not text[0].isupper() or self.language == "de":
+            return False
+        if re.match(r"\w+?[A-Z]", text):
+            return True
+        inside = re.search(rf"[^\W\d_],? [*\[]*{re.escape(text)}", self._text)
+        return bool(inside) and f" {text.lower()}" not in self._text
+
+    def has_a_note(self, text: str) -> bool:
+        """Whether a note is named for it."""
+        return any(set(self.key(text)) <= title for title in self._titles)
+
+    @cached_property
+    def _titles(self) -> list[set[str]]:
+        titles = {passage.title for passage in self._passages}
+        return [key for title in titles if len(key := set(self.key(title))) <= 3]
 
     def is_coined(self, code: str) -> bool:
         """Whether it holds a name that an example made up."""
@@ -75,11 +103,20 @@ class Vocabulary:
 
     @cached_property
     def _texts(self) -> list[str]:
-        return [passage.text.casefold() for passage in self._passages]
+        step = len(self._passages) // 100 + 1
+        return [passage.text.casefold() for passage in self._passages[::step]]
 
     @cached_property
     def _text(self) -> str:
-        return " ".join(" ".join(passage.text for passage in self._sample).casefold().split())
+        return " ".join(" ".join(passage.text for passage in self._sample).split())
+
+    @cached_property
+    def _folded(self) -> str:
+        return self._text.casefold()
+
+    @cached_property
+    def _words(self) -> Counter[str]:
+        return Counter(words(self._text))
 
     @cached_property
     def _code(self) -> tuple[dict[str, set[str]], Counter[str], Counter[str]]:
