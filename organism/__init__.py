@@ -33,6 +33,8 @@ if TYPE_CHECKING:
     from organism.kernel.steps import Relay as Relay
     from organism.kernel.steps import Step as Step
     from organism.order import Order as Order
+    from organism.organs.hands.protocol import Drift as Drift
+    from organism.organs.hands.protocol import Edition as Edition
     from organism.organs.hands.protocol import Hands as Hands
     from organism.organs.hands.protocol import Post as Post
     from organism.organs.hands.protocol import Receipt as Receipt
@@ -67,7 +69,7 @@ _EXPORTS = {
     "kernel.model.prompt": "Prompt Tool render",
     "kernel.steps": "Ask HandOff Next Relay Step",
     "order": "Order",
-    "organs.hands.protocol": "Hands Post Receipt Target",
+    "organs.hands.protocol": "Drift Edition Hands Post Receipt Target",
     "organs.heart.protocol": "Heart Reason",
     "organs.memory.protocol": "Memory MemoryView Passage",
     "organs.mind.protocol": (

@@ -23,7 +23,7 @@ class Gate:
     verdict: Colour
     reasons: list[Reason]
     clearance: Clearance | None = None
-    """On GREEN, and on a YELLOW that a person has accepted."""
+    """On GREEN, and on a YELLOW that a person has accepted. It ends with the stage."""
     question: Checkpoint | None = None
     """On any other YELLOW. `Ask` it, and call `ctx.gate` again in the stage that follows."""
 
@@ -55,7 +55,9 @@ def examine(
             text = "\n".join(filter(None, [gate.show(), detail, ask]))
             question = Checkpoint(name="yellow", question=text, file=order.article)
             return Gate(health.verdict, health.reasons, question=question)
-    return Gate(health.verdict, health.reasons, clearance=issue(cargo))
+    stage = journal.run.steps
+    clearance = issue(cargo, lambda: (journal.run.status, journal.run.steps) == ("running", stage))
+    return Gate(health.verdict, health.reasons, clearance=clearance)
 
 
 def _accepted(journal: "Journal", ask: str) -> bool:

@@ -32,7 +32,7 @@ def revise(talk: Talk, change: str) -> Action:
 
 
 def publish(talk: Talk, *, chosen: bool) -> Action:
-    return Errand(PublishRequest(article=talk.place.article), chosen)
+    return Errand(PublishRequest(article=talk.place.article, to_default=True), chosen)
 
 
 def to_folder(talk: Talk, said: str, *, chosen: bool = True) -> Action:

@@ -2,12 +2,22 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from organism import Decision, Internal, Positional, Request, UserPath
+from organism import Decision, Internal, Positional, Reason, Request, UserPath
 
 
 class PublishDecision(Decision):
     verdict: Literal["GREEN", "YELLOW", "RED"] | None = None
     location: str | None = None
+    target: str | None = None
+    state: Literal["draft", "local", "review", "live"] | None = None
+    task: UserPath | None = None
+    description: str | None = None
+    tags: list[str] = []
+    reasons: list[Reason] = []
+    notices: list[str] = []
+
+    def cautious(self) -> bool:
+        return self.verdict == "YELLOW"
 
 
 class PublishRequest(Request[PublishDecision]):
@@ -19,5 +29,7 @@ class PublishRequest(Request[PublishDecision]):
     accept_yellow: bool = Field(default=False, description="Go on despite a YELLOW")
     issue: int | None = Field(default=None, ge=1, description="The issue that the merge closes")
     close: bool = Field(default=False, description="Merge a git delivery, and close out its task")
+    to_default: Annotated[bool, Internal] = False
+    """The default target was picked from a menu, which counts as naming it."""
     hint: Annotated[str | None, Internal] = None
     """A folder on a remote person's machine. It is passed on, and never opened."""

@@ -70,7 +70,8 @@ def _report(invocation: Invocation, decision: Decision, *, resumable: bool) -> i
             output.notice(f"Nothing is lost. Once that is mended: {resume}")
         return cause.exit_code
     invocation.show(data, decision.message if decision.checkpoint else decision.show())
-    return PARKED if decision.checkpoint else exit_code(invocation, decision)
+    waits = decision.checkpoint and not (invocation.strict and decision.cautious())
+    return PARKED if waits else exit_code(invocation, decision)
 
 
 def _parked(checkpoint: Checkpoint, resume: str) -> str:

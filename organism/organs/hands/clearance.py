@@ -1,7 +1,8 @@
 """The kernel's word that one order has passed the gate."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from weakref import WeakSet
+from weakref import WeakKeyDictionary
 
 from organism.errors import BrainError, RuleError
 from organism.order import Cargo
@@ -15,24 +16,36 @@ class Clearance:
     cargo: Cargo
 
 
-_ISSUED: WeakSet[Clearance] = WeakSet()
+_ISSUED: WeakKeyDictionary[Clearance, tuple[str, Callable[[], bool]]] = WeakKeyDictionary()
 
 
-def issue(cargo: Cargo) -> Clearance:
+def issue(cargo: Cargo, holds: Callable[[], bool] = lambda: True) -> Clearance:
+    """`holds` says whether the stage that passed the gate is still running."""
     clearance = Clearance(cargo)
-    _ISSUED.add(clearance)
+    _ISSUED[clearance] = cargo.digest, holds
     return clearance
 
 
 def honour(clearance: Clearance | None, workspace: Workspace, *actions: str) -> Cargo:
     """What was cleared, if it is for one of these actions and nothing has changed since."""
-    if not clearance or clearance not in _ISSUED or clearance.cargo.order.action not in actions:
+    issued = _ISSUED.get(clearance) if isinstance(clearance, Clearance) else None
+    if not (clearance and issued and issued[1]() and clearance.cargo.order.action in actions):
         cause = f"Hands were asked to {actions[0]} without a clearance for it."
-        mend = "Pass `ctx.gate(order).clearance`, which is None until the gate is passed."
+        mend = (
+            "Pass `ctx.gate(order).clearance`: None until the gate is passed, then good for once."
+        )
         raise RuleError("hands", "gate-before-effect", cause, mend)
-    cargo = clearance.cargo
     # A fresh Workspace, so that an edit to brain.toml counts too.
-    if Cargo.load(cargo.order, Workspace(workspace.root)).digest != cargo.digest:
+    cargo = Cargo.load(clearance.cargo.order.model_copy(deep=True), Workspace(workspace.root))
+    if cargo.digest != issued[0]:
         cause = "It was edited after it was checked, so its clearance is void."
         raise BrainError(cause, "Resume the run to check it again.")
+    return cargo
+
+
+def spend(clearance: Clearance | None, workspace: Workspace, *actions: str) -> Cargo:
+    """Honour it for the last time."""
+    cargo = honour(clearance, workspace, *actions)
+    if clearance:
+        del _ISSUED[clearance]
     return cargo

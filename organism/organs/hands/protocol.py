@@ -8,6 +8,7 @@ from typing import Any, Literal, Protocol
 from organism.order import Order
 from organism.organs.hands.clearance import Clearance as Clearance
 from organism.record import Record
+from organism.text.citations import KeptSource
 
 
 class Citation(Record):
@@ -27,6 +28,8 @@ class Post(Record):
     slug: str
     """Kept from the first delivery. It may hold letters of any script."""
     title: str
+    headline: bool = True
+    """False if the title only names it, as with a post that opens on its first line."""
     deck: str = ""
     description: str = ""
     tags: list[str] = []
@@ -55,6 +58,33 @@ class Receipt(Record):
     memo: dict[str, str] = {}
     """The target's own notes, such as the post's id and its text as delivered. Never a key."""
     notices: list[str] = []
+    files: list[Path] = []
+    """Those that the person is meant to take away, which are announced as artifacts."""
+
+
+class Edition(Record):
+    """What a post needs that the article's file does not say."""
+
+    id: str
+    slug: str
+    date: datetime
+    sources: dict[str, KeptSource] = {}
+    """The kept sources that may be named, by id. A citation of any other note is left out."""
+
+
+class Preview(Record):
+    """What would leave, before any illustration."""
+
+    post: Post
+    withheld: int
+    """How many citations are left out."""
+    notices: list[str]
+
+
+class Drift(Record):
+    """A delivery that was not made, because it would destroy something at the target."""
+
+    difference: str
 
 
 class Target(Protocol):
@@ -79,6 +109,25 @@ class Hands(Protocol):
 
     def save_article(self, slug: str, text: str, *, replace: bool = False) -> Path:
         """Write `articles/<slug>.md`. A replaced article is kept in `articles/.earlier/`."""
+
+    def target_kind(self, name: str) -> str:
+        """The kind of target that the name means. An unknown one is refused, with the list."""
+
+    def preview(self, order: Order, edition: Edition) -> Preview:
+        """Changes nothing, and needs no clearance."""
+
+    def deliver(
+        self,
+        clearance: Clearance | None,
+        edition: Edition,
+        previous: Receipt | None = None,
+        *,
+        overwrite: Drift | None = None,
+    ) -> Receipt | Drift:
+        """Illustrate and deliver, unless the target has drifted other than by `overwrite`."""
+
+    def sweep(self, task: str) -> list[str]:
+        """Remove the half-written files that a crash left in a task's folder, and name them."""
 
     def build(self, clearance: Clearance | None) -> str:
         """Rebuild the site, or run a declared command. Returns what it reports."""
