@@ -24,7 +24,7 @@ from organism.kernel.context import FacultyContext
 from organism.workspace import Workspace
 
 COMMITS, RIGHT = 0.30, 0.80
-CALLED_WRONG, CALLED_RIGHT = 0.22, 0.17
+CALLED_WRONG, CALLED_RIGHT = 0.20, 0.155
 """The shares of the fitting half that lie beyond each threshold."""
 
 Row = dict[str, Any]

@@ -52,13 +52,11 @@ class _Notes:
 
     def follow(self, question: Question) -> Question | None:
         """The question as the notes now have it. None if they no longer hold its fact."""
-        for passage in self._candidates(question):
-            found = question if passage.id == question.passage else reworded(question, passage.text)
-            if found:
-                place = {"topic": passage.topic, "subtopic": self._subtopic(passage, question)}
-                tie = {"passage": passage.id, "source": passage.source}
-                return found.model_copy(update=place | tie)
-        return None
+        if not (best := self._best(question)):
+            return None
+        found, passage = best
+        place = {"topic": passage.topic, "subtopic": self._subtopic(passage, question)}
+        return found.model_copy(update=place | {"passage": passage.id, "source": passage.source})
 
     def can_tell(self, question: Question) -> bool:
         """Whether a fact that was not found is gone, and not on a disk that is unplugged."""
@@ -69,6 +67,19 @@ class _Notes:
     @cached_property
     def _folder_is_missing(self) -> bool:
         return any(folder.missing for folder in self._memory.folders())
+
+    def _best(self, question: Question) -> tuple[Question, Passage] | None:
+        """Its very words win over a like sentence."""
+        edited = None
+        for passage in self._candidates(question):
+            if edited and edited[1].source == question.source != passage.source:
+                break  # An edit to its own note counts for more than an old copy in another.
+            found = question if passage.id == question.passage else reworded(question, passage.text)
+            if found == question:
+                return question, passage
+            if found and not edited:
+                edited = found, passage
+        return edited
 
     def _candidates(self, question: Question) -> Iterator[Passage]:
         entry = self._entry(question.topic, question.subtopic)

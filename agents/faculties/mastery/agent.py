@@ -43,7 +43,10 @@ def _grade(request: MasteryRequest, ctx: FacultyContext) -> MasteryOpinion:
         except ModelError as error:
             why = f"The model failed ({error.cause.rstrip('.')}), so rules graded this."
     if not is_term:
-        correct = free.grade(request, ctx.similarities)
+        # Each embedder has its own scale of cosines, and the weights suit the default one.
+        embedding = ctx.settings.embedding
+        default = embedding.provider == "local" and not embedding.model
+        correct = free.grade(request, ctx.similarities if default else None)
     return _by_rules(correct, reference, why)
 
 

@@ -37,7 +37,7 @@ def _row(card: Card) -> str:
 
 def _field(markdown: str) -> str:
     """HTML with no tab or newline to end a field, and no `[sound:…]` for Anki to act on."""
-    html = _renderer().render(markdown).strip()
+    html: str = _renderer().render(markdown).strip()
     if html.count("<p>") == 1:
         html = re.sub(r"(?s)\A<p>(.*)</p>\Z", r"\1", html)
     # The renderer escapes the text's own quotes, so any that is left is an attribute's.

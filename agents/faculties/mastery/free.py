@@ -17,19 +17,19 @@ Similarities = Callable[[str, Sequence[str]], list[float] | None]
 # Weights, then the chances at which it says wrong and right. From `benchmarks/grading.py --fit`.
 _BY_WORDS = (
     {"bias": -1.87, "covered": 2.05, "point": 1.85, "length": 0.75, "apt": 0.6},
-    0.239,
-    0.709,
+    0.224,
+    0.74,
 )
 _BY_MEANING = (
     {"bias": -2.52, "covered": 0.39, "point": 2.11, "length": 0.79, "apt": 0.51, "meaning": 2.05},
-    0.225,
-    0.722,
+    0.214,
+    0.747,
 )
 _LONGEST_COMPARED = 2000
 _NEAR_COPY = 0.75
 
 
-def grade(request: MasteryRequest, similarities: Similarities) -> bool | None:
+def grade(request: MasteryRequest, similarities: Similarities | None) -> bool | None:
     code = language(f"{request.question} {request.reference}")
     doubt = _doubt(request, code)
     if doubt == "wrong":
@@ -42,7 +42,7 @@ def grade(request: MasteryRequest, similarities: Similarities) -> bool | None:
     return True if chance >= right and not doubt else None
 
 
-def features(request: MasteryRequest, similarities: Similarities) -> dict[str, float]:
+def features(request: MasteryRequest, similarities: Similarities | None) -> dict[str, float]:
     code = language(f"{request.question} {request.reference}")
     wanted, asked = set(terms(request.reference, code)), set(terms(request.question, code))
     said = set(_mended(terms(request.answer, code), wanted, asked))
@@ -55,7 +55,7 @@ def features(request: MasteryRequest, similarities: Similarities) -> dict[str, f
         "length": min(len(said) / max(len(wanted), 1), 1),
         "apt": len(said & point) / max(len(said - asked), 1),
     }
-    if cosines := similarities(request.answer, [request.reference]):
+    if similarities and (cosines := similarities(request.answer, [request.reference])):
         found["meaning"] = cosines[0]
     return found
 

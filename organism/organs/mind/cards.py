@@ -102,7 +102,8 @@ def _same(old: Question, new: Question) -> bool:
 
 
 def _wording(question: Question) -> str:
-    return " ".join(tokens(question.text))
+    """The words by which to look for its card in another note."""
+    return " ".join(tokens(question.text if question.kind == "open" else question.answer))
 
 
 def _stamp(moment: datetime) -> str:
