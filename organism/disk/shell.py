@@ -32,8 +32,9 @@ def run_declared(
     name: str, command: "CommandSettings", root: Path, article: Path | None = None
 ) -> Finished:
     """Raises BrainError if it could not start or did not end, so that its result is unknown."""
-    folder = root / os.path.expanduser(command.folder)
-    if (nested := os.environ.get("BRAIN_COMMANDS", "").split("\n")).count(here := f"{root}:{name}"):
+    folder = root / Path(command.folder).expanduser()
+    nested, here = os.environ.get("BRAIN_COMMANDS", "").split("\n"), f"{root}:{name}"
+    if here in nested:
         raise BrainError(f"The command {name} starts itself.", "Take `brain` out of its `run`.")
     # The article's path goes in a variable, so that a file's name is never read as shell.
     own = {"BRAIN_ARTICLE": str(article or ""), "BRAIN_COMMANDS": "\n".join([*nested, here])}

@@ -24,7 +24,8 @@ _CERTAIN = {
     for kind, pattern in _ISSUED.items()
 }
 _PRIVATE_KEY = re.compile(
-    r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:[\s>]|\\[nr]|[\w-]{1,20}: .{0,80}){0,40}+"
+    r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
+    r"(?:[\s>]|\\[nr]|[\w-]{1,20}: .{0,80}){0,40}+"
     r"([A-Za-z0-9+/=]{40,}+(?:(?:[\s>]|\\[nr]){1,20}+[A-Za-z0-9+/=]{16,}+)*+)"
 )
 _LIKELY = {

@@ -26,7 +26,8 @@ def figures(body: str) -> list[Figure]:
     masked = prose(body)
     found: list[Figure] = []
     while opening := _OPENING.search(masked, found[-1].end if found else 0):
-        end = _end(masked, opening.end())
+        alone = not masked[masked.rfind("\n", 0, opening.start()) + 1 : opening.start()].strip()
+        end = _end(masked, opening.end(), alone=alone)
         alt, scene = body[slice(*opening.span(1))], body[opening.end() : end].removesuffix(")")
         scene = " ".join(scene.removesuffix(">").split())
         found.append(Figure(" ".join(alt.split()), scene, opening.start(), end))
@@ -42,7 +43,7 @@ def place(body: str, names: Mapping[Figure, str | None]) -> str:
     return body
 
 
-def _end(masked: str, start: int) -> int:
+def _end(masked: str, start: int, *, alone: bool) -> int:
     """After the matching bracket. If the brackets do not pair up, at the end of the line."""
     line_end = masked.find("\n", start) if "\n" in masked[start:] else len(masked)
     depth = 1
@@ -53,7 +54,7 @@ def _end(masked: str, start: int) -> int:
         if not depth:
             rest = masked[stop.end() : line_end].rstrip()
             stray = rest.endswith(")") and rest.count(")") > rest.count("(") and "](" not in rest
-            return stop.end() + len(rest) if stray else stop.end()
+            return stop.end() + len(rest) if stray and alone else stop.end()
     return line_end
 
 
@@ -63,7 +64,7 @@ def _closed_up(before: str, after: str) -> str:
     opening = before.rpartition("\n")[2]
     rest, _, below = after.partition("\n")
     if not _LINE_START.fullmatch(opening):
-        return before.rstrip(" ") + after if after[:1] in " \n.,;:" else before + after
+        return before.rstrip(" ") + after if after[:1] in " \n.,;:)" else before + after
     if rest.strip():
         return before + after.lstrip(" ")
     above = before.removesuffix(opening)

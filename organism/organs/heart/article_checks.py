@@ -69,7 +69,7 @@ def privacy(subject: Subject) -> Iterator[Reason]:
         if not marked and not (note.public and (files or standing[note.origin] == "private")):
             continue
         if marked or standing[note.origin] == "private" or any(map(_was_read, files.values())):
-            mend = "Remove what the article takes from it, or give the note back its standing."
+            mend = "Remove what the article takes from it, or undo what made it private."
             yield red("privacy", f"The cited note {note.origin} is now private.", mend)
         else:
             message = f"The index does not say whether {note.origin} is still public."
@@ -83,9 +83,10 @@ def _was_read(folder: "Folder") -> bool:
 
 def _marked_private(note: Path) -> bool:
     try:
-        return str(frontmatter.split(read_text(note))[0].get("private")).lower() in ("true", "yes")
+        said = frontmatter.split(read_text(note))[0].get("private")
     except InputError:
         return False  # Not text, so it has no front matter.
+    return str(said or "").strip().lower() not in ("", "false", "no", "off", "0")
 
 
 CHECKS: list[Check] = [article, citations, privacy]
