@@ -36,6 +36,7 @@ class Source(Protocol):
 
     title: str
     quote: str
+    url: str | None
 
 
 def to_html(markdown: str) -> str:
@@ -60,18 +61,27 @@ class Html:
     ) -> None:
         """`picture` gives the address to load for the one written, or None to show its words.
 
-        `sources` are by footnote label. Each one's quote follows its footnote and, with `cards`,
-        lies hidden beside each mark for a stylesheet to show.
+        `sources` are by footnote label. Each is shown in place of its footnote's text and, with
+        `cards`, lies hidden beside each mark for a stylesheet to show.
         """
         self._picture = picture
         self._sources = sources or {}
         self._cards = cards
         self._labels = _LABELS if language.lower().startswith("en") else {}
         self._headings: Counter[str] = Counter()
-        self._note = ""
 
     def render(self, markdown: str) -> str:
-        return self._all(parser().parse(markdown.removeprefix("\ufeff")))
+        tokens, source = [], None
+        for token in parser().parse(markdown.removeprefix("\ufeff")):
+            if token.type == "footnote_open":
+                source = self._sources.get(token.meta["label"])
+            elif source and token.type not in ("footnote_anchor", "footnote_close"):
+                continue
+            token.meta["source"] = source
+            tokens.append(token)
+            if token.type == "footnote_close":
+                source = None
+        return self._all(tokens)
 
     def _all(self, tokens: list[Token]) -> str:
         parts = []
@@ -142,17 +152,18 @@ class Html:
         return f'<span class="mark"><sup>{link}</sup>{card}</span>'
 
     def _footnote_open(self, token: Token) -> str:
-        self._note = token.meta["label"]
-        return f'<li id="fn:{token.meta["id"] + 1}">'
+        source = token.meta["source"]
+        return f'<li id="fn:{token.meta["id"] + 1}">' + (f"<p>{_name(source)}" if source else "")
 
     def _footnote_anchor(self, token: Token) -> str:
         # U+FE0E keeps a phone from drawing the arrow as an emoji.
         return f' <a class="back" href="#ref:{_place(token)}">↩\ufe0e</a>'
 
     def _footnote_close(self, token: Token) -> str:
-        source = self._sources.get(self._note)
-        quote = escape(source.quote) if source else ""
-        return f"{quote and f'<blockquote>{quote}</blockquote>'}</li>\n"
+        if not (source := token.meta["source"]):
+            return "</li>\n"
+        quote = escape(source.quote, quote=False)
+        return f"</p>{quote and f'<blockquote>{quote}</blockquote>'}</li>\n"
 
 
 def words(tokens: Iterable[Token]) -> str:
@@ -162,6 +173,14 @@ def words(tokens: Iterable[Token]) -> str:
         for token in tokens
         if token.type != "image"
     )
+
+
+def _name(source: Source) -> str:
+    title = f"<cite>{escape(source.title, quote=False)}</cite>"
+    if not source.url or not is_remote(source.url):
+        return title
+    host = re.split(r"[/?#]", source.url)[2].rpartition("@")[2].removeprefix("www.")
+    return f'<a href="{escape(source.url)}">{title}</a> <small>{escape(host)}</small>'
 
 
 def _place(token: Token) -> str:
