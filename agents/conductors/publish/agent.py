@@ -20,6 +20,17 @@ from organism.text import frontmatter
 
 from ...faculties.vitals.contract import VitalsRequest
 from . import editions, listing, record, telling
+from .closing import (  # noqa: F401  A resume finds its stage by name in this module.
+    begin_closing,
+    clean_up,
+    clear_draft,
+    close_issue,
+    complete_task,
+    inspect_merge,
+    merge_head,
+    take_merge_answer,
+    weigh_yellow,
+)
 from .contract import PublishDecision, PublishRequest
 
 
@@ -41,6 +52,8 @@ class Delivered(Record):
 
 
 def run(request: PublishRequest, ctx: ConductorContext) -> Step:
+    if request.close:
+        return begin_closing(request, ctx)
     if not request.article:
         raise InputError("Name the article to publish.", "As in: brain publish ARTICLE --to site")
     target = request.to or ("folder" if request.folder else ctx.settings.publish.target)

@@ -9,6 +9,7 @@ from organism.errors import BrainError, InputError
 from organism.order import Cargo, Order
 from organism.organs.hands.clearance import Clearance, honour, spend
 from organism.organs.hands.destinations import Destinations
+from organism.organs.hands.proposal import Proposal
 from organism.organs.hands.protocol import Drift, Edition, MakeTarget, Preview, Receipt
 from organism.text.slug import slugify
 from organism.workspace import Workspace
@@ -76,6 +77,9 @@ class HandsOrgan:
             cause = f"Another delivery to {cargo.order.target} is still under way."
             raise BrainError(cause, "Resume this one when that has ended.") from error
         return receipt.model_copy(update={"notices": [*notices, *receipt.notices]})
+
+    def proposal(self, order: Order, receipt: Receipt) -> Proposal:
+        return Proposal(order, receipt, self._destinations.open(order), self._workspace)
 
     def sweep(self, task: str) -> list[str]:
         folders = [each for each in self._workspace.mind.glob("*/*") if each.name == task]

@@ -3,12 +3,15 @@
 from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from organism.order import Order
 from organism.organs.hands.clearance import Clearance as Clearance
 from organism.record import Record
 from organism.text.citations import KeptSource
+
+if TYPE_CHECKING:
+    from organism.organs.hands.proposal import Proposal
 
 
 class Citation(Record):
@@ -125,6 +128,9 @@ class Hands(Protocol):
         overwrite: Drift | None = None,
     ) -> Receipt | Drift:
         """Illustrate and deliver, unless the target has drifted other than by `overwrite`."""
+
+    def proposal(self, order: Order, receipt: Receipt) -> "Proposal":
+        """A delivery in review: to look at, to merge with a clearance, and to clear up after."""
 
     def sweep(self, task: str) -> list[str]:
         """Remove the half-written files that a crash left in a task's folder, and name them."""

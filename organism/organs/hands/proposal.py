@@ -1,0 +1,80 @@
+"""A delivery that waits for a merge, and what its target must do to see it through."""
+
+from typing import Literal, Protocol, runtime_checkable
+
+from organism.disk import locks
+from organism.errors import BrainError, InputError, RuleError
+from organism.order import Order
+from organism.organs.hands.clearance import Clearance, spend
+from organism.organs.hands.protocol import Receipt, Target
+from organism.record import Record
+from organism.workspace import Workspace
+
+
+class Review(Record):
+    """What a merge would do now."""
+
+    head: str
+    """The commit that would be merged."""
+    into: str = ""
+    changes: str = ""
+    draft: bool = True
+    issue: str | None = None
+    checks: dict[str, Literal["pass", "fail", "pending"]] = {}
+    merged: Receipt | None = None
+    """Set if the merge has happened already."""
+
+
+@runtime_checkable
+class Merges(Protocol):
+    """A target whose receipts say `review`. Each call is safe to repeat."""
+
+    def review(self, receipt: Receipt) -> Review: ...
+
+    def clear_draft(self, receipt: Receipt, head: str) -> str | None:
+        """Add a commit that clears the draft flag, and return it. None if `head` has moved."""
+
+    def merge(self, receipt: Receipt, head: str) -> Receipt:
+        """Merge `head` and nothing else, and return only once that has happened."""
+
+    def close_issue(self, receipt: Receipt) -> str | None:
+        """Refuses a receipt that no merge gave, as `clean_up` does. Both say what they did."""
+
+    def clean_up(self, receipt: Receipt) -> list[str]: ...
+
+
+class Proposal:
+    def __init__(
+        self, order: Order, receipt: Receipt, target: Target, workspace: Workspace
+    ) -> None:
+        if not isinstance(target, Merges):
+            cause = f"The target {order.target} cannot merge {receipt.location}."
+            raise InputError(cause, "Restore its table in brain.toml.")
+        self._order, self._receipt, self._workspace = order, receipt, workspace
+        self._target: Merges = target
+
+    def review(self) -> Review:
+        return self._target.review(self._receipt)
+
+    def clear_draft(self, clearance: Clearance | None, head: str) -> str | None:
+        self._honour(clearance)
+        return self._target.clear_draft(self._receipt, head)
+
+    def merge(self, clearance: Clearance | None, head: str) -> Receipt:
+        self._honour(clearance)
+        try:
+            with locks.hold(self._workspace.locks / "merge.lock", patience=60):
+                return self._target.merge(self._receipt, head)
+        except locks.Held:
+            raise BrainError("Another run is merging.", "Resume when it has ended.") from None
+
+    def close_issue(self) -> str | None:
+        return self._target.close_issue(self._receipt)
+
+    def clean_up(self) -> list[str]:
+        return self._target.clean_up(self._receipt)
+
+    def _honour(self, clearance: Clearance | None) -> None:
+        if spend(clearance, self._workspace, "merge").order != self._order:
+            cause = "Hands were asked to merge with a clearance for another order."
+            raise RuleError("hands", "gate-before-effect", cause, "Gate this order.")

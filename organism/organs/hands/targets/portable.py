@@ -1,0 +1,91 @@
+"""A Post's body as Markdown that another site's renderer shows as it was meant."""
+
+import re
+from collections.abc import Callable
+from urllib.parse import quote, unquote
+
+from organism.organs.hands.protocol import Post
+from organism.text.markdown import escape, prose
+
+_CALLOUT = re.compile(r"( *):{3,} ?(\w*)")
+_LABELS = {"note": "Note", "tip": "Tip", "warn": "Warning", "warning": "Warning"}
+_ANGLE = re.compile(
+    r"\\\\|<(?:https?://|mailto:)[^\s<>]+>|</?(?:br ?/?|kbd|sub|sup)>"
+    r"|(?<=\]\()<(?P<address>[^<>\n]*)>|(?P<tag>\\?<(?=[^\s\d=-]))"
+)
+_SCRIPT_LINK = re.compile(r"(\]\(\s*|\]:\s*)(javascript|vbscript):", re.IGNORECASE)
+_FIGURE = re.compile(
+    r"!\[(?P<alt>(?:\\.|[^\[\]\\]|\[[^\[\]]*\]){0,2000}+)\]"
+    r"""\(\s*(?P<address>[^\s()]+)(?P<title>\s+(?:"[^"\n]*"|'[^'\n]*'))?\s*\)"""
+)
+
+
+def portable(post: Post) -> str:
+    """The deck and the body, with callouts as quotations and raw HTML as text."""
+    deck = f"*{escape(' '.join(post.deck.split()))}*\n\n" if post.deck.strip() else ""
+    text = deck + _quote_callouts(post.body.strip("\n"), post.language)
+    text = outside_code(_ANGLE, _inert, text)
+    return outside_code(_SCRIPT_LINK, lambda link: f"{link[1]}#{link[2]}:", text) + "\n"
+
+
+def outside_code(
+    pattern: re.Pattern[str], change: Callable[[re.Match[str]], str], text: str
+) -> str:
+    """`pattern.sub`, for the matches that start outside code."""
+    masked = _masked(text)
+    return pattern.sub(lambda m: m[0] if masked[m.start()] == " " else change(m), text)
+
+
+def readdress(text: str, post: Post, address: Callable[[str], str | None]) -> str:
+    """Point each of the post's own figures at `address(name)`, or with None leave it out."""
+
+    def change(figure: re.Match[str]) -> str:
+        name = unquote(figure["address"])
+        if name not in post.pictures:
+            return figure[0]
+        new = address(name)
+        return f"![{figure['alt']}]({new}{figure['title'] or ''})" if new else ""
+
+    return outside_code(_FIGURE, change, text)
+
+
+def _masked(text: str) -> str:
+    # Tags will be text, so a fence after one must count as code and not as part of an HTML block.
+    return prose(text.replace("<", "x"))
+
+
+def _inert(found: re.Match[str]) -> str:
+    if found["address"] is not None:
+        return quote(found["address"], safe="/:?#&=%+@,;")
+    return "&lt;" if found["tag"] else found[0]
+
+
+def _quote_callouts(body: str, language: str) -> str:
+    lines: list[str] = []
+    around: list[str] = []
+
+    def add(line: str) -> None:
+        for indent in reversed(around):
+            line = f"{indent}> {line.removeprefix(indent)}" if line else f"{indent}>"
+        lines.append(line)
+
+    source = body.split("\n")
+    for number, (line, masked) in enumerate(zip(source, _masked(body).split("\n"), strict=True)):
+        fence = _CALLOUT.match(line) if masked.lstrip().startswith(":::") else None
+        if fence and fence[2]:
+            title = line[fence.end() :].strip()
+            title = title[1:-1].strip() if title[:1] + title[-1:] == "[]" else title
+            label = _LABELS.get(fence[2], "") if language.startswith("en") else ""
+            if lines and lines[-1].strip("> "):
+                add("")
+            around.append(fence[1])
+            if heading := ": ".join(filter(None, [label, title])):
+                add(f"{fence[1]}**{heading}**")
+                add("")
+        elif fence and around:
+            around.pop()
+            if "".join(source[number + 1 : number + 2]).strip():
+                add("")  # Or the next line would continue the quotation.
+        else:
+            add(line)
+    return "\n".join(lines).rstrip("\n")
