@@ -10,10 +10,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from organism import Question
 from organism.agents.conductors.journey.teaching import parts
 from organism.agents.conductors.journey.teaching.questions import Examiner, marks
 from organism.agents.conductors.journey.teaching.state import Stop
+
+from organism import Question
 from organism.organs.memory.organ import MemoryOrgan
 from organism.workspace import Workspace
 

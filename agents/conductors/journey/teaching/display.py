@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from organism import Passage, Question
 from organism.text.inline import code_span
@@ -72,7 +72,7 @@ def _blocks(text: str) -> Iterator[str]:
 def cells(row: str) -> list[str]:
     masked = re.sub(r"(`+).+?\1", lambda code: "x" * len(code[0]), row)
     edges = [-1, *(bar.start() for bar in re.finditer(r"(?<!\S)\|(?!\S)", masked)), len(row)]
-    return [row[start + 1 : stop].strip() for start, stop in zip(edges, edges[1:], strict=False)]
+    return [row[start + 1 : stop].strip() for start, stop in pairwise(edges)]
 
 
 def _listing(block: Block) -> str:

@@ -25,6 +25,7 @@ STRONG = 6.5
 # Praise, opinion and pointers to other pages state nothing that a learner could use.
 _IDLE = re.compile(
     r"(?i)\b(?:good|best|great|nice|ideal|strongest|powerful|capable|compelling|easy|familiar"
+    r"|(?:is|are) important|inspired by|we could"
     r"|(?:we|I)(?:['’]d)? recommend|check(?:ing)? out|ha(?:s|ve) moved|yet|formerly|please"
     r"|many (?:more|helper|useful)|at the moment|currently|it['’]s possible|originates)\b|://|@\w+\."
 )
@@ -97,7 +98,7 @@ def _statements(passage: Passage, known: Sequence[str], vocabulary: Vocabulary) 
     footing = footing_in(passage, vocabulary)
     worked = any(map(standalone.shows_an_exhibit, every))
     for at, sentence in enumerate(every):
-        if sentence.kind not in ("paragraph", "item") or _ENTRY.match(sentence.markdown):
+        if sentence.kind not in ("paragraph", "item") or _entry(sentence):
             continue
         run = [sentence]
         stands = footing(sentence)
@@ -124,7 +125,7 @@ def _statements(passage: Passage, known: Sequence[str], vocabulary: Vocabulary) 
             # Beside a listing, a forecast or a particular call is about that listing.
             + 2.0 * (worked and bool(codes) and bool(_PARTICULAR.search(text)))
         )
-        content = set(vocabulary.key(sentence.text))
+        content = set(vocabulary.key(re.sub(r"`+(?: \w+)?", " ", masked(text))))
         for term in key_terms(sentence.markdown, known, vocabulary):
             before, after = text[: term.start], text[term.start + len(term.text) :]
             listed = _ONE_OF_SEVERAL.search(before) or _FIRST_OF_SEVERAL.match(after)
@@ -133,9 +134,12 @@ def _statements(passage: Passage, known: Sequence[str], vocabulary: Vocabulary) 
             if vocabulary.language == "en":
                 before = re.sub(r"\b([Aa])n? $", r"\1(n) ", before)
             # A product's name is a label to memorise, where a term is an idea.
-            doubt += 2.5 * (term.kind == "name" and term.weight > 4)
-            thin = 0.9 * max(0, 6 - len(content - set(vocabulary.key(term.text))))
+            doubt += 3.6 * (term.kind == "name" and term.weight > 4)
+            doubt += 2.0 * (term.weight < 8 and term.text.casefold() in passage.title.casefold())
+            thin = 1.0 * max(0, 6 - len(content - set(vocabulary.key(term.text))))
             worth = term.weight - flaws - doubt - thin
+            if term.weight < 3 and "`" not in text and ": " in before:
+                continue
             yield Fact(
                 f"{lead}{before}{GAP}{after}", term, evidence, passage, max(worth, term.weight / 10)
             )
@@ -148,6 +152,13 @@ def _takes_up(run: list[Sentence], earlier: list[Sentence]) -> bool:
     return bool(said) or standalone.presumes(run, earlier)
 
 
+def _entry(sentence: Sentence) -> re.Match[str] | None:
+    """In several languages, a dash after a paragraph's first words is the verb "to be"."""
+    entry = _ENTRY.fullmatch(sentence.markdown)
+    is_verb = sentence.kind == "paragraph" and entry and f"{entry[1]} — " in sentence.markdown
+    return None if is_verb else entry
+
+
 def _entries(passage: Passage, vocabulary: Vocabulary) -> Iterator[Fact]:
     """The rows of a table or a list that pairs names with what they mean."""
     rows: list[tuple[str, str, Sentence]] = []
@@ -157,10 +168,13 @@ def _entries(passage: Passage, vocabulary: Vocabulary) -> Iterator[Fact]:
             for row in rest:
                 name, *others = cells(row.markdown)
                 rows.append((name, max(others, key=length, default=""), row))
-        elif entry := _ENTRY.fullmatch(first.markdown):
+        elif entry := _entry(first):
             rows.append((entry[1], entry[2], first))
     named = [(unstressed(name)[0].rstrip(":"), meaning, row) for name, meaning, row in rows]
+    worked = any(map(standalone.shows_an_exhibit, sentences_in(passage.text)))
     for name, meaning, row in named:
+        if worked and row.kind == "item" and vocabulary.spread(name) < 3:
+            continue
         code = CODE.fullmatch(name)
         if code and (is_file_or_value(code[2]) or len(name) > 42 or "`" in code[2]):
             continue
@@ -168,7 +182,8 @@ def _entries(passage: Passage, vocabulary: Vocabulary) -> Iterator[Fact]:
             continue
         if sum(other == meaning for _, other, _ in named) > 1:
             continue
-        weight = 6.5 if code else 5.5 if vocabulary.has_a_note(name) else 1
+        defined = length(meaning) >= 7 and not vocabulary.is_a_field(name)
+        weight = 6.5 if code else 5.5 if vocabulary.has_a_note(name) else 4.5 if defined else 1
         term = Term(name, 0, code_kind(code[2]) if code else "label", weight)
         places = dict.fromkeys([passage.title, passage.heading])
         place = ", ".join(p for p in places if p and not gives_away(p, plain(name), vocabulary))

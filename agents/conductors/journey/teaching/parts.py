@@ -83,6 +83,8 @@ def _anchors(pieces: Sequence[Piece], studied: Collection[str]) -> list[int]:
     fresh = [at for at in good if pieces[at].span.passage not in studied]
     if len(good) > MOST and len(fresh) >= FEWEST:
         good = fresh
+    if len(best := [at for at in good if pieces[at].worth > STRONG + 0.5]) > FEWEST:
+        good = best
     return [
         max(stretch, key=lambda at: (pieces[at].span.passage not in studied, pieces[at].worth))
         for stretch in stretches(good, MOST)

@@ -25,8 +25,9 @@ def digest(text: str) -> str:
 
 
 def marks(question: Question) -> list[str]:
-    """What to remember of a question, so as to ask about neither its sentence nor its term again."""
-    return [digest(question.evidence), digest(question.answer.casefold())]
+    """What to remember of a question, so that neither its sentence nor its term recurs."""
+    subject = question.text if question.kind == "open" else question.answer.casefold()
+    return [digest(question.evidence), digest(subject)]
 
 
 class Examiner:
@@ -41,11 +42,19 @@ class Examiner:
         self._notes = [passage for passage in wide if passage.source in notes]
         self._vocabulary = Vocabulary(wide, self._notes[:_SAMPLE] or taught)
         self._known: dict[str, list[str]] = {}
+        self._first_in: dict[str, str] = {}
         self._found: dict[tuple[str, str], list[Fact]] = {}
 
     def worth(self, passage: Passage) -> float:
-        """That of its best question. Zero if it has nothing to ask about."""
-        return max((found.worth for found in self._candidates(passage)), default=0)
+        """That of its best question. Zero if it has nothing new to ask about."""
+        return max(
+            (
+                found.worth
+                for found in self._candidates(passage)
+                if self._first_in.setdefault(found.evidence, passage.id) == passage.id
+            ),
+            default=0,
+        )
 
     def ask(
         self, stop: Stop, passages: Sequence[Passage], asked: Collection[str], *, choice: bool
@@ -55,7 +64,9 @@ class Examiner:
         every.sort(key=lambda found: -found.worth)
         sound = [found for found in every if found.worth >= min(GOOD - 0.5, every[0].worth * 0.7)]
         fresh = [found for found in sound if digest(found.evidence) not in asked]
-        fresh.sort(key=lambda f: isinstance(f, Fact) and digest(f.term.text.casefold()) in asked)
+        fresh.sort(
+            key=lambda f: digest(f.term.text.casefold() if isinstance(f, Fact) else f.text) in asked
+        )
         if fresh:
             return self._question(stop, fresh[0], choice=choice)
         others = (q for q in self._reworded(stop, sound, every) if q != stop.question)

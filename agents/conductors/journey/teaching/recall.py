@@ -8,6 +8,7 @@ from itertools import groupby, takewhile
 from organism import Passage
 from organism.text import standalone
 from organism.text.markdown import escape
+from organism.text.quotes import stands_in
 from organism.text.sentences import Sentence
 from organism.text.standalone import Footing
 
@@ -18,6 +19,7 @@ from .vocabulary import Vocabulary
 _BECAUSE = re.compile(
     r"(?<!not)(?<! is)(?<!only)(?:,? (?:because(?! of)|porque|parce que|weil)|, since) "
 )
+_NO_CLAIM = re.compile(r"^\w+(?: \w+)?: |\b(?:that['’]s|Once|After)\b")
 _LEAST_WORTH = 0.05
 
 
@@ -32,7 +34,12 @@ class Recall:
 
 def recalls(passage: Passage, vocabulary: Vocabulary) -> list[Recall]:
     """The best first."""
-    found = [*_reasons(passage, vocabulary), *_lists(passage), *_gist(passage, vocabulary)]
+    found = [
+        *_reasons(passage, vocabulary),
+        *_lists(passage),
+        *_claims(passage, vocabulary),
+        *_gist(passage),
+    ]
     return sorted(found, key=lambda recall: -recall.worth)
 
 
@@ -49,7 +56,7 @@ def _reasons(passage: Passage, vocabulary: Vocabulary) -> Iterator[Recall]:
         if not because or "?" in text or not standalone.is_finished(sentence):
             continue
         claim, reason = text[: because.start()], text[because.end() :]
-        whole = length(claim) >= 6 and length(reason) >= 5 and claim.count("(") == claim.count(")")
+        whole = length(claim) >= 8 and length(reason) >= 5 and claim.count("(") == claim.count(")")
         if is_idle(text) or re.match(r"\w+ing\b", text) or len(CODE.findall(text)) > 1:
             continue
         if whole and footing(sentence) is Footing.FREE and not standalone.narrates(sentence):
@@ -67,13 +74,17 @@ def _lists(passage: Passage) -> Iterator[Recall]:
         points = [item[0] for item in items]
         if not 3 <= len(points) <= 7 or any(map(standalone.is_lead_in, points)):
             continue
-        if min(length(point.text) for point in points) >= 3 and _stands(lead):
+        if (
+            min(length(point.text) for point in points) >= 3
+            and length(lead.text) > 2
+            and _stands(lead)
+        ):
             yield Recall(
                 f"({_place(passage)}) “{unstressed(lead.markdown)[0]}” Which points can you name?",
                 "\n".join(f"- {point.markdown}" for point in points),
                 " ".join(sentence.text for item in items for sentence in item),
                 passage,
-                GOOD + 0.2 * (length(lead.text) > 3),
+                GOOD,
             )
 
 
@@ -82,25 +93,43 @@ def _stands(lead: Sentence) -> bool:
     return footing is Footing.FREE
 
 
-def _gist(passage: Passage, vocabulary: Vocabulary) -> Iterator[Recall]:
-    """A heading's opening paragraph is usually its point. Any other prose is a last resort."""
+def _claims(passage: Passage, vocabulary: Vocabulary) -> Iterator[Recall]:
+    """A paragraph that opens on a claim and then makes it good."""
+    footing = footing_in(passage, vocabulary)
+    for _, block in groupby(sentences_in(passage.text), key=lambda sentence: sentence.block):
+        claim, *rest = block
+        rest = list(takewhile(lambda s: footing(s) is not Footing.LOST, rest[:3]))
+        rest = list(takewhile(standalone.is_finished, rest))
+        support = " ".join(sentence.text for sentence in rest)
+        if not 5 <= length(claim.text) <= 30 or length(support) < 15 or "?" in claim.text:
+            continue
+        if _NO_CLAIM.search(claim.text) or is_idle(f"{claim.text} {support}"):
+            continue
+        if footing(claim) is Footing.FREE:
+            yield Recall(
+                f"“{unstressed(claim.markdown)[0]}” How do your notes explain or develop this?",
+                " ".join(sentence.markdown for sentence in rest),
+                f"{claim.text} {support}",
+                passage,
+                GOOD - 0.4,
+            )
+
+
+def _gist(passage: Passage) -> Iterator[Recall]:
+    """A heading that asks something is a question ready made. Any other is a last resort."""
     prose = [s for s in sentences_in(passage.text) if s.kind in ("paragraph", "item")]
-    whole = [s for s in prose if not (standalone.is_lead_in(s) or is_idle(s.text))]
-    if not (whole := [sentence for sentence in whole if length(sentence.text) >= 6]):
+    whole = [s for s in prose if length(s.text) >= 6 and not standalone.is_lead_in(s)]
+    whole = [s for s in whole if not s.text.endswith("?")]
+    if not (opening := next((s for s in whole if not is_idle(s.text)), None)):
         return
-    gist = [sentence for sentence in whole if sentence.block == whole[0].block][:3]
-    gist = list(takewhile(lambda s: prose.index(s) - prose.index(gist[0]) == gist.index(s), gist))
+    gist = [s for s in prose[prose.index(opening) :][:2] if s.block == opening.block]
+    text, worth = f"In your own words, what is the main point of “{_place(passage)}”?", _LEAST_WORTH
+    asks = passage.heading.endswith("?") and passage.heading.count("?") == 1
+    if asks and opening == prose[0] and len(passage.headings) > 1:
+        text, worth = f"({escape(passage.title.rstrip('?'))}) {escape(passage.heading)}", GOOD
+        gist = prose[:5]
     evidence = " ".join(sentence.text for sentence in gist)
-    heading = passage.heading
-    apt = (
-        len(passage.headings) > 1
-        and gist[0] == prose[0]
-        and length(evidence) >= 18
-        and set(vocabulary.key(heading)) & set(vocabulary.key(evidence))
-        and all(footing_in(passage, vocabulary)(s) is not Footing.LOST for s in gist)
-    )
-    text = f"In your own words, what is the main point of “{_place(passage)}”?"
-    worth = GOOD - 0.5 if apt else _LEAST_WORTH
-    if apt and heading.find("?") == len(heading) - 1:
-        text, worth = f"({escape(passage.title.rstrip('?'))}) {escape(heading)}", GOOD + 1
-    yield Recall(text, " ".join(sentence.markdown for sentence in gist), evidence, passage, worth)
+    if not stands_in(evidence, passage.text):  # A listing or a table comes between them.
+        evidence = opening.text
+    answer = " ".join(s.markdown + "." * s.text[-1].isalnum() for s in gist)
+    yield Recall(text, answer, evidence, passage, worth)

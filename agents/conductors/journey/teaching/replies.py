@@ -21,7 +21,8 @@ _ASKS_WITHOUT_A_MARK = re.compile(
 _YES_OR_NO = re.compile(r"(?:is|are|do|does|can|should|will) (?!(?:it|that|they|the answer)\b)")
 _GIVES_UP = re.compile(
     r"(?:i )?(?:(?:do not|don't|dont) (?:know|remember)|(?:have )?no (?:idea|clue)|forg[eo]t"
-    r"|give up)|idk|dunno|(?:i'm )?not sure|no (?:lo )?sé|je ne sais pas|keine ahnung|не знаю|不知道|"
+    r"|give up)|idk|dunno|(?:i'm )?not sure|no (?:lo )?sé|je ne sais pas"
+    r"|keine ahnung|не знаю|不知道|"
 )
 _RATINGS = {
     "yes": "a 1 y yes yeah yep right correct good easy sí si oui ja sim да 是",

@@ -22,7 +22,8 @@ _CALLED = (
 )
 _IS = (
     r"(?: (?:is|are) (?:an?|the|like|when|how|what)\b| (?:means|refers? to|describes)\b"
-    r"| (?:es|son|est|sont|ist|sind|é|è) (?:una?|une|el|la|los|las|les?|eine?|der|die|das|uma?|il)\b"
+    r"| (?:es|son|est|sont|ist|sind|é|è) "
+    r"(?:una?|une|el|la|los|las|les?|eine?|der|die|das|uma?|il)\b"
     r"| — |是|とは)"
 )
 _ENDS = r"(?=[,.;:)，。]| \(|$| (?:and|or|that|which|because|in|when|if|to|for|y|que|et|und)\b)"

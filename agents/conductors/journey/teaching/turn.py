@@ -42,7 +42,8 @@ class Turn:
     def go_to(self, at: int) -> Said:
         lesson = self.lesson
         lesson.misses, lesson.unsure_of = 0, None
-        for lesson.at in range(at, len(lesson.stops)):
+        for place in range(at, len(lesson.stops)):
+            lesson.at = place
             if question := self._open(lesson.stop):
                 return self._ask(question)
             lesson.stop.outcome = lesson.stop.outcome or "changed"

@@ -19,7 +19,7 @@ _COINED = re.compile(
 )
 _A_PHRASE = re.compile(
     r"(?i)^(?:first|second|third|last|next|one|two|three|new|good|bad|main|key)\b"
-    r"|(?<!of) (?:an?|the|your|to|with|not) |['’]s\b"
+    r"|(?<!of) (?:an?|the|your|to|with|not) |['’]s\b| \d+$"
 )
 _FURNITURE = re.compile(
     r"(?:the )?(?:examples?|usage|summary|overview|introduction|notes?|tips?|options?|steps?|goals?"
@@ -78,6 +78,10 @@ class Vocabulary:
             return True
         inside = re.search(rf"[^\W\d_],? [*\[]*{re.escape(text)}", self._text)
         return bool(inside) and f" {text.lower()}" not in self._text
+
+    def is_a_field(self, label: str) -> bool:
+        """It heads an entry again and again, as "Owner" might, so it is not being defined."""
+        return self._text.count(f"**{label}") > 2
 
     def has_a_note(self, text: str) -> bool:
         """Whether a note is named for it."""

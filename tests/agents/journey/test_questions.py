@@ -1,0 +1,148 @@
+import pytest
+from organism.agents.conductors.journey.teaching import display, parts
+from organism.agents.conductors.journey.teaching.composed import without_progress
+from organism.agents.conductors.journey.teaching.questions import Examiner, marks
+from organism.agents.conductors.journey.teaching.replies import gives_up, is_side_question
+from organism.agents.conductors.journey.teaching.state import Stop
+
+from organism import Passage
+from organism.text.quotes import stands_in
+
+STOP = Stop(kind="part", topic="t", subtopic="s")
+SAILS = [
+    "A *halyard* is a rope that hoists a sail up the mast and holds it there under load.",
+    "A *sheet* is a rope that sets the angle of a sail to the wind while the boat moves.",
+    "A *shroud* is a wire that keeps the mast from falling sideways in a heavy gust.",
+    "A *Halyard* is a line that raises canvas toward the masthead before leaving harbour.",
+]
+
+
+def passages(*texts, heading=""):
+    place = {"source": "note.md", "title": "Note", "topic": "t", "position": 0, "public": True}
+    return [
+        Passage(id=str(at), heading=heading, headings=[], lines=(1, 99), text=text, **place)
+        for at, text in enumerate(texts)
+    ]
+
+
+def ask(*texts, asked=(), choice=True):
+    topic = passages(*texts)
+    return Examiner(topic, topic[:1]).ask(STOP, topic[:1], asked, choice=choice)
+
+
+def test_a_defined_term_is_asked_among_distinct_terms_of_its_kind():
+    question = ask(*SAILS, "The `winch` command turns the drum until the line is fully taut.")
+    assert question.answer == "halyard"
+    assert sorted(question.options) == ["halyard", "sheet", "shroud"]
+    assert question.text.startswith("A(n) _____ is a rope")
+    assert stands_in(question.evidence, SAILS[0])
+
+
+def test_another_name_for_the_answer_is_never_a_wrong_option():
+    alias = "An *uphaul* is a rope of the same use. Sailors call a halyard, or uphaul, by its sail."
+    assert "uphaul" not in ask(*SAILS, alias).options
+
+
+def test_a_table_of_options_is_asked_against_its_own_rows():
+    question = ask(
+        "| Option | Meaning |\n|---|---|"
+        "\n| `--force` | Skip the confirmation before two tags merge |"
+        "\n| `--dry` | Show the plan only |\n| `--all` | Include every hidden note |"
+    )
+    assert question.answer == "`--force`"
+    assert sorted(question.options) == ["`--all`", "`--dry`", "`--force`"]
+
+
+@pytest.mark.parametrize(
+    "trivia",
+    [
+        "The file *src/main.rs* holds the program that prints a greeting to the terminal window.",
+        "The `s1` variable holds the text that the program prints to the terminal window later.",
+        "Listing 4-2 shows a *slice*, which is a view into part of a longer collection of items.",
+        "A *slice* is a view into part of a collection, and a slice never owns what it shows.",
+    ],
+)
+def test_trivia_and_gaps_that_answer_themselves_lose_to_a_real_fact(trivia):
+    assert ask(f"{trivia}\n\n{SAILS[1]}").answer == "sheet"
+
+
+def test_a_reason_is_asked_as_why():
+    question = ask(
+        "Boats sit lower in a river than they do at sea because fresh water is less dense."
+    )
+    assert question.text == "Boats sit lower in a river than they do at sea. Why?"
+    assert question.answer == "fresh water is less dense."
+
+
+def test_a_second_question_is_about_something_else():
+    text = f"{SAILS[0]}\n\n{SAILS[1]}"
+    first = ask(text)
+    assert {first.answer, ask(text, asked=marks(first)).answer} == {"halyard", "sheet"}
+
+
+@pytest.mark.parametrize(
+    ("text", "term"),
+    [
+        (
+            "El proceso por el que las plantas convierten la luz en azúcar se llama fotosíntesis.",
+            "fotosíntesis",
+        ),
+        (
+            "**Фотосинтез** — это процесс, при котором растения превращают свет в сахар.",
+            "Фотосинтез",
+        ),
+        ("植物利用阳光把水和二氧化碳变成糖的过程称为光合作用。", "光合作用"),
+    ],
+)
+def test_other_languages_have_key_terms_too(text, term):
+    assert ask(text).answer == term
+
+
+def test_a_passage_is_shown_without_markup_and_with_its_code():
+    text = (
+        "See [[tides|the tides]] <Tip>now</Tip>.\n\n:::note\nMind it.\n:::\n\n```c\na[[0]] <b>\n```"
+    )
+    assert (
+        display.shown(passages(text)) == "See the tides now.\n\nMind it.\n\n```c\na[[0]] <b>\n```"
+    )
+
+
+def test_a_long_subtopic_gives_six_readable_parts_and_others_the_next_time():
+    topic = passages(
+        *(f"{SAILS[n % 3][:-1]} on day {n}.\n\n{'Calm sea. ' * 90}" for n in range(40))
+    )
+    worth = Examiner(topic, topic).worth
+    plan, partial = parts.split(topic, worth)
+    assert partial
+    assert len(plan) == 6
+    assert all(sum(piece.size for piece in part) <= parts.READABLE for part in plan)
+    studied = {piece.span.passage for part in plan for piece in part}
+    again, _ = parts.split(topic, worth, studied=studied)
+    assert not studied & {piece.span.passage for part in again for piece in part}
+
+
+@pytest.mark.parametrize(
+    ("text", "aside"),
+    [
+        ("what is a slice?", True),
+        ("Wait, why does it move?", True),
+        ("explain lifetimes", True),
+        ("¿qué es una marea?", True),
+        ("is it the heap?", False),
+        ("the stack?", False),
+        ("when the owner goes out of scope?", False),
+        ("what the owner holds is dropped", False),
+        ("?", False),
+    ],
+)
+def test_a_side_question_is_told_from_a_hesitant_answer(text, aside):
+    assert is_side_question(text, None) is aside
+
+
+def test_a_symbol_is_an_answer_and_not_giving_up():
+    assert [gives_up(text) for text in ("&", "I don't know", "")] == [False, True, True]
+
+
+def test_claims_of_progress_are_struck_out_and_code_is_left():
+    said = "You have mastered tides! Once you passed a value, it moved.\n\n```\nyour score\n```"
+    assert without_progress(said) == "Once you passed a value, it moved.\n\n```\nyour score\n```"
