@@ -45,9 +45,8 @@ def ask(talk: Talk) -> None:
     if last:
         span = f"{first + 1} to {first + len(shown)} of {len(options)}"
         talk.say(f"That is {span}. Say `more` for the next page, or a word to filter by.")
-    if place.step == "topic" and (due := len(talk.ctx.mind.cards(due=True, limit=100))):
-        many = "100 or more cards are" if due == 100 else f"{count(due, 'card')} {_are(due)}"
-        talk.say(f"{many} due. Say `review` to go over {'it' if due == 1 else 'them'}.")
+    if place.step == "topic" and (due := talk.ctx.mind.count_due()):
+        talk.say(f"Due for review: {count(due, 'card')}. Say `review` to start.")
     talk.say(question)
 
 
@@ -74,7 +73,7 @@ def _menu(talk: Talk) -> tuple[list[str], str]:
             return asked.options, escape(last[0]) if last else "Which is it?"
         case "next":
             options = [TOPICS, *[SIBLING] * bool(place.topic), *[AGAIN] * bool(place.subject)]
-            return [*options, *[REVIEW] * len(talk.ctx.mind.cards(due=True, limit=1))], "What next?"
+            return [*options, *[REVIEW] * bool(talk.ctx.mind.count_due())], "What next?"
     if names := talk.topics():
         if place.step != "topic":
             talk.go("topic")
@@ -100,7 +99,3 @@ def _filtered(talk: Talk, names: list[str]) -> list[str]:
         talk.say(f"These match “{escape(talk.place.filter)}”. Say `all` for the whole menu.")
         return kept
     return names
-
-
-def _are(number: int) -> str:
-    return "is" if number == 1 else "are"

@@ -63,7 +63,7 @@ def learn(talk: Talk) -> None:
 
 def review(talk: Talk) -> None:
     talk.refresh()
-    if talk.ctx.mind.cards(due=True, limit=1):
+    if talk.ctx.mind.count_due():
         talk.flourish("review")
         talk.teach(lesson.review(talk.ctx, talk.persona.prose))
     else:
@@ -71,7 +71,7 @@ def review(talk: Talk) -> None:
 
 
 def progress(talk: Talk) -> None:
-    rows = talk.ctx.consult(MasteryRequest()).progress or []
+    rows = talk.ctx.consult(MasteryRequest()).progress
     rows = sorted(rows, key=lambda row: row.topic != talk.place.topic)
     lines = [
         f"- {escape(row.subtopic)}: {row.known} of {row.cards} known, {row.due} due"
