@@ -34,7 +34,8 @@ def test_a_failed_gate_command_is_red_and_no_flag_overrides_it(brain, declare):
     built = declare("echo 2 tests failed; exit 1")
     outcome = brain("build", "make", "--accept-yellow", "--json")
     assert (outcome.code, outcome.json["status"], outcome.json["verdict"]) == (1, "blocked", "RED")
-    assert "2 tests failed" in outcome.json["message"] and not built.exists()
+    assert "2 tests failed" in outcome.json["message"]
+    assert not built.exists()
 
 
 @pytest.mark.parametrize(("gate", "more"), [("no-such-tool", ""), ("true", 'folder = "gone"')])
@@ -67,7 +68,8 @@ def test_a_key_that_a_command_prints_is_kept_out_of_the_record(brain, declare, g
     for gate, make in [("echo $GEMINI_API_KEY; false", "true"), (None, "echo $GEMINI_API_KEY")]:
         declare(gate, make=make)
         outcome = brain("build", "make", "--json")
-        assert "[hidden]" in outcome.out and key not in outcome.out + outcome.err
+        assert "[hidden]" in outcome.out
+        assert key not in outcome.out + outcome.err
     assert not any(key.encode() in f.read_bytes() for f in workspace.rglob("*") if f.is_file())
 
 
@@ -75,7 +77,8 @@ def test_a_failed_build_and_an_unknown_name_say_why(brain, declare):
     declare(make="echo no such page; exit 3")
     failed, unknown = brain("build", "make", "--json"), brain("build", "mkae", "--json")
     assert (failed.code, unknown.code) == (1, 2)
-    assert "no such page" in failed.json["error"] and "make, site" in unknown.json["error"]
+    assert "no such page" in failed.json["error"]
+    assert "make, site" in unknown.json["error"]
 
 
 def test_a_gate_command_is_given_the_article_as_text(brain, declare, tmp_path):

@@ -6,6 +6,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from organism.disk.files import write_atomic
+from organism.disk.pictures import COVER_FIELDS, picture_kind
 from organism.errors import BrainError
 from organism.gemini import GeminiError, gemini, gemini_key
 from organism.organs.hands.figures import figures, place
@@ -18,7 +19,6 @@ from organism.workspace import Workspace
 MOST_FIGURES = 12
 _AT_ONCE = 4
 _SAFE_SIZE = "1K"
-_COVER_FIELDS = ("cover", "cover_image", "image")
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class _Wish:
 def illustrate(post: Post, workspace: Workspace) -> tuple[Post, list[str]]:
     """The post with no `image:` prompt left in it, and a notice for whatever it ships without."""
     settings, found = workspace.settings.images, figures(post.body)
-    has_cover = post.cover or any(name in post.fields for name in _COVER_FIELDS)
+    has_cover = post.cover or any(post.fields.get(name) not in (None, "") for name in COVER_FIELDS)
     about = " ".join(f"{post.title}. {post.deck or post.description}".split())
     cover = _Wish("cover", f"A cover picture, with one clear subject, for an article on: {about}")
     wishes = {figure: _Wish("figure", figure.scene or figure.alt) for figure in found}
@@ -49,7 +49,9 @@ def illustrate(post: Post, workspace: Workspace) -> tuple[Post, list[str]]:
     drawn, why = _gather(wanted, folder, post.title, settings) if settings.enabled else ({}, {})
 
     # Named by content, since some targets keep every post's pictures in one folder.
-    names = {wish: f"{wish.kind}-{_hash(data)}.{_suffix(data)}" for wish, data in drawn.items()}
+    names = {
+        wish: f"{wish.kind}-{_hash(data)}.{picture_kind(data)}" for wish, data in drawn.items()
+    }
     missing: dict[str, list[str]] = {why[cover]: ["a cover"]} if cover in why else {}
     for figure, wish in wishes.items():
         if wish not in drawn:
@@ -87,7 +89,7 @@ def _gather(
 
     def make(wish: _Wish) -> bytes:
         data = _draw(prompt(wish.scene, style), wish.ratio, settings)
-        write_atomic(folder / f"{wish.stem}.{_suffix(data)}", data)
+        write_atomic(folder / f"{wish.stem}.{picture_kind(data)}", data)
         return data
 
     # Imported before the threads start, which would otherwise race through a half-loaded SDK.
@@ -108,7 +110,7 @@ def _gather(
 def _kept(folder: Path, wish: _Wish) -> bytes | None:
     try:
         files = (file.read_bytes() for file in sorted(folder.glob(f"{wish.stem}.*")))
-        return next((data for data in files if _suffix(data)), None)
+        return next((data for data in files if picture_kind(data)), None)
     except OSError:
         return None
 
@@ -142,21 +144,13 @@ def _request(text: str, ratio: str, size: str, settings: ImageSettings) -> bytes
         reply = client.models.generate_content(model=settings.model, contents=text, config=config)
     for part in reply.parts or []:
         data = part.inline_data.data if part.inline_data else None
-        if data and _suffix(data) and not part.thought:
+        if data and picture_kind(data) and not part.thought:
             return data
     # A refusal does not raise, and another size would not change it.
     blocked = reply.prompt_feedback.block_reason if reply.prompt_feedback else None
     reason = blocked or next((each.finish_reason for each in reply.candidates or []), None)
     said = f" ({reason.value})" if reason and reason.value != "STOP" else ""
     raise BrainError(f"Gemini gave no picture{said}.", "Reword it, or use a file of your own.")
-
-
-def _suffix(data: bytes) -> str | None:
-    if data.startswith(b"\x89PNG\r\n\x1a\n"):
-        return "png"
-    if data.startswith(b"\xff\xd8\xff"):
-        return "jpg"
-    return "webp" if data[:4] + data[8:12] == b"RIFFWEBP" else None
 
 
 def _hash(data: bytes) -> str:

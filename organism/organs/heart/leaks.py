@@ -7,15 +7,17 @@ from hashlib import sha256
 from pathlib import Path
 from urllib.parse import quote
 
-from organism.disk.pictures import local_pictures
+from organism.disk.pictures import covers, local_pictures
 from organism.errors import InputError
 from organism.organs.heart.protocol import Reason
 from organism.organs.heart.subject import Check, Subject, red, yellow
+from organism.text import frontmatter
 from organism.text.credentials import credentials, secret_variables
-from organism.text.markdown import prose
+from organism.text.links import Link, rewrite
 
 _ABSOLUTE = re.compile(r"/[^/\n]{1,255}/|:\\")
 _IN_ANOTHER_PATH = re.compile(r"(?:/(?!file\Z)[\w.:-]+|[.~}])\Z")
+_SOURCE = "The cited source"
 _REST = r"(?![\w-]|\.\w)(?:[/\\][^\s\"'`<>()\[\]]*)?"
 
 
@@ -27,7 +29,9 @@ def secrets(subject: Subject) -> Iterator[Reason]:
             if _allowed(subject, name):
                 continue
             where = _where(place, text, found.start)
-            mend = f"Remove it, and revoke it if it has been shared. If it is none, {_allow(name)}"
+            mend = (
+                f"{_remove(place)}, and revoke it if it was shared. If it is none, {_allow(name)}"
+            )
             if found.certain:
                 yield red("secrets", f"{where} holds {found.kind} ({name}).", mend)
             else:
@@ -35,10 +39,9 @@ def secrets(subject: Subject) -> Iterator[Reason]:
 
 
 def paths(subject: Subject) -> Iterator[Reason]:
-    texts = [
-        (place, _without_pictures(text, subject.file) if not place and subject.file else text)
-        for place, text in _leaving(subject)
-    ]
+    texts = list(_leaving(subject))
+    if subject.file:
+        texts[0] = "", _without_pictures(subject.text, subject.file)
     if not any(_ABSOLUTE.search(text) for _, text in texts):
         return  # Listing the notes' folders walks them all.
     seen: set[tuple[str, int]] = set()
@@ -50,7 +53,8 @@ def paths(subject: Subject) -> Iterator[Reason]:
                 if (place, found.start()) not in seen and not _allowed(subject, name):
                     seen.add((place, found.start()))
                     message = f"{_where(place, text, found.start())} names {whose}: {path}"
-                    yield red("paths", message, f"Remove it. If it may be public, {_allow(name)}")
+                    mend = f"{_remove(place)}. If it may be public, {_allow(name)}"
+                    yield red("paths", message, mend)
 
 
 def _leaving(subject: Subject) -> Iterator[tuple[str, str]]:
@@ -64,19 +68,29 @@ def _leaving(subject: Subject) -> Iterator[tuple[str, str]]:
     for address, content in local_pictures(subject.text, subject.file).items():
         if address.lower().endswith(".svg"):
             yield f"The picture {Path(address).name}", content.decode(errors="replace")
-    listed = subject.sources.listed if subject.sources else {}
-    for source in (listed[id] for id in subject.cited if id in listed):
-        if source.public:
-            yield f"The passage of “{source.title}” in research.md", source.text
+    kept = subject.sources.kept if subject.sources else {}
+    cited = [kept[id] for id in subject.cited if id in kept]
+    unsure = [source.origin for source in cited if source.kind == "note" and not source.public]
+    standing = subject.memory().standing(unsure) if unsure else {}
+    for source in cited:
+        if source.public or standing.get(source.origin) == "public":
+            yield f"{_SOURCE} “{source.title}” (src:{source.id})", source.text
 
 
 def _without_pictures(text: str, article: Path) -> str:
     """A picture that travels gets a new name, so the address that shows it stays behind."""
-    for address in local_pictures(text, article):
-        shown = re.compile(rf"(?:!\[[^\[\]]*\]\(\s*<?|src=[\"']|!\[\[)({re.escape(address)})")
-        for found in shown.finditer(prose(text)):
-            text = text[: found.start(1)] + " " * len(address) + text[found.end(1) :]
-    return text
+    travelling, lines = local_pictures(text, article), text.split("\n")
+    fields, _, first = frontmatter.split(text)
+    for address in travelling.keys() & covers(fields).values():
+        lines[: first - 1] = [line.replace(address, "") for line in lines[: first - 1]]
+    text = "\n".join(lines)
+
+    def unnamed(link: Link) -> str | None:
+        if link.shows and link.address in travelling:
+            return "".join(text[link.start : link.end].rsplit(link.address, 1))
+        return None
+
+    return rewrite(text, unnamed)
 
 
 def _own_folders(subject: Subject) -> Iterator[tuple[str, Path]]:
@@ -116,6 +130,10 @@ def _allowed(subject: Subject, name: str) -> bool:
         return name in subject.workspace.settings.vitals.allow
     except InputError:
         return False  # Broken settings are another check's finding, and must not hide this one.
+
+
+def _remove(place: str) -> str:
+    return "Stop citing that source" if place.startswith(_SOURCE) else "Remove it"
 
 
 def _allow(name: str) -> str:

@@ -73,7 +73,8 @@ def review(subject: Subject) -> Iterator[Reason]:
     for issue in pressing:
         if issue.profile == "grounding":
             # The rules have just run again. Only a model's judgement has to be read back.
-            is_open = fold(issue.quote) in claimed and re.search("Model: |NLI: ", issue.comment)
+            by_model = bool(re.search("Model: |NLI: ", issue.comment))
+            is_open = by_model and fold(issue.quote) in claimed
         else:
             applies = fold(issue.quote) in words if issue.quote else unchanged
             is_open = applies and issue.rule not in afresh

@@ -67,7 +67,8 @@ def test_a_failing_service_is_tried_twice_and_its_key_is_kept_out(gemini, draw):
     gemini.failures.extend([500] * 5)
     post, [notice] = draw("Text.")
     assert (len(gemini.requests), post.cover, post.pictures) == (2, None, {})
-    assert "500" in notice and KEY not in notice
+    assert "500" in notice
+    assert KEY not in notice
 
 
 @pytest.mark.parametrize(
@@ -84,7 +85,8 @@ def test_a_refusal_costs_only_that_picture(gemini, draw, reply, said):
     post, [notice] = draw(cover="mine.png", pictures={"mine.png": b"mine"})
     assert post.body.startswith("One.\n\nTwo.\n\n![A pier](figure-")
     assert (len(gemini.requests), len(post.pictures), post.cover) == (2, 2, "mine.png")
-    assert "A buoy" in notice and said in notice
+    assert "A buoy" in notice
+    assert said in notice
 
 
 def test_nothing_is_asked_for_when_off_or_when_it_could_not_be_kept(gemini, draw, tmp_path):

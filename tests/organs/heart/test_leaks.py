@@ -110,3 +110,12 @@ def test_broken_settings_do_not_hide_a_credential(examine, workspace):
 )
 def test_all_that_an_order_carries_is_scanned(examine, text, order):
     assert examine(text, order).verdict == "RED"
+
+
+def test_a_travelling_pictures_address_is_no_leak_but_its_contents_can_be(examine, workspace):
+    picture = workspace / "map.svg"
+    picture.write_text("<svg></svg>")
+    assert examine(f"![A map]({picture})").verdict == "GREEN"
+    assert examine(f"![A map]({picture}) is in {picture}").verdict == "RED"
+    picture.write_text('<svg export-filename="/home/ann/map.png"></svg>')
+    assert "map.svg names your home" in examine(f"![A map]({picture})").reasons[0].message

@@ -45,7 +45,7 @@ def test_a_public_passage_is_scanned_since_its_quote_would_leave(brain, notes, m
     article, task = write(brain, notes)
     words = re.search(r"(?m)^> (\w[\w ]{20})", (task / "research.md").read_text())[1]
     monkeypatch.setenv("BLOG_TOKEN", words)
-    assert "in research.md holds the value of BLOG_TOKEN" in brain("vitals", article).out
+    assert ") holds the value of BLOG_TOKEN" in brain("vitals", article).out
 
 
 def test_a_note_that_was_never_public_is_fine_until_it_is_marked_private(brain, notes):
