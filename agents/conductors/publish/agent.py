@@ -78,7 +78,8 @@ def deliver(state: State, ctx: ConductorContext) -> Step:
     order.folder = _folder(state, ctx)
     preview = ctx.hands.preview(order, edition)
     listed, author = _describe(ctx, task, article, text, preview.post)
-    order, post = (each.model_copy(update=dict(listed)) for each in (order, preview.post))
+    order = order.model_copy(update=dict(listed))
+    post = preview.post.model_copy(update=dict(listed))
     manifest = "\n".join([telling.manifest(post, preview.withheld, author), *preview.notices])
     earlier = record.read(ctx, task).get(state.target)
     previous = earlier.receipt if earlier else None
@@ -113,8 +114,8 @@ def deliver(state: State, ctx: ConductorContext) -> Step:
         question = f"{state.target} holds something else:\n{receipt.difference}\nOverwrite it?"
         return Ask(Checkpoint(name="overwrite", question=question, file=article), deliver, state)
     order.issue = order.issue or (earlier.order.issue if earlier else None)
-    facts = {"slug": edition.slug, "date": edition.date}
-    record.write(ctx, task, record.Delivery(receipt=receipt, order=order, **facts))
+    delivery = record.Delivery(receipt=receipt, slug=edition.slug, date=edition.date, order=order)
+    record.write(ctx, task, delivery)
 
     decision.location, decision.state = _hand_over(receipt, state, ctx), receipt.state
     decision.notices = [*preview.notices, *receipt.notices]

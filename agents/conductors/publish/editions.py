@@ -24,6 +24,7 @@ FILE = "edition.json"
 class Kept(Record):
     article: str = ""
     """Where its file was last seen: within the workspace, if that is where it lies."""
+    title: str = ""
     slug: str | None = None
     date: datetime | None = None
     listing: Listing | None = None
@@ -50,11 +51,11 @@ def find_task(ctx: ConductorContext, article: Path) -> str | None:
         return named.id
     moved, title = None, fold(_title(text, article))
     for task in ctx.mind.tasks():
-        if seen := read(ctx, task.id).article:
-            file = task.folder.parents[2] / seen
+        if (kept := read(ctx, task.id)).article:
+            file = task.folder.parents[2] / kept.article
             if file == article:
                 return task.id
-            if fold(task.title) == title and not file.exists():
+            if fold(kept.title) == title and not file.exists():
                 moved = task.id
     return moved
 
@@ -67,7 +68,7 @@ def open_task(ctx: ConductorContext, article: Path) -> str:
     task = ctx.mind.file_task(name, title, {"Type": "article", "Autonomy": "safe"}, "active")
     root = task.folder.parents[2]
     inside = article.is_relative_to(root)
-    keep(ctx, task.id, article=str(article.relative_to(root) if inside else article))
+    keep(ctx, task.id, title=title, article=str(article.relative_to(root) if inside else article))
     return task.id
 
 

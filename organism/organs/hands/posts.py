@@ -71,7 +71,11 @@ def _top(body: str, fields: dict[str, Any]) -> tuple[str, str, str]:
     """The title, the deck, and the body without them."""
     title, deck = _line(fields.get("title")), _line(fields.get("deck") or fields.get("subtitle"))
     lines, parsed = body.split("\n"), [block for block in blocks(body) if block.text or block.level]
-    if not parsed or parsed[0].level != 1 or parsed[0].depth:
+    if not parsed or parsed[0].depth:
+        return title, deck, body
+    # A chapter may open with `##`, which is its title if nothing else ranks as high.
+    alone = not title and sum(0 < block.level <= 2 for block in parsed) == 1
+    if parsed[0].level != 1 and not (parsed[0].level == 2 and alone):
         return title, deck, body
     heading = _heading(parsed[0], lines)
     # Beside a person's own `title`, a different `#` heading opens a section.
@@ -79,7 +83,8 @@ def _top(body: str, fields: dict[str, Any]) -> tuple[str, str, str]:
         return title, deck, body
     top = parsed[:1]
     later = next((block.level for block in parsed[2:] if 0 < block.level <= 3), None)
-    if not deck and parsed[1:] and parsed[1].level == 3 and (later != 3 or "task" in fields):
+    opens = [block.level for block in parsed[:2]] == [1, 3]
+    if not deck and opens and (later != 3 or "task" in fields):
         top, deck = parsed[:2], _heading(parsed[1], lines)
     for block in reversed(top):
         del lines[block.lines[0] - 1 : block.lines[1]]

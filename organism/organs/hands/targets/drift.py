@@ -1,6 +1,7 @@
 """Tell what a target holds from what was delivered to it."""
 
 from difflib import unified_diff
+from hashlib import sha256
 
 _MOST_LINES = 80
 
@@ -11,8 +12,12 @@ def difference(now: str | None, *ours: str | None) -> str | None:
     if now is None or _lines(now) in known:
         return None
     diff = [*unified_diff(next(iter(known), []), _lines(now), "ours", "at the target", lineterm="")]
-    rest = [f"… and {len(diff) - _MOST_LINES} more lines"] * (len(diff) > _MOST_LINES)
-    return "\n".join([*diff[:_MOST_LINES], *rest])
+    if len(diff) <= _MOST_LINES:
+        return "\n".join(diff)
+    # What would be lost matters most. The hash ties a yes to the lines that are not shown, too.
+    shown = [line for line in diff if line.startswith("+")][:_MOST_LINES]
+    seal = sha256(now.encode(errors="replace")).hexdigest()[:8]
+    return "\n".join([*shown, f"… and {len(diff) - len(shown)} more lines ({seal})"])
 
 
 def _lines(text: str) -> list[str]:
