@@ -20,8 +20,6 @@ from .teaching.turn import CHANGED, Turn
 __all__ = ["Lesson", "Said", "answer", "back", "begin", "current", "is_answer", "review", "skip"]
 
 _REVIEWED = 10
-_EXPLAINED = 6000
-"""Characters of a note that the model may condense into one part."""
 
 
 def begin(
@@ -37,8 +35,8 @@ def begin(
     studied = {card.question.passage for card in ctx.mind.cards() if card.reviews}
     passages, cut_short = parts.shortlist(passages, studied)
     examiner = Examiner(material.passages(topic), passages)
-    size = parts.READABLE if ctx.model.off else _EXPLAINED
-    plan, partial = parts.split(passages, examiner.worth, size=size, studied=studied)
+    composed = not ctx.model.off
+    plan, partial = parts.split(passages, examiner.worth, composed=composed, studied=studied)
     if not plan:
         return Said(f"Your notes on “{name}” have too little prose to ask about.", [], None)
     stops = []

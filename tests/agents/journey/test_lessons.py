@@ -115,6 +115,16 @@ def test_a_miss_brings_a_different_question_and_two_leave_the_part_unpassed(lear
     assert "Closing check: 0 of " in end
 
 
+def test_a_wrong_option_is_met_with_what_it_really_means(learner):
+    learner.begin()
+    while "neap tides" not in [
+        o.lower() for o in learner.question.options if o != learner.question.answer
+    ]:
+        learner.right()
+    mixed = learner.answer("neap tides").partition("You may have mixed it up with this:")[2]
+    assert "Neap tides occur around the first and last quarters" in mixed
+
+
 def test_a_turn_run_twice_says_the_same_and_rates_once(learner):
     learner.begin()
     ctx, now = learner.ctx(), learner.said.lesson
@@ -172,14 +182,16 @@ def test_a_query_is_taught_from_its_hits_and_filed_under_their_subtopics(learner
     assert "nothing current" in learner.begin("", query="medieval falconry")
 
 
-def test_a_review_asks_the_due_cards(learner):
+def test_a_review_asks_the_due_cards(learner, monkeypatch):
     assert learner.hear(lesson.review(learner.ctx(), "")) == "No cards are due."
     learner.begin()
-    learner.skip()
+    learner.right()
+    learner.right()
+    monkeypatch.setattr("organism.organs.mind.cards.now", lambda: "2999-01-01T00:00:00+00:00")
     assert "Card 1 of 2" in learner.hear(lesson.review(learner.ctx(), ""))
     learner.right()
     assert "Cards right: 1 of 2 (1 missed)" in learner.wrong()
-    assert {card.last for card in learner.mind.cards()} == {"good", "again"}
+    assert {card.last for card in learner.mind.cards() if card.reviews == 2} == {"good", "again"}
 
 
 def test_the_model_explains_names_the_miss_and_closes_with_a_check(pupil, claude):

@@ -140,7 +140,7 @@ def tally(lesson: Lesson) -> str:
     weak = dict.fromkeys(escape(p.title) for p in parts if p.outcome in ("missed", "skipped"))
     return paragraphs(
         f"**Lesson over.** Parts passed: {_count(parts)}. Closing check: {_count(checks)}.",
-        f"Still to learn: {'; '.join(weak)}." if weak else "",
+        f"Still to learn: “{'”, “'.join(weak)}”." if weak else "",
     )
 
 

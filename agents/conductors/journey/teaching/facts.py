@@ -118,7 +118,7 @@ def _statements(passage: Passage, known: Sequence[str], vocabulary: Vocabulary) 
         flaws = (
             1.0 * len(run[1:])
             + 1.5 * any(map(standalone.narrates, run))
-            + 2.5 * standalone.is_lead_in(sentence)
+            + 3.5 * standalone.is_lead_in(sentence)
             + 1.0 * (length(evidence) > 45)
             + 1.0 * (len(codes) > 3)
             + 2.0 * _takes_up(run, every[:at])

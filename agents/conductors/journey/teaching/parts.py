@@ -17,6 +17,7 @@ T = TypeVar("T")
 FEWEST, MOST = 3, 6
 READABLE = 1800
 """Characters of a note to show in one turn."""
+_CONDENSED = 6000
 _SMALLEST = 200
 _PARAGRAPH = 60
 _WEIGHED = 150
@@ -35,15 +36,19 @@ def split(
     passages: Sequence[Passage],
     worth: Callable[[Passage], float],
     *,
-    size: int = READABLE,
+    composed: bool = False,
     studied: Collection[str] = (),
 ) -> tuple[list[list[Piece]], bool]:
-    """The parts, and whether they leave much out. Passages not yet `studied` are preferred."""
+    """The parts, and whether they leave much out. Passages not yet `studied` are preferred.
+
+    Where the lesson is `composed` by the model, a part can hold more, and needs no key term.
+    """
+    size = _CONDENSED if composed else READABLE
     pieces: list[Piece] = []
     anchors: list[int] = []
     for longest in (READABLE, READABLE // 3, _SMALLEST):
         finer = [piece for passage in passages for piece in _pieces(passage, longest, worth)]
-        if len(found := _anchors(finer, studied)) > len(anchors):
+        if len(found := _anchors(finer, studied, composed)) > len(anchors):
             pieces, anchors = finer, found
         if len(anchors) >= FEWEST:
             break
@@ -70,15 +75,15 @@ def stretches(items: Sequence[T], count: int) -> list[Sequence[T]]:
     return [items[start:stop] for start, stop in pairwise(edges)]
 
 
-def _anchors(pieces: Sequence[Piece], studied: Collection[str]) -> list[int]:
+def _anchors(pieces: Sequence[Piece], studied: Collection[str], composed: bool) -> list[int]:
     """The piece at the heart of each part: the best of each stretch of the subtopic."""
     ranked = sorted(range(len(pieces)), key=lambda at: -pieces[at].worth)
     good = sorted(at for at in ranked if pieces[at].worth >= STRONG)
     if len(good) < FEWEST:
         asking = [at for at in ranked if pieces[at].worth > 0]
         enough = [at for at in asking if pieces[at].worth >= GOOD - 0.5]
-        # Long plain prose still makes three parts, though no term in it stands out.
-        enough += [at for at in asking if at not in enough and _is_prose(pieces[at])]
+        if composed or not enough:
+            enough += [at for at in asking if at not in enough and _is_prose(pieces[at])]
         return sorted(enough[:FEWEST] or asking[:1])
     fresh = [at for at in good if pieces[at].span.passage not in studied]
     if len(good) > MOST and len(fresh) >= FEWEST:
@@ -116,7 +121,9 @@ def _pieces(passage: Passage, longest: int, worth: Callable[[Passage], float]) -
         introduced = False
         for block in blocks(passage.text):
             opens = block.depth == 0 or (block.depth == 1 and bool(block.label))
-            limit = 2 * READABLE if introduced or block.kind == "code" else longest
+            limit = READABLE if block.kind == "item" else longest
+            if introduced or block.kind == "code":
+                limit = 2 * READABLE
             if size and opens and size + len(block.text) > limit:
                 edges.append(block.lines[0] - 1)
                 size = 0

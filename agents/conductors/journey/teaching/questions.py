@@ -6,10 +6,11 @@ from hashlib import sha256
 
 from organism import Passage, Question
 from organism.text.markdown import plain
+from organism.text.standalone import Footing, is_finished
 
 from .display import filled
 from .distractors import distractors
-from .facts import GOOD, Fact, facts, sentences_in
+from .facts import GOOD, STRONG, Fact, facts, footing_in, sentences_in
 from .recall import Recall, recalls
 from .state import Stop
 from .terms import Term, key_terms
@@ -76,26 +77,29 @@ class Examiner:
         self, stop: Stop, sound: Sequence[Fact | Recall], every: Sequence[Fact | Recall]
     ) -> Iterator[Question]:
         for found in sound:
-            if isinstance(found, Fact) and found.term.weight >= 6 and found.term.kind != "name":
+            if isinstance(found, Fact) and found.term.weight >= 8 and found.worth >= STRONG + 1:
                 yield _own_words(stop, found)
         for found in sound if stop.kind == "check" else every:
-            yield self._question(stop, found, choice=True)
+            yield self._question(stop, found, choice=stop.kind != "check")
 
     def _candidates(self, passage: Passage) -> list[Fact | Recall]:
         return [*self._facts(passage), *recalls(passage, self._vocabulary)]
 
-    def meaning(self, term: str, besides: str) -> Fact | None:
-        """What the notes nearby say of a term, other than the evidence `besides`."""
+    def meaning(self, term: str, besides: str) -> tuple[str, Passage] | None:
+        """The nearby sentence that says most about a term, other than the evidence `besides`."""
         key = self._vocabulary.key(plain(term))
-        about = (
-            fact
+        known = [term] if self._vocabulary.is_term(term) else []
+        about = [
+            (found.weight, sentence.markdown, passage)
             for passage in self._near
-            for fact in self._facts(passage)
-            if fact.worth >= GOOD - 1
-            and fact.evidence != besides
-            and self._vocabulary.key(plain(fact.term.text)) == key
-        )
-        return max(about, key=lambda fact: fact.worth, default=None)
+            if key[0][:4] in passage.text.casefold()
+            for sentence in sentences_in(passage.text)
+            if is_finished(sentence) and sentence.text not in besides
+            for found in key_terms(sentence.markdown, known, self._vocabulary)
+            if found.weight > 4 and self._vocabulary.key(plain(found.text)) == key
+            if footing_in(passage, self._vocabulary)(sentence) is not Footing.LOST
+        ]
+        return max(about, key=lambda said: said[0])[1:] if about else None
 
     def _facts(self, passage: Passage) -> list[Fact]:
         key = passage.id, passage.text

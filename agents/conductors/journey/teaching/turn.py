@@ -66,9 +66,8 @@ class Turn:
                 (answer, "You may have mixed it up with this:"),
                 (missed.answer, "From another angle:"),
             ):
-                if fact := examiner.meaning(term, missed.evidence):
-                    said = display.filled(fact.gapped, fact.term.text)
-                    self.say(lead, display.quoted(said), display.source([fact.passage]))
+                if found := examiner.meaning(term, missed.evidence):
+                    self.say(lead, display.quoted(found[0]), display.source([found[1]]))
         self.say("Try another.")
         return self._ask(examiner.ask(stop, passages, self.lesson.asked, choice=True) or missed)
 
