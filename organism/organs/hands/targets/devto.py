@@ -3,8 +3,10 @@
 import os
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import count
 from pathlib import Path
+from ssl import SSLContext
 from typing import Any
 
 from pydantic import Field, TypeAdapter, ValidationError
@@ -128,9 +130,8 @@ class DevTo:
             raise InputError(f"{KEY} {'is not a key' if key else 'is not set'}.", new_key)
         headers = {"api-key": key, "accept": "application/vnd.forem.api-v1+json"}
         try:
-            reply = httpx2.request(
-                method, self._url + path, json=body, headers=headers, timeout=self._timeout
-            )
+            with httpx2.Client(headers=headers, timeout=self._timeout, verify=_trust()) as client:
+                reply = client.request(method, self._url + path, json=body)
         except httpx2.HTTPError as error:
             cause = f"No reply came from {self._url} ({type(error).__name__})."
             raise BrainError(
@@ -144,6 +145,14 @@ class DevTo:
         cause = f"{self._url} answered {reply.status_code}{f': {said[1][:300]}' if said else ''}."
         mend = "Mend the article" if reply.status_code == 422 else "Wait a minute"
         raise BrainError(cause, f"{mend}, then resume.")
+
+
+@cache
+def _trust() -> SSLContext:
+    """Loading the certificates costs more than a request."""
+    import httpx2
+
+    return httpx2.create_ssl_context()
 
 
 def _fields(post: Post) -> dict[str, Any]:

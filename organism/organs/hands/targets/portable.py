@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable
+from itertools import takewhile
 from urllib.parse import quote, unquote
 
 from organism.organs.hands.protocol import Post
-from organism.text.markdown import escape, prose
+from organism.text.markdown import blocks, escape, prose
 
 _CALLOUT = re.compile(r"( *):{3,} ?(\w*)")
 _LABELS = {"note": "Note", "tip": "Tip", "warn": "Warning", "warning": "Warning"}
@@ -23,7 +24,7 @@ _FIGURE = re.compile(
 def portable(post: Post) -> str:
     """The deck and the body, with callouts as quotations and raw HTML as text."""
     deck = f"*{escape(' '.join(post.deck.split()))}*\n\n" if post.deck.strip() else ""
-    text = deck + _quote_callouts(post.body.strip("\n"), post.language)
+    text = deck + _quote_callouts(_references_last(post.body.strip("\n")), post.language)
     text = outside_code(_ANGLE, _inert, text)
     return outside_code(_SCRIPT_LINK, lambda link: f"{link[1]}#{link[2]}:", text) + "\n"
 
@@ -52,6 +53,19 @@ def readdress(text: str, post: Post, address: Callable[[str], str | None]) -> st
 def _masked(text: str) -> str:
     # Tags will be text, so a fence after one must count as code and not as part of an HTML block.
     return prose(text.replace("<", "x"))
+
+
+def _references_last(body: str) -> str:
+    """Renderers move footnotes to the end, which would leave the signature under their heading."""
+    found = blocks(body)
+    last = next((n for n in reversed(range(len(found))) if found[n].kind == "heading"), len(found))
+    notes = list(takewhile(lambda block: block.kind == "footnote", found[last + 1 :]))
+    rest = found[last + 1 + len(notes) :]
+    if not notes or not rest or any(block.depth for block in rest):
+        return body
+    lines, start, end = body.split("\n"), found[last].lines[0] - 1, notes[-1].lines[1]
+    parts = ("\n".join(part).strip("\n") for part in (lines[:start], lines[end:], lines[start:end]))
+    return "\n\n".join(filter(None, parts))
 
 
 def _inert(found: re.Match[str]) -> str:

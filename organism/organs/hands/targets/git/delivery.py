@@ -10,7 +10,6 @@ from organism.organs.hands.targets.drift import difference
 from organism.organs.hands.targets.git import generators
 from organism.organs.hands.targets.git.blog import Standing
 from organism.organs.hands.targets.git.merging import Merging
-from organism.text.markdown import escape
 from organism.text.slug import slugify
 
 
@@ -90,16 +89,15 @@ class GitTarget(Merging):
         if head != plan.start:
             self._repository.push(head, plan.branch)
         if blog.has_pull_requests:
-            closes = f"Closes #{issue}" if issue else ""
             state = "Merging changes a live post." if plan.live else "The post is a draft."
-            body = "\n\n".join(filter(None, [escape(post.description), state, closes]))
-            receipt.location = blog.github.propose(plan.branch, plan.base, title, body)
+            body = f"`{page.path}`. {state}"
+            receipt.location = blog.github.propose(plan.branch, plan.base, title, body, issue)
             receipt.memo["pull"] = receipt.location
         elif blog.options.pull_request:
             receipt.notices.append("No pull request was opened: that needs gh and GitHub.")
-        if before and before["branch"] != plan.branch:
-            if not (earlier := blog.worktree(before["branch"])).edited():
-                earlier.remove()
+        earlier = before.get("branch", plan.branch)
+        if earlier != plan.branch and not blog.worktree(earlier).edited():
+            blog.worktree(earlier).remove()
         receipt.notices.append(self._preview(plan.branch, head))
         if plan.generator == "jekyll" and "<" in post.title + post.description:
             receipt.notices.append("Check that your layouts pass the title through `| escape`.")
@@ -115,7 +113,8 @@ class GitTarget(Merging):
     def _plan(self, post: Post, previous: Receipt | None) -> _Plan:
         blog, repository = self._blog, self._repository
         memo = previous.memo if previous else {}
-        ended = previous and ("merged" in memo or blog.standing(previous).state != "open")
+        pushed_before = previous if "branch" in memo else None
+        ended = "merged" in memo or (pushed_before and blog.standing(pushed_before).state != "open")
         number = int(memo.get("round", 1)) + bool(ended)
         heads, base = blog.branches()
         # The id keeps two articles of one name apart.

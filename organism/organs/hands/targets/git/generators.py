@@ -8,6 +8,7 @@ from organism.errors import InputError
 from organism.organs.hands.protocol import Post
 from organism.organs.hands.targets.portable import outside_code, portable, readdress
 from organism.text import frontmatter
+from organism.text.markdown import blocks
 from organism.text.slug import slugify
 
 Generator = Literal["hugo", "jekyll"]
@@ -19,6 +20,7 @@ _NOT_KEPT = ("draft", "published", "lang", "kind", "path")
 _FLAGS = {"hugo": ("draft", True), "jekyll": ("published", False)}
 _BRACE = re.compile(r"\\\\|\\?\{(?=\\?[{%:])")
 _SHORTCODE = re.compile(r"(\{\{<)(.*?)(>\}\}|\Z)|(\{\{%)(.*?)(%\}\}|\Z)", re.DOTALL)
+_BAR = re.compile(r"(?<!\\)\|")
 _MORE = "<!--more-->"
 
 
@@ -66,8 +68,7 @@ def page(
         dated = re.compile(rf"{re.escape(folder)}/\d+-\d+-\d+-{re.escape(slug)}\.(md|markdown)")
         namesakes = [known] if known and known in files else sorted(filter(dated.fullmatch, files))
         path = next(iter(namesakes), known or f"{folder}/{post.date:%Y-%m-%d}-{slug}.md")
-        # Not `render_with_liquid`, which Jekyll 3 and so GitHub Pages lack.
-        body = re.sub(r"\{[{%]", lambda opener: f'{{{{ "{opener[0]}" }}}}', body)
+        body = _for_jekyll(body)
         body = readdress(body, post, lambda name: f"{{{{ '/{home}/{name}' | relative_url }}}}")
         fields = {"layout": post.fields.get("layout", "post"), **fields}
         fields |= {"image": f"/{home}/{post.cover}"} if post.cover else {}
@@ -97,6 +98,18 @@ def without_flag(text: str, generator: str) -> str:
     end = found[2] if (found := frontmatter.locate(text)) else 0
     flag = re.compile(rf"^{_FLAGS[generator][0]} *[:=].*\n", re.MULTILINE)
     return flag.sub("", text[:end]) + text[end:]
+
+
+def _for_jekyll(body: str) -> str:
+    tables = [block.lines for block in blocks(body) if block.kind == "table"]
+
+    def bar(found: re.Match[str]) -> str:
+        """To kramdown any line with a bar is a table, such as a source called "Tides | NOAA"."""
+        line = body.count("\n", 0, found.start()) + 1
+        return "|" if any(first <= line <= last for first, last in tables) else "&#124;"
+
+    # Not `render_with_liquid`, which Jekyll 3 and so GitHub Pages lack.
+    return re.sub(r"\{[{%]", lambda m: f'{{{{ "{m[0]}" }}}}', outside_code(_BAR, bar, body))
 
 
 def _for_hugo(body: str) -> str:

@@ -31,14 +31,20 @@ class GitHub:
         listed.checked(_SIGN_IN)
         return True
 
-    def propose(self, branch: str, base: str, title: str, body: str) -> str:
-        """The address of the branch's one open pull request, which now says this."""
-        words = ("--title", title[:250], "--body", body)
-        if found := self._json("pr", "list", "--head", branch, "--state", "open", "--json", "url"):
-            self._gh("pr", "edit", found[0]["url"], *words).checked()
-            return str(found[0]["url"])
-        created = self._gh("pr", "create", "--head", branch, "--base", base, *words).checked()
-        return created.text.rpartition("\n")[2]
+    def propose(self, branch: str, base: str, title: str, body: str, issue: str | None) -> str:
+        """The address of the branch's one open pull request. A body that is there is kept."""
+        listing = ("--head", branch, "--state", "open", "--json", "url,title,body")
+        found: dict[str, str] = next(iter(self._json("pr", "list", *listing)), {})
+        title, body = title[:250], found.get("body", body)
+        if issue and not re.search(rf"Closes #{issue}\b", body):
+            body += f"\n\nCloses #{issue}"
+        words = ("--title", title, "--body", body)
+        if not found:
+            created = self._gh("pr", "create", "--head", branch, "--base", base, *words).checked()
+            return created.text.rpartition("\n")[2]
+        if (title, body) != (found.get("title"), found.get("body")):
+            self._gh("pr", "edit", found["url"], *words).checked()
+        return str(found["url"])
 
     def state(self, pull: str) -> tuple[str, str]:
         """OPEN, CLOSED or MERGED, and its head commit."""

@@ -26,7 +26,8 @@ class Worktree:
         """Whether a person has changed or committed anything here, other than by a preview."""
         if not (self._mark.exists() and (self.folder / ".git").exists()):
             return False
-        status = self._git("status", "--porcelain", "--", ".", *(f":!{name}" for name in _BUILT))
+        built = (f":(exclude){name}" for name in _BUILT)
+        status = self._git("status", "--porcelain", "--", ".", *built)
         head = self._git("rev-parse", "HEAD").text
         return bool(status.code or status.text) or head != self._mark.read_text()
 
