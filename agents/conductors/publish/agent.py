@@ -59,6 +59,8 @@ def run(request: PublishRequest, ctx: ConductorContext) -> Step:
     target = request.to or ("folder" if request.folder else ctx.settings.publish.target)
     if ctx.hands.target_kind(target) != "folder" and request.folder:
         raise InputError(f"--folder does not apply to {target}.", "Use --to folder, or drop it.")
+    # Refuses a broken article or target first: broken front matter hides the task that it names.
+    ctx.hands.preview(Order(target=target, article=request.article), editions.blank())
     task = editions.open_task(ctx, request.article)
     ctx.work_on(task)
     return Next(deliver, State(request=request, task=task, target=target))

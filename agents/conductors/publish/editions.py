@@ -84,6 +84,10 @@ def edition(ctx: ConductorContext, task: str, article: Path, text: str) -> Editi
     )
 
 
+def blank() -> Edition:
+    return Edition(id="", slug="", date=_now())
+
+
 def digest(*parts: str) -> str:
     return sha256("\0".join(parts).encode(errors="replace")).hexdigest()
 

@@ -155,6 +155,8 @@ def test_bad_usage_files_no_task(desk):
     assert "linkedin" in unknown.err
     assert "shelf" in unknown.err
     assert desk.publish("--folder", "out").code == 2
+    desk.article.write_text("---\ntitle: a: b\n---\nText.")
+    assert "not valid YAML" in desk.publish().err
     desk.article.unlink()
     assert desk.publish().code == 2
     assert not desk.tasks()
