@@ -34,7 +34,7 @@ _ENTRY = re.compile(r"(`[^`]+`|\*\*[^*]+\*\*)(?::| [-–—]|(?<=:\*\*)) (.+)")
 _ONE_OF_SEVERAL = re.compile(
     r"(?:such as|like|including|e\.g\.,?|for example,?| or| and) (?:an? |the )?$"
 )
-_FIRST_OF_SEVERAL = re.compile(r",? (?:and|or) |, \S+(?: \S+)?,")
+_FIRST_OF_SEVERAL = re.compile(r",? (?:and|or) | \w+ (?:and|or) other |, \S+(?: \S+)?,")
 
 
 @dataclass(frozen=True)
@@ -78,9 +78,10 @@ def gives_away(text: str, term: str, vocabulary: Vocabulary) -> bool:
     if not words(term):
         return f"`{term}`" in text
     parts = re.sub(r"(?<=[a-z])(?=[A-Z])|<\w+>", " ", term)
+    name = term.split()[0] if term.startswith("-") else term  # A flag, without its argument.
     said = set(terms(text, vocabulary.language))
     literal = re.search(rf"(?<!\w){re.escape(term)}(?!\w)", text, re.IGNORECASE)
-    return bool(literal) or any(set(vocabulary.key(form)) <= said for form in (term, parts))
+    return bool(literal) or any(set(vocabulary.key(form)) <= said for form in (name, parts))
 
 
 def footing_in(passage: Passage, vocabulary: Vocabulary) -> Callable[[Sentence], Footing]:

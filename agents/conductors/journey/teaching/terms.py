@@ -154,6 +154,8 @@ def _distinctive(prose: str, vocabulary: Vocabulary) -> Iterator[tuple[int, int,
             run = []
         if word[0][0].isupper():
             run.append(word)
+        elif vocabulary.language == "en":  # Its cues for a definition find better terms.
+            continue
         elif len(word[0]) > 5 and is_spaced(word[0]) and vocabulary.uses(word[0]) > 2:
             yield *word.span(), 1
     if run:
@@ -177,4 +179,6 @@ def _code(text: str, vocabulary: Vocabulary) -> Iterator[Term]:
         weight -= 2 * (not construct and vocabulary.spread(code) < 2) + 3 * (
             ", " in code and "<" not in code
         )
+        # Words inside brackets are a sample of a form, and any other sample would do as well.
+        weight -= 3 * bool(re.fullmatch(r"\W+\w+(?: \w+)+\W+", code))
         yield Term(found[0], found.start(), code_kind(code), weight)
