@@ -152,10 +152,13 @@ def test_clearing_the_flag_twice_makes_one_commit_and_a_merge_twice_one_merge(bl
 def test_the_gate_asks_once_for_a_yellow_and_stops_a_red_after_the_yes(
     brain, blog, publish, answer, workspace
 ):
-    article = publish()
-    article.write_text(article.read_text() + "\n![Missing](missing.png)\n")
+    publish()
+    with (workspace / "brain.toml").open("a") as settings:
+        settings.write(
+            '[commands.slow]\nrun = "/bin/sleep 9"\ngate = true\ntimeout_seconds = 0.05\n'
+        )
     question = brain("prm", "--json").json["checkpoint"]["question"]
-    assert ("missing.png" in question, "No check has run" in question) == (True, True)
+    assert ("slow" in question, "No check has run" in question) == (True, True)
     assert answer("yes")["checkpoint"]["name"] == "merge"
     with (workspace / "brain.toml").open("a") as settings:
         settings.write('[commands.links]\nrun = "exit 1"\ngate = true\n')
