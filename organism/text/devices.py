@@ -4,17 +4,21 @@ from __future__ import annotations
 
 import re
 from functools import cache
+from html import unescape
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.rules_block import StateBlock
     from markdown_it.rules_core import StateCore
+    from markdown_it.rules_inline import StateInline
     from markdown_it.token import Token
 
 _SCHEME = re.compile(r"([^/?#:]*):")
 _FENCE = re.compile(r":{3,}(?: ?([A-Za-z][\w-]*)(.*))?")
 _ALERT = re.compile(r"\[!([A-Za-z]+)\][+-]?(?![(\[])(.*)\n?")
+_PICTURE_TAG = re.compile(r'<img src="([\w.-]{1,200})" alt="([^"<>]{0,2000})">')
+_MARK = re.compile(r"\[\^[^\s\[\]]{1,100}\]")
 _KINDS = {"tip": "tip", "hint": "tip"} | dict.fromkeys(
     ("warn", "warning", "caution", "danger"), "warn"
 )
@@ -31,11 +35,18 @@ def is_safe(address: str) -> bool:
 def parser() -> MarkdownIt:
     from markdown_it import MarkdownIt
     from mdit_py_plugins.footnote import footnote_plugin
+    from mdit_py_plugins.footnote.index import footnote_ref
+
+    def mark(state: StateInline, silent: bool) -> bool:
+        # Alone, the plugin scans to the end of the line from every `[^`, which is quadratic.
+        return bool(_MARK.match(state.src, state.pos)) and footnote_ref(state, silent)
 
     md = MarkdownIt("js-default").use(footnote_plugin, inline=False)
     md.validateLink = is_safe  # type: ignore[method-assign,assignment]
     interrupts: Any = {"alt": ["paragraph", "reference", "blockquote"]}
     md.block.ruler.before("table", "callout", _callout_line, interrupts)
+    md.inline.ruler.at("footnote_ref", mark)
+    md.inline.ruler.before("autolink", "picture_tag", _picture_tag)
     md.core.ruler.after("block", "callouts", _pair_callouts)
     md.core.ruler.after("callouts", "alerts", _alerts_and_boxes)
     md.core.ruler.before("footnote_tail", "notes_place", _mark_notes_place)
@@ -70,6 +81,19 @@ def _callout_line(state: StateBlock, line: int, _end: int, silent: bool) -> bool
     return True
 
 
+def _picture_tag(state: StateInline, silent: bool) -> bool:
+    """The one tag that is read: an author's `<img>`, as it is rewritten when its file travels."""
+    found = _PICTURE_TAG.match(state.src, state.pos, state.posMax)
+    if not found:
+        return False
+    if not silent:
+        token = state.push("image", "img", 0)
+        token.attrs, token.meta = {"src": found[1]}, {"tag": found[0]}
+        token.children = [_token("text", content=unescape(found[2]))]
+    state.pos = found.end()
+    return True
+
+
 def _pair_callouts(state: StateCore) -> None:
     """A callout that is left open ends with the list item, quote or document that holds it."""
     tokens: list[Token] = []
@@ -89,7 +113,8 @@ def _pair_callouts(state: StateCore) -> None:
 
 def _alerts_and_boxes(state: StateCore) -> None:
     """GitHub's and Obsidian's `> [!tip]`, and `- [x]`."""
-    tokens, alerts = state.tokens, []
+    tokens = state.tokens
+    alerts: list[re.Match[str] | None] = []
     for index, token in enumerate(tokens):
         if token.type == "blockquote_close" and alerts.pop():
             tokens[index] = _token("callout_close")

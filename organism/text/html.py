@@ -88,6 +88,8 @@ class Html:
         for token, following in zip(tokens, [*tokens[1:], None], strict=False):
             if token.type == "heading_open" and following:
                 token.attrSet("id", self._anchor(words(following.children or [])))
+            if following and token.type == following.type == "footnote_ref":
+                following.meta["joined"] = True
             if rule := getattr(self, f"_{token.type}", None):
                 parts.append(rule(token))
             else:
@@ -126,6 +128,7 @@ class Html:
         address = self._picture(written if is_remote(written) else unquote(written))
         figure = token.meta.get("figure")
         if not address or not is_safe(address):
+            alt = escape(token.meta.get("tag", ""), quote=False) or alt
             linked = figure and is_remote(written)
             shown = f'<a href="{escape(written)}">{alt or escape(written)}</a>' if linked else alt
             return f"<p>{shown}</p>\n" if figure and shown else shown
@@ -145,19 +148,21 @@ class Html:
                 quote = re.sub(r"\s+\S{0,30}\Z", "", quote[:_CARD_CHARACTERS]) + "…"
             described = f' aria-describedby="card:{place}"'
             card = (
-                f'<span class="card" id="card:{place}" role="tooltip" dir="auto" hidden>'
+                f'<span class="card" id="card:{place}" role="tooltip" dir="auto" hidden="">'
                 f"{quote and f'<q>{escape(quote)}</q> '}<cite>{escape(source.title)}</cite></span>"
             )
         link = f'<a href="#fn:{number}" id="ref:{place}"{described}>{number}</a>'
-        return f'<span class="mark"><sup>{link}</sup>{card}</span>'
+        comma = "," if token.meta.get("joined") else ""
+        return f'<span class="mark"><sup>{comma}{link}</sup>{card}</span>'
 
     def _footnote_open(self, token: Token) -> str:
         source = token.meta["source"]
         return f'<li id="fn:{token.meta["id"] + 1}">' + (f"<p>{_name(source)}" if source else "")
 
     def _footnote_anchor(self, token: Token) -> str:
+        again = f"<sup>{token.meta['subId'] + 1}</sup>" if token.meta["subId"] else ""
         # U+FE0E keeps a phone from drawing the arrow as an emoji.
-        return f' <a class="back" href="#ref:{_place(token)}">↩\ufe0e</a>'
+        return f' <a class="back" href="#ref:{_place(token)}">↩\ufe0e{again}</a>'
 
     def _footnote_close(self, token: Token) -> str:
         if not (source := token.meta["source"]):

@@ -13,6 +13,8 @@ _BLOCK_END = re.compile(
 )
 # MDX runs braces as code, and from version 2 reads Markdown inside tags too.
 _ENTITIES = {ord(character): f"&#{ord(character)};" for character in "{}\\`*_[]~|$"}
+# GitHub's dialect would take the entities that follow these for part of an address.
+_STARTS_LINK = re.compile(r":(?=//)|(?<=www)\.|@", re.IGNORECASE)
 
 
 def to_mdx(html: str) -> str:
@@ -46,7 +48,7 @@ def _attribute(found: re.Match[str]) -> str:
 
 
 def _text(text: str, in_code: bool) -> str:
-    text = text.translate(_ENTITIES)
+    text = _STARTS_LINK.sub(lambda found: f"&#{ord(found[0])};", text.translate(_ENTITIES))
     if not in_code:
         return text.replace("\n", " ")
     # JSX folds line breaks and turns tabs into spaces, even when they are written as entities.

@@ -1,5 +1,6 @@
 import asyncio
 import html
+import json
 import re
 import sys
 from datetime import UTC, datetime
@@ -163,3 +164,17 @@ def test_problems_are_found_without_starting_the_server(blog, opened, workspace)
     assert (blog.calls, workspace.exists()) == ([], False)
     with pytest.raises(InputError, match="env"):
         opened(env={"KEY": "abc"})
+
+
+def test_publish_resumes_after_a_lost_reply(blog, brain, workspace):
+    workspace.mkdir()
+    table = [f"{name} = {json.dumps(value)}" for name, value in blog.settings.items()]
+    (workspace / "brain.toml").write_text("\n".join(["[targets.blog]", 'kind = "mcp"', *table]))
+    article = workspace / "tides.md"
+    article.write_text("# Tides\n\nThe moon pulls the sea.\n")
+    blog.fail("create_draft", "after")
+    failed = brain("publish", article, "--to", "blog", "--accept-yellow", "--json")
+    assert failed.code == 1
+    assert brain("resume", failed.json["run"]).code == 0
+    assert blog.posts["tides"]["body"] == "<p>The moon pulls the sea.</p>\n"
+    assert (len(blog.posts), blog.unstaged) == (1, [])

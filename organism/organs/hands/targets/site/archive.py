@@ -18,6 +18,7 @@ from organism.text.slug import slugify
 
 FORMAT = 1
 _PICTURE = re.compile(r"\w[\w.-]*\.(png|jpe?g|gif|webp|svg|avif)", re.IGNORECASE)
+_LANGUAGE = re.compile(r"[A-Za-z]{2,8}(?:[-_][A-Za-z0-9]{1,8})*")
 _MOST_BYTES = 50_000_000
 
 
@@ -35,6 +36,7 @@ class Entry(Record):
     slug: str = Field("", exclude=True)
     """The name of its folder."""
     title: str
+    headline: bool = True
     deck: str = ""
     description: str = ""
     author: str = ""
@@ -84,9 +86,10 @@ def entry_for(post: Post, entries: list[Entry]) -> Entry:
     date = post.date if post.date.tzinfo else post.date.replace(tzinfo=UTC)
     author = post.fields.get("author")
     entry = Entry(
-        **post.model_dump(exclude={"slug", "date", "fields", "pictures"}),
+        **post.model_dump(exclude={"slug", "date", "fields", "language", "pictures"}),
         slug=earlier.slug if earlier else next(slug for slug in slugs if slug not in taken),
         author=author if isinstance(author, str) else "",
+        language=post.language.replace("_", "-") if _LANGUAGE.fullmatch(post.language) else "und",
         date=earlier.date if earlier else date,
         updated=earlier.updated if earlier else date,
         pictures={

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 from uuid import NAMESPACE_URL, uuid5
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from organism.organs.hands.targets.options import Options
 from organism.organs.hands.targets.site.archive import Entry
@@ -26,8 +26,15 @@ class SiteOptions(Options):
     folder: str = Field("site", min_length=1)
     title: str = Field("Writing", min_length=1)
     description: str = ""
-    url: str | None = Field(None, pattern=r"^https?://[^\s/?#]+(/[^\s?#]*)?$")
+    url: str = ""
     author: str = ""
+
+    @field_validator("url")
+    @classmethod
+    def _is_an_address(cls, url: str) -> str:
+        if url and not re.fullmatch(r"https?://[^\s/?#@]+(/[^\s?#]*)?", url):
+            raise ValueError("give the whole address, such as https://example.org/blog")
+        return url
 
 
 def folder_of(entry: Entry) -> str:
