@@ -48,7 +48,7 @@ class Cargo:
             order.model_dump(mode="json"),
             text,
             {address: sha256(content).hexdigest() for address, content in pictures.items()},
-            command.run if command else settings.targets.get(order.target),
+            command.model_dump() if command else settings.targets.get(order.target),
         ]
         digest = sha256(json.dumps(bound, sort_keys=True, default=str).encode()).hexdigest()
         return cls(order, text, pictures, digest)

@@ -34,7 +34,7 @@ main(sys.argv[2:])
 def resumes_cleanly(brain, author, workspace):
     assert brain("runs", "--json").json["runs"][0]["status"] == "interrupted"
     done = brain("resume", "--json").json
-    assert (done["status"], done["verdict"]) == ("done", "GREEN")
+    assert (done["status"], done["verdict"]) == ("done", "YELLOW")  # The script writes no deck.
     assert list(workspace.glob("mind/*/*")) == [Path(done["task"])]
     assert list(workspace.glob("articles/*")) == [Path(done["article"])]
     finished = [json.dumps(body) for body in author.finished]
