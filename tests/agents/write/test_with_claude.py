@@ -12,7 +12,7 @@ from tests.servers.anthropic import KEY, Reply
 
 def test_it_writes_a_cited_article_and_reports_the_cost(write, author, workspace):
     done = write("--auto")
-    assert (done.code, done.json["verdict"]) == (0, "GREEN")
+    assert (done.code, done.json["verdict"]) == (0, "YELLOW")  # The script writes no deck.
     assert Path(done.json["article"]).name == "two-kinds-of-tide.md"
     assert done.json["usage"]["calls"] == len(author.finished)
     assert not any(KEY.encode() in p.read_bytes() for p in workspace.rglob("*") if p.is_file())
