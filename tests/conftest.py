@@ -29,7 +29,7 @@ class Outcome:
 def _no_live_services(monkeypatch, tmp_path_factory):
     """No test inherits a key, a server's address or a workspace from the developer."""
     for name in list(os.environ):
-        if name.startswith(("ANTHROPIC_", "GEMINI_", "GOOGLE_", "BRAIN_")):
+        if name.startswith(("ANTHROPIC_", "GEMINI_", "GOOGLE_", "DEVTO_", "BRAIN_")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("BRAIN_WORKSPACE", str(tmp_path_factory.mktemp("home") / "brain"))
     monkeypatch.setenv("BRAIN_EMBEDDER", "none")
