@@ -25,7 +25,8 @@ STRONG = 6.5
 # Praise, opinion and pointers to other pages state nothing that a learner could use.
 _IDLE = re.compile(
     r"(?i)\b(?:good|best|great|nice|ideal|strongest|powerful|capable|compelling|easy|familiar"
-    r"|(?:is|are) important|inspired by|we could"
+    r"|(?:is|are) important|inspired by|we could|(?:project|file|folder|directory) (?:called|named)"
+    r"|^see"
     r"|(?:we|I)(?:['’]d)? recommend|check(?:ing)? out|ha(?:s|ve) moved|yet|formerly|please"
     r"|many (?:more|helper|useful)|at the moment|currently|it['’]s possible|originates)\b|://|@\w+\."
 )
@@ -174,7 +175,8 @@ def _entries(passage: Passage, vocabulary: Vocabulary) -> Iterator[Fact]:
     named = [(unstressed(name)[0].rstrip(":"), meaning, row) for name, meaning, row in rows]
     worked = any(map(standalone.shows_an_exhibit, sentences_in(passage.text)))
     for name, meaning, row in named:
-        if worked and row.kind == "item" and vocabulary.spread(name) < 3:
+        made_up = worked or re.fullmatch(r"`(?:[A-Z][a-z]+)+`", name)
+        if made_up and row.kind == "item" and vocabulary.spread(name) < 3:
             continue
         code = CODE.fullmatch(name)
         if code and (is_file_or_value(code[2]) or len(name) > 42 or "`" in code[2]):

@@ -105,7 +105,10 @@ def _claims(passage: Passage, vocabulary: Vocabulary) -> Iterator[Recall]:
             continue
         if _NO_CLAIM.search(claim.text) or is_idle(f"{claim.text} {support}"):
             continue
-        if footing(claim) is Footing.FREE:
+        # What follows must take the claim up, and not just stand beside it.
+        shared = set(vocabulary.key(claim.text)) & set(vocabulary.key(support))
+        parallel = claim.text.split()[:2] == support.split()[:2]
+        if footing(claim) is Footing.FREE and len(shared) > 1 and not parallel:
             yield Recall(
                 f"“{unstressed(claim.markdown)[0]}” How do your notes explain or develop this?",
                 " ".join(sentence.markdown for sentence in rest),
