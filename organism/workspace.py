@@ -23,6 +23,9 @@ _STARTER_SETTINGS = """\
 # context_tokens = 200000
 """
 
+_MADE_OF = ("agents", "extensions", "profiles", "few-shot", "personas", "prompts")
+_WRITES = ("mind", "articles", "illustrations", "published", "site", "outbox", ".brain")
+
 # State, and everything in a task's folder that quotes the notes.
 _IGNORED = ("/.brain/", "/mind/*/*/*", "!/mind/*/*/task.md", "__pycache__/")
 
@@ -80,16 +83,7 @@ class Workspace:
     @property
     def own_folders(self) -> tuple[Path, ...]:
         """What the organism writes or is made of. Never notes, so it cannot cite itself."""
-        others: tuple[str, ...] = (
-            "agents",
-            "profiles",
-            "few-shot",
-            "personas",
-            "prompts",
-            ".brain",
-        )
-        others += ("extensions", "site", "outbox")
-        return (self.mind, self.articles, *(self.root / name for name in others))
+        return tuple(self.root / name for name in (*_MADE_OF, *_WRITES))
 
     @cached_property
     def settings(self) -> "Settings":

@@ -13,10 +13,11 @@ def build(name: str, workspace: Workspace) -> str:
             cause = f"The command {name} failed with exit {finished.code}.\n{finished.output}"
             raise BrainError(f"{cause.rstrip()}\n", "Mend that, then build again.")
         return finished.output
-    if name != "site":
+    table = settings.targets.get(name, {})
+    if table.get("kind", name) != "site":
         raise InputError(
             f"There is no build named {name!r}.", "Add it to [commands] in brain.toml."
         )
     from organism.organs.hands.targets.site import rebuild
 
-    return rebuild(settings.targets.get("site", {}), workspace.root)
+    return rebuild(table, workspace.root, name)
