@@ -32,6 +32,8 @@ _BEFORE: dict[StepName, StepName] = {
 
 def follow(talk: Talk, said: str) -> Action:
     """Words that work everywhere come first, then the step's own, then free text."""
+    if talk.place.lesson:
+        talk.refresh()
     word = choosing.key(said)
     if command := _COMMANDS.get(word):
         # Where the answer itself is `skip` or `review`, it is an answer.
