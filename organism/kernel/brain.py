@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from organism.kernel.journal import Journal, Listener
     from organism.kernel.model.service import Model
     from organism.kernel.verbs import Verbs
+    from organism.organs.mind.runs import Run
 
 Op = TypeVar("Op", bound=Opinion)
 D = TypeVar("D", bound=Decision)
@@ -115,13 +116,30 @@ class Brain:
         """Go on with a run, or with the latest unfinished one. A child resumes its parents."""
         from organism.kernel.runner import Runner
 
-        # Looked up through the view, so that a mistaken resume creates no store.
+        record = self._outermost(run)
+        self.validate(record.agent)
+        return Runner(self, record.id).advance(replace(reply, model=self._mode), revive=True)
+
+    def cancel(self, run: str) -> bool:
+        """Stop a run, its children and the parents that wait for it. False if it had finished.
+
+        A run that is going on stops at its next event. It ends `blocked`, and only `resume`
+        goes on with it. From another thread, call this on a Brain of that thread's own.
+        """
+        from organism.kernel import cancelling
+
+        if self.views.mind.store.find(run).status not in ("running", "parked"):
+            return False
+        return cancelling.request(self.organs.mind.store, self._outermost(run))
+
+    def _outermost(self, run: str | None) -> "Run":
+        """The run, or the farthest parent that waits for it."""
+        # Looked up through the view, so that a mistaken id creates no store.
         stored = self.views.mind.store
         record = stored.find(run) if run else stored.latest_unfinished()
         while record.parent and stored.awaits(parent := stored.get(record.parent), record):
             record = parent
-        self.validate(record.agent)
-        return Runner(self, record.id).advance(replace(reply, model=self._mode))
+        return record
 
     def model(self, journal: "Journal | None") -> "Model":
         from organism.kernel.model.service import Model

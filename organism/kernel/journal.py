@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from pydantic import BaseModel
 
 from organism.kernel import autonomy, loader
+from organism.kernel.cancelling import Cancelled
 from organism.kernel.contract import Checkpoint, Decision
 from organism.kernel.model.usage import Usage
 from organism.organs.mind.events import Event
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 Listener = Callable[[Event], None]
 M = TypeVar("M", bound=BaseModel)
+# The other events record what has already happened, which a cancellation must not hide.
+_STOPPING_POINTS = ("status", "chunk", "tool_call", "consult", "review")
 
 
 class Journal:
@@ -35,8 +38,14 @@ class Journal:
         self.run = run
 
     def emit(self, kind: str, data: dict[str, Any]) -> None:
+        if kind in _STOPPING_POINTS:
+            self.stop_if_cancelled()
         event = self._store.append(self.run.id, self.run.stage, kind, data)
         self._brain.listener(event)
+
+    def stop_if_cancelled(self) -> None:
+        if self._store.cancelled(self.run.id):
+            raise Cancelled
 
     def artifact(self, path: Path, destination: str | None) -> None:
         content = path.read_bytes()
@@ -44,6 +53,7 @@ class Journal:
         self.emit("artifact", {**facts, "file": self._mind.refer(path), "destination": destination})
 
     def get(self, key: str) -> str | None:
+        self.stop_if_cancelled()  # Every model call and fetch is looked up before it is made.
         return self._store.kept_call(self.run.id, key)
 
     def put(self, key: str, reply: str, usage: Usage) -> None:

@@ -6,7 +6,7 @@ from inspect import signature
 from typing import TYPE_CHECKING, Any, get_type_hints
 
 from organism.errors import BrainError, InputError, RuleError
-from organism.kernel import answers, autonomy, graph, loader, pauses
+from organism.kernel import answers, autonomy, cancelling, graph, loader, pauses
 from organism.kernel.answers import Reply
 from organism.kernel.context import ConductorContext
 from organism.kernel.contract import Answer, Checkpoint, Decision
@@ -26,32 +26,50 @@ class Runner:
         self._journal = Journal(brain, self._store.get(run))
         self._agent = brain.registry.agent(self._journal.run.agent)
 
-    def advance(self, reply: Reply | None = None) -> Decision:
+    def advance(self, reply: Reply | None = None, *, revive: bool = False) -> Decision:
+        """Only with `revive` does a cancelled run go on."""
         journal = self._journal
         with self._store.hold(journal.run.id):
-            journal.run = self._store.get(journal.run.id)  # as the last holder left it
-            if journal.run.status == "done":
-                answers.match(None, reply or Reply())  # A late answer must not seem to count.
-                return journal.decision()
-            # After a pause the stage runs again as it was, so its hand-off is not tried again.
-            was_blocked = journal.run.status == "blocked" and not journal.run.pause
-            if reply and journal.run.pause:
-                if self._declines(reply):
-                    return self._end(self._so_far(status="blocked", message=pauses.DECLINED))
-            elif reply and journal.run.child:
-                # The reply is the child's. A bad one must be refused before anything changes.
-                answers.match(self._child_checkpoint(), reply)
-            elif reply:
-                self._take(reply)
-            self._reopen(reply)
+            # One transaction: a refused reply changes nothing, and no cancellation slips between.
+            with self._store.together():
+                if revive:
+                    cancelling.withdraw(self._store, journal.run.id)
+                journal.run = self._store.get(journal.run.id)  # as the last holder left it
+                # After a pause the stage runs again as it was, so its hand-off is not tried again.
+                was_blocked = journal.run.status == "blocked" and not journal.run.pause
+                if stop := self._admit(reply):
+                    return stop
             try:
                 return self._drive(reply, was_blocked)
+            except cancelling.Cancelled:
+                return self._end(self._cancelled())
             except (Exception, SystemExit) as error:
                 return self._fail(error)
+
+    def _admit(self, reply: Reply | None) -> Decision | None:
+        """Take the reply and reopen the run, or say why it does not go on."""
+        journal = self._journal
+        if journal.run.status == "done":
+            answers.match(None, reply or Reply())  # A late answer must not seem to count.
+            return journal.decision()
+        if self._store.cancelled(journal.run.id):
+            ended = journal.run.status == "blocked"
+            return journal.decision() if ended else self._end(self._cancelled())
+        if reply and journal.run.pause:
+            if self._declines(reply):
+                return self._end(self._so_far(status="blocked", message=pauses.DECLINED))
+        elif reply and journal.run.child:
+            # The reply is the child's. A bad one must be refused before anything changes.
+            answers.match(self._child_checkpoint(), reply)
+        elif reply:
+            self._take(reply)
+        self._reopen(reply)
+        return None
 
     def _drive(self, reply: Reply | None, was_blocked: bool) -> Decision:
         journal = self._journal
         while True:
+            journal.stop_if_cancelled()
             if stop := self._settle_checkpoint() or self._settle_child(reply, was_blocked):
                 return self._end(stop)
             reply, was_blocked = None, False
@@ -223,13 +241,21 @@ class Runner:
         clean = {"message": "", "checkpoint": None, "error": None}
         return self._journal.decision().model_copy(update=clean | changes)
 
+    def _cancelled(self) -> Decision:
+        return self._so_far(status="blocked", message=cancelling.message(self._journal.run.id))
+
     def _end(self, decision: Decision) -> Decision:
         journal = self._journal
-        decision.run, decision.usage = journal.run.id, journal.usage()
         if decision.status == "failed" and not decision._cause:
             decision.error = decision.error or decision.message
             decision._cause = BrainError(decision.error)
         with self._store.together():
+            if decision.status == "done":
+                self._store.set_cancelled(journal.run.id, False)  # It came too late.
+            elif self._store.cancelled(journal.run.id):
+                decision = self._cancelled()
+                cancelling.settle(self._store, journal.run.id)
+            decision.run, decision.usage = journal.run.id, journal.usage()
             journal.update(status=decision.status, decision=journal.dump(decision))
             if decision.status == "failed":
                 journal.emit("error", {"message": decision.error})
@@ -245,5 +271,5 @@ class Runner:
         decision._cause = cause
         # On a full disk even the failure cannot be stored. The run still resumes.
         with suppress(BrainError):
-            self._end(decision)
+            return self._end(decision)
         return decision

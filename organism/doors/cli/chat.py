@@ -51,7 +51,8 @@ def chat(invocation: Invocation, thread: str | None, *, offer_last: bool) -> int
 def _turn(brain: Brain, progress: Progress, thread: str | None, said: str | None) -> Decision:
     known = brain.views.mind.thread(thread) if thread and said is None else None
     with output.aside():
-        if known and known.run:  # A turn that was cut off has kept its answer and its model calls.
+        # A turn that was cut off has kept its answer and its model calls.
+        if known and known.run and not brain.views.mind.store.cancelled(known.run):
             decision = brain.resume(known.run, Reply())
         else:
             decision = brain.start(brain.request("journey", thread=thread, say=said))

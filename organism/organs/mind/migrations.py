@@ -69,4 +69,9 @@ def cards(db: sqlite3.Connection) -> None:
     db.execute("CREATE TABLE cards_checked (id INTEGER PRIMARY KEY, stamp TEXT)")
 
 
-MIGRATIONS: list[Migration] = [runs_calls_and_events, threads, cards]
+def cancellations(db: sqlite3.Connection) -> None:
+    # Apart from `runs`, whose holder saves its row whole and would overwrite the mark.
+    db.execute("CREATE TABLE cancelled (run TEXT PRIMARY KEY) WITHOUT ROWID")
+
+
+MIGRATIONS: list[Migration] = [runs_calls_and_events, threads, cards, cancellations]

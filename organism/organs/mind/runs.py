@@ -83,6 +83,14 @@ class RunStore:
                 self.save(replace(found, status="blocked", decision=json.dumps(decision)))
                 self.append(run, found.stage, "done", {"status": "blocked", "message": why})
 
+    def cancelled(self, run: str) -> bool:
+        """Whether the run was told to stop, and has not been resumed since."""
+        return bool(self._sql("SELECT 1 FROM cancelled WHERE run = ?", run))
+
+    def set_cancelled(self, run: str, cancelled: bool) -> None:
+        mark, unmark = "REPLACE INTO cancelled VALUES (?)", "DELETE FROM cancelled WHERE run = ?"
+        self._sql(mark if cancelled else unmark, run)
+
     def save(self, run: Run) -> None:
         self._put("REPLACE", run)
 

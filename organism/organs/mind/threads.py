@@ -61,7 +61,10 @@ class ThreadStore:
             if thread.run and thread.run != run:
                 if self._runs.is_held(thread.run):
                     return None
-                self._runs.abandon(thread.run, f"A later turn, run {run}, took its place.")
+                if self._runs.cancelled(thread.run):
+                    self._state.sql("UPDATE threads SET pending = NULL WHERE id = ?", id)
+                else:
+                    self._runs.abandon(thread.run, f"A later turn, run {run}, took its place.")
             query = "UPDATE threads SET run = ?, pending = coalesce(?, pending) WHERE id = ?"
             self._state.sql(query, run, said, id)
             return self.get(id)

@@ -1,0 +1,47 @@
+"""Stop a run from outside. The request is stored, and whoever holds the run acts on it."""
+
+from dataclasses import replace
+
+from organism.organs.mind.runs import Run, RunStore
+
+_UNFINISHED = ("running", "parked")
+
+
+class Cancelled(BaseException):
+    """Unwinds a stage as Ctrl-C would, past an agent's own `except Exception`."""
+
+
+def request(store: RunStore, run: Run) -> bool:
+    """Cancel the run and those under it. False if it had already finished."""
+    with store.together():
+        line = _line(store, store.get(run.id))
+        for each in reversed(line):
+            store.set_cancelled(each.id, True)
+            if each.status == "parked" or not store.is_held(each.id):
+                store.abandon(each.id, message(each.id))
+    return bool(line)
+
+
+def settle(store: RunStore, run: str) -> None:
+    """End what a cancelled holder has handed off to and will now not drive."""
+    if child := store.get(run).child:
+        request(store, store.get(child))
+
+
+def withdraw(store: RunStore, run: str | None) -> None:
+    """Put a cancelled run and those under it back as a crash would have left them."""
+    while run and store.cancelled(run):
+        found = store.get(run)
+        store.set_cancelled(run, False)
+        store.save(replace(found, status="running"))
+        run = found.child
+
+
+def message(run: str) -> str:
+    return f"Cancelled. Nothing is lost: `brain resume {run}` goes on with it."
+
+
+def _line(store: RunStore, run: Run) -> list[Run]:
+    if run.status not in _UNFINISHED:
+        return []
+    return [run, *(_line(store, store.get(run.child)) if run.child else [])]
