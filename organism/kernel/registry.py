@@ -72,10 +72,15 @@ class Registry:
     """Entries that could not be read. They are left out, and the other verbs still work."""
 
     @classmethod
-    def load(cls, workspace: Workspace) -> "Registry":
+    def built_in(cls) -> "Registry":
         registry = cls()
         home = Path(organism.__path__[-1])
         registry._read(home / "bin" / "registry.toml", home, "organism")
+        return registry
+
+    @classmethod
+    def load(cls, workspace: Workspace) -> "Registry":
+        registry = cls.built_in()
         if workspace.registry_file.exists():
             package = f"{WORKSPACE_PACKAGE}{crc32(bytes(workspace.root)):08x}"
             registry._read(workspace.registry_file, workspace.root, package)

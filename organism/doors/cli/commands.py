@@ -119,6 +119,22 @@ def graph(
     return 0
 
 
+def install(
+    invocation: Invocation,
+    folder: Annotated[
+        Path | None, Option("--dir", metavar="DIR", help="A project's folder. By default, home")
+    ] = None,
+    remove: Annotated[bool, Option("--remove", help="Remove what was installed there")] = False,
+    tables: Annotated[
+        bool,
+        Option("--write-agents-surface", help="Regenerate the verb tables instead"),
+    ] = False,
+) -> int:
+    from organism.doors.cli.install import run
+
+    return run(invocation, folder, remove=remove, tables=tables)
+
+
 def _fields(run: RunSummary) -> dict[str, object]:
     return {"run": run.id, **run.model_dump(exclude={"id"})}
 

@@ -21,6 +21,7 @@ COMMANDS = {
     "resume": "Go on from a checkpoint or a crash",
     "check": "Validate the registry and the consult graph",
     "graph": "Draw the consult graph",
+    "install": "Install the skills for Claude Code and Codex",
 }
 FLAGS = {
     "--workspace": "Use this workspace, and no other",

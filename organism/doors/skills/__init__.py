@@ -1,0 +1,1 @@
+"""The verbs as Agent Skills, for Claude Code and Codex."""
