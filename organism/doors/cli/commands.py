@@ -135,6 +135,22 @@ def install(
     return run(invocation, folder, remove=remove, tables=tables)
 
 
+def mcp(invocation: Invocation) -> int:
+    from organism.doors.mcp.server import serve
+    from organism.doors.worker import Worker
+
+    serve(Worker(invocation.workspace, "mcp", "none" if invocation.no_model else None))
+    return 0
+
+
+def acp(invocation: Invocation) -> int:
+    from organism.doors.acp.server import serve
+    from organism.doors.worker import Worker
+
+    serve(Worker(invocation.workspace, "acp", "none" if invocation.no_model else None))
+    return 0
+
+
 def _fields(run: RunSummary) -> dict[str, object]:
     return {"run": run.id, **run.model_dump(exclude={"id"})}
 

@@ -4,6 +4,7 @@
 """
 
 import os
+import shlex
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -22,6 +23,8 @@ COMMANDS = {
     "check": "Validate the registry and the consult graph",
     "graph": "Draw the consult graph",
     "install": "Install the skills for Claude Code and Codex",
+    "mcp": "Serve every verb as a tool to an assistant (MCP, on stdio)",
+    "acp": "Serve the journey to an editor (ACP, on stdio)",
 }
 FLAGS = {
     "--workspace": "Use this workspace, and no other",
@@ -86,6 +89,8 @@ def _dispatch(args: list[str], flags: list[str]) -> int:
     known = [*registry.agents, *registry.compositions, *(p.agent for p in registry.problems)]
     if word not in known:
         hint = did_you_mean(word, [*known, *COMMANDS])
+        if " " in word.strip():
+            hint = f"For plain words, use: brain route {shlex.quote(word)}"
         raise InputError(f"`{word}` is not a command.", hint or "`brain --help` lists them.")
 
     from organism.doors.cli.verbs import run_verb

@@ -1,0 +1,1 @@
+"""The Agent Client Protocol door: the journey in an editor, over stdio."""

@@ -1,0 +1,73 @@
+"""The questions that only a person may answer, as forms that the client shows them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from mcp.types import ElicitRequestFormParams, ElicitResult
+
+from organism.errors import InputError
+from organism.kernel import autonomy
+from organism.kernel.answers import Reply
+from organism.kernel.brain import Brain
+from organism.kernel.contract import Checkpoint, Decision, Result
+
+ORIGIN = "mcp:elicitation"
+
+
+@dataclass(frozen=True)
+class Question:
+    checkpoint: Checkpoint
+    run: str
+    thread: str | None = None
+    """Set when the journey relays the question: its answer is then the thread's next turn."""
+    turns: int = 0
+
+    def form(self) -> ElicitRequestFormParams:
+        asked = self.checkpoint
+        field: dict[str, Any] = {"type": "string", "title": "Your answer"}
+        if asked.options:
+            field["enum"] = asked.options
+        return ElicitRequestFormParams(
+            message=f"{asked.question}\n\nFile: {asked.file}" if asked.file else asked.question,
+            requested_schema={
+                "type": "object",
+                "properties": {"answer": field},
+                "required": ["answer"],
+            },
+        )
+
+    def answer_in(self, response: object) -> str | None:
+        """None if the person dismissed the form, or the client sent what it did not offer."""
+        if not isinstance(response, ElicitResult) or response.action != "accept":
+            return None
+        text, options = (response.content or {}).get("answer"), self.checkpoint.options
+        return text if isinstance(text, str) and (text in options or not options) else None
+
+    def settle(self, brain: Brain, text: str) -> Decision:
+        if self.thread is None:
+            return brain.resume(self.run, Reply(text, ORIGIN, self.checkpoint.id))
+        if _turns(brain, self.thread) != self.turns:
+            cause = "The conversation moved on while the person was being asked."
+            raise InputError(cause, "Their answer was not used. Send an empty prompt to go on.")
+        decision: Decision = brain.start(brain.request("journey", thread=self.thread, say=text))
+        return decision
+
+
+def in_result(brain: Brain, result: Result) -> Question | None:
+    if not isinstance(result, Decision):
+        return None
+    if result.checkpoint:
+        return Question(result.checkpoint, result.run) if for_a_person(result.checkpoint) else None
+    asks, thread = getattr(result, "asks", None), getattr(result, "thread", None)
+    if isinstance(asks, Checkpoint) and isinstance(thread, str) and for_a_person(asks):
+        return Question(asks, result.run, thread, _turns(brain, thread))
+    return None
+
+
+def for_a_person(checkpoint: Checkpoint) -> bool:
+    return checkpoint.name != "compose" and autonomy.needs_a_person(checkpoint.name)
+
+
+def _turns(brain: Brain, thread: str) -> int:
+    found = brain.organs.mind.thread(thread)
+    return found.turns if found else 0
