@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from organism.disk.files import read_text as read_text
+    from organism.doors.python import Organism as Organism
     from organism.errors import BrainError as BrainError
     from organism.errors import InputError as InputError
     from organism.errors import ModelError as ModelError
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from organism.kernel.model.prompt import Prompt as Prompt
     from organism.kernel.model.prompt import Tool as Tool
     from organism.kernel.model.prompt import render as render
+    from organism.kernel.model.scripted import ScriptedModel as ScriptedModel
     from organism.kernel.steps import Ask as Ask
     from organism.kernel.steps import HandOff as HandOff
     from organism.kernel.steps import Next as Next
@@ -53,6 +55,8 @@ if TYPE_CHECKING:
     from organism.organs.mind.protocol import Profile as Profile
     from organism.organs.mind.protocol import ProfileRules as ProfileRules
     from organism.organs.mind.protocol import Question as Question
+    from organism.organs.mind.protocol import RunSummary as RunSummary
+    from organism.organs.mind.protocol import Task as Task
     from organism.organs.senses.protocol import Hit as Hit
     from organism.organs.senses.protocol import Page as Page
     from organism.organs.senses.protocol import Senses as Senses
@@ -61,19 +65,22 @@ if TYPE_CHECKING:
 
 _EXPORTS = {
     "disk.files": "read_text",
+    "doors.python": "Organism",
     "errors": "BrainError InputError ModelError RuleError",
     "kernel.context": "ConductorContext FacultyContext",
     "kernel.contract": (
         "Answer Checkpoint Decision Flag Internal Opinion Positional Request UserPath"
     ),
     "kernel.model.prompt": "Prompt Tool render",
+    "kernel.model.scripted": "ScriptedModel",
     "kernel.steps": "Ask HandOff Next Relay Step",
     "order": "Order",
     "organs.hands.protocol": "Drift Edition Hands Post Receipt Target",
     "organs.heart.protocol": "Heart Reason",
     "organs.memory.protocol": "Memory MemoryView Passage",
     "organs.mind.protocol": (
-        "Card Example KeptSource Mind MindView Persona Profile ProfileRules Question"
+        "Card Example KeptSource Mind MindView Persona Profile ProfileRules Question "
+        "RunSummary Task"
     ),
     "organs.senses.protocol": "Hit Page Senses Unread",
     "record": "Record",

@@ -21,6 +21,7 @@ from organism.workspace import Workspace
 if TYPE_CHECKING:
     from organism.kernel.answers import Reply
     from organism.kernel.journal import Journal, Listener
+    from organism.kernel.model.exchange import Backend
     from organism.kernel.model.service import Model
     from organism.kernel.verbs import Verbs
     from organism.organs.mind.runs import Run
@@ -41,11 +42,13 @@ class Brain:
         model: str | None = None,
         listener: "Listener" = lambda event: None,
         door: Door = "command",
+        backend: "Backend | None" = None,
     ) -> None:
         self.workspace = workspace
         self.registry = registry or Registry.load(workspace)
         self.listener = listener
         self._door = door
+        self._backend = backend
         self.organs = Body(workspace, self.registry, readonly=False)
         self.views = Body(workspace, self.registry, readonly=True)
         self._mode = _chosen_mode(model)
@@ -152,6 +155,7 @@ class Brain:
             unguarded=guard.suspended,
             account=journal.account if journal else None,
             folder=journal.compose_folder if journal else None,
+            backend=self._backend,
         )
 
     def _agent_for(self, request: Request[Any], tier: str) -> Agent:

@@ -1,5 +1,6 @@
 """The `ctx` that an agent's code receives: all that it may reach, checked on each use."""
 
+import shlex
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -10,12 +11,15 @@ from typing import TYPE_CHECKING, TypeVar, cast
 from organism.errors import BrainError
 from organism.kernel import graph, guard, loader
 from organism.kernel.body import View
-from organism.kernel.contract import Answer, Decision, Opinion, Request
+from organism.kernel.contract import Answer, Checkpoint, Decision, Opinion, Request
 from organism.kernel.registry import Agent
 from organism.record import Record
 from organism.text.analysis import language
 
 if TYPE_CHECKING:
+    from numpy import float32
+    from numpy.typing import NDArray
+
     from organism.kernel.brain import Brain
     from organism.kernel.gate import Gate
     from organism.kernel.journal import Journal
@@ -59,11 +63,15 @@ class _Context:
 
         None if there is no embedder at hand that suits the language.
         """
+        vectors = self.embed([text, *others]) if others else None
+        return None if vectors is None else [float(cosine) for cosine in vectors[1:] @ vectors[0]]
+
+    def embed(self, texts: Sequence[str], code: str | None = None) -> "NDArray[float32] | None":
+        """A unit vector for each text, or None as for `similarities`. `code` is their language."""
         with guard.suspended(), suppress(BrainError):
             embedder = self._brain.views.embedder
-            if others and embedder and embedder.suits(language(" ".join([text, *others]))):
-                vectors = embedder.queries([text, *others])
-                return [float(cosine) for cosine in vectors[1:] @ vectors[0]]
+            if embedder and embedder.suits(code or language(" ".join(texts))):
+                return embedder.queries(texts)
         return None
 
     def _senses(self) -> "Senses":
@@ -126,6 +134,11 @@ class ConductorContext(_Context):
     def run(self) -> str:
         """The run's id: the same after a resume, so it can make an effect idempotent."""
         return self._journal.run.id
+
+    @property
+    def auto(self) -> bool:
+        """Whether the run was started or resumed with `--auto`."""
+        return self._journal.run.auto
 
     @property
     def by_person(self) -> bool:
@@ -193,6 +206,21 @@ class ConductorContext(_Context):
         if not isinstance(decision, kind):
             raise TypeError(f"no hand-off that ends in a {kind.__name__} led to this stage")
         return decision
+
+    def question(self, run: str) -> Checkpoint | None:
+        """The checkpoint at which another run is parked, to show to a person."""
+        from organism.kernel.journal import Journal
+
+        self._permit("mind")
+        return Journal(self._brain, self._brain.organs.mind.store.find(run)).checkpoint()
+
+    def command(self, *words: str) -> str:
+        """A `brain` command to show, which names the workspace only if it would not be found."""
+        workspace = self._brain.workspace
+        found = self.remote or workspace == workspace.find()
+        return shlex.join(
+            ["brain", *words, *([] if found else ["--workspace", f"{workspace.root}"])]
+        )
 
     def work_on(self, task: str) -> None:
         """Tie the run to a task, whose `Autonomy:` header then governs its checkpoints."""

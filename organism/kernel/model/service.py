@@ -36,10 +36,11 @@ class Model:
         unguarded: Callable[[], AbstractContextManager[None]] = nullcontext,
         account: Account | None = None,
         folder: Path | None = None,
+        backend: Backend | None = None,
     ) -> None:
         """Only a run can park, so only a run gives its `account` and a `folder` for the host."""
         self.off = mode == "none"
-        self._backend: Backend = Claude(settings.timeout_seconds)
+        self._backend: Backend = backend or Claude(settings.timeout_seconds)
         self._window = Window(settings)
         self._hosted = mode == "host"
         self._host = Host(folder, calls, emit, unguarded) if self._hosted and folder else None

@@ -1,0 +1,74 @@
+from typing import Literal
+
+from pydantic import Field
+
+from organism import Decision, Record, Request, UserPath
+
+
+class Ranked(Record):
+    """A task in `mind/draft/`."""
+
+    id: str
+    title: str
+    type: str
+    size: str
+    priority: str
+    autonomy: str
+    passages: int = 0
+    """How many of the nearest passages bear on it. Zero if the notes do not cover it."""
+    notes: list[str] = []
+    """The notes that hold them."""
+    obstacle: str | None = None
+    """Why it is not started."""
+
+
+class Worked(Record):
+    """A task that this run handed to `write`."""
+
+    id: str
+    title: str
+    run: str
+    status: Literal["done", "parked", "blocked", "failed"]
+    file: UserPath | None = None
+    """The article or, for research, research.md."""
+    verdict: Literal["GREEN", "YELLOW", "RED"] | None = None
+    reason: str = ""
+    """Why it was blocked or failed."""
+
+
+class Waiting(Record):
+    """A task whose run goes no further without a person."""
+
+    id: str
+    title: str
+    run: str
+    checkpoint: str | None = None
+    """None for a run that failed or was cut off."""
+    question: str
+    options: list[str] = []
+    file: UserPath | None = None
+    command: str
+    """What to type, with the first option as the answer."""
+
+
+class FeatureDecision(Decision):
+    task: UserPath | None = None
+    """The folder of the task that it proposed, or last worked on."""
+    backlog: list[Ranked] = []
+    """What is still to be started, best first."""
+    worked: list[Worked] = []
+    questions: list[Waiting] = []
+
+    def favourable(self) -> bool:
+        bad = any(each.status == "failed" or each.verdict == "RED" for each in self.worked)
+        return self.status == "done" and not bad
+
+    def cautious(self) -> bool:
+        yellow = any(each.verdict == "YELLOW" for each in self.worked)
+        return self.status == "done" and (yellow or bool(self.questions))
+
+
+class FeatureRequest(Request[FeatureDecision]):
+    task: str | None = Field(default=None, description="Take this task, not the best one")
+    limit: int = Field(default=20, ge=1, description="The most tasks to start under --auto")
+    dry_run: bool = Field(default=False, description="Show the ranking, and start nothing")
