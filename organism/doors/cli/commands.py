@@ -151,6 +151,27 @@ def acp(invocation: Invocation) -> int:
     return 0
 
 
+def new(
+    invocation: Invocation,
+    tier: Annotated[Literal["faculty", "conductor"], Argument(help="A faculty only reads")],
+    name: Annotated[str, Argument(metavar="NAME", help="Its command, such as word-count")],
+    summary: Annotated[str, Option(metavar="TEXT", help="What it does, in a line")] = "",
+    example: Annotated[
+        list[str] | None, Option(metavar="TEXT", help="Words that should route to it; repeatable")
+    ] = None,
+) -> int:
+    from organism.doors.scaffold.new import add_agent
+
+    made = add_agent(invocation.workspace, tier, name, summary, example or [])
+    registry = invocation.workspace.registry_file
+    if made.kept:
+        output.notice(f"{registry} is now UTF-8. Its earlier form is kept in {made.kept}")
+    data = {"name": name, "tier": tier, "path": str(made.folder), "registry": str(registry)}
+    text = f"Made {made.folder}, and added {name} to {registry}\nIts AGENTS.md says how to run it."
+    invocation.show(data | {"files": [str(file) for file in made.files]}, text)
+    return 0
+
+
 def _fields(run: RunSummary) -> dict[str, object]:
     return {"run": run.id, **run.model_dump(exclude={"id"})}
 

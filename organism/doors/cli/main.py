@@ -22,6 +22,7 @@ COMMANDS = {
     "resume": "Go on from a checkpoint or a crash",
     "check": "Validate the registry and the consult graph",
     "graph": "Draw the consult graph",
+    "new": "Add a working faculty or conductor of your own",
     "install": "Install the skills for Claude Code and Codex",
     "mcp": "Serve every verb as a tool to an assistant (MCP, on stdio)",
     "acp": "Serve the journey to an editor (ACP, on stdio)",

@@ -1,0 +1,1 @@
+"""`brain new`: a working agent, made from the templates beside this file."""
