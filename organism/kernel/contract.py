@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Generic, Literal, Protocol, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, Literal, Protocol, Self, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -133,6 +133,10 @@ class Decision(Result):
 
     def favourable(self) -> bool:
         return self.status == "done"
+
+    def with_child(self, child: Result) -> Self:
+        """What to report when a hand-off parks or fails, given what the child knows so far."""
+        return self
 
 
 R = TypeVar("R", bound=Result, covariant=True)

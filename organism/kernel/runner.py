@@ -154,6 +154,8 @@ class Runner:
             return self._so_far(status="blocked", message=decision.message)
         if decision.status in ("done", "blocked") or not self._journal.awaited():
             return None
+        so_far = self._journal.decision().with_child(decision)
+        self._journal.update(decision=self._journal.dump(so_far))
         if decision._cause:
             raise decision._cause
         return self._so_far(status="parked", checkpoint=decision.checkpoint)

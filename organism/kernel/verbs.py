@@ -1,12 +1,12 @@
 """Agents and compositions alike, as the verbs that a door or `route` offers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from copy import copy
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, create_model
 
-from organism.kernel import arguments, loader
+from organism.kernel import arguments, graph, loader
 from organism.kernel.arguments import Argument
 from organism.kernel.contract import Internal, Request
 from organism.kernel.registry import Registry, Tier
@@ -75,6 +75,36 @@ class Verbs:
         }
         title = f"{name.title().replace('-', '').replace('_', '')}Arguments"
         return create_model(title, __config__=ConfigDict(extra="forbid"), **fields)
+
+    def holders(self, name: str, organ: str) -> set[str]:
+        """The agents that hold the organ, among the verb's own and all that it may hand off to."""
+        agents, reached = self._registry.agents, [self.get(name).agent]
+        for each in reached:
+            further = graph.reach(self._registry, agents[each], "hands_off")
+            reached += [other for other in further if other in agents and other not in reached]
+        return {each for each in reached if organ in agents[each].organs}
+
+    def words(self, name: str, values: Mapping[str, Any]) -> list[str]:
+        """The command-line words for these values, which go by the names in `arguments`."""
+        plain: list[str] = []
+        flags: list[str] = []
+        for argument in self.arguments(name):
+            value, flag = values.get(argument.name), argument.spelling
+            for each in value if isinstance(value, list) else [value]:
+                if each is None or each is False:
+                    continue
+                if not flag.startswith("-"):
+                    plain.append(str(each))
+                else:
+                    flags += [flag] if argument.kind == "switch" else [flag, str(each)]
+        # Text that opens with a dash must never be read as a flag.
+        dashed = any(word.startswith("-") for word in plain)
+        return [*flags, "--", *plain] if dashed else [*plain, *flags]
+
+    def values(self, name: str, args: Sequence[str]) -> dict[str, Any]:
+        """The reverse of `words`. Nothing is validated, and no path is looked at."""
+        fields = self.request_type(name).model_fields
+        return {fields[key].alias or key: each for key, each in self._values(name, args).items()}
 
     def _values(self, name: str, args: Sequence[str]) -> dict[str, Any]:
         parameters = [*arguments.parameters(name, self.request_type(name))]

@@ -1,0 +1,38 @@
+import shlex
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from organism import Internal, Opinion, Positional, Request
+
+
+class IntentOpinion(Opinion):
+    verb: str | None = None
+    args: list[str] = []
+    """Command-line words. An article may stand by its name, which `route` looks up."""
+    confidence: float = 0
+    """From 0 to 1. It orders guesses, and is no probability."""
+    runner_up: str | None = None
+    toss_up: bool = False
+    """The runner-up is about as likely."""
+    suggestion: str | None = None
+    """The verb that the first word seems to be a typo for."""
+    method: Literal["embedding", "words", "model"] = "words"
+    notices: list[str] = []
+
+    def favourable(self) -> bool:
+        return self.verb is not None
+
+    def show(self) -> str:
+        lines = [shlex.join(["brain", self.verb, *self.args]) if self.verb else "No verb fits."]
+        lines += [f"Or perhaps `{self.runner_up}`."] * self.toss_up
+        lines += [f"Did you mean `{self.suggestion}`?"] * bool(self.suggestion)
+        return "\n".join([*lines, *self.notices])
+
+
+class IntentRequest(Request[IntentOpinion]):
+    text: Annotated[str, Positional] = Field(
+        max_length=2000, pattern=r"\S", description="What you want, in plain words"
+    )
+    verb: Annotated[str | None, Internal] = None
+    """The verb is settled, and only its arguments are wanted."""

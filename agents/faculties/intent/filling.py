@@ -1,0 +1,138 @@
+"""A verb's arguments from a sentence, by rules that go by each argument's kind and name."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from organism import FacultyContext
+from organism.text.analysis import words
+
+from . import mentions
+
+_CONSENT = {"accept", "approve", "confirm", "force", "overwrite", "yes"}
+# Other ways to say an argument's name, or one of its choices.
+_SAID_AS = {
+    "web": r"(?:the|with) (?:web|internet)(?! \w{5})|online|web (?:research|sources|search)",
+    "due": r"due|overdue",
+    "topics": r"topics|subjects",
+    "public": r"(?<!not )(?:as|are|them) public",
+    "list_folders": r"(?:which|what|list) (?:\w+ ){0,2}folders",
+    "forget": r"forget|remove|unindex|drop|erase|delete|stop \w+ing",
+    "post": r"linked ?in|social|(?<!blog )post",
+    "article": r"article|blog post|essay",
+    "site": r"(?:web ?)?site",
+    "devto": r"dev\.?to",
+    "linkedin": r"linked ?in",
+    "git": r"git(?:hub)?|pull request|pr",
+}
+_INSTRUCTIONS = re.compile(
+    r"\b(?:keep|make) it [^.;]+|\b(?:in |under |about |around )?\d+[ -](?:words?|paragraphs?)\b"
+    r"|\bfor (?:beginners|experts|kids|children)\b|\bin an? \w+ tone\b",
+    re.IGNORECASE,
+)
+
+
+def is_consent(name: str) -> bool:
+    """Whether the argument answers a question in advance, which no guess may do."""
+    return bool(_CONSENT & {*name.split("_")})
+
+
+def fill(ctx: FacultyContext, verb: str, text: str) -> dict[str, Any]:
+    arguments = {each.name: each for each in ctx.verbs.arguments(verb) if not is_consent(each.name)}
+    places = [each for each in arguments.values() if not each.spelling.startswith("-")]
+    main = places[0] if places else arguments.get("say")
+    takes_file = bool(main and main.kind == "path")
+    values: dict[str, Any] = {}
+
+    text = " ".join(text.split())
+    slots = [each for each in arguments.values() if each.kind == "path"]
+    found = mentions.paths(text, loosely=takes_file) if slots else []
+    rest = mentions.without(text, found)
+    # A flag that the sentence names comes first, then the positional argument.
+    slots.sort(key=lambda each: (not _takes_path(each.name, rest), each is not main))
+    for path in found:
+        fitting = [e for e in slots if e.name != "forget" or _says("forget", rest)]
+        if "folder" in arguments and main and not main.many:
+            is_file = bool(re.search(r"\.\w+$", path))
+            fitting = [each for each in fitting if (each.name == "folder") != is_file]
+        if slot := next((e for e in fitting if e.many or e.name not in values), None):
+            values[slot.name] = [*values.get(slot.name, []), path] if slot.many else path
+
+    if "instructions" in arguments and (wishes := _INSTRUCTIONS.findall(rest)):
+        values["instructions"] = "; ".join(wishes)
+        rest = mentions.without(rest, wishes)
+    subject = mentions.subject(rest, _orders(ctx, verb))
+    # What the piece is about must not set a flag: "an article on the post office" is no post.
+    frame = (
+        rest.replace(subject, " ") if f" {subject}" in rest and _is_topic(rest, subject) else rest
+    )
+    for name, argument in arguments.items():
+        if argument is main or name in values:
+            continue
+        if value := _flag(ctx, name, argument.kind, [] if takes_file else argument.choices, frame):
+            values[name] = value
+    if "folder" in values and "to" in arguments:
+        values["to"] = "folder"
+
+    if not main or main.name in values or main.many and takes_file:
+        return values
+    if main.choices or "brain.toml" in main.help:
+        subject = _first(main.choices or ctx.settings.commands, rest) or ""
+    elif main.kind == "number":
+        subject = next(iter(re.findall(r"\d+(?:\.\d+)?", rest)), "")
+    elif main.name == "question":
+        subject = mentions.question(text)
+    elif main.name in ("text", "idea") and not mentions.quoted(rest) and ": " not in rest:
+        subject = mentions.idea(rest, _orders(ctx, verb))
+    elif takes_file:
+        subject = mentions.piece(rest)
+    if subject and not values.keys() & {"topics", "subtopics"}:
+        values[main.name] = subject
+    return values
+
+
+def _flag(ctx: FacultyContext, name: str, kind: str, choices: list[str], text: str) -> Any:
+    label = re.escape(name.replace("_", " "))
+    if kind == "switch":
+        return _says(name, text) and not re.search(rf"\b(?:no|not|without|don't)\b.*{label}", text)
+    if name == "to":
+        named = _first([*ctx.settings.targets, "linkedin", "devto", "git", "site"], text)
+        return named or (ctx.settings.publish.target if _says("blog", text) else None)
+    if name == "until":
+        return next((each for each in choices if _says(f"until the {each}", text)), None)
+    if choices:
+        # The last is what is wanted of the others: "turn my article into a post".
+        wanted = re.split(r"\binto\b", text)[-1]
+        return _first(choices, wanted)
+    patterns = {
+        "k": r"\b(?:top|best|first) (\d+)",
+        "profile": r"\b(?:in|with|using|against) (?:the|my) (?!own|usual)([\w-]+) (?:voice|profile)",
+        "subtopics": r"\bsub-?topics (?:\w+ ){0,3}?(?:of|in|under|for) ([^?.]+)",
+    }
+    general = rf"\b{label}(?: of)? #?(\d+)" if kind == "number" else rf'\b{label}:? "([^"]+)"'
+    found = re.search(patterns.get(name, general), text, re.IGNORECASE)
+    return found[1] if found and kind != "path" else None
+
+
+def _is_topic(text: str, subject: str) -> bool:
+    return bool(re.search(rf"""(?:\b(?:about|on|regarding) |["“']){re.escape(subject)}""", text))
+
+
+def _takes_path(name: str, text: str) -> bool:
+    return name != "from" and _says(name, text)
+
+
+def _says(name: str, text: str) -> bool:
+    pattern = _SAID_AS.get(name, re.escape(name.replace("_", " ")))
+    return bool(re.search(rf"(?<![\w-])(?:{pattern})\b", text, re.IGNORECASE))
+
+
+def _first(names: Iterable[str], text: str) -> str | None:
+    return next((name for name in names if _says(name, text)), None)
+
+
+def _orders(ctx: FacultyContext, name: str) -> set[str]:
+    """The words that its examples open with, which ask for the verb and are no part of a subject."""
+    verb = ctx.verbs.get(name)
+    openings = (each.lower().split()[:1] for each in (verb.summary, *verb.examples))
+    return {*words(name), *(word for opening in openings for word in opening)} - {"how", "why"}
