@@ -22,8 +22,7 @@ def call(brain: Brain, tool: str, arguments: dict[str, Any], thread: str) -> Res
         return _resume(brain, _checked(Resume, arguments))
     if tool == "run_agent":
         turn = _checked(RunAgent, arguments)
-        request = brain.request("journey", thread=turn.thread or thread, say=turn.prompt)
-        return brain.start(request, by_person=False)
+        tool, arguments = "journey", {"thread": turn.thread or thread, "say": turn.prompt}
     fields, form = dict(arguments), brain.verbs.form(tool)
     acts = brain.verbs.get(tool).tier == "conductor"
     auto = acts and _checked(Auto, {"auto": fields.pop("auto", False)}).auto

@@ -61,9 +61,12 @@ class ThreadStore:
             if thread.run and thread.run != run:
                 if self._runs.is_held(thread.run):
                     return None
-                if self._runs.cancelled(thread.run):
+                cancelled = self._runs.cancelled(thread.run)
+                # Replayed by a person's turn, a model's words would count as the person's.
+                promoted = self._runs.get(run).by_person > self._runs.get(thread.run).by_person
+                if cancelled or promoted:
                     self._state.sql("UPDATE threads SET pending = NULL WHERE id = ?", id)
-                else:
+                if not cancelled:
                     self._runs.abandon(thread.run, f"A later turn, run {run}, took its place.")
             query = "UPDATE threads SET run = ?, pending = coalesce(?, pending) WHERE id = ?"
             self._state.sql(query, run, said, id)
