@@ -80,6 +80,20 @@ def test_the_wheel_validates_its_organism_outside_the_checkout(site, tmp_path):
     assert result.stdout
 
 
+def test_the_wheel_installs_skills_whose_bodies_it_holds(site, tmp_path):
+    libraries = [entry for entry in sys.path if entry.endswith("-packages")]
+    subprocess.run(
+        [sys.executable, "-S", "-m", "organism", "install"],
+        cwd=tmp_path,
+        env={"HOME": str(tmp_path), "PYTHONPATH": os.pathsep.join([str(site), *libraries])},
+        check=True,
+    )
+    skills = site / "organism" / "skills"
+    assert files_under(skills) == files_under(ROOT / "skills")
+    wrapper = (tmp_path / ".claude/skills/write/SKILL.md").read_text()
+    assert str(skills / "write" / "write.md") in wrapper
+
+
 def test_pins_are_exact_and_hold_no_addresses():
     assert [line for line in pins() if not re.fullmatch(r"[\w.-]+==[\w.]+( ; [^/@]+)?", line)] == []
     assert "://" not in (ROOT / "constraints.txt").read_text()

@@ -1,0 +1,83 @@
+"""The skills that ship, and the pages that derive from the registry."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+from skills_ref import validate
+
+from organism.doors.skills import pages, surface
+from organism.doors.skills.catalogue import Catalogue
+from organism.errors import InputError
+from organism.kernel.registry import Registry
+
+ROOT = Path(__file__).parents[2]
+PAGES = sorted((ROOT / "skills").rglob("*.md"))
+
+
+@pytest.fixture(scope="module")
+def skills():
+    catalogue = Catalogue.of(Registry.built_in())
+    assert catalogue.left_out == []
+    return catalogue.skills
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    shutil.copytree(ROOT / "skills", tmp_path / "skills")
+    shutil.copy(ROOT / "AGENTS.md", tmp_path)
+    return tmp_path
+
+
+def test_the_tables_and_wrappers_agree_with_the_registry(skills):
+    drifted = surface.drifted(surface.of_checkout(ROOT, skills))
+    assert drifted == [], "Run `brain install --write-agents-surface`."
+
+
+def test_every_verb_has_a_valid_skill_under_its_own_name():
+    registry = Registry.built_in()
+    folders = [each for each in (ROOT / "skills").iterdir() if each.is_dir()]
+    assert {each.name for each in folders} == {*registry.agents, *registry.compositions, "brain"}
+    assert [problem for folder in folders for problem in validate(folder)] == []
+
+
+def test_every_link_in_a_skill_leads_somewhere():
+    links = [
+        page.parent / to for page in PAGES for to in re.findall(r"\]\((.+?)\)", page.read_text())
+    ]
+    assert links
+    assert [link for link in links if not link.exists()] == []
+
+
+def test_every_command_and_flag_in_a_written_body_exists(brain):
+    for body in filter(pages.is_written, (ROOT / "skills").glob("*/*.md")):
+        text = body.read_text()
+        verbs = {shlex.split(line)[1] for line in re.findall(r"(?m)^brain .*", text)}
+        helps = [brain(verb, "--help") for verb in verbs or ["runs"]]
+        assert {each.code for each in helps} == {0}, body
+        known = set(re.findall(r"--[a-z-]+", "".join(each.out for each in helps)))
+        assert set(re.findall(r"--[a-z][a-z-]*", text)) <= known, body
+
+
+def test_regenerating_mends_drift_and_keeps_what_was_written(skills, checkout):
+    surface.write(surface.of_checkout(checkout, skills))
+    before = {file: file.read_text() for file in checkout.rglob("*.md")}
+    page, wrapper = checkout / "AGENTS.md", checkout / "skills/write/SKILL.md"
+    page.write_text(before[page].replace("| `/write` |", "| `/wrote` |"))
+    wrapper.write_text("edited")
+    shutil.copytree(checkout / "skills/ask", checkout / "skills/gone")
+
+    changed = surface.write(surface.of_checkout(checkout, skills))
+
+    assert {page, wrapper} < set(changed)
+    assert {file: file.read_text() for file in checkout.rglob("*.md")} == before
+    assert not (checkout / "skills/gone").exists()
+
+
+def test_a_page_whose_markers_do_not_pair_is_refused(skills, tmp_path):
+    page = tmp_path / "AGENTS.md"
+    page.write_text(f"{surface.BEGIN}\n\nMy own words.\n")
+    with pytest.raises(InputError, match="do not pair up"):
+        surface.of_page(page, skills)
