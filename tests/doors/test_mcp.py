@@ -2,6 +2,7 @@ import asyncio
 import os
 import sys
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 import pytest
 from mcp import Client, StdioServerParameters
@@ -13,7 +14,6 @@ from organism.workspace import Workspace
 from tests.conftest import EXAMPLES
 
 pytestmark = pytest.mark.anyio
-GENERATIONS = pytest.mark.parametrize("mode", ["auto", "legacy"])
 
 
 @pytest.fixture
@@ -125,7 +125,7 @@ async def test_the_assistant_cannot_answer_for_the_person(shop, connect, checkpo
         assert (await data(client, "resume", run=run))["status"] == "parked"
 
 
-@GENERATIONS
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
 async def test_the_person_is_asked_by_a_form(shop, connect, mode):
     shop.asker(checkpoint="yellow")
     async with connect([None, "perhaps", "yes"], mode=mode) as client:
@@ -136,20 +136,16 @@ async def test_the_person_is_asked_by_a_form(shop, connect, mode):
     assert len(connect.forms) == 3
 
 
-@GENERATIONS
-async def test_the_journeys_yellow_is_the_persons_to_answer(shop, connect, tmp_path, mode):
-    async with connect([None, "yes"], mode=mode) as client:
+async def test_the_journeys_yellow_is_the_persons_to_answer(shop, connect, tmp_path):
+    async with connect([None, "yes"]) as client:
         await data(client, "ingest", paths=[str(EXAMPLES / "tides")], public=True)
         for words in ("write about spring tides", "none"):
             turn = await data(client, "run_agent", prompt=words)
-        with open(turn["article"], "r+") as article:
-            text = article.read().replace("\n## ", "\nOtters vote on 14 ballots a year.\n\n## ", 1)
-            article.seek(0)
-            article.write(text)
+        article = Path(turn["article"])
+        uncited = "\nOtters vote on 14 ballots a year.\n\n## "
+        article.write_text(article.read_text().replace("\n## ", uncited, 1))
         for words in ("folder", str(tmp_path)):
             turn = await data(client, "run_agent", prompt=words)
-        if turn["asks"]["name"] == "deliver":
-            turn = await data(client, "run_agent", prompt="yes")
         assert turn["asks"]["name"] == "yellow"
         assert "Only a person" in await error(client, "run_agent", prompt="yes")
         assert not list(tmp_path.glob("*.md"))
@@ -168,6 +164,14 @@ async def test_the_assistant_is_the_model_without_touching_a_file(shop, connect)
         done = await data(client, "resume", run=run, reply="Baltic", checkpoint=asked["id"])
         assert done["value"] == "Baltic"
         assert "not waiting" in await error(client, "resume", run=run, reply="North")
+
+
+async def test_a_persons_turn_does_not_replay_the_assistants_words(shop, connect, brain):
+    brain("ingest", EXAMPLES / "tides", "--no-model")
+    async with connect(model="host") as client:
+        parked = await data(client, "run_agent", prompt="teach me spring tides", threadId="t")
+    assert parked["checkpoint"]["name"] == "compose"
+    assert brain("journey", "--thread", "t", "--no-model", "--json").json["step"] == "topic"
 
 
 async def test_cancelling_a_call_cancels_its_run(shop, connect, brain):

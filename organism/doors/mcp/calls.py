@@ -22,7 +22,9 @@ def call(brain: Brain, tool: str, arguments: dict[str, Any], thread: str) -> Res
         return _resume(brain, _checked(Resume, arguments))
     if tool == "run_agent":
         turn = _checked(RunAgent, arguments)
-        tool, arguments = "journey", {"thread": turn.thread or thread, "say": turn.prompt}
+        request = brain.request("journey", thread=turn.thread or thread, say=turn.prompt)
+        decision: Decision = brain.start(request, by_person=False)
+        return decision
     fields, form = dict(arguments), brain.verbs.form(tool)
     acts = brain.verbs.get(tool).tier == "conductor"
     auto = acts and _checked(Auto, {"auto": fields.pop("auto", False)}).auto

@@ -39,7 +39,7 @@ def of(result: Result) -> CallToolResult:
 def _next_step(asked: Checkpoint, run: str) -> str:
     resume = f'call `resume` with run "{run}", checkpoint "{asked.id}" and'
     if asked.prompt:
-        return f"You are the model. Answer this prompt, but write no file: {resume} your `reply`."
+        return f"Answer the prompt. Instead of writing the file it names, {resume} that `reply`."
     if for_a_person(asked):
         return _only_a_person(run)
     choices = f" ({', '.join(asked.options)})" if asked.options else ""

@@ -118,7 +118,7 @@ def _reporter(ctx: Context) -> Watcher:
 
     async def report(event: Event) -> None:
         nonlocal written
-        message = describe(event) if event.type not in ("done", "error") else ""
+        message = describe(event) if event.type in ("status", "tool_call", "review") else ""
         if event.type == "chunk":
             before, written = written, written + len(event.data["text"])
             if before // _CHARACTERS_BETWEEN_REPORTS != written // _CHARACTERS_BETWEEN_REPORTS:

@@ -69,6 +69,7 @@ def offered(brain: Brain) -> list[Tool]:
 def _tool(brain: Brain, verb: Verb) -> Tool:
     schema = _schema(brain.verbs.form(verb.name))
     if verb.tier == "conductor":
+        schema["properties"].pop("accept_yellow", None)  # It counts only from a person.
         schema["properties"] |= _schema(Auto)["properties"]
     return Tool(
         name=verb.name,
