@@ -1,20 +1,68 @@
+"""Follow the pages on agents from top to bottom, saving their files and typing their commands."""
+
+import os
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
-PAGE = Path(__file__).parents[2] / "docs" / "agents.md"
+import pytest
+
+from organism.kernel.extensions import FUNCTIONS
+
+ROOT = Path(__file__).parents[2]
+BLOCK = re.compile(r"^(?:(Save as|Add to) `(\S+)`:\n\n)?```(\w+)\n(.*?)^```", re.M | re.S)
 
 
-def test_the_agents_in_the_manual_do_what_it_shows(brain, workspace):
-    page = PAGE.read_text("utf-8")
-    for name, text in re.findall(r"^`(\S+)`\n\n```\w+\n(.*?)^```", page, re.M | re.S):
-        (workspace / name).parent.mkdir(parents=True, exist_ok=True)
-        (workspace / name).write_text(text)
-    session = page.partition("```console\n")[2].partition("```")[0]
-    codes = []
-    for turn in session.split("$ brain ")[1:]:
-        command, _, shown = turn.partition("\n")
-        ran = brain(*shlex.split(command))
-        assert shown in ran.out
-        codes.append(ran.code)
-    assert codes == [0, 0, 0, 3, 0]
+@pytest.fixture
+def follow(brain, monkeypatch, tmp_path):
+    def type_in(command):
+        word, *rest = shlex.split(command)
+        if word == "cd":
+            monkeypatch.chdir(rest[0])
+            return 0, ""
+        if word == "brain":
+            ran = brain(*rest)
+            return ran.code, ran.out + ran.err
+        command = re.sub("^python", lambda _: shlex.quote(sys.executable), command)
+        ran = subprocess.run(command, shell=True, capture_output=True, text=True)
+        return ran.returncode, ran.stdout + ran.stderr
+
+    def page(name):
+        codes = []
+        for how, file, language, text in BLOCK.findall((ROOT / "docs" / name).read_text("utf-8")):
+            if file:
+                Path(file).parent.mkdir(parents=True, exist_ok=True)
+                with Path(file).open("w" if how == "Save as" else "a", encoding="utf-8") as saved:
+                    saved.write(text)
+            elif language == "python":
+                exec(text, {})
+            else:
+                for turn in re.split(r"(?m)^\$ ", text)[1:]:
+                    command, _, shown = turn.partition("\n")
+                    code, out = type_in(command)
+                    assert shown.strip() in out, command
+                    codes.append((command, code))
+        return [(command.split()[1], code) for command, code in codes if code]
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PYTHONPATH", str(ROOT), prepend=os.pathsep)
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    return page
+
+
+def test_the_tutorial_does_what_it_shows(follow, monkeypatch):
+    monkeypatch.delenv("BRAIN_WORKSPACE")
+    assert follow("tutorial.md") == [("risk", 1), ("changelog", 3)]
+
+
+def test_the_reference_does_what_it_shows(follow, monkeypatch, tmp_path):
+    monkeypatch.setenv("BRAIN_WORKSPACE", str(tmp_path))
+    assert follow("agents.md") == [("jot", 3), ("pitch", 1)]
+    assert len(list(tmp_path.glob("mind/draft/jot-*"))) == 2
+
+
+def test_the_reference_names_every_kind_of_extension():
+    page = (ROOT / "docs" / "agents.md").read_text("utf-8")
+    assert [kind for kind, name in FUNCTIONS.items() if f"| `{kind}` | `{name}(" not in page] == []
