@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -129,6 +130,13 @@ def test_a_new_faculty_gets_a_skill_that_runs_without_brain_on_the_path(brain, h
         capture_output=True,
     )
     assert json.loads(done.stdout)["words"] == 2
+
+
+def test_a_checkout_with_its_own_environment_is_run_by_its_launcher(brain, home, monkeypatch):
+    checkout = Path(__file__).parents[2].resolve()
+    monkeypatch.setattr(sys, "prefix", str(checkout / ".venv"))
+    brain("install")
+    assert str(checkout / "bin/brain") in (home / ".claude/skills/write/SKILL.md").read_text()
 
 
 def test_a_taken_name_gets_a_prefix_and_a_broken_agent_a_notice(brain, workspace):
