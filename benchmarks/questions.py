@@ -19,7 +19,8 @@ from organism.organs.memory.organ import MemoryOrgan
 from organism.workspace import Workspace
 
 
-def questions(memory: MemoryOrgan) -> Iterator[Question]:
+def lessons(memory: MemoryOrgan) -> Iterator[list[Question]]:
+    """The questions of each subtopic, which are none where it gives no lesson."""
     for topic in memory.topics():
         everything = memory.passages(topic.name)
         for subtopic in memory.subtopics(topic.name):
@@ -27,13 +28,15 @@ def questions(memory: MemoryOrgan) -> Iterator[Question]:
             plan, _ = parts.split(passages, Examiner(everything, passages).worth)
             stop = Stop(kind="part", topic=topic.name, subtopic=subtopic.name)
             asked: list[str] = []
+            lesson = []
             for at, pieces in enumerate(plan):
                 part = [piece.passage for piece in pieces]
                 if question := Examiner(everything, part).ask(
                     stop, part, asked, choice=at % 2 == 0
                 ):
                     asked += marks(question)
-                    yield question
+                    lesson.append(question)
+            yield lesson
 
 
 def main() -> None:
@@ -45,8 +48,10 @@ def main() -> None:
     with TemporaryDirectory() as home:
         memory = MemoryOrgan(Workspace(Path(home)), readonly=False)
         memory.ingest([given.notes.resolve()])
-        every = list(questions(memory))
+        taught = list(lessons(memory))
         memory.close()
+    every = [question for lesson in taught for question in lesson]
+    print(f"{sum(map(bool, taught))} of {len(taught)} subtopics give a lesson")
     print(f"{len(every)} questions: {dict(Counter(question.kind for question in every))}")
     for question in random.Random(given.seed).sample(every, min(given.count, len(every))):
         options = f" [{' / '.join(question.options)}]" if question.options else ""

@@ -16,6 +16,7 @@ from .teaching.material import Material
 from .teaching.questions import Examiner
 from .teaching.state import Lesson, Said, Stop
 from .teaching.turn import CHANGED, Turn
+from .teaching.vocabulary import lookalikes
 
 __all__ = ["Lesson", "Said", "answer", "back", "begin", "current", "is_answer", "review", "skip"]
 
@@ -38,7 +39,10 @@ def begin(
     composed = not ctx.model.off
     plan, partial = parts.split(passages, examiner.worth, composed=composed, studied=studied)
     if not plan:
-        return Said(f"Your notes on “{name}” have too little prose to ask about.", [], None)
+        lack = "too little prose to ask about"
+        if not composed:
+            lack = "nothing that I can turn into a fair question without a model"
+        return Said(f"Your notes on “{name}” have {lack}.", [], None)
     stops = []
     for pieces in plan:
         heart = max(pieces, key=lambda piece: piece.worth).passage
@@ -89,9 +93,14 @@ def answer(ctx: ConductorContext, lesson: Lesson, text: str, voice: str) -> Said
     if replies.gives_up(text):
         turn.rate("again")
         return _missed(turn, question, text, "Then let us look at it.")
+    topic = turn.material.passages(question.topic)
     grade = ctx.consult(
         MasteryRequest(
-            question=question.text, reference=question.answer, answer=text, options=question.options
+            question=question.text,
+            reference=question.answer,
+            answer=text,
+            options=question.options,
+            terms=[] if question.kind == "open" else lookalikes(question.answer, topic),
         )
     )
     # By rule the feedback only repeats the reference, which a miss shows anyway.

@@ -125,6 +125,33 @@ def test_a_wrong_option_is_met_with_what_it_really_means(learner):
     assert "Neap tides occur around the first and last quarters" in mixed
 
 
+def study(learner, notes, text):
+    (notes / "salts.md").write_text(f"# Salts\n\n{text}\n")
+    learner.brain.organs.memory.ingest()
+    learner.begin("Salts")
+
+
+NITRATE = "A *nitrate* is a salt that feeds the algae of an estuary after heavy rain."
+
+
+@pytest.mark.parametrize(("said", "passes"), [("nitrtae", True), ("nitrite", False)])
+def test_another_word_of_the_notes_is_no_typo(learner, notes, said, passes):
+    study(learner, notes, f"{NITRATE} Some nitrite too.")
+    gap = learner.question.model_copy(update={"kind": "cloze", "options": []})
+    learner.said.lesson.stop.question = gap
+    assert learner.answer(said).startswith("Correct" if passes else "That is not right")
+
+
+def test_a_part_with_one_fact_is_retried_on_a_neighbour(learner, notes):
+    more = "Brine sinks below the outflow of a river because salt makes water more dense."
+    study(learner, notes, f"{NITRATE}\n\n## Layers\n\n{more}")
+    now = learner.said.lesson
+    now.stops = now.stops[:1]
+    assert len(now.stop.spans) == 1
+    assert more in learner.wrong()
+    assert learner.question.evidence == more
+
+
 def test_a_turn_run_twice_says_the_same_and_rates_once(learner):
     learner.begin()
     ctx, now = learner.ctx(), learner.said.lesson

@@ -146,3 +146,62 @@ def test_a_symbol_is_an_answer_and_not_giving_up():
 def test_claims_of_progress_are_struck_out_and_code_is_left():
     said = "You have mastered tides! Once you passed a value, it moved.\n\n```\nyour score\n```"
     assert without_progress(said) == "Once you passed a value, it moved.\n\n```\nyour score\n```"
+
+
+def lesson_on(*texts, composed=False):
+    topic = passages(*texts)
+    return parts.split(topic, Examiner(topic, topic).worth, composed=composed)[0]
+
+
+@pytest.mark.parametrize(
+    "idle",
+    [
+        "- Maybe try the new chandler on the quay\n- Ask about a cheaper winter mooring for us",
+        "Install the Harbour Charts extension from the store and restart the plotter.",
+        "Permission is hereby granted to any person. A *copy* is a duplicate of the whole work.",
+    ],
+)
+def test_only_a_model_teaches_from_scratch_notes_steps_and_licences(idle):
+    assert not lesson_on(idle)
+    assert lesson_on(idle, composed=True)
+
+
+def test_a_heading_that_names_a_set_introduces_its_list():
+    risks = "- Fog hides the buoys\n- The ebb runs too fast\n- Ferries cross the channel"
+    topic = passages(risks, heading="Risks")
+    assert Examiner(topic, topic).ask(STOP, topic, (), choice=True).answer == risks
+
+
+def test_a_heading_is_not_answered_from_the_middle_of_its_section():
+    topic = [
+        passage.model_copy(update={"headings": ["Help", passage.heading]})
+        for passage in passages(
+            "Boats heel when the wind presses on the sail.",
+            "The office keeps a leaflet on the subject for visitors.",
+            heading="Why do boats heel?",
+        )
+    ]
+    first, later = (Examiner(topic, topic).ask(STOP, [p], (), choice=True) for p in topic)
+    assert "Why do boats heel?" in first.text
+    assert "Why do boats heel?" not in later.text
+
+
+def test_code_is_asked_among_code_that_the_notes_call_the_same():
+    question = ask(
+        "The `hoist` method raises a sail up the mast and holds it there under load.",
+        *(
+            f"The `{name}` {role} changes how the rig behaves while the boat is moving."
+            for name, role in (("reef", "method"), ("tack", "method"), ("lee", "keyword"))
+        ),
+    )
+    assert sorted(question.options) == ["`hoist`", "`reef`", "`tack`"]
+
+
+def test_a_plural_is_asked_among_plurals():
+    question = ask(
+        "- **Halyards**: ropes that hoist a sail up the mast and hold it there"
+        "\n- **Sheets**: ropes that set the angle to the wind"
+        "\n- **Shrouds**: wires that keep the mast upright"
+        "\n- **Keel**: a fin that stops the drift"
+    )
+    assert sorted(question.options) == ["Halyards", "Sheets", "Shrouds"]

@@ -9,7 +9,7 @@ from organism.text.markdown import plain
 from organism.text.quotes import fold
 
 from .facts import Fact, gives_away
-from .terms import Term
+from .terms import Term, code_kind, is_plural
 from .vocabulary import Vocabulary
 
 _WANTED = 3
@@ -34,11 +34,18 @@ def distractors(
         )
 
     floor = min(right.weight, 3 if right.text.startswith("`") else 5)
-    alike = [entry for entry in pool if entry[0].kind == right.kind and entry[0].weight >= floor]
+    alike = [e for e in pool if e[0].weight >= floor and _same_kind(e[0], right, vocabulary)]
+    siblings = [
+        text
+        for text in fact.siblings
+        if text.startswith("`") or is_plural(text) == is_plural(right.text)
+    ]
+    # Of a list's entries, the likest in shape: a flag stands beside flags.
+    siblings.sort(key=lambda text: code_kind(text.strip("`")) != right.kind)
     ranked = [_cased(term, right) for term, _ in sorted(alike, key=likeness, reverse=True)]
     texts = list(dict.fromkeys(passage.text for _, passage in pool))
     chosen: list[str] = []
-    for text in dict.fromkeys([*fact.siblings, *ranked]):
+    for text in dict.fromkeys([*siblings, *ranked]):
         if any(_overlap(text, other, vocabulary) for other in (right.text, *chosen)):
             continue
         if text in fact.siblings or not (
@@ -48,6 +55,22 @@ def distractors(
         if len(chosen) == _WANTED:
             break
     return chosen
+
+
+def _same_kind(term: Term, right: Term, vocabulary: Vocabulary) -> bool:
+    if term.kind != right.kind:
+        return False
+    if right.text.startswith("`"):
+        return vocabulary.role(term.text) == vocabulary.role(right.text)
+    # A heading may name two things, and emphasis may fall on any word at all.
+    if " and " in term.text or (term.weight < 8 and not _is_noun(term, vocabulary)):
+        return False
+    return is_plural(term.text) == is_plural(right.text) and not vocabulary.is_staged(term.text)
+
+
+def _is_noun(term: Term, vocabulary: Vocabulary) -> bool:
+    bare = term.kind == "thing" and term.text.isalpha() and not term.text.endswith("ing")
+    return not bare or vocabulary.language != "en" or vocabulary.takes_an_article(term.text)
 
 
 def _overlap(one: str, other: str, vocabulary: Vocabulary) -> bool:

@@ -1,20 +1,19 @@
 """The statements of a passage that are worth asking about, each with the term to leave out."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from itertools import groupby
 
 from organism import Passage
 from organism.text import standalone
 from organism.text.analysis import is_spaced, terms, words
-from organism.text.markdown import escape, plain
 from organism.text.sentences import Sentence, sentences
 from organism.text.standalone import Footing
 
-from .display import GAP, cells
-from .terms import CODE, Term, code_kind, is_file_or_value, key_terms, masked, unstressed
+from .display import GAP
+from .idle import is_idle, is_plan, is_step
+from .terms import CODE, Term, key_terms, masked, unstressed
 from .vocabulary import Vocabulary
 
 GOOD = 5.0
@@ -22,15 +21,17 @@ GOOD = 5.0
 
 STRONG = 6.5
 
-# Praise, opinion and pointers to other pages state nothing that a learner could use.
-_IDLE = re.compile(
-    r"(?i)\b(?:good|best|great|nice|ideal|strongest|powerful|capable|compelling|easy|familiar"
-    r"|(?:is|are) important|inspired by|we could|(?:project|file|folder|directory) (?:called|named)"
-    r"|^see"
-    r"|(?:we|I)(?:['’]d)? recommend|check(?:ing)? out|ha(?:s|ve) moved|yet|formerly|please"
-    r"|many (?:more|helper|useful)|at the moment|currently|it['’]s possible|originates)\b|://|@\w+\."
-)
+FAIR = 4.5
+"""The least that is asked while a sound question is left."""
+
+NO_QUESTION = 0.01
+"""Text that only a model could ask about."""
+
+PASSABLE = 3.0
+"""Better than no question, or than one whose answer was just shown."""
+
 _PARTICULAR = re.compile(r"\bwon['’]t\b|\bwill (?:run|call|print|be|then)\b|`\w+\.\w+|\bon it\b")
+_COUNTED = re.compile(r"\bthe (?:first|last) (?:two|three|four|five|\d+)\b")
 _ENTRY = re.compile(r"(`[^`]+`|\*\*[^*]+\*\*)(?::| [-–—]|(?<=:\*\*)) (.+)")
 _ONE_OF_SEVERAL = re.compile(
     r"(?:such as|like|including|e\.g\.,?|for example,?| or| and) (?:an? |the )?$"
@@ -59,13 +60,8 @@ def length(text: str) -> int:
     return sum(1 if is_spaced(word) else len(word) // 2 for word in words(text))
 
 
-def is_idle(text: str) -> bool:
-    return bool(_IDLE.search(text))
-
-
-def facts(passage: Passage, known: Sequence[str], vocabulary: Vocabulary) -> list[Fact]:
+def ranked(found: Iterable[Fact], vocabulary: Vocabulary) -> list[Fact]:
     """The best first, and one to a statement."""
-    found = [*_entries(passage, vocabulary), *_statements(passage, known, vocabulary)]
     best: dict[str, Fact] = {}
     for fact in sorted(found, key=lambda fact: -fact.worth):
         if fact.worth > 0 and not gives_away(fact.gapped, fact.term.text, vocabulary):
@@ -82,6 +78,10 @@ def gives_away(text: str, term: str, vocabulary: Vocabulary) -> bool:
     name = term.split()[0] if term.startswith("-") else term  # A flag, without its argument.
     said = set(terms(text, vocabulary.language))
     literal = re.search(rf"(?<!\w){re.escape(term)}(?!\w)", text, re.IGNORECASE)
+    # "enum" beside "enumeration", or "dereferencing" beside "dereference".
+    root = term.isalpha() and len(term) > 3 and term.islower() and term[: max(len(term) - 3, 8)]
+    if root and re.search(rf"\b{root}\w{{2}}", masked(text)):
+        return True
     return bool(literal) or any(set(vocabulary.key(form)) <= said for form in (name, parts))
 
 
@@ -95,12 +95,12 @@ def footing_in(passage: Passage, vocabulary: Vocabulary) -> Callable[[Sentence],
     return partial(standalone.footing, in_example=worked, is_local=is_local)
 
 
-def _statements(passage: Passage, known: Sequence[str], vocabulary: Vocabulary) -> Iterator[Fact]:
+def statements(passage: Passage, known: Sequence[str], vocabulary: Vocabulary) -> Iterator[Fact]:
     every = sentences_in(passage.text)
     footing = footing_in(passage, vocabulary)
     worked = any(map(standalone.shows_an_exhibit, every))
     for at, sentence in enumerate(every):
-        if sentence.kind not in ("paragraph", "item") or _entry(sentence):
+        if sentence.kind not in ("paragraph", "item") or as_entry(sentence):
             continue
         run = [sentence]
         stands = footing(sentence)
@@ -123,28 +123,34 @@ def _statements(passage: Passage, known: Sequence[str], vocabulary: Vocabulary) 
             + 3.5 * standalone.is_lead_in(sentence)
             + 1.0 * (length(evidence) > 45)
             + 1.0 * (len(codes) > 3)
+            + 2.0 * is_step(text)
+            + 3.5 * (bool(codes) and bool(_COUNTED.search(text)))
             + 2.0 * _takes_up(run, every[:at])
             # Beside a listing, a forecast or a particular call is about that listing.
             + 2.0 * (worked and bool(codes) and bool(_PARTICULAR.search(text)))
         )
+        passing = is_step(text) or is_plan(text) or standalone.is_lead_in(sentence)
         content = set(vocabulary.key(re.sub(r"`+(?: \w+)?", " ", masked(text))))
         for term in key_terms(sentence.markdown, known, vocabulary):
             before, after = text[: term.start], text[term.start + len(term.text) :]
             listed = _ONE_OF_SEVERAL.search(before) or _FIRST_OF_SEVERAL.match(after)
             aside = masked(before).count("(") > masked(before).count(")")
-            doubt = 3 * (bool(listed or aside) and term.weight < 8)
+            doubt = 3.0 * (bool(listed or aside) and term.weight < 8)
             if vocabulary.language == "en":
                 before = re.sub(r"\b([Aa])n? $", r"\1(n) ", before)
             # A product's name is a label to memorise, where a term is an idea.
             doubt += 3.6 * (term.kind == "name" and term.weight > 4)
             doubt += 2.0 * (term.weight < 8 and term.text.casefold() in passage.title.casefold())
+            doubt += 5.0 * vocabulary.is_staged(term.text)
             thin = 1.0 * max(0, 6 - len(content - set(vocabulary.key(term.text))))
             worth = term.weight - flaws - doubt - thin
             if term.weight < 3 and "`" not in text and ": " in before:
                 continue
-            yield Fact(
-                f"{lead}{before}{GAP}{after}", term, evidence, passage, max(worth, term.weight / 10)
-            )
+            worth = max(worth, term.weight / 10)
+            # With no cue that the term matters, anything doubtful in the sentence sinks it.
+            if worth < FAIR and (passing or listed or vocabulary.is_common(term.text)):
+                worth = NO_QUESTION
+            yield Fact(f"{lead}{before}{GAP}{after}", term, evidence, passage, worth)
 
 
 def _takes_up(run: list[Sentence], earlier: list[Sentence]) -> bool:
@@ -154,56 +160,8 @@ def _takes_up(run: list[Sentence], earlier: list[Sentence]) -> bool:
     return bool(said) or standalone.presumes(run, earlier)
 
 
-def _entry(sentence: Sentence) -> re.Match[str] | None:
+def as_entry(sentence: Sentence) -> re.Match[str] | None:
     """In several languages, a dash after a paragraph's first words is the verb "to be"."""
     entry = _ENTRY.fullmatch(sentence.markdown)
     is_verb = sentence.kind == "paragraph" and entry and f"{entry[1]} — " in sentence.markdown
     return None if is_verb else entry
-
-
-def _entries(passage: Passage, vocabulary: Vocabulary) -> Iterator[Fact]:
-    """The rows of a table or a list that pairs names with what they mean."""
-    rows: list[tuple[str, str, Sentence]] = []
-    for _, block in groupby(sentences_in(passage.text), key=lambda sentence: sentence.block):
-        first, *rest = block
-        if first.kind == "table":
-            for row in rest:
-                name, *others = cells(row.markdown)
-                rows.append((name, max(others, key=length, default=""), row))
-        elif entry := _entry(first):
-            rows.append((entry[1], entry[2], first))
-    named = [(unstressed(name)[0].rstrip(":"), meaning, row) for name, meaning, row in rows]
-    worked = any(map(standalone.shows_an_exhibit, sentences_in(passage.text)))
-    for name, meaning, row in named:
-        made_up = worked or re.fullmatch(r"`(?:[A-Z][a-z]+)+`", name)
-        if made_up and row.kind == "item" and vocabulary.spread(name) < 3:
-            continue
-        code = CODE.fullmatch(name)
-        if code and (is_file_or_value(code[2]) or len(name) > 42 or "`" in code[2]):
-            continue
-        if (not code and not vocabulary.is_term(name)) or length(meaning) < 4 or GAP in meaning:
-            continue
-        if sum(other == meaning for _, other, _ in named) > 1:
-            continue
-        defined = length(meaning) >= 7 and not vocabulary.is_a_field(name)
-        weight = 6.5 if code else 5.5 if vocabulary.has_a_note(name) else 4.5 if defined else 1
-        term = Term(name, 0, code_kind(code[2]) if code else "label", weight)
-        places = dict.fromkeys([passage.title, passage.heading])
-        place = ", ".join(p for p in places if p and not gives_away(p, plain(name), vocabulary))
-        gapped = f"{GAP}: {unstressed(meaning)[0]}"
-        siblings = tuple(
-            other
-            for other, _, _ in named
-            if other != name and other.count("`") == name.count("`") and len(other) <= 42
-        )
-        worth = weight + min(length(masked(meaning)), 12) / 6 - 1 - 2 * (len(siblings) < 2)
-        worth -= 2 * (meaning.endswith(":") or is_idle(meaning))
-        worth -= 0.7 * len(CODE.findall(meaning))
-        yield Fact(
-            f"({escape(place)}) {gapped}" if place else gapped,
-            term,
-            row.text,
-            passage,
-            worth,
-            siblings,
-        )

@@ -8,7 +8,8 @@ from typing import TypeVar
 from organism import Passage
 from organism.text.markdown import blocks
 
-from .facts import GOOD, STRONG, length, sentences_in
+from .facts import FAIR, GOOD, NO_QUESTION, PASSABLE, STRONG, length, sentences_in
+from .idle import is_boilerplate
 from .material import cut
 from .state import Span
 
@@ -44,11 +45,15 @@ def split(
     Where the lesson is `composed` by the model, a part can hold more, and needs no key term.
     """
     size = _CONDENSED if composed else READABLE
+    passages = [passage for passage in passages if composed or not is_boilerplate(passage)]
     pieces: list[Piece] = []
     anchors: list[int] = []
     for longest in (READABLE, READABLE // 3, _SMALLEST):
         finer = [piece for passage in passages for piece in _pieces(passage, longest, worth)]
-        if len(found := _anchors(finer, studied, composed)) > len(anchors):
+        found = _anchors(finer, studied, composed)
+        # Finer pieces must not trade a sound question for several weak ones.
+        weaker = not composed and _sound(finer, found) < _sound(pieces, anchors)
+        if len(found) > len(anchors) and not weaker:
             pieces, anchors = finer, found
         if len(anchors) >= FEWEST:
             break
@@ -80,11 +85,12 @@ def _anchors(pieces: Sequence[Piece], studied: Collection[str], composed: bool) 
     ranked = sorted(range(len(pieces)), key=lambda at: -pieces[at].worth)
     good = sorted(at for at in ranked if pieces[at].worth >= STRONG)
     if len(good) < FEWEST:
-        asking = [at for at in ranked if pieces[at].worth > 0]
-        enough = [at for at in asking if pieces[at].worth >= GOOD - 0.5]
+        asking = [at for at in ranked if pieces[at].worth > (0 if composed else NO_QUESTION)]
+        enough = [at for at in asking if pieces[at].worth >= FAIR]
         if composed or not enough:
             enough += [at for at in asking if at not in enough and _is_prose(pieces[at])]
-        return sorted(enough[:FEWEST] or asking[:1])
+        last = [at for at in asking[:1] if composed or pieces[at].worth >= PASSABLE]
+        return sorted(enough[:FEWEST] or last)
     fresh = [at for at in good if pieces[at].span.passage not in studied]
     if len(good) > MOST and len(fresh) >= FEWEST:
         good = fresh
@@ -94,6 +100,10 @@ def _anchors(pieces: Sequence[Piece], studied: Collection[str], composed: bool) 
         max(stretch, key=lambda at: (pieces[at].span.passage not in studied, pieces[at].worth))
         for stretch in stretches(good, MOST)
     ]
+
+
+def _sound(pieces: Sequence[Piece], anchors: Sequence[int]) -> int:
+    return sum(pieces[at].worth >= FAIR for at in anchors)
 
 
 def _is_prose(piece: Piece) -> bool:

@@ -10,7 +10,18 @@ from organism.text.standalone import Footing, is_finished
 
 from .display import filled
 from .distractors import distractors
-from .facts import GOOD, STRONG, Fact, facts, footing_in, sentences_in
+from .entries import entries
+from .facts import (
+    FAIR,
+    NO_QUESTION,
+    PASSABLE,
+    STRONG,
+    Fact,
+    footing_in,
+    ranked,
+    sentences_in,
+    statements,
+)
 from .recall import Recall, recalls
 from .state import Stop
 from .terms import Term, key_terms
@@ -27,8 +38,16 @@ def digest(text: str) -> str:
 
 def marks(question: Question) -> list[str]:
     """What to remember of a question, so that neither its sentence nor its term recurs."""
-    subject = question.text if question.kind == "open" else question.answer.casefold()
-    return [digest(question.evidence), digest(subject)]
+    subject = question.text if question.kind == "open" else question.answer
+    return [digest(question.evidence), _mark(subject)]
+
+
+def _mark(subject: str) -> str:
+    return digest(subject.casefold().removesuffix("s"))
+
+
+def _subject(found: Fact | Recall) -> str:
+    return _mark(found.term.text if isinstance(found, Fact) else found.text)
 
 
 class Examiner:
@@ -42,6 +61,7 @@ class Examiner:
         wide = [topic[at] for at in order[:_WIDEST]]
         self._notes = [passage for passage in wide if passage.source in notes]
         self._vocabulary = Vocabulary(wide, self._notes[:_SAMPLE] or taught)
+        self._openings = {(p.source, *p.headings): p.text for p in reversed(wide)}
         self._known: dict[str, list[str]] = {}
         self._first_in: dict[str, str] = {}
         self._found: dict[tuple[str, str], list[Fact]] = {}
@@ -62,28 +82,41 @@ class Examiner:
     ) -> Question | None:
         """The best question not yet `asked`; failing that, one asked before, in a new form."""
         every = [found for passage in passages for found in self._candidates(passage)]
+        every = [found for found in every if found.worth > NO_QUESTION] or every
         every.sort(key=lambda found: -found.worth)
-        sound = [found for found in every if found.worth >= min(GOOD - 0.5, every[0].worth * 0.7)]
+        sound = [found for found in every if found.worth >= min(FAIR, every[0].worth * 0.7)]
         fresh = [found for found in sound if digest(found.evidence) not in asked]
-        fresh.sort(
-            key=lambda f: digest(f.term.text.casefold() if isinstance(f, Fact) else f.text) in asked
-        )
+        fresh = fresh or [
+            f for f in every if f.worth >= PASSABLE and digest(f.evidence) not in asked
+        ]
+        last = stop.question.evidence if stop.question else None
+        fresh.sort(key=lambda f: (bool(last and last in f.evidence), _subject(f) in asked))
         if fresh:
             return self._question(stop, fresh[0], choice=choice)
         others = (q for q in self._reworded(stop, sound, every) if q != stop.question)
         return next(others, stop.question)
 
+    def has_more(self, passages: Sequence[Passage], asked: Collection[str], least: float) -> bool:
+        """Whether they hold a question of the `least` worth on a sentence not yet `asked`."""
+        found = (each for passage in passages for each in self._candidates(passage))
+        return any(f.worth >= least and digest(f.evidence) not in asked for f in found)
+
     def _reworded(
         self, stop: Stop, sound: Sequence[Fact | Recall], every: Sequence[Fact | Recall]
     ) -> Iterator[Question]:
         for found in sound:
-            if isinstance(found, Fact) and found.term.weight >= 8 and found.worth >= STRONG + 1:
+            if not isinstance(found, Fact):
+                continue
+            defined = found.term.weight >= 8 and found.worth >= STRONG + 1
+            if defined or (stop.kind == "part" and found.worth >= STRONG):
                 yield _own_words(stop, found)
         for found in sound if stop.kind == "check" else every:
             yield self._question(stop, found, choice=stop.kind != "check")
 
     def _candidates(self, passage: Passage) -> list[Fact | Recall]:
-        return [*self._facts(passage), *recalls(passage, self._vocabulary)]
+        opening = self._openings.get((passage.source, *passage.headings), "")
+        opens = opening.startswith(passage.text)
+        return [*self._facts(passage), *recalls(passage, self._vocabulary, opens=opens)]
 
     def meaning(self, term: str, besides: str) -> tuple[str, Passage] | None:
         """The nearby sentence that says most about a term, other than the evidence `besides`."""
@@ -104,7 +137,9 @@ class Examiner:
     def _facts(self, passage: Passage) -> list[Fact]:
         key = passage.id, passage.text
         if key not in self._found:
-            self._found[key] = facts(passage, self._known_in(passage.source), self._vocabulary)
+            known, vocabulary = self._known_in(passage.source), self._vocabulary
+            found = [*entries(passage, vocabulary), *statements(passage, known, vocabulary)]
+            self._found[key] = ranked(found, vocabulary)
         return self._found[key]
 
     def _known_in(self, source: str) -> list[str]:
@@ -160,6 +195,7 @@ def _home(stop: Stop, passage: Passage) -> dict[str, str]:
 def _open(stop: Stop, recall: Recall) -> Question:
     return Question(
         kind="open",
+        options=[],
         text=recall.text,
         answer=recall.answer,
         evidence=recall.evidence,

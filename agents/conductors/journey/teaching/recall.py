@@ -1,7 +1,7 @@
 """Open questions made by rule: the reason for a claim, the points of a list, a section's gist."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, takewhile
 
@@ -12,14 +12,24 @@ from organism.text.quotes import stands_in
 from organism.text.sentences import Sentence
 from organism.text.standalone import Footing
 
-from .facts import GOOD, STRONG, footing_in, is_idle, length, sentences_in
+from .facts import GOOD, NO_QUESTION, STRONG, footing_in, length, sentences_in
+from .idle import is_idle, is_plan, is_step, lists_errands
 from .terms import CODE, masked, unstressed
 from .vocabulary import Vocabulary
 
 _BECAUSE = re.compile(
-    r"(?<!not)(?<! is)(?<!only)(?:,? (?:because(?! of)|porque|parce que|weil)|, since) "
+    r"(?<!not)(?<! is)(?<!only)(?<!that)(?<!that,)"
+    r"(?:,? (?:because(?! of)|porque|parce que|weil)|, since) "
 )
 _NO_CLAIM = re.compile(r"^\w+(?: \w+)?: |\b(?:that['’]s|Once|After)\b")
+# A claim that only introduces its subject, or holds only for some readers.
+_NO_THESIS = re.compile(r"^(?:If|Like|When)\b|\b(?:another|one) of\b|\bis for\b")
+_TURNS = re.compile(r"(?:However|But|Yet|Still|Alternatively|Nevertheless|On the other)\b")
+_A_CASE = re.compile(r"^The .* is an example of")
+_NAMES_A_SET = re.compile(
+    r"(?i)(?:[\w-]+ )?(?:(?:non-)?goals|principles|benefits|(?:dis)?advantages|drawbacks|pros|cons"
+    r"|limitations|risks|causes|symptoms|practices|rules|responsibilities|trade-?offs)"
+)
 _LEAST_WORTH = 0.05
 
 
@@ -32,13 +42,14 @@ class Recall:
     worth: float
 
 
-def recalls(passage: Passage, vocabulary: Vocabulary) -> list[Recall]:
-    """The best first."""
+def recalls(passage: Passage, vocabulary: Vocabulary, *, opens: bool) -> list[Recall]:
+    """The best first. A heading speaks only for the passage that `opens` its section."""
     found = [
         *_reasons(passage, vocabulary),
         *_lists(passage),
+        *(_headed_list(passage) if opens else ()),
         *_claims(passage, vocabulary),
-        *_gist(passage),
+        *_gist(passage, opens),
     ]
     return sorted(found, key=lambda recall: -recall.worth)
 
@@ -59,6 +70,8 @@ def _reasons(passage: Passage, vocabulary: Vocabulary) -> Iterator[Recall]:
         whole = length(claim) >= 8 and length(reason) >= 5 and claim.count("(") == claim.count(")")
         if is_idle(text) or re.match(r"\w+ing\b", text) or len(CODE.findall(text)) > 1:
             continue
+        if _A_CASE.match(claim):
+            continue
         if whole and footing(sentence) is Footing.FREE and not standalone.narrates(sentence):
             yield Recall(f"{claim}. Why?", reason, sentence.text, passage, STRONG - 0.3)
 
@@ -74,18 +87,34 @@ def _lists(passage: Passage) -> Iterator[Recall]:
         points = [item[0] for item in items]
         if not 3 <= len(points) <= 7 or any(map(standalone.is_lead_in, points)):
             continue
+        if lists_errands(passage) or is_idle(lead.text) or is_step(lead.text):
+            continue
+        if 2 * sum(is_step(point.text) for point in points) >= len(points):
+            continue
         if (
             min(length(point.text) for point in points) >= 3
             and length(lead.text) > 2
             and _stands(lead)
         ):
-            yield Recall(
-                f"({_place(passage)}) “{unstressed(lead.markdown)[0]}” Which points can you name?",
-                "\n".join(f"- {point.markdown}" for point in points),
-                " ".join(sentence.text for item in items for sentence in item),
-                passage,
-                GOOD,
-            )
+            opening = f"({_place(passage)}) “{unstressed(lead.markdown)[0]}”"
+            yield _points(opening, points, (s for item in items for s in item), passage)
+
+
+def _headed_list(passage: Passage) -> Iterator[Recall]:
+    """A heading such as "Risks" introduces its list as well as a sentence would."""
+    items = list(takewhile(lambda sentence: sentence.kind == "item", sentences_in(passage.text)))
+    points = [next(same) for _, same in groupby(items, key=lambda sentence: sentence.block)]
+    whole = all(length(point.text) >= 3 and not standalone.is_lead_in(point) for point in points)
+    if _NAMES_A_SET.fullmatch(passage.heading) and 3 <= len(points) <= 7 and whole:
+        yield _points(f"({_place(passage)})", points, items, passage)
+
+
+def _points(
+    lead: str, points: Sequence[Sentence], said: Iterable[Sentence], passage: Passage
+) -> Recall:
+    answer = "\n".join(f"- {point.markdown}" for point in points)
+    evidence = " ".join(sentence.text for sentence in said)
+    return Recall(f"{lead} Which points can you name?", answer, evidence, passage, GOOD)
 
 
 def _stands(lead: Sentence) -> bool:
@@ -105,6 +134,8 @@ def _claims(passage: Passage, vocabulary: Vocabulary) -> Iterator[Recall]:
             continue
         if _NO_CLAIM.search(claim.text) or is_idle(f"{claim.text} {support}"):
             continue
+        if is_step(claim.text) or _NO_THESIS.search(claim.text) or _TURNS.match(support):
+            continue
         # What follows must take the claim up, and not just stand beside it.
         shared = set(vocabulary.key(claim.text)) & set(vocabulary.key(support))
         parallel = claim.text.split()[:2] == support.split()[:2]
@@ -118,19 +149,23 @@ def _claims(passage: Passage, vocabulary: Vocabulary) -> Iterator[Recall]:
             )
 
 
-def _gist(passage: Passage) -> Iterator[Recall]:
+def _gist(passage: Passage, opens: bool) -> Iterator[Recall]:
     """A heading that asks something is a question ready made. Any other is a last resort."""
     prose = [s for s in sentences_in(passage.text) if s.kind in ("paragraph", "item")]
+    asks = opens and passage.heading.endswith("?") and passage.heading.count("?") == 1
     whole = [s for s in prose if length(s.text) >= 6 and not standalone.is_lead_in(s)]
+    if asks and prose and length(prose[0].text) >= 20:  # It answers, even if a listing follows.
+        whole.insert(0, prose[0])
     whole = [s for s in whole if not s.text.endswith("?")]
     if not (opening := next((s for s in whole if not is_idle(s.text)), None)):
         return
     gist = [s for s in prose[prose.index(opening) :][:2] if s.block == opening.block]
     text, worth = f"In your own words, what is the main point of “{_place(passage)}”?", _LEAST_WORTH
-    asks = passage.heading.endswith("?") and passage.heading.count("?") == 1
     if asks and opening == prose[0] and len(passage.headings) > 1:
         text, worth = f"({escape(passage.title.rstrip('?'))}) {escape(passage.heading)}", GOOD
         gist = prose[:5]
+    elif not opens or is_step(opening.text) or is_plan(opening.text) or not _stands(opening):
+        worth = NO_QUESTION
     evidence = " ".join(sentence.text for sentence in gist)
     if not stands_in(evidence, passage.text):  # A listing or a table comes between them.
         evidence = opening.text

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from organism.text.analysis import is_spaced
 
-from .vocabulary import Vocabulary
+from .vocabulary import ROLES, Vocabulary
 
 CODE = re.compile(r"(?<!\\)(`+)(.+?)\1")
 _EMPHASIS = re.compile(r"(?<!\\)(\*{1,3})([^*]+)\1")
@@ -36,9 +36,9 @@ _INTRODUCES = re.compile(rf"(?i){_CALLED}{_ARTICLE}?$")
 _EXPLAINS = re.compile(rf"{_IS}| (?:is|are)\b|,? which (?:is|are|means)\b|, (?:an?|the) |: ")
 _TAKES_AN_OBJECT = re.compile(r" (?:an?|the|your|all) | `|:| —")
 _OPENING = re.compile(rf"(?i)(?:[^,]{{1,30}}, )?{_ARTICLE}?")
-_CONSTRUCT = re.compile(
-    r" (keyword|operator|trait|macro|method|function|type|command|option|flag|setting|attribute"
-    r"|annotation|property|directive|header|loop|expression|statement|tag|tool|pattern|syntax)s?\b"
+_CONSTRUCT = re.compile(rf" ({ROLES})s?\b")
+_INVOKED = re.compile(
+    r"(?:using|once|twice|multiple|\w{5,}ly(?= )|repeatedly|directly|automatically)\b"
 )
 _FILE = re.compile(r".*[/\\].*|.*\.(?:[a-z]{1,4}|jsonc?|ipynb)|\.\w+|[\d\W]*\d[\d\W]*|\w|[\"'].*")
 _YEAR = re.compile(r"(?<![\d.,-])(1\d{3}|20\d\d)(?![\d-]|[.,]\d)")
@@ -75,7 +75,7 @@ def code_kind(code: str) -> str:
         "flag": r"-{1,2}\w.*",
         "macro": r"\w+!",
         "variable": r"\$.*|[A-Z_]{4,}",
-        "command": r"[a-z][\w-]* [\w-].*",
+        "command": r"[a-z][\w-]* [\w-][^;]*",
         "setting": r"\w+(?:\.[\w-]+)+",
         "type": r"[A-Z].*",
         "word": r"[a-z][\w:()-]*",
@@ -103,10 +103,14 @@ def key_terms(markdown: str, known: Sequence[str], vocabulary: Vocabulary) -> li
     return sorted(found, key=lambda term: (-term.weight, -len(term.text)))
 
 
+def is_plural(phrase: str) -> bool:
+    return bool(re.search(r"[^sui]s$", phrase.partition(" of ")[0]))
+
+
 def _kind(phrase: str, vocabulary: Vocabulary) -> str:
     if vocabulary.is_name(phrase):
         return "name"
-    if re.search(r"[^sui]s$", phrase):
+    if is_plural(phrase):
         return "plural"
     return "quality" if re.search(r"(?:[^e]ed|ble|ous|ly|ic|ive)$", phrase) else "thing"
 
@@ -130,7 +134,8 @@ def _phrases(
         for found in pattern.finditer(prose):
             plain = not set(found[1].lower().split()) & vocabulary.stopwords
             if pattern is _NAMED:
-                yield *found.span(1), weight
+                if not _INVOKED.match(found[1]):  # A function is "called" too.
+                    yield *found.span(1), weight
             elif plain:
                 yield *found.span(1), weight - 1.5 * (vocabulary.uses(found[1]) < 2 and weight > 5)
     folded = prose.lower()

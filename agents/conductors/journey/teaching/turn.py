@@ -7,11 +7,14 @@ from organism import ConductorContext, Passage, Question
 from organism.text.markdown import escape
 
 from . import composed, display
+from .facts import FAIR, GOOD
 from .material import Material
+from .parts import READABLE
 from .questions import Examiner, marks
 from .state import Lesson, Outcome, Said, Stop
 
 _REMEMBERED = 60
+_NEIGHBOURS = 9
 CHANGED = "Its note has changed or gone since it was read (`brain ingest` reads it again)"
 
 
@@ -61,15 +64,33 @@ class Turn:
             self.say(explanation, display.source(passages))
             return self._ask(question)
         examiner = self._examiner(stop, passages)
+        asked = self.lesson.asked
+        spent = not examiner.has_more(passages, asked, FAIR)
+        further = self._further(examiner, passages) if spent else []
+        retry = examiner.ask(stop, further or passages, asked, choice=True) or missed
         if missed.kind != "open":
             for term, lead in (
                 (answer, "You may have mixed it up with this:"),
                 (missed.answer, "From another angle:"),
             ):
-                if found := examiner.meaning(term, missed.evidence):
+                if found := examiner.meaning(term, f"{missed.evidence} {retry.evidence}"):
                     self.say(lead, display.quoted(found[0]), display.source([found[1]]))
-        self.say("Try another.")
-        return self._ask(examiner.ask(stop, passages, self.lesson.asked, choice=True) or missed)
+        if further:
+            self.say("Close by, your notes say:", display.quoted(display.shown(further)))
+            self.say(display.source(further))
+        self.say("Try another." if retry.evidence != missed.evidence else "Try it once more.")
+        return self._ask(retry)
+
+    def _further(self, examiner: Examiner, part: Sequence[Passage]) -> list[Passage]:
+        """A neighbour with something new to ask, which no part of the lesson will teach."""
+        taught = {span.passage for stop in self.lesson.stops for span in stop.spans}
+        note = [p for p in self.material.passages(part[0].topic) if p.source == part[0].source]
+        place = [passage.id for passage in note].index(part[0].id)
+        for at in sorted(range(len(note)), key=lambda at: abs(at - place))[:_NEIGHBOURS]:
+            unread = note[at].id not in taught and len(note[at].text) <= READABLE
+            if unread and examiner.has_more([note[at]], self.lesson.asked, GOOD):
+                return [note[at]]
+        return []
 
     def _open(self, stop: Stop) -> Question | None:
         """Introduce a stop and give its question, unless its notes have changed."""

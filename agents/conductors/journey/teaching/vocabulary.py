@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from difflib import get_close_matches
 from functools import cache, cached_property
 
 from organism import Passage
@@ -10,6 +11,15 @@ from organism.text.analysis import is_spaced, language, terms, words
 from organism.text.stopwords import STOPWORDS
 
 _CODE = re.compile(r"(?<!`)`([^`\n]+)`(?!`)")
+ROLES = (
+    "keyword|operator|trait|macro|method|function|type|command|option|flag|setting|attribute"
+    "|annotation|property|directive|header|loop|expression|statement|tag|tool|pattern|syntax"
+)
+_SAME_ROLE = {"function": "method", "option": "flag", "enum": "type"} | dict.fromkeys(
+    ("loop", "expression", "statement"), "keyword"
+)
+_CALLED = re.compile(rf"`([^`\n]+)`\s({ROLES}|struct|enum|variant|field|variable)s?\b")
+_MARKED = re.compile(r"[`*_]([^`*\n]{3,40}?)[`*_](?!\w)")
 _NAME = re.compile(r"[A-Za-z_]\w*")
 _COINED = re.compile(
     r"\b(?:named|our|let(?: mut)?|var|fn|def|class|struct|mod)\s+`?(\w+)[`(:{ <]"
@@ -19,16 +29,25 @@ _COINED = re.compile(
 )
 _A_PHRASE = re.compile(
     r"(?i)^(?:first|second|third|last|next|one|two|three|new|good|bad|main|key)\b"
-    r"|(?<!of) (?:an?|the|your|to|with|not) |['’]s\b| \d+$"
+    r"|(?<!of) (?:an?|the|your|to|with|not) |['’]s\b|['’]$| \d+$"
 )
 _FURNITURE = re.compile(
     r"(?:the )?(?:examples?|usage|summary|overview|introduction|notes?|tips?|options?|steps?|goals?"
     r"|features?|related|see also|warning|important|caution|setup|instructions|background|basics"
     r"|conclusion|problem|solution|results?|output|before|after|why|how|what|pros|cons|benefits"
-    r"|description|purpose|default|optional|required|todo|syntax|status|other|general|advanced)"
+    r"|description|purpose|default|optional|required|todo|syntax|status|other|general|advanced"
+    r"|location|command|framework|environment|speed|owner|date|author|version)"
     r"(?: \d+)?",
     re.IGNORECASE,
 )
+
+
+def lookalikes(answer: str, passages: Sequence[Passage]) -> list[str]:
+    """The words and marked terms of the passages that are spelt much like an answer."""
+    text = "\n".join(passage.text for passage in passages).casefold()
+    headings = (passage.heading.casefold() for passage in passages)
+    known = {*re.findall(r"\w{3,}", text), *_MARKED.findall(text), *headings}
+    return get_close_matches(answer.strip("`").casefold(), known, n=50, cutoff=0.7)
 
 
 class Vocabulary:
@@ -99,6 +118,28 @@ class Vocabulary:
             coined[name] * 12 > uses[name] or (coined[name] and len(notes[name]) < 3)
             for name in _NAME.findall(code)
         )
+
+    def is_staged(self, phrase: str) -> bool:
+        """It belongs to an example's story, for the example names a piece of code after it."""
+        name = "_".join(phrase.lower().split())
+        return " " in phrase and name in self._code[2]
+
+    def takes_an_article(self, word: str) -> bool:
+        after = re.compile(rf"\b(?:an?|the|of) [*_]*{re.escape(word.casefold())}\b")
+        return any(map(after.search, (self._folded, *self._texts)))
+
+    def role(self, code: str) -> str:
+        """What the notes most often call it, such as "method". Empty if they never say."""
+        called = self._roles.get(code.strip("`"))
+        return called.most_common(1)[0][0] if called else ""
+
+    @cached_property
+    def _roles(self) -> dict[str, Counter[str]]:
+        roles: dict[str, Counter[str]] = defaultdict(Counter)
+        for passage in self._passages:
+            for code, role in _CALLED.findall(passage.text):
+                roles[code][_SAME_ROLE.get(role, role)] += 1
+        return roles
 
     def spread(self, code: str) -> int:
         """How many notes use its rarest name."""
