@@ -1,7 +1,6 @@
 """sentence → verb → its files → a yes, where one is needed → consult or hand off"""
 
 import shlex
-from pathlib import Path
 from typing import Any
 
 from organism import (
@@ -14,13 +13,13 @@ from organism import (
     Record,
     Step,
 )
+from organism.text.analysis import words
 
 from ...faculties.intent.contract import IntentOpinion, IntentRequest
 from . import articles, consent
 from .contract import RouteDecision, RouteRequest
 
 _NEITHER = "none of these"
-_WRITING = ("article", "file", "from", "revise")
 
 
 class Plan(Record):
@@ -83,34 +82,29 @@ def handed_back(plan: Plan, ctx: ConductorContext) -> Step:
 
 
 def _find_files(plan: Plan, ctx: ConductorContext) -> Step:
-    verb, dry = ctx.verbs.get(plan.verb), plan.request.dry_run
     ctx.report(RouteDecision(verb=plan.verb))
     for argument in ctx.verbs.arguments(plan.verb):
         name, value = argument.name, plan.values.get(argument.name, "")
+        positional = not argument.spelling.startswith("-")
         if argument.kind != "path" or name in plan.settled:
             continue
-        needed = argument.required or (argument.spelling.isupper() and _needs_one(plan.verb))
-        if not value and not (needed and name in _WRITING):
+        if not value and not (positional and _needs_an_article(plan, argument.required)):
             continue
-        if name not in _WRITING or argument.many:
-            if ctx.remote:
-                raise articles.refusal()
-            each = [ctx.mind.refer(Path(one).expanduser().resolve()) for one in _listed(value)]
+        if argument.many or not (positional or name in ("from", "revise")):
+            each = [ctx.mind.refer(articles.path(ctx, one)) for one in _listed(value)]
             plan.values[name] = each if argument.many else each[0]
-        elif value and (path := articles.typed(ctx, value)):
-            plan.values[name] = ctx.mind.refer(path)
-        elif len(fits := articles.candidates(ctx, value)) == 1:
+        elif len(fits := articles.meant(ctx, value, plan.request.text)) == 1:
             plan.values[name] = ctx.mind.refer(fits[0])
-        elif dry:
+        elif plan.request.dry_run:
             ctx.status(f"{len(fits) or 'No'} articles fit, so the file is still open")
             continue
         elif fits:
             plan.asking, options = name, [*(file.name for file in fits), _NEITHER]
-            question = f"Which article is `{verb.name}` for?"
+            question = f"Which article is `{plan.verb}` for?"
             return Ask(Checkpoint(name="article", question=question, options=options), named, plan)
         else:
             cause = f"The workspace has no article{f' called {value!r}' if value else ''}."
-            raise InputError(cause, f"Give its path, as in: brain {verb.name} FILE")
+            raise InputError(cause, f"Give its path, as in: brain {plan.verb} FILE")
         plan.settled.append(name)
     return _decide(plan, ctx)
 
@@ -120,7 +114,7 @@ def _decide(plan: Plan, ctx: ConductorContext) -> Step:
     if delivers and not plan.values.keys() & {"to", "folder", "close"}:
         plan.values["to"] = ctx.settings.publish.target  # The question must name the destination.
     decision = _chosen(plan, ctx)
-    command = _command(decision, ctx)
+    command = _command(decision)
     ctx.report(decision)
     why = consent.reason(ctx, plan.verb, plan.values | ctx.verbs.fixed(plan.verb))
     if plan.request.dry_run:
@@ -128,7 +122,7 @@ def _decide(plan: Plan, ctx: ConductorContext) -> Step:
         return decision
     if not why:
         return _carry_out(plan, ctx, approved=False)
-    ctx.verbs.request(plan.verb, decision.args)  # Nobody is asked to approve what cannot run.
+    ctx.verbs.request(plan.verb, _words(plan, ctx))  # Nobody is asked to approve what cannot run.
     # This run has no task, so no autonomy level answers for the person.
     question = f"{command}\nThat {why}. Run it?"
     checkpoint = Checkpoint(name="deliver" if delivers else "confirm", question=question)
@@ -137,8 +131,8 @@ def _decide(plan: Plan, ctx: ConductorContext) -> Step:
 
 def _carry_out(plan: Plan, ctx: ConductorContext, *, approved: bool) -> Step:
     decision = _chosen(plan, ctx)
-    ctx.status(f"Running: {_command(decision, ctx)}")
-    request = ctx.verbs.request(plan.verb, decision.args)
+    ctx.status(f"Running: {_command(decision)}")
+    request = ctx.verbs.request(plan.verb, _words(plan, ctx))
     if ctx.verbs.get(plan.verb).tier == "conductor":
         return HandOff(request, handed_back, plan, chosen=approved)
     opinion = ctx.consult(request)
@@ -164,22 +158,25 @@ def _otherwise(request: RouteRequest, opinion: IntentOpinion, ctx: ConductorCont
 
 
 def _chosen(plan: Plan, ctx: ConductorContext, **outcome: Any) -> RouteDecision:
-    values = {
-        name: [ctx.mind.locate(one) for one in _listed(value)] if name in plan.settled else value
-        for name, value in plan.values.items()
-    }
-    return RouteDecision(verb=plan.verb, args=ctx.verbs.words(plan.verb, values), **outcome)
+    root = f"{ctx.mind.locate('workspace:')}/" if ctx.remote else ""
+    args = [word.removeprefix(root) for word in _words(plan, ctx)]
+    return RouteDecision(verb=plan.verb, args=args, **outcome)
 
 
-def _command(decision: RouteDecision, ctx: ConductorContext) -> str:
-    root = f"{ctx.mind.locate('workspace:')}/"
-    args = [word.removeprefix(root) if ctx.remote else word for word in decision.args]
-    return shlex.join(["brain", decision.verb or "", *args])
+def _words(plan: Plan, ctx: ConductorContext) -> list[str]:
+    paths = {name: [*map(ctx.mind.locate, _listed(plan.values[name]))] for name in plan.settled}
+    return ctx.verbs.words(plan.verb, plan.values | paths)
 
 
-def _needs_one(verb: str) -> bool:
-    """These take a file that their contracts call optional, since a flag can stand in for it."""
-    return verb in ("publish", "grounding")
+def _command(decision: RouteDecision) -> str:
+    return shlex.join(["brain", decision.verb or "", *decision.args])
+
+
+def _needs_an_article(plan: Plan, required: bool) -> bool:
+    """Some contracts call the file optional, since the verb has another use without one."""
+    if plan.verb in ("vitals", "health"):
+        return bool({*words(plan.request.text)} & {"article", "post", "draft", "piece", "essay"})
+    return required or (plan.verb in ("publish", "grounding") and "claim" not in plan.values)
 
 
 def _listed(value: str | list[str]) -> list[str]:

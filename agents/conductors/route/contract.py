@@ -41,7 +41,7 @@ class RouteDecision(Decision):
         return self.model_copy(update=theirs | {"caution": child.cautious(), "path_fields": paths})
 
     @model_serializer(mode="wrap")
-    def _refer(self, dump: SerializerFunctionWrapHandler, info: SerializationInfo):  # type: ignore[no-untyped-def]  # noqa: ANN202  A return type would replace the schema.
+    def _refer(self, dump: SerializerFunctionWrapHandler, info: SerializationInfo):  # type: ignore[no-untyped-def]
         fields = dump(self)
         for name in self.path_fields if info.context else []:
             if name in fields:

@@ -7,14 +7,16 @@ from .contract import IntentOpinion, IntentRequest
 
 
 def run(request: IntentRequest, ctx: FacultyContext) -> IntentOpinion:
-    verbs, text = choosing.offered(ctx), request.text
-    if typo := choosing.mistyped(text, verbs):
-        text = " ".join([typo, *text.split()[1:]])
+    verbs = choosing.offered(ctx.verbs.all())
+    names = [name for name, _ in verbs]
+    first, *others = request.text.split()
+    mended = choosing.speller(verbs).word(first)
+    text = " ".join([mended, *others])
     if request.verb:
         opinion, sure = IntentOpinion(verb=request.verb, confidence=1), True
     else:
-        opinion, sure = choosing.choose(ctx, text)
-        opinion.suggestion = typo
+        opinion, sure = choosing.choose(ctx, verbs, text)
+        opinion.suggestion = mended if mended != first and mended in names else None
 
     complete = True
     if verb := opinion.verb:
@@ -30,7 +32,7 @@ def run(request: IntentRequest, ctx: FacultyContext) -> IntentOpinion:
         return opinion
 
     try:
-        meant, args = claude.read(ctx, text, [verb] if sure and verb else [*verbs])
+        meant, args = claude.read(ctx, text, [verb] if sure and verb else names)
     except ModelError as error:
         opinion.notices.append(f"The model gave no usable answer, so rules decided: {error.cause}")
         return opinion

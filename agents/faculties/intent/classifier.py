@@ -1,8 +1,8 @@
 """Kernel ridge regression from a few examples a label. Fitting is one linear solve."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
+from functools import lru_cache
 from math import log, sqrt
 
 import numpy
@@ -12,12 +12,14 @@ from rank_bm25 import BM25Okapi
 from organism.text.analysis import terms, words
 
 Matrix = NDArray[numpy.float32]
-Embed = Callable[[Sequence[str]], Matrix | None]
 
 _RIDGE = 0.1
+_RIDGE_FOR_WORDS = 0.4
 _SHARPNESS = 1.5
 _SHARE_OF_WORDS = 0.4
 _HELP_FOR_FEW = 0.15
+_FADING = 0.95
+_SUBJECT = 0.4
 
 
 class Classifier:
@@ -32,7 +34,8 @@ class Classifier:
         usual = float(numpy.median([*counts.values()]))
         lift = [max(usual / count, 1) ** _HELP_FOR_FEW for count in counts.values()]
         kernel = self._likeness(self._wording.among_examples(), vectors)
-        self._weights = numpy.linalg.solve(kernel + _RIDGE * numpy.eye(len(kernel)), targets * lift)
+        ridge = _RIDGE_FOR_WORDS if vectors is None else _RIDGE
+        self._weights = numpy.linalg.solve(kernel + ridge * numpy.eye(len(kernel)), targets * lift)
 
     def rank(self, text: str, vector: Matrix | None) -> list[tuple[str, float]]:
         """Every label, best first. A score is near 1 for an example, and near 0 for a stranger."""
@@ -86,8 +89,20 @@ class _Wording:
 
 def _features(text: str) -> dict[str, float]:
     """Small words count: they are much of what tells an order from a question."""
-    stems = [next(iter(terms(word, "en")), word) for word in words(text)]
-    pieces = (f"<{stem}>"[at : at + 4] for stem in stems for at in range(len(stem) - 1))
-    features = {f"~{piece}": 0.35 for piece in pieces}  # These survive a typo.
-    features |= {f"{first} {second}": 0.6 for first, second in pairwise(["^", *stems])}
-    return features | dict.fromkeys(stems, 1.0)
+    features: dict[str, float] = {}
+    before, in_subject = "^", False
+    for place, word in enumerate(words(text)):
+        # What is wanted tends to come first, and what it is about comes after.
+        weight = _FADING ** min(place, 8) * (_SUBJECT if in_subject else 1)
+        stem, pieces = _parts(word)
+        for name, share in ((stem, 1), (f"{before} {stem}", 0.6), *pieces):
+            features[name] = max(features.get(name, 0), share * weight)
+        before, in_subject = stem, in_subject or word in ("about", "regarding")
+    return features
+
+
+@lru_cache(10_000)
+def _parts(word: str) -> tuple[str, list[tuple[str, float]]]:
+    """The stem, and its pieces, which survive a typo."""
+    stem = next(iter(terms(word, "en")), word)
+    return stem, [("~" + f"<{stem}>"[at : at + 4], 0.35) for at in range(len(stem) - 1)]

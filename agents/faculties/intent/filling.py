@@ -2,17 +2,21 @@
 
 import re
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from organism import FacultyContext
 from organism.text.analysis import words
 
 from . import mentions
 
-_CONSENT = {"accept", "approve", "confirm", "force", "overwrite", "yes"}
+if TYPE_CHECKING:
+    from organism.kernel.arguments import Argument
+
+_CONSENT = {"accept", "approve", "autonomy", "confirm", "force", "overwrite", "yes"}
 # Other ways to say an argument's name, or one of its choices.
 _SAID_AS = {
     "web": r"(?:the|with) (?:web|internet)(?! \w{5})|online|web (?:research|sources|search)",
+    "here": r"(?:this|the current) (?:folder|directory)",
     "due": r"due|overdue",
     "topics": r"topics|subjects",
     "public": r"(?<!not )(?:as|are|them) public",
@@ -25,6 +29,7 @@ _SAID_AS = {
     "linkedin": r"linked ?in",
     "git": r"git(?:hub)?|pull request|pr",
 }
+_REMAKE = re.compile(r"(?:turn|convert|adapt|rework) (.*(?:article\b|articles/).*) into ", re.I)
 _INSTRUCTIONS = re.compile(
     r"\b(?:keep|make) it [^.;]+|\b(?:in |under |about |around )?\d+[ -](?:words?|paragraphs?)\b"
     r"|\bfor (?:beginners|experts|kids|children)\b|\bin an? \w+ tone\b",
@@ -44,19 +49,22 @@ def fill(ctx: FacultyContext, verb: str, text: str) -> dict[str, Any]:
     takes_file = bool(main and main.kind == "path")
     values: dict[str, Any] = {}
 
+    if ctx.verbs.fixed(verb).get("close"):
+        del arguments["to"]  # A merge goes where its delivery went.
+
     text = " ".join(text.split())
     slots = [each for each in arguments.values() if each.kind == "path"]
     found = mentions.paths(text, loosely=takes_file) if slots else []
     rest = mentions.without(text, found)
-    # A flag that the sentence names comes first, then the positional argument.
-    slots.sort(key=lambda each: (not _takes_path(each.name, rest), each is not main))
-    for path in found:
-        fitting = [e for e in slots if e.name != "forget" or _says("forget", rest)]
-        if "folder" in arguments and main and not main.many:
-            is_file = bool(re.search(r"\.\w+$", path))
-            fitting = [each for each in fitting if (each.name == "folder") != is_file]
-        if slot := next((e for e in fitting if e.many or e.name not in values), None):
-            values[slot.name] = [*values.get(slot.name, []), path] if slot.many else path
+    if takes_file and main and main.many and not found and _says("here", text):
+        found = ["."]
+    values |= _place(found, slots, rest)
+    if "from" in arguments and (source := _REMAKE.match(text)):
+        values.pop("notes", None)
+        values["from"] = next(iter(found), None) or mentions.piece(source[1]) or None
+    if "forget" in arguments and not found and _says("forget", text.split()[0]):
+        # Left unsaid, this would be a refresh that looks like success.
+        return {"forget": mentions.subject(rest, _orders(ctx, verb)) or "."}
 
     if "instructions" in arguments and (wishes := _INSTRUCTIONS.findall(rest)):
         values["instructions"] = "; ".join(wishes)
@@ -74,7 +82,7 @@ def fill(ctx: FacultyContext, verb: str, text: str) -> dict[str, Any]:
     if "folder" in values and "to" in arguments:
         values["to"] = "folder"
 
-    if not main or main.name in values or main.many and takes_file:
+    if not main or main.name in values or (main.many and takes_file):
         return values
     if main.choices or "brain.toml" in main.help:
         subject = _first(main.choices or ctx.settings.commands, rest) or ""
@@ -86,8 +94,24 @@ def fill(ctx: FacultyContext, verb: str, text: str) -> dict[str, Any]:
         subject = mentions.idea(rest, _orders(ctx, verb))
     elif takes_file:
         subject = mentions.piece(rest)
-    if subject and not values.keys() & {"topics", "subtopics"}:
+    if subject and not values.keys() & {"topics", "subtopics", "from"}:
         values[main.name] = subject
+    return values
+
+
+def _place(paths: list[str], slots: list["Argument"], text: str) -> dict[str, Any]:
+    """A flag that the sentence names takes a path first, then the positional argument."""
+    named = [each for each in slots if each.name != "from" and _says(each.name, text)]
+    plain = [each for each in slots if not each.spelling.startswith("-")]
+    order = [*named, *plain, *(each for each in slots if each.name != "forget")]
+    values: dict[str, Any] = {}
+    for path in paths:
+        fitting = order
+        if any(each.name == "folder" for each in slots):
+            is_file = bool(re.search(r"\.\w+$", path))
+            fitting = [each for each in order if (each.name == "folder") != is_file]
+        if slot := next((each for each in fitting if each.many or each.name not in values), None):
+            values[slot.name] = [*values.get(slot.name, []), path] if slot.many else path
     return values
 
 
@@ -106,7 +130,7 @@ def _flag(ctx: FacultyContext, name: str, kind: str, choices: list[str], text: s
         return _first(choices, wanted)
     patterns = {
         "k": r"\b(?:top|best|first) (\d+)",
-        "profile": r"\b(?:in|with|using|against) (?:the|my) (?!own|usual)([\w-]+) (?:voice|profile)",
+        "profile": r"\b(?:in|with|using|against) (?:the|my) (?!own|usual|writing|style)([\w-]+) (?:voice|profile)",
         "subtopics": r"\bsub-?topics (?:\w+ ){0,3}?(?:of|in|under|for) ([^?.]+)",
     }
     general = rf"\b{label}(?: of)? #?(\d+)" if kind == "number" else rf'\b{label}:? "([^"]+)"'
@@ -115,11 +139,7 @@ def _flag(ctx: FacultyContext, name: str, kind: str, choices: list[str], text: s
 
 
 def _is_topic(text: str, subject: str) -> bool:
-    return bool(re.search(rf"""(?:\b(?:about|on|regarding) |["“']){re.escape(subject)}""", text))
-
-
-def _takes_path(name: str, text: str) -> bool:
-    return name != "from" and _says(name, text)
+    return bool(re.search(rf"""(?:\b(?:about|on|regarding) |: |["“']){re.escape(subject)}""", text))
 
 
 def _says(name: str, text: str) -> bool:

@@ -26,15 +26,22 @@ _ABOUT = re.compile(
     r"(?: the (?:topic|subject) of)? (.+)",
     re.IGNORECASE,
 )
+_AFTER_A_KIND = re.compile(
+    r"\b(?:notes|vault|how-to|guide|docs|documentation|instructions|runbook|manual|tutorial|sources"
+    r"|references|knowledge|basics|overview|evidence) (?:for|to|of) (.+)",
+    re.IGNORECASE,
+)
+_SAY = re.compile(r"^\w+ do(?:es)? my \w+ say (?:about|on|regarding) ", re.IGNORECASE)
 _OWNED = re.compile(
     r"\b(?:my|the|our|that) ((?:(?!(?:my|the|of|in|to) )\S+ ){1,5}?)"
     r"(?:notes?|article|post|piece|draft|essay)\b",
     re.IGNORECASE,
 )
 _TAIL = re.compile(
-    r"(?:[,;] (?:and |but )?(?:keep|make|no|in|with|using|under|don't)\b"
+    r"(?:[,;] (?:and |but )?(?:keep|make|no|in|with|using|under|don't|just|then|only)\b"
     r"| (?:into|as) an? (?:\w+ ){0,2}(?:post|article|piece|guide|essay)\b"
     r"| (?:for|to|on) (?:me|linkedin|(?:my|the|our) (?:\w+ )?(?:blog|site|website|backlog))\b"
+    r"| and (?:collect|gather|bring|cite|give|publish|post|put|then|tell|show)\b| step by step"
     r"| (?:and |but )?(?:using|from|on|search|use) the (?:web|internet)\b).*",
     re.IGNORECASE,
 )
@@ -43,7 +50,8 @@ _FRAME = frozenset(
     would will should do does did is are want wanna need like let's lets just now hey hi ok to for
     of from out up in on with and about into please help have got new short quick long brief go
     ahead note notes article post piece blog linkedin draft essay file folder make put turn get
-    give show find look search check write run start latest last online too also""".split()  # noqa: SIM905
+    give show find look search check write run start latest last online too also finished delivered newest
+    recent something anything everything today through whole""".split()  # noqa: SIM905
 )
 
 
@@ -69,7 +77,8 @@ def without(text: str, parts: Collection[str]) -> str:
 
 def question(text: str) -> str:
     """The sentence, less what only says where to look."""
-    return " ".join(_FRAMING.sub(" ", text).split()).strip(" ,:") or text
+    asked = re.sub(r"^(?:\S+ ){0,3}(?:question|answer|notes)[:,] ", "", _SAY.sub("", text))
+    return " ".join(_FRAMING.sub(" ", asked).split()).strip(" ,:") or text
 
 
 def subject(text: str, orders: Collection[str]) -> str:
@@ -81,7 +90,7 @@ def subject(text: str, orders: Collection[str]) -> str:
     if colon and len(lead.split()) < 8 and not _ABOUT.search(lead):
         return rest.strip()
     text = _TAIL.sub("", text).strip(" .?!,")
-    if about := _ABOUT.search(text):
+    if about := _ABOUT.search(text) or _AFTER_A_KIND.search(text):
         named = re.sub(r"^(?:my|our) (.+) notes$", r"\1", about[1], flags=re.IGNORECASE)
         if _trimmed(named, ()):
             return named
@@ -105,8 +114,10 @@ def _is_path(text: str) -> bool:
 
 def idea(text: str, orders: Collection[str]) -> str:
     """All that follows the order, since an idea keeps its own words."""
+    text = re.sub(r" (?:for later|some ?day)\b,?", "", text)
     kept = re.sub(r" (?:to|on|in) (?:my|the) (?:backlog|list|queue)\b", "", question(text)).split()
     filler = {"a", "an", "the", "i", "me", "to", "down", "that", "this", "idea", "task", "for"}
+    filler |= {"up", "about", "later", "might", "should", "new", "have"}
     while len(kept) > 1 and kept[0].lower().strip(",") in {*orders, *filler} - {"write"}:
         del kept[0]
     return " ".join(kept)

@@ -187,6 +187,12 @@ class Mind(MindView, Protocol):
 
     def move(self, task: str, state: TaskState) -> Task: ...
 
+    def refer(self, path: Path) -> str:
+        """A name for the path that still holds when its task or the workspace has moved."""
+
+    def locate(self, reference: str) -> Path:
+        """The reverse of `refer`. `workspace:articles` is that folder of the workspace."""
+
     def write(self, task: str, name: str, text: str, *, keep: bool = True) -> Path:
         """Write a file in the task's folder. What it replaces is kept in `earlier/`."""
 

@@ -1,0 +1,16 @@
+"""Renew the vectors that ship with `intent`: `python bin/embed_examples.py`."""
+
+import tempfile
+from pathlib import Path
+
+from organism.agents.faculties.intent import choosing, vectors
+
+from organism.kernel.brain import Brain
+from organism.workspace import Workspace
+
+with tempfile.TemporaryDirectory() as root, Brain(Workspace(Path(root))) as brain:
+    if not (embedder := brain.views.embedder):
+        raise SystemExit("This needs the embedder. Unset BRAIN_EMBEDDER.")
+    texts = [text for text, _ in choosing.labelled(choosing.offered(brain.verbs.all()))]
+    vectors.save(texts, embedder.documents(texts, print))
+    print(f"Wrote {len(texts)} vectors to {vectors.FILE}")
