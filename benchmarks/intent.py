@@ -71,14 +71,16 @@ def main() -> None:
     options = parser.parse_args()
     for title, setting in (("With the embedder", ""), ("Without", "none")):
         os.environ["BRAIN_EMBEDDER"] = setting
-        with tempfile.TemporaryDirectory() as root:
-            with Brain(Workspace(Path(root)), model="none") as brain:
-                if embedder := brain.views.embedder:
-                    embedder.documents(["Fetch the model, which a faculty never does."])
-                print(title)
-                requests(brain, options.misses)
-                if options.clinc:
-                    clinc(brain, options.clinc)
+        with (
+            tempfile.TemporaryDirectory() as root,
+            Brain(Workspace(Path(root)), model="none") as brain,
+        ):
+            if embedder := brain.views.embedder:
+                embedder.documents(["Fetch the model, which a faculty never does."])
+            print(title)
+            requests(brain, options.misses)
+            if options.clinc:
+                clinc(brain, options.clinc)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from organism.errors import InputError as InputError
     from organism.errors import ModelError as ModelError
     from organism.errors import RuleError as RuleError
+    from organism.kernel.arguments import Argument as Argument
     from organism.kernel.context import ConductorContext as ConductorContext
     from organism.kernel.context import FacultyContext as FacultyContext
     from organism.kernel.contract import Answer as Answer
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
     from organism.kernel.steps import Next as Next
     from organism.kernel.steps import Relay as Relay
     from organism.kernel.steps import Step as Step
+    from organism.kernel.verbs import Verb as Verb
     from organism.order import Order as Order
     from organism.organs.hands.protocol import Drift as Drift
     from organism.organs.hands.protocol import Edition as Edition
@@ -74,6 +76,8 @@ _EXPORTS = {
     "kernel.model.prompt": "Prompt Tool render",
     "kernel.model.scripted": "ScriptedModel",
     "kernel.steps": "Ask HandOff Next Relay Step",
+    "kernel.arguments": "Argument",
+    "kernel.verbs": "Verb",
     "order": "Order",
     "organs.hands.protocol": "Drift Edition Hands Post Receipt Target",
     "organs.heart.protocol": "Heart Reason",

@@ -82,8 +82,7 @@ def reading(verb, **arguments):
     ],
 )
 def test_code_rejects_what_the_model_may_not_say(brain, claude, bad):
-    claude.say(bad)
-    claude.say(reading("write", topic="fog"))
+    claude.queue(bad, reading("write", topic="fog"))
     opinion = brain("intent", "hmm fog zorp", "--json").json
     assert (opinion["verb"], opinion["args"], opinion["method"]) == ("write", ["fog"], "model")
     assert len(claude.requests) == 2

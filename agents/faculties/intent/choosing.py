@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from organism import FacultyContext
+from organism import FacultyContext, Verb
 from organism.text.analysis import language
 
 from . import vectors
@@ -15,20 +14,18 @@ from .contract import IntentOpinion
 from .mentions import PATH
 from .typos import Speller
 
-if TYPE_CHECKING:
-    from organism.kernel.verbs import Verb
-
 Offered = tuple[tuple[str, tuple[str, ...]], ...]
 
 _NONE = ""
-_FLOOR = {"embedding": 0.15, "words": 0.2}
+_FLOOR = {"embedding": 0.15, "words": 0.18}
+_TRUST_IN_NONE = 0.6
 _TOSS_UP = 0.04
 _SURE = 0.15
 # One process may judge many sentences, and fitting is most of the cost.
 _fitted: dict[object, Classifier] = {}
 
 
-def offered(verbs: Iterable["Verb"]) -> Offered:
+def offered(verbs: Iterable[Verb]) -> Offered:
     """Each verb that a sentence can mean, with the sentences that it is known by."""
     return tuple(
         (verb.name, (verb.name, verb.summary, *verb.examples))
@@ -76,7 +73,12 @@ def _rank(ctx: FacultyContext, verbs: Offered, text: str) -> tuple[list[tuple[st
         known = None if vector is None else vectors.of(texts, lambda some: ctx.embed(some, code))
         _fitted.clear()
         classifier = _fitted[key] = Classifier(examples, known)
-    return classifier.rank(text, None if vector is None else vector[0]), vector is not None
+    if vector is None:
+        return classifier.rank(text, None), False
+    scores = dict(classifier.rank(text, vector[0]))
+    # Off-topic examples are about everything, so they attract any request with a new subject.
+    scores[_NONE] *= _TRUST_IN_NONE
+    return sorted(scores.items(), key=lambda each: -each[1]), True
 
 
 def _plain(text: str) -> str:

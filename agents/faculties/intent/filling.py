@@ -2,15 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from organism import FacultyContext
+from organism import Argument, FacultyContext
 from organism.text.analysis import words
 
 from . import mentions
-
-if TYPE_CHECKING:
-    from organism.kernel.arguments import Argument
 
 _CONSENT = {"accept", "approve", "autonomy", "confirm", "force", "overwrite", "yes"}
 # Other ways to say an argument's name, or one of its choices.
@@ -99,7 +96,7 @@ def fill(ctx: FacultyContext, verb: str, text: str) -> dict[str, Any]:
     return values
 
 
-def _place(paths: list[str], slots: list["Argument"], text: str) -> dict[str, Any]:
+def _place(paths: list[str], slots: list[Argument], text: str) -> dict[str, Any]:
     """A flag that the sentence names takes a path first, then the positional argument."""
     named = [each for each in slots if each.name != "from" and _says(each.name, text)]
     plain = [each for each in slots if not each.spelling.startswith("-")]
@@ -130,7 +127,7 @@ def _flag(ctx: FacultyContext, name: str, kind: str, choices: list[str], text: s
         return _first(choices, wanted)
     patterns = {
         "k": r"\b(?:top|best|first) (\d+)",
-        "profile": r"\b(?:in|with|using|against) (?:the|my) (?!own|usual|writing|style)([\w-]+) (?:voice|profile)",
+        "profile": r"\b(?:in|with|using|against) the (?!same|usual)([\w-]+) (?:voice|profile)",
         "subtopics": r"\bsub-?topics (?:\w+ ){0,3}?(?:of|in|under|for) ([^?.]+)",
     }
     general = rf"\b{label}(?: of)? #?(\d+)" if kind == "number" else rf'\b{label}:? "([^"]+)"'
@@ -152,7 +149,7 @@ def _first(names: Iterable[str], text: str) -> str | None:
 
 
 def _orders(ctx: FacultyContext, name: str) -> set[str]:
-    """The words that its examples open with, which ask for the verb and are no part of a subject."""
+    """The words that its examples open with: they ask for the verb, and are no subject."""
     verb = ctx.verbs.get(name)
     openings = (each.lower().split()[:1] for each in (verb.summary, *verb.examples))
     return {*words(name), *(word for opening in openings for word in opening)} - {"how", "why"}

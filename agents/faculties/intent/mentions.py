@@ -17,13 +17,14 @@ QUOTED = re.compile(r"""(?<!\w)(?:"([^"]+)"|“([^”]+)”|'(.+?)'|‘(.+?)’|
 
 _NOTES = r"(?:my|the|our|these|those) (?:own )?(?:notes?|vault|knowledge base)"
 _FRAMING = re.compile(
-    rf"""\b(?:(?:according\ to|based\ on|going\ by|out\ of|from|using|with|in|per)\ (?:only\ |just\ )?
+    rf"""\b(?:(?:according\ to|based\ on|going\ by|out\ of|from|using|with|in|per)
+    \ (?:only\ |just\ )?
     {_NOTES.replace(" ", "[ ]")}(?!\ (?:on|about))|please|pls|thanks|thank\ you)\b[,:]?""",
     re.IGNORECASE | re.VERBOSE,
 )
 _ABOUT = re.compile(
-    r"\b(?:about|abt|on|regarding|concerning|covering|explaining|mentions?|mentioning|into(?! an? ))"
-    r"(?: the (?:topic|subject) of)? (.+)",
+    r"\b(?:about|abt|on|regarding|concerning|covering|explaining|mentions?|mentioning"
+    r"|into(?! an? ))(?: the (?:topic|subject) of)? (.+)",
     re.IGNORECASE,
 )
 _AFTER_A_KIND = re.compile(
@@ -50,8 +51,8 @@ _FRAME = frozenset(
     would will should do does did is are want wanna need like let's lets just now hey hi ok to for
     of from out up in on with and about into please help have got new short quick long brief go
     ahead note notes article post piece blog linkedin draft essay file folder make put turn get
-    give show find look search check write run start latest last online too also finished delivered newest
-    recent something anything everything today through whole""".split()  # noqa: SIM905
+    give show find look search check write run start latest last online too also finished
+    delivered newest recent something anything everything today through whole""".split()  # noqa: SIM905
 )
 
 

@@ -8,12 +8,17 @@ from organism.text.analysis import words
 
 _OFTEN = 4
 _SHORTEST = 4
+_LONG = 8
 
 
 class Speller:
     def __init__(self, sentences: Iterable[str], names: Iterable[str]) -> None:
         self._known = Counter(word for sentence in sentences for word in words(sentence))
-        often = (word for word, count in self._known.most_common() if count >= _OFTEN)
+        often = (
+            word
+            for word, count in self._known.most_common()
+            if count >= _OFTEN or len(word) >= _LONG
+        )
         self._targets = [word for word in (*names, *often) if len(word) >= _SHORTEST]
 
     def word(self, typed: str) -> str:
@@ -27,11 +32,13 @@ class Speller:
 
 
 def _one_slip(typed: str, word: str) -> bool:
-    """A letter swapped, dropped or doubled. A changed one makes a real word too often."""
+    """A letter swapped, dropped, doubled or, in a long word, added. Not changed: docs, dogs."""
     if typed[0] != word[0] or abs(len(typed) - len(word)) > 1:
         return False
     for at in range(1, len(word)):
         head, letter, tail = word[:at], word[at], word[at + 1 :]
         if typed in (head + tail[:1] + letter + tail[1:], head + tail, head + letter * 2 + tail):
             return True
-    return False
+    return len(word) >= _LONG and any(
+        typed[:at] + typed[at + 1 :] == word for at in range(len(word))
+    )

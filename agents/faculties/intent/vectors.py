@@ -1,4 +1,4 @@
-"""The examples' vectors. Those of the built-in ones ship ready made, since a faculty keeps no cache.
+"""The examples' vectors. The built-in ones ship ready made, since a faculty keeps no cache.
 
 `bin/embed_examples.py` renews the file. An example that it lacks is embedded on each call.
 """
