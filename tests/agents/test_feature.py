@@ -1,3 +1,4 @@
+import json
 import shlex
 from pathlib import Path
 
@@ -25,11 +26,12 @@ def writes(brain):
 
 def test_it_ranks_by_priority_then_coverage_and_starts_nothing(organism, file, brain):
     file("medieval falconry", priority="high")
+    file("coffee tariffs", priority="high")
     file("fix the feed")
     thin, thick, urgent = file("ETag"), file("cache eviction"), file("tides", priority="high")
     shown = organism.run("feature", dry_run=True, auto=True)
     assert [task.id for task in shown.backlog[:3]] == [urgent, thick, thin]
-    assert [bool(task.obstacle) for task in shown.backlog] == [False] * 3 + [True] * 2
+    assert [bool(task.obstacle) for task in shown.backlog] == [False] * 3 + [True] * 3
     assert not writes(brain)
 
 
@@ -100,6 +102,19 @@ def test_without_a_key_it_says_so_once_and_can_go_on_without_a_model(file, brain
     assert "ANTHROPIC_API_KEY" in stopped.err
     assert not writes(brain)
     assert len(brain("resume", "--no-model", "--json").json["questions"]) == 1
+
+
+def test_it_waits_for_the_host_to_compose_before_the_next_task(file, workspace):
+    file("tides", autonomy="human-required", priority="high")
+    file("caches")
+    hosted = Organism(workspace, model="host")
+    first = hosted.run("feature", auto=True)
+    assert first.checkpoint.name == "compose"
+    plan = dict.fromkeys(("title", "audience", "purpose", "stakes", "tone"), "Tides")
+    first.checkpoint.file.write_text(json.dumps(plan | {"words": 300, "outline": ["Why"]}))
+    second = hosted.resume(first.run)
+    assert [each.status for each in second.worked] == ["parked"]
+    assert (second.checkpoint.name, second.task.name[:6]) == ("compose", "caches")
 
 
 def test_it_stops_after_two_failures_and_says_how_to_resume_them(file, workspace):

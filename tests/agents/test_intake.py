@@ -25,6 +25,10 @@ from organism.workspace import Workspace
         ("document the release steps", "the release steps", "docs", "medium"),
         ("look into tidal power", "tidal power", "research", "medium"),
         ("fix the RSS link", "fix the RSS link", "chore", "small"),
+        ("make a LinkedIn post out of my caching notes", "caching", "post", "small"),
+        ("could you turn my notes on tides into a short essay?", "tides", "article", "small"),
+        ("add an idea: blog post idea - slack water", "slack water", "article", "medium"),
+        ("order of operations", "order of operations", "article", "medium"),
         # A cue within the topic is no cue.
         ("an article on long polling and POST", "long polling and POST", "article", "medium"),
         ("post-quantum research funding", "post-quantum research funding", "article", "medium"),

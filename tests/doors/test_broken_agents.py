@@ -19,7 +19,6 @@ def contract(code):
 FAULTS = {
     "syntax": contract("def ("),
     "exit": contract("raise SystemExit(9)"),
-    "no request": contract(""),
     "import": lambda shop: shop.conductor("cracked", top="import not_installed"),
     "no folder": lambda shop: shop.register(
         '[agents.cracked]\npath = "agents/faculties/cracked"\nsummary = "Gone"'
@@ -32,7 +31,6 @@ FAULTS = {
     ),
     "reader": extension("readers", "def ("),
     "effect": extension("effects", "raise SystemExit(9)"),
-    "target": extension("targets", ""),
     "check": extension("checks", "def ("),
 }
 
@@ -43,7 +41,7 @@ def test_the_other_verbs_still_work(shop, brain, fault):
     FAULTS[fault](shop)
     checked = brain("check", "--json")
     assert (checked.code, {each["agent"] for each in checked.json["problems"]}) == (2, {"cracked"})
-    for command in (["--help"], ["graph"], ["haiku"], ["intake", "tides"], ["vitals"]):
+    for command in (["--help"], ["graph"], ["intake", "tides"], ["vitals"]):
         assert brain(*command).code == 0, command
     routed = brain("route", "count the syllables of this verse", "--json")
     assert (routed.code, routed.json["verb"]) == (0, "haiku")

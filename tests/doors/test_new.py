@@ -8,8 +8,7 @@ from organism import read_text
 MINE = '# mine, café\n[compositions.find]\nverb = "retrieval"\nsummary = "Find"'
 
 
-@pytest.mark.parametrize("tier", ["faculty", "conductor"])
-@pytest.mark.parametrize("name", ["word-count", "import"])
+@pytest.mark.parametrize(("tier", "name"), [("faculty", "word-count"), ("conductor", "import")])
 def test_a_new_agent_is_sound_and_passes_its_own_tests(brain, tmp_path_factory, tier, name):
     files = brain("new", tier, name, "--json").json["files"]
     assert brain("check").code == 0

@@ -44,11 +44,13 @@ def _weigh(task: Task, ctx: ConductorContext) -> Ranked:
     # The nearest passages come whatever the query, so count only those that share its terms.
     tongue = language(" ".join(passage.text for passage in opinion.passages))
     wanted = set(terms(topic, tongue))
-    bearing = [
-        passage
-        for passage in opinion.passages
-        if 2 * len(wanted & {*terms(f"{passage.title} {passage.text}", tongue)}) > len(wanted)
-    ] or opinion.passages[:1]
+    shared = [wanted & {*terms(f"{each.title} {each.text}", tongue)} for each in opinion.passages]
+    # By words alone, notes on Rust's operators pass for "Kubernetes operators".
+    if opinion.mode == "lexical" and 2 * len(set().union(*shared)) <= len(wanted):
+        ranked.obstacle = "the notes only touch on it"
+        return ranked
+    pairs = zip(opinion.passages, shared, strict=True)
+    bearing = [each for each, own in pairs if 2 * len(own) > len(wanted)] or opinion.passages[:1]
     ranked.passages = len(bearing)
     ranked.notes = list(dict.fromkeys(passage.source for passage in bearing))
     return ranked

@@ -8,7 +8,7 @@ from organism.text.analysis import language, terms
 from .reading import Idea
 
 _SHARED_TERMS = 0.5
-_COSINE = 0.8
+_COSINE = 0.65
 _LISTED = 3
 
 

@@ -19,30 +19,36 @@ _VERBS: dict[WorkType, str] = {
     "article": r"(?:write|blog)(?: something)? (?:about|on)|write up|explain",
 }
 _PREAMBLE = re.compile(
-    r"(?:(?:idea|todo|to do|note to self|task)\s*:|(?:please|maybe|someday|let['’]s|remember to"
+    r"(?:(?:(?:add|file|an|a|new) )*(?:idea|todo|to do|note to self|task)\s*:"
+    r"|(?:please|maybe|someday|let['’]s|(?:can|could) you|remember to"
     r"|remind me to|(?:i|we)(?: should| could| might| must| want(?: to)?| need(?: to)?"
-    r"|(?:['’]d| would) like(?: to)?)|(?:an )?idea for)\b,?)\s*",
+    r"|(?:['’]d| would) like(?: to)?)|(?:an )?idea for)\b[,:]?)\s*",
     re.IGNORECASE,
+)
+_KIND = (
+    r"(?:(?:an?|some|the) (?:[\w,-]+ ){0,3}?|(?:short|quick|long|new|detailed|in-depth) )?"
+    f"(?:{'|'.join(f'(?P<{kind}>{nouns})' for kind, nouns in _NOUNS.items())})"
+    r"(?: idea)?(?: for linkedin(?P<social>))?"
 )
 # "write a short LinkedIn post about": the kind of piece is named before its topic, never in it.
 _PIECE = re.compile(
     r"(?:(?:write|draft|make|do|create|prepare|gather|collect|find|put together)(?: me| up)? )?"
-    r"(?:(?:an?|some|the) (?:[\w,-]+ ){0,3}?|(?:short|quick|long|new|detailed|in-depth) )?"
-    f"(?:{'|'.join(f'(?P<{kind}>{nouns})' for kind, nouns in _NOUNS.items())})"
-    r"(?: idea)?(?: for linkedin(?P<social>))?"
-    r"(?:\s*:| (?:about|on|for|to|into|from|covering|explaining|that explains)\b"
-    r"| (?=comparing|how |why ))\s*",
+    rf"{_KIND}(?:\s*:| [-–—] | (?=comparing|how |why )"
+    r"| (?:about|on|for|to|into|from|out of|covering|explaining|that explains)\b)\s*",
     re.IGNORECASE,
 )
+_TURN = re.compile(rf"turn (?P<topic>.{{1,200}}?) into (?P<piece>{_KIND})\b", re.IGNORECASE)
+_NOTES = re.compile(r"my notes (?:on|about) (.+)|my (.+) notes", re.IGNORECASE)
+# The second group also opens topics, as in "order of operations", so it needs an object.
 _CHORE = re.compile(
-    r"(?:fix|repair|buy|order|renew|pay|call|e-?mail|book|cancel|install|upgrade|update|migrate"
-    r"|rename|delete|remove|add|move|back up|clean up|tidy(?: up)?|refactor|deploy|implement"
-    r"|reply to) (?:the|an?|my|our|this|that|some|all)\b",
+    r"(?:fix|buy|renew|reply to|refactor|rename|tidy|clean up|back up) "
+    r"|(?:repair|order|pay|call|e-?mail|book|cancel|install|upgrade|update|migrate|delete|remove"
+    r"|add|move|deploy|implement) (?:the|an?|my|our|this|that|some|all)\b",
     re.IGNORECASE,
 )
 _TOPIC_END = re.compile(
     r"(?<=\w\w\w)[.!?](?:\s|$)|[;\n。！？]|\s[-–—]\s|\s\("
-    r"|,? (?:in )?(?:about |under )?\d[\d,]* words"
+    r"|,? (?:in )?(?:about |around |roughly |under )?\d[\d,]* words"
     r"|, (?=keep|make|aim|for |with |focus|but |please|no more|ask me|check with)",
     re.IGNORECASE,
 )
@@ -68,12 +74,16 @@ def read(text: str, given: WorkType | None = None) -> Idea:
     body = text
     while (found := _PREAMBLE.match(body)) and body[found.end() :]:
         body = body[found.end() :]
+    if turn := _TURN.match(body):
+        body = f"{turn['piece']}: {turn['topic']};{body[turn.end() :]}"
     kind, start = _kind(body)
     end = _TOPIC_END.search(body, start + 1)
     topic = _shortened(body[start : end.start() if end else None])
     if not any(character.isalnum() for character in topic):
         start, topic = 0, _shortened(body)
     rest = " ".join(body[start:].split()).partition(topic)[2]
+    if kind != "chore" and (notes := _NOTES.fullmatch(topic)):
+        topic = notes[1] or notes[2]
     kind = given or kind
     size = _size(f"{body[:start]} {rest}", kind)
     return Idea(topic, kind, size, bool(_CAUTION.search(rest)), rest)
