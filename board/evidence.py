@@ -1,0 +1,100 @@
+"""A task's piece beside its evidence, and the way to publish it. No model is called."""
+
+import json
+from contextlib import suppress
+from typing import Any
+
+from fastapi import APIRouter
+from fastapi.responses import HTMLResponse
+
+from organism.errors import BrainError
+from organism.kernel.brain import Brain
+from organism.organs.mind.protocol import Task
+from organism.text.grounding.document import Sources
+
+from .marking import Issue, Marking
+from .rendering import OpenBrain, missing, page
+from .runs import site_address, without_paths
+from .versions import Version, changes, versions
+
+_LONGEST = 500_000
+_WITHOUT_SETTINGS = {
+    "site": "your static site",
+    "folder": "files to download",
+    "linkedin": "text to paste into LinkedIn",
+}
+
+
+def router(open_brain: OpenBrain) -> APIRouter:
+    pages = APIRouter()
+
+    @pages.get("/board/tasks/{task}")
+    def task_page(task: str, show: str = "") -> HTMLResponse:
+        with open_brain() as brain:
+            if not (found := brain.views.mind.task(task)):
+                return missing("There is no such task. Its folder may have been moved or renamed.")
+            every = versions(brain, task)
+            if show and show not in (each.key for each in every):
+                return missing("This task has no such version.")
+            chosen = next((each for each in reversed(every) if show in ("", each.key)), None)
+            values: dict[str, Any] = _about(brain, found) | {"versions": every, "version": chosen}
+            if not chosen:
+                return page("task_unwritten.html", **values)
+            if len(chosen.text) > _LONGEST:
+                cause = f"This piece is over the limit of {_LONGEST:,} characters. Split it."
+                return page("problem.html", status_code=422, heading=found.title, cause=cause)
+            return page("task.html", **values, **_evidence(brain, task, chosen, every))
+
+    return pages
+
+
+def _about(brain: Brain, task: Task) -> dict[str, Any]:
+    mind, settings = brain.views.mind, brain.workspace.settings
+    runs = [run for run in mind.runs(limit=500) if run.task == task.id]
+    unfinished = [run for run in runs if run.status in ("parked", "running", "interrupted")]
+    own = {name: str(table.get("kind", name)) for name, table in settings.targets.items()}
+    return {
+        "task": task,
+        "runs": runs,
+        "unfinished": next(iter(unfinished), None),
+        "plans": {name: mind.read(task.id, f"{name}.md") for name in ("guideline", "research")},
+        "targets": _WITHOUT_SETTINGS | {k: v for k, v in own.items() if k not in _WITHOUT_SETTINGS},
+        "target": settings.publish.target,
+        # Opening a page must not run the user's own commands.
+        "gate_runs_commands": any(command.gate for command in settings.commands.values()),
+        "deliveries": _deliveries(brain, task.id),
+    }
+
+
+def _deliveries(brain: Brain, task: str) -> list[tuple[str, str, str | None]]:
+    """Each target that it went to, its state there, and its address if a browser can open it."""
+    with suppress(ValueError, KeyError, TypeError, AttributeError):  # Publish reports the damage.
+        stored = json.loads(brain.views.mind.read(task, "deliveries.json") or "{}")
+        receipts = {target: each["receipt"] for target, each in stored.items()}
+        return [(to, r["state"], site_address(brain, r["location"])) for to, r in receipts.items()]
+    return []
+
+
+def _evidence(brain: Brain, task: str, version: Version, every: list[Version]) -> dict[str, Any]:
+    mind, signature = brain.views.mind, brain.workspace.settings.write.signature
+    sources = Sources(mind.sources(task), mind.read(task, "research.md") or "")
+    try:
+        issues, notice = _style(brain, version), ""
+    except BrainError as error:
+        issues, notice = [], f"Its style was not checked. {without_paths(brain, str(error))}"
+    steps = (
+        (before, changes(before.text, version.text, signature))
+        for before in reversed(every[: every.index(version)])
+    )
+    return {
+        "marking": Marking(version.text, sources, signature, issues, version.review),
+        "notice": notice,
+        "change": next((step for step in steps if step[1]), None),
+    }
+
+
+def _style(brain: Brain, version: Version) -> list[Issue]:
+    with Brain(brain.workspace, registry=brain.registry, model="none") as by_rule:
+        file = by_rule.views.mind.locate(version.reference)
+        opinion = by_rule.consult(by_rule.request("style", file=file))
+    return [Issue.model_validate(issue) for issue in opinion.model_dump()["issues"]]

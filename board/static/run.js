@@ -1,0 +1,103 @@
+// A run, live. Each event on its stream means that the server's view of it is worth fetching again.
+
+import { attempt, call, follow, load } from "./api.js";
+import { edit } from "./editor.js";
+
+const $ = (id) => document.getElementById(id);
+const run = $("run").dataset.run;
+const EVENTS = ["status", "chunk", "tool_call", "tool_result", "consult", "review", "artifact"];
+const MOVED_ON = "The run has moved on, and your edit was not saved. Copy what you need, then reload the page.";
+const BETWEEN_FETCHES = 120;
+const BETWEEN_LOOKS = 4000;
+const rendered = new WeakMap();
+const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+let editor;
+let status;
+let stale = false;
+let fetching;
+let following = false;
+let acted = false;
+
+/** Note each part as the server sent it, before a reader opens it or types in it. */
+function remember(element) {
+  if (element.matches("[data-parts]")) [...element.children].forEach(remember);
+  else rendered.set(element, element.outerHTML);
+  return element;
+}
+
+function patch(shown, fresh) {
+  if (shown.matches("[data-parts]")) {
+    const [before, after] = [[...shown.children], [...fresh.children]];
+    after.forEach((part, at) => (before[at] ? patch(before[at], part) : shown.append(remember(part))));
+    before.slice(after.length).forEach((part) => part.remove());
+  } else if (rendered.get(shown) !== fresh.outerHTML) {
+    if (shown.id !== "now") shown.replaceWith(remember(fresh));
+    else if (editor?.dirty()) editor.form.querySelector(".error").textContent = MOVED_ON;
+    else turnTo(shown, fresh);
+  }
+}
+
+/** Show the next question or the outcome, and take the keyboard there if it has nowhere else. */
+function turnTo(shown, fresh) {
+  shown.replaceWith(remember(fresh));
+  editor = $("editor") ? edit($("editor").form) : undefined;
+  const heading = fresh.querySelector("h2");
+  $("announcer").textContent = heading?.textContent ?? "";
+  if (heading && document.activeElement === document.body) fresh.focus({ preventScroll: !acted });
+}
+
+async function fetchView() {
+  ({ status } = await call("GET", `/runs/${run}`));
+  const view = document.createElement("template");
+  await load(view, `/board/runs/${run}/live?status=${status}`);
+  patch($("run"), view.content.firstElementChild);
+}
+
+/** One fetch at a time, however fast the events come, and always one after the last of them. */
+function refresh() {
+  stale = true;
+  fetching ??= attempt($("connection"), async () => {
+    while (stale) {
+      stale = false;
+      await fetchView();
+      if (stale) await pause(BETWEEN_FETCHES);
+    }
+  }).finally(() => { fetching = undefined; });
+  return fetching;
+}
+
+async function watch() {
+  await refresh();
+  if (following || !["running", "queued"].includes(status)) return;
+  following = true;
+  // A stream that cannot be had is made up for by looking now and then.
+  await follow(run, Object.fromEntries(EVENTS.map((name) => [name, refresh]))).catch(() => {});
+  following = false;
+  await refresh();
+}
+
+const ACTIONS = {
+  cancel: () => call("POST", `/runs/${run}/cancel`),
+  resume: () => call("POST", `/runs/${run}/answer`),
+  async answer(form, button) {
+    const answer = new FormData(form, button).get("answer") ?? undefined;
+    if (editor?.dirty() || button?.matches(".primary")) await editor?.save();
+    await call("POST", `/runs/${run}/answer`, { answer, checkpoint: form.dataset.checkpoint });
+  },
+};
+
+document.addEventListener("submit", (event) => {
+  event.preventDefault();
+  attempt(event.target, async () => {
+    await ACTIONS[event.target.dataset.action](event.target, event.submitter);
+    acted = true;
+    watch();
+  });
+});
+addEventListener("beforeunload", (event) => editor?.dirty() && event.preventDefault());
+// Another door may answer or resume it.
+setInterval(() => document.hidden || status === "done" || watch(), BETWEEN_LOOKS);
+
+remember($("run"));
+editor = $("editor") ? edit($("editor").form) : undefined;
+watch();

@@ -1,0 +1,77 @@
+"""A run's events, and its children's, as the stages that a person reads."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from organism.organs.mind.events import Event
+
+_LONGEST_RESULT = 4000
+_COUNTS = re.compile(r"\d[\d,.]*|\[[#-]+\]")
+
+
+@dataclass
+class Entry:
+    type: str
+    data: dict[str, Any]
+
+
+@dataclass
+class Stage:
+    id: int
+    """Its first event's."""
+    run: str
+    agent: str
+    name: str
+    at: str
+    entries: list[Entry] = field(default_factory=list)
+
+    @property
+    def label(self) -> str:
+        """A stage that only asks is named for its question."""
+        first = self.entries[0]
+        if first.type == "checkpoint":
+            return "checkpoint"
+        return "start" if self.name == "run" else self.name.replace("_", " ")
+
+
+def stages(events: Iterable[Event], agents: Mapping[str, str]) -> list[Stage]:
+    """Those in which something happened, in order. `agents` names each run's."""
+    found: list[Stage] = []
+    for event in sorted(events, key=lambda event: event.id):
+        begins = event.type == "status" and not event.data["message"]
+        if begins or not found or (found[-1].run, found[-1].name) != (event.run, event.stage):
+            found.append(Stage(event.id, event.run, agents[event.run], event.stage, event.at))
+        # How it ended is shown above the stages.
+        if not begins and event.type != "done":
+            _add(found[-1].entries, event)
+    return [stage for stage in found if stage.entries]
+
+
+def _add(entries: list[Entry], event: Event) -> None:
+    data, last = dict(event.data), entries[-1] if entries else Entry("", {})
+    match last.type, event.type:
+        case "chunk", "chunk":
+            last.data["text"] += data["text"]
+        case "tool_call", "tool_result":
+            result = data["result"]
+            last.data["result"] = result[:_LONGEST_RESULT] + "…" * (len(result) > _LONGEST_RESULT)
+        case "status", "status" if _counts_on(last.data["message"], data["message"]):
+            last.data = data
+        case "checkpoint", "checkpoint" if not last.data["by"]:
+            last.data = data
+        case _, "tool_call":
+            entries.append(Entry(event.type, data | {"args": _words(data["args"])}))
+        case _:
+            entries.append(Entry(event.type, data))
+
+
+def _counts_on(before: str, after: str) -> bool:
+    return _COUNTS.sub("0", before) == _COUNTS.sub("0", after)
+
+
+def _words(args: Any) -> str:
+    values = args.values() if isinstance(args, dict) else [args]
+    return ", ".join(v if isinstance(v, str) else json.dumps(v, ensure_ascii=False) for v in values)

@@ -1,0 +1,102 @@
+"""The forms that a task's piece has taken, oldest first, and what changed between two."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import count
+
+from pydantic import ValidationError
+
+from organism.disk.files import read_text
+from organism.errors import InputError
+from organism.kernel.brain import Brain
+from organism.record import Record
+from organism.text import frontmatter
+from organism.text.piece import Piece
+
+from .marking import Issue
+from .spans import Span
+
+_TOKEN = re.compile(r"\s*(?:[\u3040-\u9fff]|[^\s\u3040-\u9fff]+)")
+
+
+class _Review(Record):
+    issues: list[Issue]
+
+
+@dataclass(frozen=True)
+class Version:
+    key: str
+    label: str
+    reference: str
+    """As the API names its file."""
+    text: str
+    review: list[Issue]
+
+
+def versions(brain: Brain, task: str) -> list[Version]:
+    mind, found = brain.views.mind, []
+
+    def review(name: str) -> list[Issue]:
+        with suppress(ValidationError, InputError):  # The gate reports one that is damaged.
+            return _Review.model_validate_json(mind.read(task, name) or "").issues
+        return []
+
+    for number in count(1):
+        name = f"drafts/{number}.md"
+        if not (text := mind.read(task, name)):
+            break
+        issues = review(f"reviews/{number}.json")
+        found.append(
+            Version(str(number), f"Iteration {number}", f"task:{task}/{name}", text, issues)
+        )
+    kept = review("review.json")
+    if text := mind.read(task, "draft.md"):
+        found.append(Version("draft", "Draft", f"task:{task}/draft.md", text, kept))
+    for reference, text in _articles(brain, task):
+        found.append(Version("article", "Article", reference, text, kept))
+        break
+    return found
+
+
+def _articles(brain: Brain, task: str) -> Iterator[tuple[str, str]]:
+    """The saved articles that name the task, the latest first."""
+    files = [file for file in brain.workspace.articles.glob("*.md") if file.is_file()]
+    for file in sorted(files, key=lambda file: -file.stat().st_mtime):
+        with suppress(InputError):
+            text = read_text(file)
+            if str(frontmatter.split(text)[0].get("task", "")) == task:
+                yield brain.views.mind.refer(file), text
+
+
+def changes(before: str, after: str, signature: str | None) -> list[list[Span]]:
+    """Each stretch of sentences that differs, word by word. A footnote's number is no change."""
+    old, new = _sentences(before, signature), _sentences(after, signature)
+    return [
+        _reworded(" ".join(old[i:j]), " ".join(new[k:m]))
+        for tag, i, j, k, m in SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+        if tag != "equal"
+    ]
+
+
+def _sentences(text: str, signature: str | None) -> list[str]:
+    piece = Piece(text, signature)
+    said = [(each.lines[0], each.text) for each in piece.sentences]
+    said += [(block.lines[0], block.text) for block in piece.blocks if block.kind == "code"]
+    return [words for _, words in sorted(said, key=lambda each: each[0])]
+
+
+def _reworded(before: str, after: str) -> list[Span]:
+    old, new = _TOKEN.findall(f" {before}"), _TOKEN.findall(f" {after}")
+    matcher = SequenceMatcher(None, old, new)
+    # Stray words in common make a rewrite harder to read, not easier.
+    steps = matcher.get_opcodes() if matcher.ratio() >= 0.5 else [("", 0, len(old), 0, len(new))]
+    found = []
+    for tag, i, j, k, m in steps:
+        if tag == "equal":
+            found.append(Span("".join(old[i:j]), ()))
+        else:
+            found += [Span("".join(old[i:j]), ("del",)), Span("".join(new[k:m]), ("ins",))]
+    return [span for span in found if span.text]
