@@ -12,8 +12,9 @@ def router(open_brain: "OpenBrain") -> "APIRouter":
     """Every page, under /board. The server puts it behind its key check."""
     from fastapi import APIRouter
 
-    from . import assets
+    from . import assets, directory, evidence, home, journey, runs
 
     pages = APIRouter(include_in_schema=False)
-    pages.include_router(assets.router(open_brain))
+    for part in (assets, home, directory, journey, runs, evidence):
+        pages.include_router(part.router(open_brain))
     return pages

@@ -11,7 +11,7 @@ from organism.doors.cli.conducting import conduct
 from organism.doors.cli.invocation import Invocation
 from organism.doors.cli.progress import describe
 from organism.doors.cli.verbs import check_composition
-from organism.errors import RuleError
+from organism.errors import InputError, RuleError
 from organism.kernel import arguments, extensions, loader
 from organism.kernel.answers import Reply
 from organism.kernel.drawing import Drawing
@@ -133,6 +133,23 @@ def install(
     from organism.doors.cli.install import run
 
     return run(invocation, folder, remove=remove, tables=tables)
+
+
+def board(
+    invocation: Invocation,
+    out: Annotated[Path | None, Option(metavar="DIR", help="The folder to write them in")] = None,
+) -> int:
+    from organism.board.export import export
+
+    if not out:
+        mend = "Give --out DIR, or run `brain serve` for the live board."
+        raise InputError("The pages need a folder.", mend)
+    folder = out.expanduser().resolve()
+    with invocation.brain() as brain, output.aside():
+        files = export(brain, folder)
+    text = f"Wrote the board to {folder}. Open {folder / 'index.html'}"
+    invocation.show({"out": str(folder), "files": [str(file) for file in files]}, text)
+    return 0
 
 
 def mcp(invocation: Invocation) -> int:

@@ -24,6 +24,7 @@ COMMANDS = {
     "graph": "Draw the consult graph",
     "new": "Add a working faculty or conductor of your own",
     "install": "Install the skills for Claude Code and Codex",
+    "board": "Write the agents and a digest as static pages, with no note text",
     "mcp": "Serve every verb as a tool to an assistant (MCP, on stdio)",
     "acp": "Serve the journey to an editor (ACP, on stdio)",
 }

@@ -1,0 +1,26 @@
+"""The directory's pages: all the agents and workflows, and each agent."""
+
+from fastapi import APIRouter, Response
+
+from . import catalogue
+from .places import Places
+from .rendering import OpenBrain, missing, page
+
+
+def router(open_brain: OpenBrain) -> APIRouter:
+    routes = APIRouter()
+
+    @routes.get("/board/agents")
+    def agents() -> Response:
+        with open_brain() as brain:
+            return page("agents.html", **catalogue.directory(brain, Places(brain).hide))
+
+    @routes.get("/board/agents/{name}")
+    def agent(name: str) -> Response:
+        with open_brain() as brain:
+            workflow = brain.registry.compositions.get(name)
+            if not (found := brain.registry.agents.get(workflow.verb if workflow else name)):
+                return missing("There is no agent of that name.")
+            return page("agent.html", **catalogue.entry(brain, found, Places(brain).hide))
+
+    return routes

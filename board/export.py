@@ -1,0 +1,86 @@
+"""The directory and the digest as static pages that are fit to publish.
+
+The digest is built from a closed vocabulary: agents' names, statuses, counts and times. A task's
+title or id, a request, a question, an error and a reason of vitals can each quote a note, so
+none of them reaches a template.
+"""
+
+import os
+import re
+from collections import Counter
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from organism.errors import InputError
+from organism.kernel.brain import Brain
+from organism.text.credentials import redact, secret_variables
+
+from . import catalogue
+from .digest import Digest, Item
+from .maintenance import examine
+from .owned import write_owned
+from .places import Places
+from .rendering import render
+
+_ASSETS = ("board.css", "home.css", "directory.css", "icon.svg")
+# An agent or a check can make up these names as it runs, so only the known ones are shown.
+_CHECKPOINTS = "guideline research draft overwrite deliver yellow merge compose confirm"
+_CHECKS = "settings index runs tasks commands"
+_ABSOLUTE = re.compile(r"(?:file://|(?<![\w./:~>*-]))(?:/[\w.@+-]+){2,}/?|\b[A-Za-z]:\\[^\s`]+")
+
+
+def export(brain: Brain, folder: Path) -> list[Path]:
+    """Write the pages, and return their files."""
+    places = Places(brain)
+    if any(folder.is_relative_to(notes) for notes in places.notes):
+        cause = f"{folder} is among your notes, which are never written to."
+        raise InputError(cause, "Name a folder outside them.")
+    secrets = secret_variables(os.environ)
+
+    def hide(text: str) -> str:
+        return _ABSOLUTE.sub("PATH", places.hide(redact(text, secrets)))
+
+    def page(template: str, root: str, values: dict[str, Any]) -> bytes:
+        return render(template, exported=True, root=root, **values).encode(errors="replace")
+
+    files = {
+        "index.html": page("summary.html", "", _summary(brain)),
+        "agents.html": page("agents.html", "", catalogue.directory(brain, hide, public=True)),
+    }
+    for name, agent in brain.registry.agents.items():
+        values = catalogue.entry(brain, agent, hide, public=True)
+        files[f"agents/{name}.html"] = page("agent.html", "../", values)
+    for name in _ASSETS:
+        files[f"static/{name}"] = (Path(__file__).with_name("static") / name).read_bytes()
+    return write_owned(folder, files)
+
+
+def _summary(brain: Brain) -> dict[str, Any]:
+    digest, health = Digest.of(brain), examine(brain)
+    checks = Counter(
+        (_known(each.check, _CHECKS) or "other", each.level) for each in health.reasons
+    )
+    return {
+        "made": f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC",
+        "has_runs": brain.workspace.state.exists(),
+        "waiting": [*map(_row, digest.waiting)],
+        "failed": [*map(_row, digest.failed)],
+        "tasks": {state: len(tasks) for state, tasks in digest.tasks.items()},
+        "verdict": health.verdict,
+        "checks": checks,
+    }
+
+
+def _row(item: Item) -> dict[str, str]:
+    return {
+        "run": item.run.id,
+        "agent": item.inner.agent,
+        "status": item.run.status,
+        "checkpoint": _known(item.inner.checkpoint, _CHECKPOINTS),
+        "when": item.run.updated[:16].replace("T", " ") + " UTC",
+    }
+
+
+def _known(word: str | None, vocabulary: str) -> str:
+    return word if word and word in vocabulary.split() else ""

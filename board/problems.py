@@ -1,0 +1,31 @@
+"""What goes wrong in a page, as a page: the cause and its mend."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import ParamSpec
+
+from fastapi import Response
+
+from organism.errors import BrainError
+
+from .places import Places
+from .rendering import OpenBrain, page
+
+P = ParamSpec("P")
+
+
+def explained(open_brain: OpenBrain) -> Callable[[Callable[P, Response]], Callable[P, Response]]:
+    def decorate(endpoint: Callable[P, Response]) -> Callable[P, Response]:
+        @wraps(endpoint)
+        def attempt(*args: P.args, **kwargs: P.kwargs) -> Response:
+            try:
+                return endpoint(*args, **kwargs)
+            except BrainError as error:
+                with open_brain() as brain:
+                    cause = Places(brain).hide(str(error))
+                heading = "The workspace needs a mend"
+                return page("problem.html", status_code=409, heading=heading, cause=cause)
+
+        return attempt
+
+    return decorate
