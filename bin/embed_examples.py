@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from organism.agents.faculties.intent import choosing, vectors
+from agents.faculties.intent import choosing, vectors
 
 from organism.kernel.brain import Brain
 from organism.workspace import Workspace

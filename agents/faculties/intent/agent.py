@@ -11,6 +11,8 @@ def run(request: IntentRequest, ctx: FacultyContext) -> IntentOpinion:
     names = [name for name, _ in verbs]
     first, *others = request.text.split()
     mended = choosing.speller(verbs).word(first)
+    if mended.startswith(first.lower()) and mended not in names:
+        mended = first  # "word" is no typo for "words", and may be part of an argument.
     text = " ".join([mended, *others])
     if request.verb:
         opinion, sure = IntentOpinion(verb=request.verb, confidence=1), True

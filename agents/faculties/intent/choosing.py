@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from organism import FacultyContext, Verb
-from organism.text.analysis import language
+from organism.text.analysis import language, terms
 
 from . import vectors
 from .classifier import Classifier
@@ -18,7 +18,8 @@ Offered = tuple[tuple[str, tuple[str, ...]], ...]
 
 _NONE = ""
 _FLOOR = {"embedding": 0.15, "words": 0.18}
-_TRUST_IN_NONE = 0.6
+_TRUST_IN_NONE = 0.75
+_FEW = 10
 _TOSS_UP = 0.04
 _SURE = 0.15
 # One process may judge many sentences, and fitting is most of the cost.
@@ -37,6 +38,9 @@ def offered(verbs: Iterable[Verb]) -> Offered:
 @lru_cache(1)
 def labelled(verbs: Offered) -> list[tuple[str, str]]:
     off_topic = Path(__file__).with_name("off_topic.txt").read_text("utf-8").splitlines()
+    # What was off the subject is so no longer, once a user adds a verb for it.
+    claimed = {stem for name, known in verbs if len(known) < _FEW for stem in terms(name, "en")}
+    off_topic = [line for line in off_topic if not claimed & {*terms(line, "en")}]
     return [(_plain(each), name) for name, known in (*verbs, (_NONE, off_topic)) for each in known]
 
 
