@@ -4,7 +4,6 @@ import tempfile
 from pathlib import Path
 
 from agents.faculties.intent import choosing, vectors
-
 from organism.kernel.brain import Brain
 from organism.workspace import Workspace
 
