@@ -67,9 +67,10 @@ def entries(passage: Passage, vocabulary: Vocabulary) -> Iterator[Fact]:
         worth -= 2 * (meaning.endswith(":") or is_idle(meaning))
         worth -= 0.7 * len(CODE.findall(meaning))
         own = set(vocabulary.key(plain(name)))
-        worth -= 1.5 * (2 * len(own & set(vocabulary.key(meaning))) > len(own))  # Half given away.
+        worth -= 2.5 * (2 * len(own & set(vocabulary.key(meaning))) >= len(own) > 0)  # Given away.
         # A dotted key that the notes hardly use is looked up, not learnt.
         worth -= 2.5 * (term.kind == "code setting" and vocabulary.uses(name) < 4)
+        worth -= 2.5 * name.startswith(("`-", "`<"))  # So is a command's list of options.
         yield Fact(
             f"({escape(place)}) {gapped}" if place else gapped,
             term,

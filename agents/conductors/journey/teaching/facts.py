@@ -32,6 +32,10 @@ PASSABLE = 3.0
 
 _PARTICULAR = re.compile(r"\bwon['’]t\b|\bwill (?:run|call|print|be|then)\b|`\w+\.\w+|\bon it\b")
 _COUNTED = re.compile(r"\bthe (?:first|last) (?:two|three|four|five|\d+)\b")
+# An adverb in italics is stressed, not defined.
+_STRESS = re.compile(
+    r"any(?:way|how|where|more)|instead|already|always|[a-z]{3,}(?:al|te|ve|ct|us)ly"
+)
 _ENTRY = re.compile(r"(`[^`]+`|\*\*[^*]+\*\*)(?::| [-–—]|(?<=:\*\*)) (.+)")
 _ONE_OF_SEVERAL = re.compile(
     r"(?:such as|like|including|e\.g\.,?|for example,?| or| and) (?:an? |the )?$"
@@ -142,7 +146,9 @@ def statements(passage: Passage, known: Sequence[str], vocabulary: Vocabulary) -
             doubt += 3.6 * (term.kind == "name" and term.weight > 4)
             doubt += 2.0 * (term.weight < 8 and term.text.casefold() in passage.title.casefold())
             doubt += 5.0 * vocabulary.is_staged(term.text)
+            doubt += 9.0 * bool(_STRESS.fullmatch(term.text))
             thin = 1.0 * max(0, 6 - len(content - set(vocabulary.key(term.text))))
+            thin += 4.0 * _only_classes(before, after, vocabulary)
             worth = term.weight - flaws - doubt - thin
             if term.weight < 3 and "`" not in text and ": " in before:
                 continue
@@ -151,6 +157,14 @@ def statements(passage: Passage, known: Sequence[str], vocabulary: Vocabulary) -
             if worth < FAIR and (passing or listed or vocabulary.is_common(term.text)):
                 worth = NO_QUESTION
             yield Fact(f"{lead}{before}{GAP}{after}", term, evidence, passage, worth)
+
+
+def _only_classes(before: str, after: str, vocabulary: Vocabulary) -> bool:
+    """Whether it says only “A wren is a small bird”, and not what sets a wren apart."""
+    rest = re.fullmatch(r" (?:is an?|are) ([\w -]+)\.", after)
+    if not rest or length(before) > 2:
+        return False
+    return len(terms(rest[1], vocabulary.language)) == len(words(rest[1]))
 
 
 def _takes_up(run: list[Sentence], earlier: list[Sentence]) -> bool:

@@ -4,13 +4,14 @@ import re
 
 from organism import Passage
 
-# Praise, opinion, the news of the day and pointers to other pages.
+# Praise, opinion, the news of the day, bylines and pointers to other pages.
 _IDLE = re.compile(
     r"(?i)\b(?:good|best|great|nice|ideal|strongest|powerful|capable|compelling|easy|familiar"
     r"|convenient|so useful|obviously|welcome|(?:is|are) (?:important|worth)|inspired by|we could"
     r"|(?:project|file|folder|directory) (?:called|named)|^see|today|you (?:just )?created"
     r"|(?:we|I)(?:['’]d)? recommend|check(?:ing)? (?:\w+ )?out|ha(?:s|ve) moved|yet|formerly|please"
     r"|many (?:more|helper|useful)|at the moment|currently|it['’]s possible|originates)\b|://|@\w+\."
+    r"|(?-i:^by [A-Z])"
 )
 _STEP = re.compile(
     r"(?i)(?:(?:to|if|when|once|after|in) [^,]+, )?(?:(?:simply|just|then|first) )?"
@@ -22,7 +23,9 @@ _ERRAND = re.compile(
     r"(?i)(?:requirements|prerequisites|required \w+|installation|setup|contributing|next steps"
     r"|related|see also|further reading|references|open questions|to-?do)"
 )
-_FRONT_MATTER = re.compile(r"(?i)foreword|preface|acknowledge?ments|credits|colophon|dedication")
+_FRONT_MATTER = re.compile(
+    r"(?i)foreword|preface|acknowledge?ments|credits|colophon|dedication|.*code of conduct"
+)
 _LEGAL = re.compile(
     r"(?i)permission is hereby granted|without\s+warrant(?:y|ies)\s+(?:of\s+any|or\s+conditions)"
     r"|all rights reserved|above\s+copyright\s+notice"

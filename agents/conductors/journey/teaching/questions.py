@@ -176,7 +176,15 @@ class Examiner:
         # Several words might fit a weaker gap, and only options can rule them out.
         choice = choice or fact.term.weight < 7
         wrong = distractors(fact, self._pool, self._vocabulary) if choice else []
-        options = [fact.term.text, *wrong] if len(wrong) > 1 else []
+        said = self._vocabulary.key(fact.gapped)
+        answer, *others = (
+            {word for word in said if word.startswith(stems)}
+            for option in [fact.term.text, *wrong]
+            for stems in [tuple(stem for stem in self._vocabulary.key(option) if len(stem) > 2)]
+        )
+        # The one option that echoes or shortens a word of the question is picked without thought.
+        echoes = answer.difference(*others)
+        options = [fact.term.text, *wrong] if len(wrong) > 1 and not echoes else []
         return Question(
             kind="choice" if options else "cloze",
             text=fact.gapped,
