@@ -6,7 +6,7 @@ import pytest
     [
         ("[agents.bad", "not valid TOML"),
         ("[agents.bad]\npath = “x”", "straight quotes"),
-        ("[agent.bad]", "[agents.NAME]"),
+        ("[agent.bad]", "[KIND.NAME]"),
         ("[agents.bad]\nsumary = 'x'", "Did you mean `summary`"),
         ("[agents.bad]\nconsults = 'vitals'", "must be a list"),
         ("[agents.bad]\npath = '../x'\nsummary = 'x'", "`path` must be"),
