@@ -100,7 +100,20 @@ class VitalsSettings(_Section):
     """Matches that are no leak, each by the name that vitals gave it."""
 
 
+class ServerSettings(_Section):
+    hosts: list[str] = []
+    """The names by which it is reached, besides `localhost` and IP addresses."""
+    body_bytes: int = Field(2_000_000, ge=1_000)
+    tokens_a_day: int = Field(10_000_000, ge=0)
+    """What all callers together may spend between two midnights, UTC."""
+    runs_at_once: int = Field(8, ge=1, le=200)
+    queue: int = Field(200, ge=0)
+    """How many more runs may wait their turn."""
+    streams: int = Field(500, ge=1)
+
+
 class Settings(_Section):
+    server: ServerSettings = Field(default_factory=lambda: ServerSettings.model_construct())
     images: ImageSettings = Field(default_factory=lambda: ImageSettings.model_construct())
     vitals: VitalsSettings = Field(default_factory=lambda: VitalsSettings.model_construct())
     publish: PublishSettings = Field(default_factory=lambda: PublishSettings.model_construct())

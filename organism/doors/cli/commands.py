@@ -152,6 +152,16 @@ def board(
     return 0
 
 
+def serve(
+    invocation: Invocation,
+    host: Annotated[str, Option(metavar="H", help="The address to listen on")] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535, metavar="N", help="0 takes a free one")] = 8080,
+) -> int:
+    from organism.doors.cli.serve import run
+
+    return run(invocation, host, port)
+
+
 def mcp(invocation: Invocation) -> int:
     from organism.doors.mcp.server import serve
     from organism.doors.worker import Worker

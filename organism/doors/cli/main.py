@@ -25,6 +25,7 @@ COMMANDS = {
     "new": "Add a working faculty or conductor of your own",
     "install": "Install the skills for Claude Code and Codex",
     "board": "Write the agents and a digest as static pages, with no note text",
+    "serve": "Serve the board and the API (REST and SSE)",
     "mcp": "Serve every verb as a tool to an assistant (MCP, on stdio)",
     "acp": "Serve the journey to an editor (ACP, on stdio)",
 }

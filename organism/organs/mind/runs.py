@@ -179,7 +179,41 @@ class RunStore:
 
     def events(self, run: str, after: int = 0) -> list[Event]:
         rows = self._sql("SELECT * FROM events WHERE run = ? AND id > ? ORDER BY id", run, after)
-        return [Event(**{**row, "data": json.loads(row["data"])}) for row in rows]
+        return [_event(row) for row in rows]
+
+    def last_event(self) -> int:
+        return int(self._sql("SELECT coalesce(max(id), 0) FROM events")[0][0])
+
+    def log(self, after: int) -> list[Event]:
+        """Every run's events."""
+        rows = self._sql("SELECT * FROM events WHERE id > ? ORDER BY id", after)
+        return [_event(row) for row in rows]
+
+    def family_events(self, run: str, after: int = 0, kind: str | None = None) -> list[Event]:
+        """Its own and its descendants'. A run that it took over counts from then on."""
+        query = f"""{_family("SELECT ?1")} SELECT * FROM events WHERE run IN family AND id > ?2
+            AND type = coalesce(?3, type) AND id >= (SELECT min(id) FROM events WHERE run = ?1)
+            ORDER BY id"""
+        return [_event(row) for row in self._sql(query, run, after, kind)]
+
+    def thread_artifacts(self, thread: str) -> list[Event]:
+        turns = """SELECT run FROM turns WHERE thread = ?1
+            UNION SELECT run FROM threads WHERE id = ?1"""
+        query = f"""{_family(turns)}
+            SELECT * FROM events WHERE run IN family AND type = 'artifact' ORDER BY id"""
+        return [_event(row) for row in self._sql(query, thread)]
+
+    def line(self, run: str) -> list[str]:
+        """The run, its parent, and so on up."""
+        rows = self._sql("SELECT parent FROM runs WHERE id = ?", run)
+        return [run, *(self.line(rows[0]["parent"]) if rows and rows[0]["parent"] else [])]
+
+    def cut_off(self, door: str) -> list[Run]:
+        """The door's runs that nobody holds and no running parent will drive, oldest first."""
+        query = """SELECT * FROM runs AS own WHERE status = 'running' AND door = ? AND NOT EXISTS
+            (SELECT 1 FROM runs WHERE id = own.parent AND child = own.id AND status = 'running')
+            ORDER BY started"""
+        return [_run(row) for row in self._sql(query, door) if not self.is_held(row["id"])]
 
     def _lineage(self, run: Run) -> list[str]:
         return [run.id, *(self._lineage(self.get(run.parent)) if run.parent else [])]
@@ -197,6 +231,15 @@ class RunStore:
         fields = vars(run) | {"updated": now()}
         marks = ", ".join("?" * len(fields))
         self._sql(f"{verb} INTO runs ({', '.join(fields)}) VALUES ({marks})", *fields.values())
+
+
+def _family(roots: str) -> str:
+    children = "SELECT runs.id FROM runs JOIN family ON runs.parent = family.id"
+    return f"WITH RECURSIVE family (id) AS ({roots} UNION {children})"
+
+
+def _event(row: Any) -> Event:
+    return Event(**{**row, "data": json.loads(row["data"])})
 
 
 def _run(row: Any) -> Run:

@@ -1,0 +1,72 @@
+"""Keep the bytes of each announced file, so that a later edit or a restart changes no download."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from organism.disk.files import write_atomic
+from organism.doors.http.scrubbing import Scrubbers
+from organism.organs.mind.events import Event
+from organism.organs.mind.organ import MindOrgan
+
+
+@dataclass(frozen=True)
+class Artifact:
+    event: Event
+    content: bytes
+
+    @property
+    def is_text(self) -> bool:
+        return _text(self.content) is not None
+
+    @property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.content).hexdigest()
+
+    def facts(self) -> dict[str, Any]:
+        data = self.event.data
+        hint = {"destination": data["destination"]} if data["destination"] else {}
+        known = {"name": data["name"], "size": len(self.content), "sha256": self.sha256}
+        return known | {"createdAt": self.event.at} | hint
+
+
+class Artifacts:
+    def __init__(self, folder: Path, scrubbers: Scrubbers) -> None:
+        self._folder = folder
+        self._scrubbers = scrubbers
+
+    def of(self, mind: MindOrgan, event: Event) -> Artifact | None:
+        """None if another door announced the file, and it had changed before this one saw it."""
+        kept = self._folder / event.data["sha256"]
+        try:
+            if kept.exists():
+                return Artifact(event, kept.read_bytes())
+            content = mind.locate(event.data["file"]).read_bytes()
+            if hashlib.sha256(content).hexdigest() != kept.name:
+                return None
+            if (text := _text(content)) is not None:
+                content = self._scrubbers().text(text).encode()
+            write_atomic(kept, content)
+        except OSError:
+            return None
+        return Artifact(event, content)
+
+    def latest(self, mind: MindOrgan, events: Iterable[Event]) -> list[Artifact]:
+        """The last of each name."""
+        last = {event.data["name"]: event for event in events}
+        return [found for event in last.values() if (found := self.of(mind, event))]
+
+    def find(
+        self, mind: MindOrgan, events: list[Event], name: str, sha256: str | None
+    ) -> Artifact | None:
+        named = (self.of(mind, event) for event in reversed(events) if event.data["name"] == name)
+        return next((each for each in named if each and sha256 in (None, each.sha256)), None)
+
+
+def _text(content: bytes) -> str | None:
+    try:
+        return None if b"\0" in content else content.decode()
+    except UnicodeDecodeError:
+        return None

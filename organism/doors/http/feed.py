@@ -1,0 +1,163 @@
+"""One thread reads the event log for every stream. This server's runs wake it; others' it polls."""
+
+import asyncio
+import logging
+import threading
+import time
+from collections import defaultdict
+from collections.abc import AsyncGenerator, Callable
+from contextlib import closing, suppress
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from organism.doors.http.artifacts import Artifact, Artifacts
+from organism.doors.http.desk import GOING
+from organism.kernel.failure import as_brain_error
+from organism.organs.mind.events import Event
+from organism.organs.mind.organ import MindOrgan
+from organism.organs.mind.runs import Run, RunStore
+from organism.workspace import Workspace
+
+POLL_SECONDS = 0.5
+STOPPING = "The server is stopping. The run goes on when it starts again."
+
+
+@dataclass(frozen=True)
+class End:
+    """How the run stands. With no `run`, the stream itself has failed."""
+
+    run: dict[str, Any] | None = None
+    artifacts: list[Artifact] = field(default_factory=list)
+    error: str | None = None
+
+
+Batch = list[Event | End]
+
+
+@dataclass(eq=False)
+class _Watch:
+    run: str
+    after: int
+    inbox: asyncio.Queue[Batch] = field(default_factory=asyncio.Queue)
+    new: bool = True
+
+
+class Feed:
+    def __init__(self, workspace: Workspace, artifacts: Artifacts, most: int) -> None:
+        self._workspace = workspace
+        self._artifacts = artifacts
+        self._most = most
+        self._watches: set[_Watch] = set()
+        self._woken = threading.Event()
+        self._closed = False
+        self._cursor = 0
+        self._next_look: dict[str, float] = {}
+
+    def start(
+        self, driven: Callable[[str], object], view: Callable[[RunStore, Run], dict[str, Any]]
+    ) -> None:
+        """`driven` says, without the store, whether this server has the run in hand."""
+        self._driven, self._view = driven, view
+        self._loop = asyncio.get_running_loop()
+        self._mind = MindOrgan(self._workspace, readonly=True)
+        self._cursor = self._mind.store.last_event()
+        self._thread = threading.Thread(target=self._read, daemon=True)
+        self._thread.start()
+
+    def wake(self) -> None:
+        self._woken.set()
+
+    def close(self) -> None:
+        self._closed = True
+        self.wake()
+        self._thread.join()
+        for watch in self._watches:
+            watch.inbox.put_nowait([End(error=STOPPING)])
+
+    async def watch(self, run: str, after: int) -> AsyncGenerator[Batch, None]:
+        """The run's events and its descendants', in the log's order. An `End` is the last item."""
+        if self._closed or len(self._watches) >= self._most:
+            full = f"The server has {self._most} streams open, its limit. The run goes on."
+            yield [End(error=STOPPING if self._closed else full)]
+            return
+        watch = _Watch(run, after)
+        self._watches.add(watch)
+        self.wake()
+        try:
+            while True:
+                batch = await watch.inbox.get()
+                while not isinstance(batch[-1], End) and not watch.inbox.empty():
+                    batch += watch.inbox.get_nowait()
+                yield batch
+                if isinstance(batch[-1], End):
+                    return
+        finally:
+            self._watches.discard(watch)
+
+    def _read(self) -> None:
+        with closing(self._mind):
+            while not self._closed:
+                self._woken.wait(POLL_SECONDS)
+                self._woken.clear()
+                watches = self._watches.copy()
+                try:
+                    mail = self._tick(watches)
+                except Exception as error:
+                    logging.getLogger(__name__).exception("The event log could not be read.")
+                    mail = {watch: [End(error=str(as_brain_error(error)))] for watch in watches}
+                if mail:
+                    with suppress(RuntimeError):  # The loop has closed.
+                        self._loop.call_soon_threadsafe(self._deliver, mail)
+
+    def _deliver(self, mail: dict[_Watch, Batch]) -> None:
+        for watch, batch in mail.items():
+            watch.inbox.put_nowait(batch)
+            if isinstance(batch[-1], End):
+                self._watches.discard(watch)
+
+    def _tick(self, watches: set[_Watch]) -> dict[_Watch, Batch]:
+        store = self._mind.store
+        runs = {watch.run for watch in watches}
+        self._next_look = {run: at for run, at in self._next_look.items() if run in runs}
+        # Ends are found before events are read, so that none overtakes its run's last event.
+        ends = {run: end for run in runs if (end := self._end(run))}
+        fresh: dict[str, list[Event]] = defaultdict(list)
+        lines: dict[str, list[str]] = {}
+        for event in store.log(self._cursor):
+            self._cursor = event.id
+            lines[event.run] = lines.get(event.run) or store.line(event.run)
+            for run in runs.intersection(lines[event.run]):
+                fresh[run].append(event)
+        mail: dict[_Watch, Batch] = {}
+        for watch in watches:
+            events = store.family_events(watch.run, watch.after) if watch.new else fresh[watch.run]
+            batch: Batch = [
+                shown for event in events if event.id > watch.after and (shown := self._told(event))
+            ]
+            watch.new, watch.after = False, max([watch.after, *(event.id for event in events)])
+            if batch := batch + ([ends[watch.run]] if watch.run in ends else []):
+                mail[watch] = batch
+        return mail
+
+    def _told(self, event: Event) -> Event | None:
+        if event.type != "artifact":
+            return event
+        found = self._artifacts.of(self._mind, event)
+        return found and replace(event, data=found.facts())
+
+    def _end(self, run: str) -> End | None:
+        if self._driven(run):
+            self._next_look.pop(run, None)
+            return None
+        looked_before = run in self._next_look
+        if time.monotonic() < self._next_look.get(run, 0):
+            return None
+        self._next_look[run] = time.monotonic() + POLL_SECONDS / 2
+        store = self._mind.store
+        view = self._view(store, store.get(run))
+        # A command stores its run a moment before it takes hold of it.
+        if view["status"] in GOING or (view["status"] == "interrupted" and not looked_before):
+            return None
+        del self._next_look[run]
+        announced = store.family_events(run, kind="artifact")
+        return End(view, self._artifacts.latest(self._mind, announced))

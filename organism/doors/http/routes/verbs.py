@@ -1,0 +1,80 @@
+"""List the registry, consult any faculty, and start any conductor."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from anyio import CapacityLimiter, to_thread
+from fastapi import APIRouter, Response
+from pydantic import BaseModel
+
+from organism.doors.http import forms
+from organism.doors.http.desk import thread_of
+from organism.doors.http.service import Service
+from organism.doors.http.wire import Fields, Refusal
+from organism.errors import BrainError
+from organism.kernel.brain import Brain
+from organism.kernel.verbs import Verb
+
+FOLDERS = {"faculty": "faculties", "conductor": "conductors"}
+
+
+def router(service: Service) -> APIRouter:
+    routes = APIRouter(tags=["verbs"])
+    # Threads of their own, so that slow opinions cannot starve the other routes.
+    consulting = CapacityLimiter(service.settings.runs_at_once)
+
+    @routes.get("/verbs", summary="The registry")
+    def list_verbs() -> Response:
+        with service.brains() as brain:
+            listed: list[dict[str, Any]] = []
+            for verb, form in offered(brain):
+                fields = [info.alias or name for name, info in form.model_fields.items()]
+                listed.append(verb.model_dump() | {"route": route_of(verb), "fields": fields})
+        return service.reply({"verbs": listed})
+
+    @routes.post("/faculties/{verb}", include_in_schema=False)
+    async def consult(verb: str, fields: Fields) -> Response:
+        def opinion() -> Response:
+            with service.brains() as brain:
+                request, _ = forms.request(brain, _find(brain, verb, "faculty"), fields)
+                paths = {"paths": brain.views.mind}
+                found = brain.consult(request)
+                return service.reply(found.model_dump(mode="json", by_alias=True, context=paths))
+
+        waiting = consulting.statistics().tasks_waiting
+        if not consulting.available_tokens and waiting >= service.settings.queue:
+            raise Refusal(429, "Too many consults are waiting.", "Try again soon.")
+        return await to_thread.run_sync(opinion, limiter=consulting)
+
+    @routes.post("/conductors/{verb}", include_in_schema=False)
+    def start(verb: str, fields: Fields) -> Response:
+        with service.brains() as brain:
+            request, auto = forms.request(brain, _find(brain, verb, "conductor"), fields)
+            run = service.desk.start(brain, request, auto=auto)
+        accepted = {"run_id": run.id, "status": service.pool.state(run.id) or "running"}
+        thread = thread_of(run)
+        return service.reply(accepted | ({"thread_id": thread} if thread else {}), 202)
+
+    return routes
+
+
+def offered(brain: Brain) -> Iterator[tuple[Verb, type[BaseModel]]]:
+    """A broken agent is left out. Its own route says what is wrong with it."""
+    for verb in brain.verbs.all():
+        try:
+            yield verb, forms.form(brain, verb)
+        except BrainError:
+            continue
+
+
+def route_of(verb: Verb) -> str:
+    return f"/{FOLDERS[verb.tier]}/{verb.name}"
+
+
+def _find(brain: Brain, name: str, tier: str) -> Verb:
+    verb = next((each for each in brain.verbs.all() if each.name == name), None)
+    if verb is None:
+        raise Refusal(404, f"There is no verb {name!r}.", "GET /verbs lists them.")
+    if verb.tier != tier:
+        raise Refusal(404, f"{name} is a {verb.tier}.", f"Use POST {route_of(verb)}.")
+    return verb
