@@ -32,7 +32,7 @@ class NotesSettings(_Section):
 
 class EmbeddingSettings(_Section):
     provider: Literal["local", "gemini", "none"] = "local"
-    """`gemini` sends every passage to Google. `BRAIN_EMBEDDER=none` overrides this."""
+    """`local`, `none` or `gemini`, which sends every passage to Google."""
     model: str | None = None
     """A name on the Hugging Face hub or a folder; for `gemini`, a model's id."""
     languages: list[str] | None = None
@@ -46,6 +46,7 @@ class WriteSettings(_Section):
     signature: str | None = None
     """The last line of every article. May be empty. The default is in the article's language."""
     profile: str = "default"
+    """The voice, from profiles/."""
     max_iterations: int = Field(3, ge=1, le=20)
     """How many drafts the review loop may make."""
 
@@ -60,6 +61,7 @@ class ResearchSettings(_Section):
     timeout_seconds: float = Field(20, gt=0, le=600)
     """For the whole of one fetch."""
     max_bytes: int = Field(5_000_000, ge=1_000)
+    """The largest page that is read."""
 
 
 class GroundingSettings(_Section):
@@ -83,14 +85,18 @@ class CommandSettings(_Section):
     folder: str = "."
     """Where it runs, relative to the workspace."""
     timeout_seconds: float = Field(120, gt=0)
+    """After this it is stopped, and its result is unknown."""
     gate: bool = False
     """Whether vitals runs it as a check, whose failure is RED."""
 
 
 class ImageSettings(_Section):
     enabled: bool = True
+    """Whether pictures are drawn, and drawn ones used."""
     model: str = Field("gemini-3.1-flash-image", pattern=r"^[\w.-]+$")
+    """A Gemini model's id."""
     size: Literal["512", "1K", "2K", "4K"] = "2K"
+    """512, 1K, 2K or 4K."""
     timeout_seconds: float = Field(90, gt=0, le=3600)
     """For one request."""
 
@@ -104,12 +110,15 @@ class ServerSettings(_Section):
     hosts: list[str] = []
     """The names by which it is reached, besides `localhost` and IP addresses."""
     body_bytes: int = Field(2_000_000, ge=1_000)
+    """The largest request."""
     tokens_a_day: int = Field(10_000_000, ge=0)
     """What all callers together may spend between two midnights, UTC."""
     runs_at_once: int = Field(8, ge=1, le=200)
+    """How many runs are driven side by side."""
     queue: int = Field(200, ge=0)
     """How many more runs may wait their turn."""
     streams: int = Field(500, ge=1)
+    """How many event streams may be open."""
 
 
 class Settings(_Section):
