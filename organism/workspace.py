@@ -77,6 +77,10 @@ class Workspace:
         return self.root / ".brain" / "locks"
 
     @property
+    def graph_seal(self) -> Path:
+        return self.root / ".brain" / "graph.sound"
+
+    @property
     def index(self) -> Path:
         return self.root / ".brain" / "index"
 

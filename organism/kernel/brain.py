@@ -103,6 +103,8 @@ class Brain:
 
     def accept(self, request: Request[Any], *, auto: bool = False, by_person: bool = True) -> str:
         """Store a run without starting it, and return its id."""
+        from organism.kernel import soundness
+
         conductor = self._agent_for(request, "conductor")
         self.validate(conductor.name)
         if not self.workspace.exists:
@@ -111,6 +113,7 @@ class Brain:
         self.views.close()
         self.views = Body(self.workspace, self.registry, readonly=True)
         mind = self.organs.mind
+        soundness.record(self.workspace, self.registry)
         stored = request.model_dump_json(by_alias=True, context={"paths": mind})
         origin = {"door": self._door, "by_person": by_person}
         return mind.store.create(conductor.name, stored, auto, self._mode or "claude", **origin).id
@@ -167,9 +170,10 @@ class Brain:
 
     def validate(self, conductor: str) -> None:
         """Refuse bad settings, or a broken rule within the conductor's reach, before it acts."""
+        from organism.kernel import soundness
+
         agent = self.registry.agent(conductor)
-        for violation in graph.violations(self.registry, start=conductor):
-            raise violation
+        soundness.require(self.workspace, self.registry, conductor)
         loader.entrypoint(self.registry, agent)
         _ = self.workspace.settings
 

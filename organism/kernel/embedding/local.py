@@ -60,7 +60,7 @@ class LocalEmbedder:
                 cause = f"{self._folder} has no tokenizer.json with an ONNX model beside it."
                 raise BrainError(cause, "Correct `model` under [embedding] in brain.toml.")
             raise BrainError(f"{self._model} is not on this machine.", "`brain ingest` fetches it.")
-        from organism.kernel.embedding.network import Network
+        from organism.kernel.embedding.network import shared
 
-        self._network = Network(files)
+        self._network = shared(files)
         return self._network

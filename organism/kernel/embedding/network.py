@@ -2,8 +2,10 @@
 
 import json
 import os
+import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
 
 import numpy
 import onnxruntime
@@ -16,6 +18,19 @@ from organism.kernel.embedding.model_files import ModelFiles
 MOST_TOKENS = 256
 _MOST_CHARACTERS = MOST_TOKENS * 20
 _MOST_THREADS = 8
+_loading = threading.Lock()
+
+
+def shared(files: ModelFiles) -> "Network":
+    """One network for all of a process's threads, loaded again only if its files change."""
+    stats = [file.stat() for file in files if file.exists()]
+    with _loading:
+        return _load(files, tuple((stat.st_size, stat.st_mtime_ns) for stat in stats))
+
+
+@lru_cache(maxsize=2)
+def _load(files: ModelFiles, _edition: object) -> "Network":
+    return Network(files)
 
 
 class Network:
