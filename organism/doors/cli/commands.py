@@ -73,6 +73,16 @@ def resume(
     return conduct(invocation, lambda brain: brain.resume(run, Reply(answer, auto=auto)))
 
 
+def backup(
+    invocation: Invocation,
+    file: Annotated[Path, Argument(metavar="FILE", help="A .tar.gz, .tar or .zip to write")],
+    force: Annotated[bool, Option("--force", help="Replace FILE if it exists")] = False,
+) -> int:
+    from organism.doors.cli.backup import run
+
+    return run(invocation, file, force=force)
+
+
 def check(invocation: Invocation) -> int:
     registry = invocation.registry
     found = violations(registry)

@@ -20,6 +20,7 @@ COMMANDS = {
     "init": "Make a workspace",
     "runs": "List runs, or show one with its events and cost",
     "resume": "Go on from a checkpoint or a crash",
+    "backup": "Save the workspace and its runs, threads and cards in one archive",
     "check": "Validate the registry and the consult graph",
     "graph": "Draw the consult graph",
     "new": "Add a working faculty or conductor of your own",
