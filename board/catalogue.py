@@ -20,7 +20,7 @@ def directory(brain: Brain, hide: Hide, *, public: bool = False) -> dict[str, An
     """The values for agents.html."""
     registry = brain.registry
     graph = Graph.of(registry)
-    agents = [registry.agents[node.name] for node in graph.nodes]
+    agents = [*registry.agents.values()]
     workflows = registry.compositions.values()
     return {
         "graph": graph,

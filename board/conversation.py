@@ -4,9 +4,12 @@ import json
 import re
 from dataclasses import dataclass
 
+from organism.disk.files import read_text
+from organism.errors import BrainError
 from organism.kernel.brain import Brain
 from organism.organs.mind.protocol import Thread
 from organism.record import Record
+from organism.text import frontmatter
 
 _ENTRY = re.compile(r"(?:(\d+)\.|- ([A-Z])\)) (.+)")
 _MENU_WITHIN = 5
@@ -21,6 +24,7 @@ class Place(Record):
     subtopic: str = ""
     query: str = ""
     options: list[str] = []
+    article: str | None = None
 
     @classmethod
     def of(cls, thread: Thread | None) -> "Place":
@@ -64,6 +68,8 @@ class Conversation:
     """How many turns come before these."""
     choices: list[Choice]
     unfinished: Unfinished | None
+    task: str | None
+    """Of the article in hand."""
 
     @classmethod
     def of(cls, brain: Brain, name: str, limit: int) -> "Conversation":
@@ -79,7 +85,7 @@ class Conversation:
             exchanges[-1] = Exchange(exchanges[-1].said, reply)
         earlier = max(thread.turns - len(exchanges), 0) if thread else 0
         unfinished = _unfinished(brain, thread, menu) if thread else None
-        return cls(place, exchanges, earlier, choices, unfinished)
+        return cls(place, exchanges, earlier, choices, unfinished, _task(brain, place))
 
 
 def _menu(reply: str) -> tuple[dict[str, str], str]:
@@ -116,3 +122,15 @@ def _unfinished(brain: Brain, thread: Thread, menu: dict[str, str]) -> Unfinishe
     question = (decision.get("checkpoint") or {}).get("question")
     why = question or decision.get("error") or decision.get("message") or ""
     return Unfinished(run.id, store.summary(run).status, _spelled_out(thread.pending, menu), why)
+
+
+def _task(brain: Brain, place: Place) -> str | None:
+    if not place.article or place.step not in ("deliver", "folder", "confirm"):
+        return None
+    mind = brain.views.mind
+    try:
+        facts = frontmatter.split(read_text(mind.locate(place.article)))[0]
+        task = mind.task(str(facts.get("task", "")))
+    except BrainError:  # It has been moved or deleted.
+        return None
+    return task.id if task else None

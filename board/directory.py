@@ -4,6 +4,7 @@ from fastapi import APIRouter, Response
 
 from . import catalogue
 from .places import Places
+from .problems import explained
 from .rendering import OpenBrain, missing, page
 
 
@@ -11,11 +12,13 @@ def router(open_brain: OpenBrain) -> APIRouter:
     routes = APIRouter()
 
     @routes.get("/board/agents")
+    @explained(open_brain)
     def agents() -> Response:
         with open_brain() as brain:
             return page("agents.html", **catalogue.directory(brain, Places(brain).hide))
 
     @routes.get("/board/agents/{name}")
+    @explained(open_brain)
     def agent(name: str) -> Response:
         with open_brain() as brain:
             workflow = brain.registry.compositions.get(name)

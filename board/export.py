@@ -32,13 +32,15 @@ _ABSOLUTE = re.compile(r"(?:file://|(?<![\w./:~>*-]))(?:/[\w.@+-]+){2,}/?|\b[A-Z
 
 def export(brain: Brain, folder: Path) -> list[Path]:
     """Write the pages, and return their files."""
-    places = Places(brain)
-    if any(folder.is_relative_to(notes) for notes in places.notes):
+    places, notes = Places(brain), [each.path for each in brain.views.memory.folders()]
+    if any(folder.is_relative_to(each) for each in notes):
         cause = f"{folder} is among your notes, which are never written to."
         raise InputError(cause, "Name a folder outside them.")
     secrets = secret_variables(os.environ)
 
     def hide(text: str) -> str:
+        for each in notes:  # Even the folder's name is private.
+            text = text.replace(str(each), "notes")
         return _ABSOLUTE.sub("PATH", places.hide(redact(text, secrets)))
 
     def page(template: str, root: str, values: dict[str, Any]) -> bytes:

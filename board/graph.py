@@ -1,7 +1,4 @@
-"""The consult graph, laid out in two columns that fit a phone.
-
-Conductors are on the left, each above those that it hands off to, and faculties on the right.
-"""
+"""The consult graph, laid out in two columns that fit a phone: conductors, then faculties."""
 
 from dataclasses import dataclass
 from statistics import fmean
@@ -13,6 +10,7 @@ _WIDTH, _TOP, _ROW = 360, 50, 50
 _BOX_WIDTH, _BOX_HEIGHT = 96, 34
 _LEFT = {"conductor": 52, "faculty": _WIDTH - _BOX_WIDTH - 4}
 _LABEL_CHARACTERS = 11
+_SWEEPS = 4
 
 
 @dataclass(frozen=True)
@@ -46,8 +44,7 @@ class Graph:
 
     @classmethod
     def of(cls, registry: Registry) -> "Graph":
-        conductors = _conductors(registry)
-        columns = [conductors, _faculties(registry, conductors)]
+        columns = _columns(registry)
         span = (max(map(len, columns)) - 1) * _ROW
         nodes = {
             agent.name: _node(agent, _TOP + row * span // max(len(column) - 1, 1))
@@ -56,7 +53,7 @@ class Graph:
         }
         edges = [
             Edge(agent.name, name, kind, name in getattr(agent, kind), _path(source, nodes[name]))
-            for agent in conductors
+            for agent in columns[0]
             for source in [nodes[agent.name]]
             for kind in ("consults", "hands_off")
             for name in reach(registry, agent, kind)
@@ -65,32 +62,22 @@ class Graph:
         return cls([*nodes.values()], edges, _TOP + span + _BOX_HEIGHT // 2 + 6)
 
 
-def _conductors(registry: Registry) -> list[Agent]:
-    """Depth first, so that a hand-off is a short arc downward. A ring is cut where it closes."""
-    agents = {name: agent for name, agent in registry.agents.items() if agent.tier == "conductor"}
-    seen: set[str] = set()
-    finished: list[Agent] = []
-
-    def visit(name: str) -> None:
-        if name in agents and name not in seen:
-            seen.add(name)
-            for child in reversed(agents[name].hands_off):
-                visit(child)
-            finished.append(agents[name])
-
-    for name in reversed(agents):
-        visit(name)
-    return sorted(finished[::-1], key=lambda agent: ANY not in agent.hands_off)
-
-
-def _faculties(registry: Registry, conductors: list[Agent]) -> list[Agent]:
-    """Each level with the middle of those that consult it, so that few lines cross."""
-
-    def middle(faculty: Agent) -> float:
-        rows = [row for row, agent in enumerate(conductors) if faculty.name in agent.consults]
-        return fmean(rows or [len(conductors)])
-
-    return sorted((each for each in registry.agents.values() if each.tier == "faculty"), key=middle)
+def _columns(registry: Registry) -> list[list[Agent]]:
+    """Move each agent level with the middle of its neighbours, so that few lines cross."""
+    agents = registry.agents
+    columns = [[agent for agent in agents.values() if agent.tier == tier] for tier in _LEFT]
+    neighbours: dict[str, list[str]] = {name: [] for name in agents}
+    for agent in agents.values():
+        for other in filter(agents.__contains__, (*agent.consults, *agent.hands_off)):
+            neighbours[agent.name].append(other)
+            neighbours[other].append(agent.name)
+    for moving in columns[::-1] * _SWEEPS:
+        level = {
+            each.name: row / len(column) for column in columns for row, each in enumerate(column)
+        }
+        middle = {name: fmean([level[n] for n in near] or [1]) for name, near in neighbours.items()}
+        moving.sort(key=lambda agent: (ANY not in agent.hands_off, middle[agent.name]))
+    return columns
 
 
 def _node(agent: Agent, y: int) -> Node:

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Response
 
 from organism.errors import BrainError
 from organism.kernel.brain import Brain
+from organism.organs.memory.protocol import Topic
 
 from .digest import Digest
 from .maintenance import Monitor
@@ -22,8 +23,14 @@ def router(open_brain: OpenBrain) -> APIRouter:
     @explained(open_brain)
     def home() -> Response:
         with open_brain() as brain:
-            values = _digest(brain) | {"due": brain.views.mind.count_due()}
-            return page("home.html", topics=_topics(brain), keyless=lacks_key(brain), **values)
+            return page(
+                "home.html",
+                topics=(found := topics(brain)),
+                subjects=_subjects(brain, found or []),
+                due=brain.views.mind.count_due(),
+                keyless=lacks_key(brain),
+                **_digest(brain),
+            )
 
     @routes.get("/board/digest")
     @explained(open_brain)
@@ -32,10 +39,11 @@ def router(open_brain: OpenBrain) -> APIRouter:
             return page("digest.html", **_digest(brain))
 
     @routes.get("/board/maintenance")
+    @explained(open_brain)
     def maintenance(again: bool = False) -> Response:
-        reading, pending = monitor.read(again=again)
         with open_brain() as brain:
             hide = Places(brain).hide
+        reading, pending = monitor.read(again=again)
         return page("maintenance.html", reading=reading, pending=pending, hide=hide)
 
     return routes
@@ -49,13 +57,18 @@ def lacks_key(brain: Brain) -> bool:
     return False
 
 
+def topics(brain: Brain) -> list[Topic] | None:
+    """The largest first. None when the index cannot be read, which maintenance reports."""
+    with suppress(BrainError):
+        return sorted(brain.views.memory.topics(), key=lambda topic: -topic.passages)
+    return None
+
+
 def _digest(brain: Brain) -> dict[str, Any]:
     return {"digest": Digest.of(brain), "hide": Places(brain).hide}
 
 
-def _topics(brain: Brain) -> list[str] | None:
-    """The largest first. None when the index cannot be read, which maintenance reports."""
-    with suppress(BrainError):
-        topics = brain.views.memory.topics()
-        return [topic.name for topic in sorted(topics, key=lambda topic: -topic.passages)]
-    return None
+def _subjects(brain: Brain, found: list[Topic]) -> list[str]:
+    """Two for the prompt to suggest. A topic is often just a folder's name, such as `misc`."""
+    parts = [brain.views.memory.subtopics(topic.name) for topic in found[:2]]
+    return [max(part, key=lambda each: each.passages).name for part in parts if part]

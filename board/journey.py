@@ -11,7 +11,7 @@ from organism.kernel.brain import Brain
 
 from .conversation import Conversation, Place
 from .embedded import embedded
-from .home import lacks_key
+from .home import lacks_key, topics
 from .places import Places
 from .problems import explained
 from .rendering import OpenBrain, missing, page
@@ -51,7 +51,7 @@ def _values(brain: Brain, thread: str, turns: int) -> dict[str, Any]:
         "progress": [(topic, [*group]) for topic, group in groupby(rows, lambda row: row["topic"])],
         "due": mind.count_due(),
         "next_card": next((card for card in mind.cards(limit=50) if card.reviews), None),
-        "has_notes": bool(places.notes),
+        "has_notes": topics(brain) != [],
         "keyless": lacks_key(brain),
         "hide": places.hide,
         "embedded": embedded,

@@ -1,5 +1,6 @@
 """What goes wrong in a page, as a page: the cause and its mend."""
 
+import re
 from collections.abc import Callable
 from functools import wraps
 from typing import ParamSpec
@@ -21,11 +22,18 @@ def explained(open_brain: OpenBrain) -> Callable[[Callable[P, Response]], Callab
             try:
                 return endpoint(*args, **kwargs)
             except BrainError as error:
-                with open_brain() as brain:
-                    cause = Places(brain).hide(str(error))
+                cause = _told(open_brain, error)
                 heading = "The workspace needs a mend"
                 return page("problem.html", status_code=409, heading=heading, cause=cause)
 
         return attempt
 
     return decorate
+
+
+def _told(open_brain: OpenBrain, error: BrainError) -> str:
+    try:
+        with open_brain() as brain:
+            return Places(brain).hide(str(error))
+    except BrainError as unopened:  # The settings cannot be read.
+        return re.sub(r"/.*?/(?=brain\.toml)", "", str(unopened))

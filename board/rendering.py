@@ -1,5 +1,6 @@
 """Templates as pages. Every value is escaped, and a missing one is an error."""
 
+import re
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from datetime import UTC, datetime
@@ -8,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from organism.kernel.brain import Brain
 from organism.text.html import to_html
@@ -47,6 +48,11 @@ def markdown(text: str) -> Markup:
     return Markup(to_html(text))
 
 
+def told(message: str) -> Markup:
+    """A message is plain text, but for the commands that it sets in backticks."""
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(message))))
+
+
 def ago(moment: str | datetime) -> Markup:
     """A <time> element that reads "3 hours ago" or "in 2 days"."""
     at = (datetime.fromisoformat(moment) if isinstance(moment, str) else moment).astimezone(UTC)
@@ -77,6 +83,6 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {"markdown": markdown, "ago": ago, "plural": plural, "tone": tone}
+    templates.filters |= {each.__name__: each for each in (markdown, told, ago, plural, tone)}
     templates.globals |= {"exported": False, "root": "/board/"}
     return templates
