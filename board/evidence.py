@@ -4,17 +4,18 @@ import json
 from contextlib import suppress
 from typing import Any
 
-from fastapi import APIRouter
-from fastapi.responses import HTMLResponse
+from fastapi import APIRouter, Response
 
+from organism.doors.http.scrubbing import Scrubbers
 from organism.errors import BrainError
 from organism.kernel.brain import Brain
 from organism.organs.mind.protocol import Task
 from organism.text.grounding.document import Sources
 
 from .marking import Issue, Marking
+from .problems import explained
 from .rendering import OpenBrain, missing, page
-from .runs import site_address, without_paths
+from .runs import link
 from .versions import Version, changes, versions
 
 _LONGEST = 500_000
@@ -29,7 +30,8 @@ def router(open_brain: OpenBrain) -> APIRouter:
     pages = APIRouter()
 
     @pages.get("/board/tasks/{task}")
-    def task_page(task: str, show: str = "") -> HTMLResponse:
+    @explained(open_brain)
+    def task_page(task: str, show: str = "") -> Response:
         with open_brain() as brain:
             if not (found := brain.views.mind.task(task)):
                 return missing("There is no such task. Its folder may have been moved or renamed.")
@@ -70,8 +72,9 @@ def _deliveries(brain: Brain, task: str) -> list[tuple[str, str, str | None]]:
     """Each target that it went to, its state there, and its address if a browser can open it."""
     with suppress(ValueError, KeyError, TypeError, AttributeError):  # Publish reports the damage.
         stored = json.loads(brain.views.mind.read(task, "deliveries.json") or "{}")
-        receipts = {target: each["receipt"] for target, each in stored.items()}
-        return [(to, r["state"], site_address(brain, r["location"])) for to, r in receipts.items()]
+        scrub = Scrubbers(brain.workspace)()
+        receipts = {target: scrub.data(each["receipt"]) for target, each in stored.items()}
+        return [(to, r["state"], link(r["location"])) for to, r in receipts.items()]
     return []
 
 
@@ -81,7 +84,8 @@ def _evidence(brain: Brain, task: str, version: Version, every: list[Version]) -
     try:
         issues, notice = _style(brain, version), ""
     except BrainError as error:
-        issues, notice = [], f"Its style was not checked. {without_paths(brain, str(error))}"
+        cause = Scrubbers(brain.workspace)().text(str(error))
+        issues, notice = [], f"Its style was not checked. {cause}"
     steps = (
         (before, changes(before.text, version.text, signature))
         for before in reversed(every[: every.index(version)])

@@ -47,10 +47,13 @@ function turnTo(shown, fresh) {
 }
 
 async function fetchView() {
-  ({ status } = await call("GET", `/runs/${run}`));
+  const told = await call("GET", `/runs/${run}`);
+  status = told.status;
   const view = document.createElement("template");
   await load(view, `/board/runs/${run}/live?status=${status}`);
   patch($("run"), view.content.firstElementChild);
+  // A run that the server could not begin has no log to say why.
+  if (told.error && status !== "failed") throw new Error(told.error);
 }
 
 /** One fetch at a time, however fast the events come, and always one after the last of them. */
@@ -77,7 +80,10 @@ async function watch() {
 }
 
 const ACTIONS = {
-  cancel: () => call("POST", `/runs/${run}/cancel`),
+  async cancel() {
+    if (editor?.dirty()) await editor.save();
+    await call("POST", `/runs/${run}/cancel`);
+  },
   resume: () => call("POST", `/runs/${run}/answer`),
   async answer(form, button) {
     const answer = new FormData(form, button).get("answer") ?? undefined;
