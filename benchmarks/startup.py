@@ -4,7 +4,8 @@
 
 Each round runs every command once, in a shuffled order, so that drift in the machine's speed
 falls on all alike. A figure is the median of user plus system time, children included.
-With a data folder, searches of its rust-book are measured too.
+With a data folder, searches of its rust-book are measured too, and a whole `write` with no model,
+on topics in turn.
 Exits 1 if a ratio is over its limit.
 """
 
@@ -13,11 +14,13 @@ import os
 import random
 import resource
 import shlex
+import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass
+from itertools import cycle, islice
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -41,10 +44,21 @@ CASES = [
     Case("bin/brain --help", TYPER, limit=2),
 ]
 QUERY = "how do I share state between threads"
-SEARCHES = [
+ON_NOTES = [
     Case(f'brain retrieval "{QUERY}" --mode lexical', TYPER, limit=4.5),
     Case(f'brain retrieval "{QUERY}" --mode hybrid', TYPER, limit=11),
+    Case("brain write TOPIC --no-model --auto", 'python -c "import anthropic"', limit=1),
 ]
+TOPICS = (
+    "ownership and borrowing",
+    "error handling",
+    "smart pointers",
+    "traits and generics",
+    "closures",
+    "pattern matching",
+    "lifetimes",
+    "writing tests",
+)
 
 
 def cpu_seconds(command: str, workspace: str) -> float:
@@ -68,6 +82,16 @@ def cpu_seconds(command: str, workspace: str) -> float:
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
+def measure(command: str, topic: str, workspace: str) -> float:
+    seconds = cpu_seconds(command.replace("TOPIC", shlex.quote(topic)), workspace)
+    if "TOPIC" in command:
+        if not any(Path(workspace, "articles").glob("*.md")):
+            sys.exit(f"`{command}` wrote no article on {topic}.")
+        for written in ("articles", "mind"):  # Or a topic's second turn would find its work done.
+            shutil.rmtree(Path(workspace, written))
+    return seconds
+
+
 def medians(commands: list[str], rounds: int, notes: Path | None) -> dict[str, float]:
     samples: dict[str, list[float]] = {command: [] for command in commands}
     order = random.Random(0)
@@ -75,10 +99,10 @@ def medians(commands: list[str], rounds: int, notes: Path | None) -> dict[str, f
         if notes:
             cpu_seconds(f"brain ingest {shlex.quote(str(notes))}", workspace)
         for command in commands:
-            cpu_seconds(command, workspace)  # Fills the bytecode and file caches.
-        for _ in range(rounds):
+            measure(command, TOPICS[-1], workspace)  # Fills the bytecode and file caches.
+        for topic in islice(cycle(TOPICS), rounds):
             for command in order.sample(commands, len(commands)):
-                samples[command].append(cpu_seconds(command, workspace))
+                samples[command].append(measure(command, topic, workspace))
     return {command: statistics.median(times) for command, times in samples.items()}
 
 
@@ -96,7 +120,7 @@ def main() -> int:
     if cases != CASES:
         print("Leaving out bin/brain: run this with .venv/bin/python to measure it.\n")
     notes = options.data.resolve() / "rust-book" / "src" if options.data else None
-    cases += SEARCHES if notes else []
+    cases += ON_NOTES if notes else []
     commands = sorted({name for case in cases for name in (case.command, case.peer)})
     times = medians(commands, options.rounds, notes)
 

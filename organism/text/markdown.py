@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal
 
 from organism.text.dialect import MAX_NESTING, block_tokens
@@ -17,6 +18,7 @@ __all__ = ["Block", "Kind", "blocks", "blocks_shown", "escape", "hide", "plain",
 
 Kind = Literal["heading", "paragraph", "item", "code", "table", "html", "footnote"]
 
+_SHORT = 4000
 _CONTAINERS = ("blockquote", "list_item", "footnote_reference")
 _TASK_BOX = re.compile(r"\A\[[ xX]\] +")
 _ANCHOR = re.compile(r"(?: \{#[\w:.-]+\}|(?:\A|[ \n])\^[A-Za-z0-9-]{4,})\Z")
@@ -43,7 +45,13 @@ class Block:
 
 def blocks(text: str) -> list[Block]:
     """The leaf blocks in order, without hidden text. One that shows no text is still listed."""
-    return blocks_shown(hide(text))
+    return [*_remembered(text)] if len(text) <= _SHORT else blocks_shown(hide(text))
+
+
+@lru_cache(maxsize=1024)
+def _remembered(text: str) -> tuple[Block, ...]:
+    """Each stage of a run reads the same passages and stage files again."""
+    return tuple(blocks_shown(hide(text)))
 
 
 def blocks_shown(shown: str, *, whole: bool = False) -> list[Block]:

@@ -3,6 +3,8 @@
 `brain --help` ends here, so this module imports neither typer nor pydantic.
 """
 
+import atexit
+import gc
 import os
 import shlex
 import sys
@@ -41,6 +43,8 @@ INTERRUPTED = 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:
+        _tune_process()
     args = list(sys.argv[1:] if argv is None else argv)
     flags = args[: args.index("--")] if "--" in args else args
     output.tolerate_any_encoding()
@@ -59,6 +63,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         told = as_brain_error(error)
         output.failure(told, as_json="--json" in flags, debug="--debug" in flags)
         return told.exit_code
+
+
+def _tune_process() -> None:
+    # Imports make many objects and little garbage, and none needs collecting at exit.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    # Otherwise importing numpy leaves a thread spinning on every core.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
 
 
 def _dispatch(args: list[str], flags: list[str]) -> int:

@@ -4,6 +4,7 @@ import json
 import re
 import sqlite3
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from organism.organs.memory import coverage
@@ -75,6 +76,7 @@ class Searcher:
             found=found,
             mode="hybrid" if near.hits else "lexical",
             passages=passages,
+            lacking=[] if near.hits else coverage.lacking(terms),
             notice=" ".join(filter(None, notices)) or None,
         )
 
@@ -143,8 +145,8 @@ def _excerpt(plain: str, language: str, terms: Sequence[Term]) -> str:
     """The text from the first sentence that holds most of the query."""
 
     def weight(sentence: str) -> float:
-        held = {*analysis.terms(sentence, language), *analysis.ideographs(sentence)}
-        return sum(term.weight for term in terms if term.forms & held)
+        held = _held(sentence, language)
+        return sum(term.weight for term in terms if not term.forms.isdisjoint(held))
 
     sentences = _SENTENCE_END.split(plain)
     start = sentences.index(max(sentences, key=weight))
@@ -152,4 +154,10 @@ def _excerpt(plain: str, language: str, terms: Sequence[Term]) -> str:
     if len(text) > _EXCERPT:
         space = text.rfind(" ", _EXCERPT - 30, _EXCERPT)
         text = f"{text[: space if space > 0 else _EXCERPT]} …"
-    return "".join(character for character in text if character.isprintable())
+    return text if text.isprintable() else "".join(filter(str.isprintable, text))
+
+
+@lru_cache(maxsize=4096)
+def _held(sentence: str, language: str) -> tuple[str, ...]:
+    """A run's searches are on one subject, so they find many of the same passages."""
+    return (*analysis.terms(sentence, language), *analysis.ideographs(sentence))
