@@ -28,6 +28,10 @@ def run(invocation: Invocation, host: str, port: int) -> int:
             output.notice("Other machines can reach this, unencrypted. Put a TLS proxy before it.")
             if len(key) < _SHORTEST_SAFE_KEY:
                 output.notice(f"A key of under {_SHORTEST_SAFE_KEY} characters can be guessed.")
+        with server.service.brains() as brain:
+            model = brain.model(None)
+        if not (model.off or model.calls_tools):
+            output.notice("No model is at hand. Set ANTHROPIC_API_KEY, or serve with --no-model.")
         # Output that is no terminal is often a log, and a key that was set is known already.
         shown = not own or sys.stdout.isatty()
         link = f"{server.url}/board?key={quote(key, safe='') if shown else 'BRAIN_API_KEY'}"
@@ -37,6 +41,8 @@ def run(invocation: Invocation, host: str, port: int) -> int:
         data = {"url": server.url, "board": link, "key": None if own else key}
         invocation.show(data, "\n".join(lines))
         sys.stdout.flush()
+        # A stream's every step waits this long behind a busy run. The default is 5 ms.
+        sys.setswitchinterval(0.0005)
         with suppress(KeyboardInterrupt):
             server.run()
     return 0

@@ -3,14 +3,16 @@
 import os
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from organism.disk.files import read_text
 from organism.doors.http import ids
+from organism.doors.http.floor import Floor
 from organism.doors.http.meter import Meter, Metered
-from organism.errors import InputError
+from organism.errors import BrainError, InputError
 from organism.kernel.brain import Brain
 from organism.kernel.contract import Opinion, Request
 from organism.kernel.embedding.choose import embedder
@@ -19,6 +21,7 @@ from organism.workspace import Workspace
 
 if TYPE_CHECKING:
     from organism.kernel.journal import Journal
+    from organism.organs.memory.protocol import Embedder
 
 Op = TypeVar("Op", bound=Opinion)
 T = TypeVar("T")
@@ -53,6 +56,7 @@ class Brains:
         self._workspace = workspace
         self._model = model
         self._meter = meter
+        self.floor = Floor()
         self._lock = threading.Lock()
         self._shared: dict[str, tuple[object, Any]] = {}
 
@@ -61,10 +65,10 @@ class Brains:
         settings = workspace.settings
         timeout = settings.model.timeout_seconds
         claude = self._share("claude", timeout, lambda: Claude(timeout))
-        backend = Metered(claude, self._meter)
+        backend = Metered(claude, self._meter, self.floor)
         brain = RemoteBrain(workspace, model=self._model, door="http", backend=backend)
         # Each would otherwise load the embedding model for itself.
-        shared = self._share("embedder", settings.embedding, lambda: embedder(workspace))
+        shared = self._share("embedder", settings.embedding, lambda: _loaded(workspace))
         brain.organs.embedder = brain.views.embedder = shared
         return brain
 
@@ -75,3 +79,12 @@ class Brains:
                 self._shared[name] = made_from, make()
             kept: T = self._shared[name][1]
             return kept
+
+
+def _loaded(workspace: Workspace) -> "Embedder | None":
+    """Loaded now, or runs that start together would each load a copy."""
+    made = embedder(workspace)
+    if made and workspace.settings.embedding.provider == "local":
+        with suppress(BrainError):  # Whoever needs it says what is wrong.
+            made.queries([""])
+    return made

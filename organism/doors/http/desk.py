@@ -149,7 +149,7 @@ class Desk:
 
     def _drive(self, run: Run, kept: KeptReply | None) -> None:
         try:
-            with self._brains() as brain:
+            with self._brains.floor.held(), self._brains() as brain:
                 brain.listener = partial(self._listener, brain)
                 if kept:
                     brain.resume(run.id, kept.reply)

@@ -1,6 +1,7 @@
 """One thread reads the event log for every stream. This server's runs wake it; others' it polls."""
 
 import asyncio
+import json
 import logging
 import threading
 import time
@@ -122,28 +123,40 @@ class Feed:
         # Ends are found before events are read, so that none overtakes its run's last event.
         ends = {run: end for run in runs if (end := self._end(run))}
         fresh: dict[str, list[Event]] = defaultdict(list)
-        lines: dict[str, list[str]] = {}
-        for event in store.log(self._cursor):
+        logged = store.log(self._cursor)
+        lines = store.lines({event.run for event in logged})
+        for event in logged:
             self._cursor = event.id
-            lines[event.run] = lines.get(event.run) or store.line(event.run)
             for run in runs.intersection(lines[event.run]):
                 fresh[run].append(event)
         mail: dict[_Watch, Batch] = {}
+        told: dict[int, Event | None] = {}
         for watch in watches:
             events = store.family_events(watch.run, watch.after) if watch.new else fresh[watch.run]
-            batch: Batch = [
-                shown for event in events if event.id > watch.after and (shown := self._told(event))
-            ]
+            told |= {event.id: self._told(event) for event in events if event.id not in told}
+            unseen = (told[event.id] for event in events if event.id > watch.after)
+            batch: Batch = [event for event in unseen if event]
             watch.new, watch.after = False, max([watch.after, *(event.id for event in events)])
             if batch := batch + ([ends[watch.run]] if watch.run in ends else []):
                 mail[watch] = batch
         return mail
 
     def _told(self, event: Event) -> Event | None:
-        if event.type != "artifact":
-            return event
-        found = self._artifacts.of(self._mind, event)
-        return found and replace(event, data=found.facts())
+        if event.type == "artifact":
+            found = self._artifacts.of(self._mind, event)
+            return replace(event, data=found.facts()) if found else None
+        if event.type == "done" and event.data["status"] == "done":
+            return replace(event, data=event.data | self._written(event.run))
+        return event
+
+    def _written(self, run: str) -> dict[str, Any]:
+        """A run that wrote a piece ends with its text."""
+        store = self._mind.store
+        if not (iterations := json.loads(store.get(run).decision or "{}").get("iterations")):
+            return {}
+        files = self._artifacts.latest(self._mind, store.family_events(run, kind="artifact"))
+        texts = (each.content.decode() for each in files if each.is_text)
+        return {"post": next(texts, None), "iterations": iterations}
 
     def _end(self, run: str) -> End | None:
         if self._driven(run):

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from organism.disk.files import write_atomic
+from organism.doors.http.floor import Floor
 from organism.doors.http.wire import Refusal
 from organism.kernel.model.exchange import Backend, Listener, Reply, Request
 from organism.kernel.model.usage import Usage
@@ -44,6 +45,7 @@ class Meter:
 class Metered:
     backend: Backend
     meter: Meter
+    floor: Floor
 
     @property
     def name(self) -> str:
@@ -58,8 +60,9 @@ class Metered:
             listener.wasted(usage)
 
         self.meter.check()
-        reply, usage = self.backend.send(request, replace(listener, wasted=wasted))
-        self.meter.add(usage)
+        with self.floor.yielded():
+            reply, usage = self.backend.send(request, replace(listener, wasted=wasted))
+            self.meter.add(usage)
         return reply, usage
 
 

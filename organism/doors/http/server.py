@@ -58,7 +58,8 @@ class Server:
         self._open.close()
 
     def run(self) -> None:
-        AppStatus.disable_automatic_graceful_drain()  # It would cut streams before `complete`.
+        # Left on, it would cut the streams before their `complete`.
+        AppStatus.disable_automatic_graceful_drain()  # type: ignore[no-untyped-call]
         self._uvicorn.run([self._socket])
 
     def stop(self) -> None:

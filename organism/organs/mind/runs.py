@@ -67,6 +67,17 @@ class RunStore:
     def is_held(self, run: str) -> bool:
         return locks.is_held(self._workspace.locks / f"{run}.lock")
 
+    def unshown(self, run: str) -> bool:
+        """Whether a door meant to show the run's question, and died first."""
+        return (self._workspace.locks / f"{run}.unshown").exists()
+
+    def set_unshown(self, run: str, unshown: bool) -> None:
+        mark = self._workspace.locks / f"{run}.unshown"
+        if unshown:
+            mark.touch()
+        else:
+            mark.unlink(missing_ok=True)
+
     def create(self, agent: str, request: str, auto: bool, model: str, **more: Any) -> Run:
         at = now()
         run = Run(os.urandom(5).hex(), agent, request, auto, model, request, at, at, **more)
@@ -178,35 +189,33 @@ class RunStore:
         return Event(number, run, stage, at, kind, data)
 
     def events(self, run: str, after: int = 0) -> list[Event]:
-        rows = self._sql("SELECT * FROM events WHERE run = ? AND id > ? ORDER BY id", run, after)
-        return [_event(row) for row in rows]
+        return self._events("", "run = ? AND id > ?", run, after)
 
     def last_event(self) -> int:
         return int(self._sql("SELECT coalesce(max(id), 0) FROM events")[0][0])
 
     def log(self, after: int) -> list[Event]:
         """Every run's events."""
-        rows = self._sql("SELECT * FROM events WHERE id > ? ORDER BY id", after)
-        return [_event(row) for row in rows]
+        return self._events("", "id > ?", after)
 
     def family_events(self, run: str, after: int = 0, kind: str | None = None) -> list[Event]:
         """Its own and its descendants'. A run that it took over counts from then on."""
-        query = f"""{_family("SELECT ?1")} SELECT * FROM events WHERE run IN family AND id > ?2
-            AND type = coalesce(?3, type) AND id >= (SELECT min(id) FROM events WHERE run = ?1)
-            ORDER BY id"""
-        return [_event(row) for row in self._sql(query, run, after, kind)]
+        where = """run IN family AND id > ?2 AND type = coalesce(?3, type)
+            AND id >= (SELECT min(id) FROM events WHERE run = ?1)"""
+        return self._events(_family("SELECT ?1"), where, run, after, kind)
 
     def thread_artifacts(self, thread: str) -> list[Event]:
         turns = """SELECT run FROM turns WHERE thread = ?1
             UNION SELECT run FROM threads WHERE id = ?1"""
-        query = f"""{_family(turns)}
-            SELECT * FROM events WHERE run IN family AND type = 'artifact' ORDER BY id"""
-        return [_event(row) for row in self._sql(query, thread)]
+        return self._events(_family(turns), "run IN family AND type = 'artifact'", thread)
 
-    def line(self, run: str) -> list[str]:
-        """The run, its parent, and so on up."""
-        rows = self._sql("SELECT parent FROM runs WHERE id = ?", run)
-        return [run, *(self.line(rows[0]["parent"]) if rows and rows[0]["parent"] else [])]
+    def lines(self, runs: set[str]) -> dict[str, list[str]]:
+        """For each run: itself, its parent, and so on up."""
+        query = """SELECT json_group_object(id, parent) FROM runs
+            WHERE id IN (SELECT value FROM json_each(?)) AND parent NOT NULL"""
+        parents = json.loads(self._sql(query, json.dumps([*runs]))[0][0]) if runs else {}
+        above = self.lines({*parents.values()}) if parents else {}
+        return {run: [run, *(above[parents[run]] if run in parents else [])] for run in runs}
 
     def cut_off(self, door: str) -> list[Run]:
         """The door's runs that nobody holds and no running parent will drive, oldest first."""
@@ -214,6 +223,15 @@ class RunStore:
             (SELECT 1 FROM runs WHERE id = own.parent AND child = own.id AND status = 'running')
             ORDER BY started"""
         return [_run(row) for row in self._sql(query, door) if not self.is_held(row["id"])]
+
+    def _events(self, tables: str, where: str, *values: object) -> list[Event]:
+        # As one row: after each, this thread would queue behind every busy one.
+        rows = "json_group_array(json_array(id, run, stage, at, type, data))"
+        found = self._sql(f"{tables} SELECT {rows} FROM events WHERE {where}", *values)[0][0]
+        return [
+            Event(id, run, stage, at, kind, json.loads(data))
+            for id, run, stage, at, kind, data in sorted(json.loads(found))
+        ]
 
     def _lineage(self, run: Run) -> list[str]:
         return [run.id, *(self._lineage(self.get(run.parent)) if run.parent else [])]
@@ -236,10 +254,6 @@ class RunStore:
 def _family(roots: str) -> str:
     children = "SELECT runs.id FROM runs JOIN family ON runs.parent = family.id"
     return f"WITH RECURSIVE family (id) AS ({roots} UNION {children})"
-
-
-def _event(row: Any) -> Event:
-    return Event(**{**row, "data": json.loads(row["data"])})
 
 
 def _run(row: Any) -> Run:
