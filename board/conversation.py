@@ -80,7 +80,7 @@ class Conversation:
             exchanges.append(Exchange(_spelled_out(turn.said, menu), turn.reply))
             menu, _ = _menu(turn.reply)
         choices: list[Choice] = []
-        if exchanges and place.options:
+        if thread and not thread.run and exchanges and place.options:
             choices, reply = _choices(exchanges[-1].reply, place.options)
             exchanges[-1] = Exchange(exchanges[-1].said, reply)
         earlier = max(thread.turns - len(exchanges), 0) if thread else 0

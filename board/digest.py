@@ -68,6 +68,8 @@ def _stands_alone(store: RunStore, run: RunSummary) -> bool:
     if not run.parent:
         return True
     parent = store.get(run.parent)
+    if parent.status == "running" and parent.child == run.id:
+        return False
     return parent.go_on and not store.awaits(parent, store.get(run.id))
 
 

@@ -27,7 +27,8 @@ async function refresh() {
 async function watch(run) {
   current = run;
   await follow(run, {
-    status: ({ message }) => message && (doing.textContent = message),
+    // A status with no message opens a stage, whose text starts afresh.
+    status: ({ message }) => (message ? (doing.textContent = message) : (streamed.textContent = "")),
     tool_call: ({ name }) => (doing.textContent = `Using ${name}…`),
     connection: (up) => (doing.textContent = up ? "Thinking…" : "Reconnecting…"),
     chunk({ text }) {
@@ -74,6 +75,14 @@ function present(reply) {
 
 const saying = (words) => async () => (await call("POST", "/conductors/journey", { thread, say: words })).run_id;
 
+/** A number means what the thread's latest menu says, which another tab or door may have changed. */
+const choosing = (mark) => async () => {
+  const seen = byId("talk").dataset.turns;
+  await refresh();
+  if (byId("talk").dataset.turns !== seen) throw new Error("The thread has moved on elsewhere. Choose again.");
+  return saying(mark)();
+};
+
 composer.addEventListener("submit", (event) => {
   event.preventDefault();
   const typed = say.value;
@@ -88,7 +97,7 @@ say.addEventListener("keydown", (event) => {
 
 document.addEventListener("click", (event) => {
   const { say: words, label, resume } = event.target.closest("button")?.dataset ?? {};
-  if (words) turn(saying(words), { shown: label ?? words });
+  if (words) turn(label ? choosing(words) : saying(words), { shown: label ?? words });
   if (resume) turn(() => call("POST", `/runs/${resume}/answer`).then(() => resume));
 });
 

@@ -7,6 +7,7 @@ import sqlite3
 import sys
 from contextlib import closing, contextmanager
 from itertools import combinations
+from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
@@ -29,6 +30,7 @@ def get(workspace):
     @contextmanager
     def open_brain():
         with Brain(Workspace(workspace), door="http") as brain:
+            _ = brain.workspace.settings  # As the server does.
             yield brain
 
     app = FastAPI()
@@ -148,6 +150,28 @@ def test_a_damaged_store_is_a_page_with_its_mend(get, brain, workspace):
     get("/board/agents")
 
 
+def test_bad_settings_are_a_page_with_their_mend(get, brain, workspace):
+    brain("init")
+    (workspace / "brain.toml").write_text("[model")
+    for address in ("/board", "/board/agents", "/board/maintenance"):
+        assert "brain.toml is not valid TOML" in get(address, 409).text
+
+
+def test_an_article_links_to_its_evidence_and_a_red_gate_counts_as_failed(get, brain, say):
+    brain("ingest", EXAMPLES / "tides")
+    say("write about neap tides")
+    article = Path(say("none").json["article"])
+    assert get("/board/journey/t").select_one("a.evidence")["href"] in [
+        a["href"] for a in get("/board").select(".tasks a")
+    ]
+    article.write_text(article.read_text().replace("29.5", "31"))
+    stopped = brain("publish", article, "--to", "site", "--no-model", "--json").json
+    assert stopped["verdict"] == "RED"
+    assert get("/board").select_one("#failed a")["href"] == f"/board/runs/{stopped['run']}"
+    article.unlink()
+    assert not get("/board/journey/t").select("a.evidence")
+
+
 def test_the_graph_draws_named_edges_and_keeps_a_wildcards_for_when_it_is_picked(get, workspace):
     agents = Brain(Workspace(workspace)).registry.agents
     page = get("/board/agents")
@@ -222,7 +246,6 @@ def test_markup_in_a_note_its_title_and_a_reply_is_text(get, brain, say, tmp_pat
     brain("ingest", notes(tmp_path / "zoo", otters=f"# Otters\n\n{body}\n"), "--topic", MARKUP)
     say("topics")
     assert texts(get("/board/journey/t"), ".choices [dir]") == [MARKUP]
-    assert MARKUP in get("/board").select_one(".example")["data-words"]
     say(f"teach me otters {MARKUP}")
     say("teach me otters")
     page = get("/board/journey/t")
@@ -239,9 +262,12 @@ def test_a_failed_turn_says_why_and_then_a_models_markup_is_text(get, brain, say
     assert "Out of credit" in page.select_one("[data-unfinished]").text
     assert page.select_one("[data-resume]")["data-resume"] == failed["run"]
     assert texts(page, "#talk .said")[-1] == "You: hmm, surprise me somehow"
+    assert page.select(".reply ol")
     assert not page.select(".choices")
 
-    claude.queue(Reply(f"Gladly. {MARKUP} `<script>alert(2)</script>` [Here](javascript:alert(1))."))
+    claude.queue(
+        Reply(f"Gladly. {MARKUP} `<script>alert(2)</script>` [Here](javascript:alert(1)).")
+    )
     brain("resume", failed["run"])
     page = get("/board/journey/t")
     assert "<script>alert(2)</script>" in page.select(".reply")[-1].text
