@@ -1,5 +1,6 @@
 """One run's stored side: its record, its events and its kept model calls."""
 
+import json
 from collections.abc import Callable
 from dataclasses import replace
 from hashlib import sha256
@@ -23,6 +24,7 @@ Listener = Callable[[Event], None]
 M = TypeVar("M", bound=BaseModel)
 # The other events record what has already happened, which a cancellation must not hide.
 _STOPPING_POINTS = ("status", "chunk", "tool_call", "consult", "review")
+_PLACE = ("stage", "state", "checkpoint", "answer", "child", "go_on")
 
 
 class Journal:
@@ -58,6 +60,16 @@ class Journal:
 
     def put(self, key: str, reply: str, usage: Usage) -> None:
         self._store.keep_call(self.run.id, key, reply, usage.model_dump())
+
+    def keep_place(self) -> None:
+        """Keep how the stage that is now ending began."""
+        place = {name: getattr(self.run, name) for name in _PLACE}
+        self.put(f"place/{self.run.steps + 1}", json.dumps(place), Usage())
+
+    def step_back(self) -> None:
+        """If the last stage kept its place, have it run again, as if it had been cut short."""
+        if place := self._store.kept_call(self.run.id, f"place/{self.run.steps}"):
+            self.update(**json.loads(place))
 
     def usage(self) -> Usage:
         """What this run and its children have spent."""

@@ -111,11 +111,13 @@ class Runner:
         text = answers.match(checkpoint, reply)
         if journal.run.status == "blocked":
             journal.update(answer=None)
-        shown = journal.run.status == "parked"
+        shown = journal.run.status == "parked" and not self._store.unshown(journal.run.id)
         if checkpoint and text is None and shown and checkpoint.name in autonomy.STAGE_FILES:
             text = next(iter(checkpoint.options), None)
         if checkpoint and text is not None:
             self._answer(checkpoint, Answer(text=text, origin=reply.origin))
+        elif checkpoint and checkpoint.name == "yellow":
+            journal.step_back()  # Its reasons may have been mended meanwhile.
 
     def _settle_checkpoint(self) -> Decision | None:
         """Answer an open question as the autonomy table allows, or stop at it."""
@@ -130,6 +132,7 @@ class Runner:
             self._answer(checkpoint, Answer(text=checkpoint.options[0], origin=f"auto:{level}"))
             return None
         checkpoint.waits = action == "wait"
+        self._store.set_unshown(journal.run.id, False)  # It is now for this door to show.
         journal.emit("checkpoint", {"name": checkpoint.name, "question": checkpoint.question})
         return self._so_far(status="parked", checkpoint=checkpoint)
 
@@ -192,6 +195,8 @@ class Runner:
         changes: dict[str, Any] = dict.fromkeys(("checkpoint", "answer", "child"))
         changes |= {"stage": self._name(step), "state": journal.dump(step.state), "go_on": False}
         changes["steps"] = journal.run.steps + 1
+        if isinstance(step, Ask) and step.checkpoint.name == "yellow":
+            journal.keep_place()
         with self._store.together():
             if isinstance(step, Ask):
                 if step.checkpoint.name in pauses.NAMES:

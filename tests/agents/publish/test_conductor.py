@@ -75,6 +75,21 @@ def test_yellow_waits_for_a_person(desk):
     assert desk.publish("--accept-yellow", "--strict").code == 1
 
 
+def test_a_bare_resume_checks_a_yellow_again(desk):
+    clean = desk.article.read_text()
+    desk.add("This is dubious.")
+    (desk.root / "shut").touch()
+    assert "dubious" in desk.publish().json["checkpoint"]["question"]
+    desk.article.write_text(clean)
+    question = desk.brain("resume", "--json").json["checkpoint"]["question"]
+    assert "shut" in question
+    assert "dubious" not in question
+    assert not desk.sent()
+    (desk.root / "shut").unlink()
+    assert desk.brain("resume", "--json").json["verdict"] == "GREEN"
+    assert desk.sent()
+
+
 def test_a_targets_problem_is_yellow(desk):
     (desk.root / "shut").touch()
     assert "The shelf is shut." in desk.publish().json["checkpoint"]["question"]
