@@ -144,3 +144,25 @@ def test_an_empty_backlog_points_to_intake(brain):
     ran = brain("feature")
     assert ran.code == 0
     assert "brain intake" in ran.out
+
+
+def test_write_follows_a_filed_tasks_instructions_and_type(organism, file, workspace):
+    name = file("research spring tides, for sailors")
+    first = organism.run("write", task=name, auto=True)
+    assert "Type: research" in (first.task / "task.md").read_text()
+    assert "Instructions: research spring tides" in (first.task / "guideline.md").read_text()
+    assert (first.task / "research.md").exists()
+    assert not (first.task / "draft.md").exists()
+    organism.run("write", task=name, auto=True)
+    assert (first.task / "draft.md").exists()
+
+
+def test_write_too_refuses_a_topic_that_the_notes_only_touch_on(workspace, tmp_path):
+    (tmp_path / "operators.md").write_text(
+        "# Operators\n\nOperators combine two values. Most operators can be overloaded by a trait."
+    )
+    organism = Organism(workspace, model="none")
+    refused = organism.run("write", topic="Kubernetes operators", notes=tmp_path)
+    assert (refused.status, refused.task) == ("blocked", None)
+    assert "In no note: kubernetes." in refused.message
+    assert organism.run("write", topic="Understanding operators", notes=tmp_path).task

@@ -69,7 +69,8 @@ def start(state: State, ctx: ConductorContext) -> Step:
     state.current = best
     ctx.report(FeatureDecision(task=task.folder, backlog=state.backlog, worked=state.worked))
     ctx.status(f"Starting “{task.title}”")
-    return HandOff(_order(task, ctx), collect, state, go_on=ctx.auto, chosen=bool(ctx.answer))
+    order = WriteRequest(task=task.id)
+    return HandOff(order, collect, state, go_on=ctx.auto, chosen=bool(ctx.answer))
 
 
 def collect(state: State, ctx: ConductorContext) -> Step:
@@ -104,16 +105,6 @@ def _is_free(task: Task, held: bool) -> bool:
 
 def _best(state: State) -> Ranked | None:
     return next((task for task in state.backlog if not task.obstacle), None)
-
-
-def _order(task: Task, ctx: ConductorContext) -> WriteRequest:
-    # A guideline that is there already may be a person's, and instructions would amend it.
-    planned = ctx.mind.read(task.id, "guideline.md")
-    return WriteRequest(
-        task=task.id,
-        instructions="" if planned else task.headers.get("instructions", "")[:10_000],
-        until="research" if task.type == "research" else None,
-    )
 
 
 def _worked(task: Ranked, written: WriteDecision) -> Worked:

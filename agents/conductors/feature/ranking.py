@@ -41,14 +41,13 @@ def _weigh(task: Task, ctx: ConductorContext) -> Ranked:
     if not (opinion.found and opinion.passages):
         ranked.obstacle = "the notes don't cover it"
         return ranked
+    if opinion.lacking:
+        ranked.obstacle = "the notes only touch on it"
+        return ranked
     # The nearest passages come whatever the query, so count only those that share its terms.
     tongue = language(" ".join(passage.text for passage in opinion.passages))
     wanted = set(terms(topic, tongue))
     shared = [wanted & {*terms(f"{each.title} {each.text}", tongue)} for each in opinion.passages]
-    # By words alone, notes on Rust's operators pass for "Kubernetes operators".
-    if opinion.mode == "lexical" and 2 * len(set().union(*shared)) <= len(wanted):
-        ranked.obstacle = "the notes only touch on it"
-        return ranked
     pairs = zip(opinion.passages, shared, strict=True)
     bearing = [each for each, own in pairs if 2 * len(own) > len(wanted)] or opinion.passages[:1]
     ranked.passages = len(bearing)

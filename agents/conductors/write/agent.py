@@ -45,11 +45,13 @@ def go_on(state: State, ctx: ConductorContext) -> Step:
         if job.outdated(name):
             state.shown = [each for each in state.shown if each != name]
             return Next(make, state)
+        issues = reviews.still_open(job, job.read("draft.md")) if name == "draft" else []
+        ctx.report(job.decision(open=issues))
         if name == state.request.until:
-            return job.decision(message=f"Wrote {path}\nTo go on: brain write --task {state.task}")
+            message = f"Wrote {path}\nTo go on: brain write --task {state.task}"
+            return job.decision(open=issues, message=message)
         if name not in state.shown:
             state.shown.append(name)
-            issues = reviews.still_open(job, job.read("draft.md")) if name == "draft" else []
             question = reviews.listing(issues) + _QUESTIONS[name]
             return Ask(Checkpoint(name=name, question=question, file=path), go_on, state)
     return Next(save, state)

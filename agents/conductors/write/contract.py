@@ -6,6 +6,7 @@ from organism import Decision, Positional, Record, Request, UserPath
 
 StageFile = Literal["guideline", "research", "draft"]
 Format = Literal["article", "post", "docs"]
+LONGEST_INSTRUCTIONS = 10_000
 
 
 class OpenIssue(Record):
@@ -48,7 +49,9 @@ class WriteRequest(Request[WriteDecision]):
         default=None, description="By default an article, or with --from a post"
     )
     instructions: str = Field(
-        default="", max_length=10_000, description="Length, tone or focus, in your own words"
+        default="",
+        max_length=LONGEST_INSTRUCTIONS,
+        description="Length, tone or focus, in your own words",
     )
     profile: str | None = Field(default=None, description="The voice, from profiles/")
     web: bool = Field(default=False, description="Research on the web too")

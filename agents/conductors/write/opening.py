@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import get_args
 
-from organism import ConductorContext, InputError, read_text
+from organism import ConductorContext, InputError, Task, read_text
 from organism.text import frontmatter
 from organism.text.headers import read_title
 from organism.text.slug import slugify
 
 from . import guideline, research
-from .contract import Format, WriteRequest
+from .contract import LONGEST_INSTRUCTIONS, Format, WriteRequest
 from .job import Job, State
 
 
@@ -22,7 +22,7 @@ def open_task(request: WriteRequest, ctx: ConductorContext) -> State | None:
     if request.from_:
         return _derived(request, ctx, request.from_)
     addresses = research.addresses_in(f"{request.topic} {request.instructions}")
-    if request.web or addresses or research.search(ctx, request.topic, request.notes):
+    if request.web or addresses or research.about(ctx, request.topic, request.notes):
         return _filed(request, ctx, request.topic, request.format or "article")
     return None
 
@@ -50,8 +50,9 @@ def _existing(request: WriteRequest, ctx: ConductorContext, name: str) -> State:
     state = State(request=request, task=name, topic=topic, format=request.format or typed)
     if request.revise:
         return state  # Nothing changes before the person's yes.
-    ctx.mind.move(name, "active")
     job = Job(state, ctx)
+    state.request = _as_filed(request, task, job)
+    ctx.mind.move(name, "active")
     flags = {
         "Topic": request.topic,
         "Format": request.format,
@@ -61,6 +62,19 @@ def _existing(request: WriteRequest, ctx: ConductorContext, name: str) -> State:
     if (text := job.read("guideline.md")) and (given := {k: v for k, v in flags.items() if v}):
         job.write("guideline.md", guideline.amend(text, given))
     return state
+
+
+def _as_filed(request: WriteRequest, task: Task, job: Job) -> WriteRequest:
+    """What task.md asks for, where no flag says otherwise."""
+    # A guideline that is there already may be a person's, and holds the instructions itself.
+    filed = "" if job.read("guideline.md") else task.headers.get("instructions", "")
+    # Once its research is done, going on with a research task means writing from it.
+    stops = task.type == "research" and (task.state == "draft" or job.outdated("research"))
+    changes = {
+        "instructions": request.instructions or filed[:LONGEST_INSTRUCTIONS],
+        "until": request.until or ("research" if stops else None),
+    }
+    return request.model_copy(update=changes)
 
 
 def _derived(request: WriteRequest, ctx: ConductorContext, article: Path) -> State:

@@ -14,7 +14,7 @@ from .guideline import Guideline
 from .research_loop import Researcher
 from .web import addresses_in, rank, without_addresses
 
-__all__ = ["addresses_in", "gather", "search", "survey", "uncovered"]
+__all__ = ["about", "addresses_in", "gather", "survey", "uncovered"]
 
 _PASSAGES_FOR_A_TOPIC = 40
 _PASSAGES_FOR_A_TOOL = 8
@@ -36,11 +36,20 @@ def search(
     return [passage for passage in opinion.passages if not passage.stale]
 
 
+def about(ctx: ConductorContext, topic: str, notes: Path | None) -> list[Passage]:
+    """The topic's passages, or none if the notes do not cover it or only touch on it."""
+    opinion = ctx.consult(RetrievalRequest(query=topic, k=_PASSAGES_FOR_A_TOPIC, within=notes))
+    covered = opinion.found and not opinion.lacking
+    return [passage for passage in opinion.passages if covered and not passage.stale]
+
+
 def survey(ctx: ConductorContext, topic: str, notes: Path | None) -> list[Passage]:
     """The topic's passages and more of the notes that are most about it, if it is covered."""
 
     def nearest(query: str) -> list[Passage]:
-        return search(ctx, query, notes, covered=query == topic)
+        if query == topic:
+            return about(ctx, topic, notes)
+        return search(ctx, query, notes, covered=False)
 
     return extract.gather(topic, nearest)
 
@@ -55,7 +64,10 @@ def uncovered(ctx: ConductorContext, topic: str, notes: Path | None) -> str:
     largest = sorted(topics, key=lambda each: -each.passages)[:12]
     names = "; ".join(each.name for each in topics if each in largest)
     more = f"; and {len(topics) - len(largest)} more" if len(topics) > len(largest) else ""
-    return f"The notes don't cover “{topic}”, so nothing was written.\nThey cover: {names}{more}."
+    lacking = ctx.consult(RetrievalRequest(query=topic, k=1, within=notes)).lacking
+    why = f" In no note: {', '.join(lacking)}." if lacking else ""
+    refusal = f"The notes don't cover “{topic}”, so nothing was written.{why}"
+    return f"{refusal}\nThey cover: {names}{more}."
 
 
 def gather(

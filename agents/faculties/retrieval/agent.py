@@ -23,5 +23,9 @@ def run(request: RetrievalRequest, ctx: FacultyContext) -> RetrievalOpinion:
         request.query, k=request.k, topic=request.topic, within=request.within, mode=request.mode
     )
     return RetrievalOpinion(
-        found=search.found, mode=search.mode, passages=search.passages, notice=search.notice
+        found=search.found,
+        mode=search.mode,
+        passages=search.passages,
+        lacking=search.lacking,
+        notice=search.notice,
     )

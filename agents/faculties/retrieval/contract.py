@@ -20,6 +20,8 @@ class RetrievalOpinion(Opinion):
     """Whether the notes cover the query; for a menu, whether it has any entry."""
     mode: Literal["lexical", "hybrid"] = "lexical"
     passages: list[Passage] = Field(default_factory=list)
+    lacking: list[str] = []
+    """In a lexical search, the words that are in no note, if they are half of the query or more."""
     topics: list[MenuEntry] | None = None
     subtopics: list[MenuEntry] | None = None
     notice: str | None = None

@@ -22,6 +22,23 @@ _STRAY = 0.15
 _SHORTEST_SLIP = 6
 _SURPLUS, _MATCH, _AMOUNT, _UNKNOWN, _BAR = 4.67, 4.85, 2.65, 2.04, 0.9
 """By words alone: a logistic regression's weights, and the sum that they must reach."""
+_TITLE_WORDS = """understanding mastering exploring learning demystifying demystified revisited
+    introduction intro overview primer tutorial guide basics fundamentals essentials tips tricks
+    pitfalls gotchas mistakes lessons cheatsheet recap summary refresher faq 101 deep dive nutshell
+    beginners dummies practical practice advanced simplified"""
+_OF_TITLES = frozenset(_TITLE_WORDS.split())
+"""They say what kind of piece is wanted, and nothing of its subject."""
+
+
+def lacking(terms: Sequence[Term]) -> list[str]:
+    """The words that are in no note, if they are half of the query or more.
+
+    By words alone, notes on Rust's operators are found for "Kubernetes operators".
+    """
+    words = dict.fromkeys(term.word for term in terms if term.word not in _OF_TITLES)
+    known = {term.word for term in terms if term.passages}
+    unknown = [word for word in words if word not in known]
+    return unknown if 2 * len(unknown) >= len(words) else []
 
 
 def covers(

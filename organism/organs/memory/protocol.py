@@ -63,6 +63,8 @@ class Search(Record):
     """Whether the notes cover the query. The nearest passages are listed either way."""
     mode: Literal["lexical", "hybrid"]
     passages: list[Passage]
+    lacking: list[str] = []
+    """In a lexical search, the words that are in no note, if they are half of the query or more."""
     notice: str | None = None
 
 

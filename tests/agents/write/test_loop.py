@@ -175,3 +175,13 @@ def test_a_revision_that_needs_a_model_says_what_can_be_done_without(write, brai
     refused = brain("write", "--revise", article, "--instructions", "be funnier", "--no-model")
     assert refused.code == 2
     assert "shorter" in refused.err
+
+
+def test_the_draft_checkpoint_gives_the_open_issues_that_it_lists(write, author, brain):
+    script(author, draft=lambda body: f"{short(body)} {FALSE}")
+    write(*TWO_PARAGRAPHS)
+    brain("resume")
+    parked = brain("resume", "--json").json
+    assert parked["checkpoint"]["name"] == "draft"
+    assert "unsupported" in [issue["rule"] for issue in parked["open"]]
+    assert all(issue["comment"] in parked["checkpoint"]["question"] for issue in parked["open"])
