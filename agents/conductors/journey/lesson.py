@@ -112,7 +112,9 @@ def answer(ctx: ConductorContext, lesson: Lesson, text: str, voice: str) -> Said
     if grade.correct is not None and not (ctx.model.off and replies.names_some(text, question)):
         turn.rate("again")
         chosen = replies.chosen(text, question.options)
-        verdict = f"No, it is not {chosen}." if chosen else f"That is not right. {feedback}"
+        # Teaching it again begins with the misunderstanding, which the feedback names too.
+        why = "" if _is_taught_again(lesson) else feedback
+        verdict = f"No, it is not {chosen}." if chosen else f"That is not right. {why}"
         return _missed(turn, question, chosen or text, verdict.strip())
     if question.options:
         again = display.paragraphs("Give one letter, or its text.", display.asking(question))
@@ -150,14 +152,17 @@ def _rated(ctx: ConductorContext, turn: Turn, question: Question, text: str) -> 
     return _missed(turn, question, turn.lesson.unsure_of or "", "Then it is not passed yet.")
 
 
+def _is_taught_again(lesson: Lesson) -> bool:
+    return lesson.stop.kind == "part" and not lesson.misses
+
+
 def _missed(turn: Turn, question: Question, text: str, verdict: str) -> Said:
     lesson = turn.lesson
-    again = lesson.stop.kind == "part" and not lesson.misses
     if lesson.unsure_of is not None:  # They have just read the answer.
         turn.say(verdict)
     else:
         turn.say(f"{verdict} The answer is:", display.quoted(display.reference(question)))
-    if again:
+    if _is_taught_again(lesson):
         return turn.reteach(question, text)
     if passage := turn.material.behind(question):
         turn.say(display.source([passage]))

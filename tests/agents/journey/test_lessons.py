@@ -224,7 +224,9 @@ def test_a_review_asks_the_due_cards(learner, monkeypatch):
 def test_the_model_explains_names_the_miss_and_closes_with_a_check(pupil, claude):
     assert "Look at it this way." in pupil.begin()
     taught, _ = kinds(pupil)
-    assert "effect for the cause" in pupil.answer("Because of the wind, mostly.")
+    missed = pupil.answer("Because of the wind, mostly.")
+    assert "effect for the cause" in missed
+    assert "left out the main point" not in missed  # The grader's words for the same mistake.
     end = pupil.finish(pupil.right)
     assert f"{taught} of {taught} (1 on a second try). Closing check: 1 of 1." in end
     for body in claude.requests:
