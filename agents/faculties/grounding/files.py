@@ -7,7 +7,15 @@ from organism.text import frontmatter
 from organism.text.citations import footnotes
 from organism.text.decoding import decode
 from organism.text.grounding.claims import Claim, claims
-from organism.text.grounding.document import Judged, Sources, dangling, is_own, judge, sought
+from organism.text.grounding.document import (
+    Judged,
+    Sources,
+    dangling,
+    is_listed,
+    is_own,
+    judge,
+    sought,
+)
 from organism.text.grounding.evidence import Evidence, vocabulary
 
 MAX_BYTES = 500_000
@@ -44,11 +52,12 @@ def judge_file(ctx: FacultyContext, file: Path, notices: list[str]) -> list[Judg
         ]
         return sought(claim, named, "Nothing like it was found in the notes.")
 
-    return [
+    found = [
         Judged(claim, "unsupported", broken) if broken else in_notes(claim)
         for claim in said
         if (broken := dangling(claim, notes)) or (claim.states and not is_own(claim))
     ]
+    return list(filter(is_listed, found))
 
 
 def _read(file: Path) -> str:

@@ -26,6 +26,16 @@ _SIGNPOST = re.compile(
     re.IGNORECASE,
 )
 _FEWEST_TERMS = 3
+_ADVICE = re.compile(
+    r"(?:(?:So|Now|First|Next|Then|Finally),? )?(?i:pass|try|check|read|keep|start|pick|choose"
+    r"|prefer|write|watch|test|compare|follow|measure|ask|look at|start with)"
+    r" (?:the|an?|your|each|one|it|this|that)(?: [a-z'’-]+){0,4}[.!]"
+)
+# With one of these it says what suits what, or why, and that can be false.
+_REASONED = re.compile(
+    r"\b(?:for|to|with|in|on|at|by|over|if|when|since|because|as|so|and|or|than|before|after"
+    r"|is|are|never|not|only|always)\b"
+)
 
 
 @dataclass(frozen=True)
@@ -41,6 +51,12 @@ class Claim:
     """If it has none: those of the next marked sentence in its paragraph."""
     states: bool = True
     """False for a heading, a question or a transition."""
+
+    @property
+    def advises(self) -> bool:
+        """A short instruction with no name, figure, code or reason in it, which needs no source."""
+        after_its_verb = re.sub(r"(?i)\b(?:look at|start with)\b", "", self.prose)
+        return bool(_ADVICE.fullmatch(self.prose)) and not _REASONED.search(after_its_verb)
 
 
 def claims(text: str, signature: str | None = None) -> list[Claim]:

@@ -47,6 +47,11 @@ def is_own(claim: Claim) -> bool:
     return {label.casefold() for label in claim.labels or claim.borrowed} == {OWN}
 
 
+def is_listed(judged: Judged) -> bool:
+    """Plain advice may cite nothing. If a source bears on it, it is judged like any sentence."""
+    return not (judged.verdict == "uncited" and judged.claim.advises)
+
+
 class Sources:
     """What a task kept, and what its research.md still lists."""
 
@@ -55,7 +60,7 @@ class Sources:
         self.listed = {
             each.source.id: each.source for each in read_research(research, kept).findings
         }
-        topic = re.findall(r"(?m)^# .*", research)[:1]
+        topic = re.findall(r"(?m)^#[^\S\n].*", research)[:1]
         texts = (text for s in self.listed.values() for text in (s.title, *s.headings, s.text))
         self._background = vocabulary(*topic, *texts)
         self.evidence = cache(self._evidence)
@@ -106,7 +111,7 @@ def judge(text: str, sources: Sources | None, signature: str | None = None) -> l
         if broken:
             ids = tuple(cited[label] for label in claim.labels if label in cited)
             found.append(Judged(claim, "unsupported", broken, ids))
-        elif sources and (judged := _judged(claim, cited, sources)):
+        elif sources and (judged := _judged(claim, cited, sources)) and is_listed(judged):
             found.append(judged)
     return found
 

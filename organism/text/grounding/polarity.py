@@ -53,6 +53,17 @@ _CLAUSE = re.compile(
     r"|\b(?:but|because|although|though|whereas|while|unless|if|when)\b",
     re.IGNORECASE,
 )
+_VERB = r"(?:is|are|was|were|would|will|can|could|must|has|have|gets?|becomes?)"
+# "Code without tests is fragile" and "Without tests, code is fragile" set a condition.
+_CONDITION = re.compile(
+    rf"(?:\bwithout(?: [\w'’-]+){{1,5}}? |^without(?: [\w'’-]+){{1,5}},(?: [\w'’-]+){{1,5}}? )"
+    rf"{_VERB}\b(?P<outcome>[^,:;—]*)",
+    re.IGNORECASE,
+)
+_ABSENCE = re.compile(
+    r"\b(?:omit|skip|miss|drop|remov|lack|absen)\w*|\b(?:leav|left|tak)\w* (?:\w+ )?(?:out|away)\b",
+    re.IGNORECASE,
+)
 
 
 def negators(language: str) -> list[str]:
@@ -61,6 +72,8 @@ def negators(language: str) -> list[str]:
 
 def reversals(claim: str, sentence: str, language: str) -> list[str]:
     """How `claim` reverses a source's `sentence` on the same matter."""
+    if language == "en":
+        sentence = _with_its_condition_met(claim, sentence)
     said, source = tokens(claim), tokens(sentence)
     matcher = SequenceMatcher(None, said, source, autojunk=False)
     alike = sum(block.size for block in matcher.get_matching_blocks()) / max(len(said), 1)
@@ -90,6 +103,20 @@ def reversals(claim: str, sentence: str, language: str) -> list[str]:
         # "Not higher" for "lower" turns twice, and is left to stand as a doubt about the negation.
         found += [f"It says “{a}” where the source says “{b}”." for a, b in pairs[:1]]
     return found
+
+
+def _with_its_condition_met(claim: str, sentence: str) -> str:
+    """The source's sentence, as it bears on a claim that may put "without" in other words."""
+    if not (condition := _CONDITION.search(sentence)) or "without" in tokens(claim):
+        return sentence
+    if _ABSENCE.search(claim):
+        unconditional = re.sub(r"(?i)\bwithout\b", "with", condition[0], count=1)
+        return sentence.replace(condition[0], unconditional)
+    outcome, said = terms(condition["outcome"], "en")[:1], tokens(claim)
+    if not outcome or outcome[0] in terms(claim, "en") or _negative(said, "en"):
+        return sentence
+    # It tells of another outcome where the thing is present, which the source leaves open.
+    return sentence.replace(condition[0], "")
 
 
 def _negated(words: Sequence[str], language: str) -> list[list[str]]:

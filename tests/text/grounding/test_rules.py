@@ -174,3 +174,34 @@ def test_a_loose_match_in_one_note_does_not_hide_a_contradiction_in_another():
     claim = single("Boats do not leave the harbour in a storm.")
     found = sought(claim, notes.items(), "")
     assert (found.verdict, found.sources) == ("doubtful", ("exact",))
+
+
+@pytest.mark.parametrize(
+    ("claim", "reverses"),
+    [
+        ("Deref coercions make this code easier to read.", False),
+        ("Leave out deref coercions, and this code is harder to read.", False),
+        ("This code with deref coercions is harder to read.", True),
+        ("Deref coercions make this code harder to read.", True),
+        ("This code without deref coercions is easier to read.", True),
+        ("If you omit deref coercions, this code is easier to read.", True),
+    ],
+)
+def test_without_in_a_noun_phrase_is_a_condition(claim, reverses):
+    source = Evidence("This code without deref coercions is harder to read.")
+    assert compared(single(claim), source).support.reverses is reverses
+
+
+@pytest.mark.parametrize(
+    ("sentence", "verdicts"),
+    [
+        ("Pass the plain reference first.", []),
+        ("Pick the northern channel for safety.", ["uncited"]),
+        ("Follow the Bristol channel markers.", ["uncited"]),
+        ("Keep a 3 metre margin.", ["uncited"]),
+        ("Test results vary widely.", ["uncited"]),
+        ("Pass the plain reference first.[^1]", ["doubtful"]),
+    ],
+)
+def test_plain_advice_needs_no_citation_unless_it_claims_something(sentence, verdicts):
+    assert [each.verdict for each in judged(sentence)] == verdicts
