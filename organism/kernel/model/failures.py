@@ -1,5 +1,6 @@
 """What each failure of the Messages API means, and how a user mends it."""
 
+import re
 import time
 from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
 LATER = "Wait a little, then resume the run."
 ADDRESS = "Check the network and ANTHROPIC_BASE_URL, then resume the run."
 SMALLER = "Set `context_tokens` under [model] in brain.toml to the model's real window."
+_SHORTEST_KEY = 8
+_NO_TOOLS = re.compile(r"not support tools", re.IGNORECASE)
 
 # An error inside a stream comes with status 200, so only its type tells what it is.
 _STATUS_OF_TYPE = {
@@ -25,6 +28,10 @@ _STATUS_OF_TYPE = {
     "rate_limit_error": 429,
     "overloaded_error": 529,
 }
+
+
+class NoTools(ModelError):
+    """A local server refuses tools for a model whose chat template has none."""
 
 
 @dataclass
@@ -62,6 +69,9 @@ def diagnose(error: "APIStatusError", model: str, key: str) -> BrainError | Pass
         return Passing(f"The model's rate limit was reached ({words}).", LATER, wait)
     if status in (408, 409) or status >= 500:
         return Passing(f"The model's server failed ({words}).", LATER, wait)
+    if _NO_TOOLS.search(words):
+        mend = "Choose a model whose chat template has tools."
+        return NoTools(f"The model {model} cannot call tools.", mend)
     return ModelError(
         f"The model's server refused the request ({words}).",
         "Check ANTHROPIC_MODEL, and that `context_tokens` and `max_tokens` under [model] in "
@@ -69,9 +79,16 @@ def diagnose(error: "APIStatusError", model: str, key: str) -> BrainError | Pass
     )
 
 
+def without_key(text: str, key: str) -> str:
+    """A short key is a local server's placeholder, which may well be a part of other words."""
+    if len(key) >= _SHORTEST_KEY:
+        return text.replace(key, "[key]")
+    return re.sub(rf"(?<![\w.]){re.escape(key)}(?!\w)", "[key]", text) if key else text
+
+
 def _quotable(words: str, key: str) -> str:
     """One printable line without the key, which a proxy may echo."""
-    words = "".join(char if char.isprintable() else " " for char in words.replace(key, "[key]"))
+    words = "".join(char if char.isprintable() else " " for char in without_key(words, key))
     return " ".join(words.split())[:500].rstrip(".")
 
 

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from organism.errors import BrainError, RuleError
 from organism.kernel.model.caller import Caller, WindowFull
 from organism.kernel.model.exchange import Json, Reply, Request, Turn, encodable
+from organism.kernel.model.failures import NoTools
 from organism.kernel.model.prompt import Prompt, Tool
 from organism.record import explain
 
@@ -19,7 +20,7 @@ class LoopResult:
     text: str
     """The model's answer, or the final tool's result. Empty when a limit ended the loop."""
     stopped: Literal["done", "final", "cap", "full", "unused"]
-    """`cap`: out of steps. `full`: out of window. `unused`: it answered and called no tool."""
+    """`cap`: out of steps. `full`: out of window. `unused`: it called no tool, or cannot."""
 
 
 def run_loop(
@@ -33,6 +34,9 @@ def run_loop(
         try:
             accept = partial(_usable, first=step == 0)
             reply = caller.obtain(request, accept, prompt.label, may_fill=step > 0)
+        except NoTools as refusal:
+            caller.tell("status", {"message": str(refusal)})
+            return LoopResult("", "unused")
         except WindowFull:
             if step == 0:
                 raise

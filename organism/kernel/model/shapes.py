@@ -27,11 +27,23 @@ def parse(text: str, schema: type[T]) -> T:
     """The last JSON value in `text` that fits `schema`, or a `ValueError` that says why not."""
     problem = ""
     for candidate in reversed(_values(text)):
+        if _is_the_schema(candidate, schema):
+            keys = ", ".join(schema.model_json_schema().get("properties", ()))
+            problem = problem or f"It repeats the schema. Give an object with the keys {keys}"
+            continue
         try:
             return schema.model_validate_json(json.dumps(candidate))
         except ValidationError as error:
             problem = problem or f"Its JSON does not fit the schema: {explain(error)}"
     raise ValueError(problem or "It holds no JSON object.")
+
+
+def _is_the_schema(value: object, schema: type[BaseModel]) -> bool:
+    """Small models echo it, and it would fit a shape whose every field has a default."""
+    described = value.get("properties") if isinstance(value, dict) else None
+    if not isinstance(described, dict) or "properties" in schema.model_fields:
+        return False
+    return bool(described) and described.keys() <= schema.model_fields.keys()
 
 
 def _values(text: str) -> list[Any]:

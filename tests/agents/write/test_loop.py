@@ -11,6 +11,7 @@ from organism.text.layout import post_text
 from organism.text.markdown import blocks
 from tests.agents.write.author import answer, draft, earlier, prompt, sources, stage
 from tests.conftest import EXAMPLES
+from tests.servers.anthropic import Reply
 
 FALSE = "Spring tides rise 47 metres.[^1]"
 TWO_PARAGRAPHS = ("--instructions", "two paragraphs, no figures, no callouts")
@@ -185,3 +186,12 @@ def test_the_draft_checkpoint_gives_the_open_issues_that_it_lists(write, author,
     assert parked["checkpoint"]["name"] == "draft"
     assert "unsupported" in [issue["rule"] for issue in parked["open"]]
     assert all(issue["comment"] in parked["checkpoint"]["question"] for issue in parked["open"])
+
+
+def test_a_server_that_refuses_tools_gets_the_fixed_order(write, author):
+    refusal = Reply("registry.ollama.ai/library/small:latest does not support tools", status=400)
+    script(author, research=lambda body: refusal)
+    done = write("--auto", "--until", "research")
+    assert done.code == 0
+    assert "cannot call tools" in done.err
+    assert "spring" in Path(done.json["task"], "research.md").read_text().partition(">")[2]

@@ -6,6 +6,7 @@ from email.utils import formatdate
 import pytest
 
 from organism.errors import InputError, ModelError
+from organism.kernel.model.failures import without_key
 from organism.kernel.model.prompt import Prompt
 from tests.servers.anthropic import KEY, Reply
 
@@ -140,3 +141,8 @@ def test_an_interrupted_stream_is_counted_and_not_kept(run, server, interruption
     run.emit = emit
     assert run.model().text(PROMPT) == ANSWER
     assert run.usage.calls == 2
+
+
+def test_a_placeholder_key_does_not_garble_what_the_server_said():
+    said = "registry.ollama.ai refused the key ollama"
+    assert without_key(said, "ollama") == "registry.ollama.ai refused the key [key]"

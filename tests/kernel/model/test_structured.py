@@ -1,3 +1,4 @@
+import json
 from typing import Any, Literal
 
 import pytest
@@ -93,3 +94,10 @@ def test_a_schema_that_the_api_cannot_enforce_is_asked_for_in_words(run, server,
     server.queue(reply)
     assert run.model().structured(PROMPT, schema).model_dump_json() == reply
     assert "output_config" not in server.requests[0]
+
+
+def test_an_echo_of_the_schema_is_not_taken_for_an_empty_reply(run, server):
+    server.queue(json.dumps(Grade.model_json_schema()), GOOD)
+    assert run.model().structured(PROMPT, Grade).score == 4
+    assert "repeats the schema" in run.told("status")[0]["message"]
+    assert "the keys score, reasons" in json.dumps(server.requests[1]["messages"][-1])
