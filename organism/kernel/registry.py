@@ -18,7 +18,7 @@ _TIERS: dict[str, Tier] = {"conductors": "conductor", "faculties": "faculty"}
 _NAME = re.compile(r"[a-z][a-z0-9]*([-_][a-z0-9]+)*")
 
 # The `brain` command's own words, those it has and those kept for it.
-_RESERVED = "acp backup board check graph help init install mcp new resume runs serve"
+_RESERVED = "acp backup board check graph help init install mcp new probe resume runs serve"
 
 # For each table: the keys that hold text, all required, and those that hold a list of text.
 _KEYS = {

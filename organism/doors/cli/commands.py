@@ -119,6 +119,18 @@ def check(invocation: Invocation) -> int:
     return RuleError.exit_code
 
 
+def probe(
+    invocation: Invocation,
+    only: Annotated[Literal["claude", "gemini"] | None, Option(help="Try one service")] = None,
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="Say what it would spend, and call nothing")
+    ] = False,
+) -> int:
+    from organism.doors.probe.command import run
+
+    return run(invocation, only, dry_run=dry_run)
+
+
 def graph(
     invocation: Invocation,
     format: Annotated[Literal["mermaid", "dot", "json"], Option(help="How to draw it")] = "mermaid",

@@ -24,6 +24,7 @@ COMMANDS = {
     "resume": "Go on from a checkpoint or a crash",
     "backup": "Save the workspace and its runs, threads and cards in one archive",
     "check": "Validate the registry and the consult graph",
+    "probe": "Try each live call with your keys, and score the model on a few cases",
     "graph": "Draw the consult graph",
     "new": "Add a working faculty or conductor of your own",
     "install": "Install the skills for Claude Code and Codex",

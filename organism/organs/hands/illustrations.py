@@ -88,7 +88,7 @@ def _gather(
         return drawn, dict.fromkeys(lacking, f"illustrations/ cannot be written: {error.strerror}.")
 
     def make(wish: _Wish) -> bytes:
-        data = _draw(prompt(wish.scene, style), wish.ratio, settings)
+        data = draw(prompt(wish.scene, style), wish.ratio, settings)
         write_atomic(folder / f"{wish.stem}.{picture_kind(data)}", data)
         return data
 
@@ -125,7 +125,7 @@ def _style(folder: Path, title: str) -> str:
     return style
 
 
-def _draw(text: str, ratio: str, settings: ImageSettings) -> bytes:
+def draw(text: str, ratio: str, settings: ImageSettings) -> bytes:
     try:
         return _request(text, ratio, settings.size, settings)
     except GeminiError:

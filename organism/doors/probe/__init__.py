@@ -1,0 +1,1 @@
+"""`brain probe`: try each live call, and score the model on a few cases."""
