@@ -39,10 +39,21 @@ def follow(talk: Talk, said: str) -> Action:
         elif place.step == "action":
             (study.learn if asked.re is _TEACH else articles.ask_for_instructions)(talk)
     elif talk.ctx.model.calls_tools:
-        return tools.interpret(talk, said)
-    elif place.step == "deliver" and not _QUESTION.fullmatch(said):
+        return tools.interpret(talk, said, _is_question(said), lambda: _by_rules(talk, said))
+    else:
+        return _by_rules(talk, said)
+    return None
+
+
+def _is_question(said: str) -> bool:
+    return bool(_QUESTION.fullmatch(said)) or said.endswith(("?", "？"))
+
+
+def _by_rules(talk: Talk, said: str) -> Action:
+    place = talk.place
+    if place.step == "deliver" and not _QUESTION.fullmatch(said):
         return articles.revise(talk, said)
-    elif _QUESTION.fullmatch(said) or said.endswith(("?", "？")) or place.step == "lesson":
+    if _is_question(said) or place.step == "lesson":
         study.answer(talk, said)
     elif not study.find(talk, said):
         study.uncovered(talk, said)

@@ -11,6 +11,7 @@ from organism import InputError, Prompt, Record, Tool, read_text, render
 from organism.text.markdown import escape
 from organism.text.sentences import sentences
 
+from ...faculties.retrieval.contract import RetrievalRequest
 from . import articles, study
 from .place import Action
 from .talk import Talk
@@ -21,6 +22,7 @@ _TURNS_RECALLED = 6
 _TURN_CHARACTERS = 600
 _RESULT_CHARACTERS = 6000
 _ROOM_FOR_TOOLS = 4500
+_PERSONAL = re.compile(r"\b(?:you|your|i|me|we|us)\b", re.IGNORECASE)
 _PROGRESS = re.compile(
     r"\d ?%|\bper ?cent|\b\d+ (?:out )?of \d+|\b(?:master(?:ed|y)|progress|score|streak|cards?)\b"
     r"|\byou(?:'ve| have)?(?: now| already)? (?:passed|learned|learnt|completed|finished|know)\b",
@@ -51,7 +53,7 @@ class Folder(Record):
     folder: str = Field(min_length=1, max_length=500, description="As the person wrote it")
 
 
-def interpret(talk: Talk, said: str) -> Action:
+def interpret(talk: Talk, said: str, asks: bool, by_rules: Callable[[], Action]) -> Action:
     talk.refresh()
     chosen: list[Callable[[], Action]] = []
     result = talk.ctx.model.tools(
@@ -60,6 +62,10 @@ def interpret(talk: Talk, said: str) -> Action:
     if chosen:
         return chosen[0]()
     remarks = [sentence.text for sentence in sentences(result.text)]
+    if result.stopped == "unused" and not remarks:
+        return by_rules()  # The server refuses tools.
+    if result.stopped == "unused" and asks and _is_for_the_notes(talk, said):
+        remarks = []
     # The turn has one question, and the store alone speaks of progress.
     kept = [each for each in remarks if not each.endswith("?") and not _PROGRESS.search(each)]
     talk.say(escape(" ".join(kept[:4])))
@@ -68,6 +74,12 @@ def interpret(talk: Talk, said: str) -> Action:
     elif not kept:
         study.answer(talk, said)
     return None
+
+
+def _is_for_the_notes(talk: Talk, question: str) -> bool:
+    """A model that called no tool has read no note, so it may speak only of the conversation."""
+    personal = _PERSONAL.search(question)
+    return not personal or talk.ctx.consult(RetrievalRequest(query=question, k=1)).found
 
 
 def _tools(

@@ -158,6 +158,20 @@ def test_progress_that_the_model_claims_gives_way_to_the_stores(say, notes, clau
     assert reply.count("?") == 1
 
 
+def test_a_model_that_calls_no_tool_does_not_answer_for_the_notes(say, notes, claude):
+    claude.responder = lambda body: "Whales do it."
+    covered = say("What causes spring tides?", model="claude").reply
+    assert "Whales" not in covered
+    assert "[1]" in covered
+    assert "don't cover" in say("Who built the pyramids?", model="claude").reply
+    assert "Whales" in say("Who are you?", model="claude").reply
+
+
+def test_a_server_that_refuses_tools_leaves_a_free_reply_to_the_rules(say, notes, claude):
+    claude.queue(Reply("small:latest does not support tools", status=400))
+    assert say("eviction policies", model="claude").step == "action"
+
+
 def test_a_prompt_is_fresh_and_fits_however_long_the_thread(say, notes, claude, workspace):
     (workspace / "brain.toml").write_text("[model]\ncontext_tokens = 4000\nmax_tokens = 500\n")
     claude.window, claude.responder = 4000, lambda body: Reply("Quite so. " * 99, thinking="Hm.")
