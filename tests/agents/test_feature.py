@@ -165,4 +165,5 @@ def test_write_too_refuses_a_topic_that_the_notes_only_touch_on(workspace, tmp_p
     refused = organism.run("write", topic="Kubernetes operators", notes=tmp_path)
     assert (refused.status, refused.task) == ("blocked", None)
     assert "In no note: kubernetes." in refused.message
-    assert organism.run("write", topic="Understanding operators", notes=tmp_path).task
+    for topic in ("Understanding operators", "overlaoded operators"):
+        assert organism.run("write", topic=topic, notes=tmp_path).task

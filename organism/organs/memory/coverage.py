@@ -5,7 +5,7 @@ The constants were fitted with benchmarks/refusal.py; run it after changing one.
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from organism.organs.memory.lexical import Indexed, Term
 from organism.text import analysis
@@ -30,7 +30,7 @@ _OF_TITLES = frozenset(_TITLE_WORDS.split())
 """They say what kind of piece is wanted, and nothing of its subject."""
 
 
-def lacking(terms: Sequence[Term]) -> list[str]:
+def lacking(terms: Sequence[Term], nearest: Iterable[Indexed]) -> list[str]:
     """The words that are in no note, if they are half of the query or more.
 
     By words alone, notes on Rust's operators are found for "Kubernetes operators".
@@ -38,7 +38,11 @@ def lacking(terms: Sequence[Term]) -> list[str]:
     words = dict.fromkeys(term.word for term in terms if term.word not in _OF_TITLES)
     known = {term.word for term in terms if term.passages}
     unknown = [word for word in words if word not in known]
-    return unknown if 2 * len(unknown) >= len(words) else []
+    if not unknown or 2 * len(unknown) < len(words):
+        return []
+    counts = Counter(term for passage in nearest for term in passage.terms)
+    slips = {term.word for term in terms if _mentions(term, counts)}
+    return [] if slips.issuperset(unknown) else unknown
 
 
 def covers(

@@ -67,6 +67,7 @@ class Searcher:
         )
         passages = [_passage(db, hit, terms) for hit in hits[: max(k, 0)]]
 
+        nearest = (indexed(db, at) for at, _ in hits[:_JUDGED])
         notices = [_unknown_words(terms), near.notice]
         if asked.cut:
             notices.append("The query is long, and only its start was searched.")
@@ -76,7 +77,7 @@ class Searcher:
             found=found,
             mode="hybrid" if near.hits else "lexical",
             passages=passages,
-            lacking=[] if near.hits else coverage.lacking(terms),
+            lacking=[] if near.hits else coverage.lacking(terms, nearest),
             notice=" ".join(filter(None, notices)) or None,
         )
 
