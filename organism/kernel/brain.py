@@ -93,7 +93,8 @@ class Brain:
 
     def start(self, request: Request[D], *, auto: bool = False, by_person: bool = True) -> D:
         """Run a conductor until it ends or parks. A failure is a decision too."""
-        return cast(D, self.advance(self.accept(request, auto=auto, by_person=by_person)))
+        run = self._cut_off(request, by_person)
+        return cast(D, self.advance(run or self.accept(request, auto=auto, by_person=by_person)))
 
     def advance(self, run: str) -> Decision:
         """Drive a run that was accepted or cut off. This answers no question."""
@@ -113,10 +114,11 @@ class Brain:
         self.views.close()
         self.views = Body(self.workspace, self.registry, readonly=True)
         mind = self.organs.mind
-        soundness.record(self.workspace, self.registry)
         stored = request.model_dump_json(by_alias=True, context={"paths": mind})
         origin = {"door": self._door, "by_person": by_person}
-        return mind.store.create(conductor.name, stored, auto, self._mode or "claude", **origin).id
+        run = mind.store.create(conductor.name, stored, auto, self._mode or "claude", **origin)
+        soundness.record(self.workspace, self.registry)
+        return run.id
 
     def resume(self, run: str | None, reply: "Reply") -> Decision:
         """Go on with a run, or with the latest unfinished one. A child resumes its parents."""
@@ -138,12 +140,27 @@ class Brain:
             return False
         return cancelling.request(self.organs.mind.store, self._outermost(run))
 
+    def _cut_off(self, request: Request[Any], by_person: bool) -> str | None:
+        """The run that this request repeats, if it can go on under the terms of a new one."""
+        if not (run := request._repeats(self.views.mind)):
+            return None
+        store = self.views.mind.store
+        found = store.get(run)
+        if found.status not in ("running", "failed") or store.is_held(run) or store.cancelled(run):
+            return None
+        self.validate(found.agent)
+        terms = (self._door, by_person, self._mode or "claude")
+        return run if (found.door, found.by_person, found.model) == terms else None
+
     def _outermost(self, run: str | None) -> "Run":
         """The run, or the farthest parent that waits for it."""
         # Looked up through the view, so that a mistaken id creates no store.
         stored = self.views.mind.store
         record = stored.find(run) if run else stored.latest_unfinished()
-        while record.parent and stored.awaits(parent := stored.get(record.parent), record):
+        while record.parent:
+            parent = stored.get(record.parent)
+            if not (stored.awaits(parent, record) or stored.cut_off_together(parent, record)):
+                break
             record = parent
         return record
 

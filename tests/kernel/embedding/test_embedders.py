@@ -3,6 +3,7 @@ import shutil
 import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy
 import pytest
@@ -47,6 +48,15 @@ def test_a_folder_can_hold_the_model_and_a_damaged_one_is_a_plain_error(tmp_path
     assert local(tmp_path, model=".").name != name
     with pytest.raises(BrainError, match=r"model\.onnx failed"):
         local(tmp_path, model=".").queries(["x"])
+
+
+def test_threads_and_workspaces_share_one_loaded_model(tmp_path):
+    expected = local(tmp_path).documents(TEXTS)
+    embedders = [local(tmp_path / name) for name in "abcd"]
+    with ThreadPoolExecutor(4) as pool:
+        found = list(pool.map(lambda each: each.queries(TEXTS), embedders))
+    assert all(numpy.array_equal(vectors, expected) for vectors in found)
+    assert len({id(each._network) for each in embedders}) == 1
 
 
 def test_a_query_never_downloads(tmp_path, monkeypatch):
