@@ -97,6 +97,7 @@ class Marking:
         """The style issues that belong to no one sentence."""
         self.issues = len(self.general)
         self.language = piece.language
+        self.kind = str(piece.fields.get("kind", ""))
         self.parts = sorted(self._parts(), key=lambda part: part.line)
         # A verdict on what is not running text, such as a callout's title, must still be seen.
         for judged in self._judged:
@@ -160,7 +161,7 @@ class Marking:
             marked.reasons.append(doubt)
             marked.verdict = "unsupported" if judged.verdict == "unsupported" else "doubtful"
         marked.verbatim = bool(judged.support and judged.support.verbatim)
-        nearest = judged.support.spans[:2] if judged.support else ()
+        nearest = judged.support.spans if judged.support else ()
         language = judged.evidence.language if judged.evidence else self.language
         for id in judged.sources:
             if source := self._sources.listed.get(id):

@@ -71,6 +71,7 @@ def _view(brain: Brain, run: Run, told: str) -> dict[str, Any]:
         "decision": decision,
         "chosen": _chosen(run, decision),
         "checkpoint": checkpoint,
+        "asked": timeline.question(checkpoint["question"]) if checkpoint else None,
         "editable": _editable(checkpoint) if checkpoint else None,
         "published": link(str(decision.get("location"))),
         "cancelled": cancelled,

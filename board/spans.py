@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby, pairwise
 
 from organism.text.analysis import is_spaced, terms
@@ -13,6 +14,8 @@ Range = tuple[int, int]
 
 _WORD = re.compile(r"\d+(?:[.,]\d+)+|\w+(?:['’]\w+)*")
 _EMPHASIS = {"*": ["em"], "**": ["strong"], "***": ["em", "strong"]}
+# Many sentences cite one source.
+_parsed = lru_cache(maxsize=64)(blocks)
 
 
 @dataclass(frozen=True)
@@ -56,15 +59,25 @@ def passage(markdown: str, claim: str, nearest: Sequence[str], language: str) ->
     """A source, with its sentences nearest to the claim marked, and in them the shared words."""
     wanted = set(terms(claim, language))
     # A table's row is given under its header.
-    sought = [text.rpartition("\n")[2] for text in nearest]
+    sought = list(_needed([text.rpartition("\n")[2] for text in nearest], wanted, language))
     lines = []
-    for block in blocks(markdown):
+    for block in _parsed(markdown):
         for shown in block.rendered or (Rendered(block.text),):
             near = [found for text in sought for found in occurrence(text, shown.text)]
             shared = [each for a, b in near for each in _shared(shown.text, a, b, wanted, language)]
+            shared += occurrence(claim, shown.text) if near else []
             if spans := cut(shown, 0, len(shown.text), {"near": near, "match": shared}):
                 lines.append(Line(block.kind, spans))
     return lines
+
+
+def _needed(nearest: Sequence[str], wanted: set[str], language: str) -> Iterator[str]:
+    """The nearest sentence, and any other that holds much of what that one lacks."""
+    for rank, text in enumerate(nearest):
+        held = wanted.intersection(terms(text, language))
+        if not rank or len(held) > 1:
+            wanted = wanted - held
+            yield text
 
 
 def _shared(text: str, start: int, end: int, wanted: set[str], language: str) -> Iterator[Range]:

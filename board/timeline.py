@@ -8,7 +8,6 @@ from typing import Any
 
 from organism.organs.mind.events import Event
 
-_LONGEST_RESULT = 4000
 _COUNTS = re.compile(r"\d[\d,.]*|\[[#-]+\]")
 
 
@@ -50,14 +49,28 @@ def stages(events: Iterable[Event], agents: Mapping[str, str]) -> list[Stage]:
     return [stage for stage in found if stage.entries]
 
 
+def question(text: str) -> tuple[str, str]:
+    """A checkpoint's question, and the detail that it either follows or leads into."""
+    detail, _, asked = text.strip().rpartition("\n")
+    if not asked.endswith("?"):
+        asked, _, detail = text.strip().partition("\n")
+    return asked, detail
+
+
 def _add(entries: list[Entry], event: Event) -> None:
     data, last = dict(event.data), entries[-1] if entries else Entry("", {})
+    if event.type == "checkpoint":
+        data["question"] = question(data["question"])[0]
     match last.type, event.type:
         case "chunk", "chunk":
             last.data["text"] += data["text"]
-        case "tool_call", "tool_result":
-            result = data["result"]
-            last.data["result"] = result[:_LONGEST_RESULT] + "…" * (len(result) > _LONGEST_RESULT)
+        case _, "tool_result":
+            # The tool's own consults come between its call and its result.
+            call = next((each for each in reversed(entries) if each.type == "tool_call"), None)
+            if call:
+                call.data["result"] = data["result"]
+        case "consult", "consult" if data.items() <= last.data.items():
+            last.data["times"] = last.data.get("times", 1) + 1
         case "status", "status" if _counts_on(last.data["message"], data["message"]):
             last.data = data
         case "checkpoint", "checkpoint" if not last.data["by"]:

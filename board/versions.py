@@ -98,5 +98,11 @@ def _reworded(before: str, after: str) -> list[Span]:
         if tag == "equal":
             found.append(Span("".join(old[i:j]), ()))
         else:
-            found += [Span("".join(old[i:j]), ("del",)), Span("".join(new[k:m]), ("ins",))]
-    return [span for span in found if span.text]
+            found += [*_changed(old[i:j], "del"), *_changed(new[k:m], "ins")]
+    return found
+
+
+def _changed(tokens: list[str], style: str) -> list[Span]:
+    text = "".join(tokens)
+    words = text.lstrip()
+    return [Span(text.removesuffix(words), ()), Span(words, (style,))] if words else []

@@ -7,7 +7,7 @@ const sentences = [...document.querySelectorAll(".sentence")];
 const findingOf = (sentence) => $(sentence.getAttribute("aria-controls"));
 const VERDICTS = {
   GREEN: ["good", "Every check passed."],
-  YELLOW: ["warn", "You will be asked before it goes."],
+  YELLOW: ["warn", "You will be asked about these before it goes."],
   RED: ["bad", "It cannot be published until this is mended."],
 };
 let chosen;
@@ -18,6 +18,8 @@ function make(tag, className, ...content) {
   return element;
 }
 
+const withCode = (text) => text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? make("code", "", part) : part));
+
 /** Only the chosen sentence is a tab stop, so that Tab leaves the text in one step. */
 function choose(sentence) {
   chosen = sentence;
@@ -27,7 +29,8 @@ function choose(sentence) {
     findingOf(each).classList.toggle("shown", each === sentence);
   }
   for (const passage of findingOf(sentence).querySelectorAll("blockquote")) {
-    passage.scrollTop = (passage.querySelector(".near")?.offsetTop ?? 0) - passage.clientHeight / 3;
+    const near = passage.querySelector(".near")?.offsetTop ?? 0;
+    passage.scrollTop = near < passage.clientHeight * 0.6 ? 0 : near - passage.clientHeight / 4;
   }
 }
 
@@ -63,10 +66,11 @@ async function askTheGate() {
   $("verdict").replaceChildren(make("p", "muted", make("span", "spinner"), " Checking…"));
   const asking = call("POST", "/faculties/vitals", { article: $("publish").dataset.article });
   const { verdict, reasons } = await asking.finally(() => $("verdict").replaceChildren());
+  const [tone, meaning] = VERDICTS[verdict];
   const badge = (level) => make("span", `badge ${VERDICTS[level][0]}`, level);
   const items = reasons.map(({ level, message, mend }) =>
-    make("li", "", badge(level), " ", message, make("p", "muted small", mend)));
-  $("verdict").append(make("p", "", badge(verdict), " ", VERDICTS[verdict][1]));
+    make("li", "", badge(level), " ", message, make("p", "muted small", ...withCode(mend))));
+  $("verdict").append(make("p", `notice ${tone}`, make("strong", "", verdict), ". ", meaning));
   if (items.length) $("verdict").append(make("ul", "list reasons", ...items));
   $("deliver").querySelector("button").disabled = verdict === "RED";
 }
@@ -82,7 +86,8 @@ function starts(form, verb, fields) {
 }
 
 if (sentences.length) {
-  choose(sentences.find((each) => each.matches(".troubled")) ?? sentences[0]);
+  const worstFirst = [".unsupported", ".doubtful", ".troubled", "*"];
+  choose(worstFirst.flatMap((kind) => sentences.filter((each) => each.matches(kind)))[0]);
   for (const sentence of sentences) {
     sentence.addEventListener("click", (event) => {
       event.preventDefault();

@@ -16,7 +16,6 @@ let status;
 let stale = false;
 let fetching;
 let following = false;
-let acted = false;
 
 /** Note each part as the server sent it, before a reader opens it or types in it. */
 function remember(element) {
@@ -43,7 +42,9 @@ function turnTo(shown, fresh) {
   editor = $("editor") ? edit($("editor").form) : undefined;
   const heading = fresh.querySelector("h2");
   $("announcer").textContent = heading?.textContent ?? "";
-  if (heading && document.activeElement === document.body) fresh.focus({ preventScroll: !acted });
+  if (!heading || document.activeElement !== document.body) return;
+  fresh.focus({ preventScroll: true });
+  scrollTo(0, 0);
 }
 
 async function fetchView() {
@@ -51,7 +52,10 @@ async function fetchView() {
   status = told.status;
   const view = document.createElement("template");
   await load(view, `/board/runs/${run}/live?status=${status}`);
+  // A reader who is at the end of the stages stays there as they grow.
+  const atTheEnd = $("working").getBoundingClientRect().top < innerHeight;
   patch($("run"), view.content.firstElementChild);
+  if (atTheEnd && status === "running") $("working").scrollIntoView({ block: "nearest" });
   // A run that the server could not begin has no log to say why.
   if (told.error && status !== "failed") throw new Error(told.error);
 }
@@ -96,7 +100,6 @@ document.addEventListener("submit", (event) => {
   event.preventDefault();
   attempt(event.target, async () => {
     await ACTIONS[event.target.dataset.action](event.target, event.submitter);
-    acted = true;
     watch();
   });
 });

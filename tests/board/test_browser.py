@@ -156,7 +156,7 @@ def test_from_the_prompt_through_an_edit_to_a_published_article(page, claude):
     expect(source.locator("mark").first).to_contain_text("Spring tides occur")
     expect(evidence_for(page, fact)).to_contain_text("typed by you")
 
-    expect(page.locator("#verdict .badge").first).to_have_text("YELLOW")
+    expect(page.locator("#verdict strong")).to_have_text("YELLOW")
     claude.responder = lambda body: Reply("Not now.", status=400)  # The listing falls to the rules.
     press(page, "Publish")
     expect(page.locator("#question")).to_contain_text("Go on despite this")

@@ -98,10 +98,13 @@ def test_a_table_a_list_and_a_callout_keep_their_verdicts(write, get):
         "| tide | days |\n|---|---|\n| spring | 77[^5] |\n\n- A neap lasts 88 days.[^5]\n\n"
         ":::note It repeats every 99 days.[^5]\nLook up.\n:::\n\n```\nkept  as it is\n```\n\n"
     )
-    change(made["article"], "## On the shore", f"{added}## On the shore")
+    change(
+        made["article"], "## On the shore", f"{added}It is in {made['task']}.\n\n## On the shore"
+    )
     page = get(made["page"])
     for figure in ("77", "88", "99"):
         assert "unsupported" in sentence(page, figure)[0]["class"]
+    assert "It is in task:" in page.text
     assert page.select_one("#piece pre").text == "kept  as it is"
 
 
@@ -187,7 +190,7 @@ def test_matching_words_are_found_by_their_stems(source, claim, language, matche
 def test_a_route_shows_its_choice_and_the_work_of_its_child(get, brain, claude):
     def searching(body):
         if author.stage(body) == "research" and len(body["messages"]) == 1:
-            return Reply(tools=[(body["tools"][0]["name"], {"query": MARKUP})])
+            return Reply(tools=[(body["tools"][0]["name"], {"query": f"neap tides {MARKUP}"})])
         return author.answer(body)
 
     brain("ingest", EXAMPLES / "tides")
@@ -201,7 +204,17 @@ def test_a_route_shows_its_choice_and_the_work_of_its_child(get, brain, claude):
         stages.index("Guideline write") < stages.index("Draft write") < stages.index("Save write")
     )
     assert any(MARKUP in each for each in texts(page, ".stages summary"))
+    assert any("<passage" in each for each in texts(page, ".stages details:not(.streamed) pre"))
     assert page.select_one(".streamed pre").text.startswith("# Two Kinds of Tide")
     assert f"{made['usage']['output_tokens']:,} out" in page.select_one("#usage").text
     assert "Wrote" in page.select_one(".outcome").text
     assert not page.select("main img")
+
+
+def test_a_run_that_nobody_holds_offers_a_resume_only_once_it_is_known_to_be_cut_off(
+    get, workspace
+):
+    with Brain(Workspace(workspace)) as brain:
+        run = brain.accept(brain.request("write", topic="tides"))
+    assert texts(get(f"/board/runs/{run}"), "main button") == ["Cancel the run"]
+    assert texts(get(f"/board/runs/{run}/live?status=interrupted"), "button") == ["Resume"]
