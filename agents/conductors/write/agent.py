@@ -112,12 +112,12 @@ def review(state: State, ctx: ConductorContext) -> Step:
     issues = reviews.review(job, latest.draft)
     latest.penalty = reviews.penalty(issues)
     may_revise = not ctx.model.off and len(state.attempts) < ctx.settings.write.max_iterations
-    return Next(revise if may_revise and reviews.pressing(issues) else keep_best, state)
+    return Next(revise if may_revise and reviews.mendable(issues) else keep_best, state)
 
 
 def revise(state: State, ctx: ConductorContext) -> Step:
     job, number = Job(state, ctx), state.attempts[-1].draft
-    issues = reviews.pressing(reviews.stored(job, f"reviews/{number}.json"))
+    issues = reviews.mendable(reviews.stored(job, f"reviews/{number}.json"))
     ctx.status(f"Revising, for {len(issues)} issue{'s' * (len(issues) != 1)}")
     findings = job.findings()
     earlier = article.body_of(job.read(f"drafts/{number}.md"), ctx.settings.write.signature)

@@ -15,6 +15,7 @@ _PENALTIES = {"low": 1, "medium": 10, "high": 100}
 _UNSUPPORTED = 1000
 """More than any fault of style: a true draft always beats a better-turned false one."""
 _OPEN = "review.json"
+_UNJUDGED = "unjudged"
 
 
 def review(job: Job, number: int) -> list[OpenIssue]:
@@ -38,12 +39,30 @@ def review(job: Job, number: int) -> list[OpenIssue]:
         for sentence in grounding.sentences
         if sentence.verdict != "supported"
     ]
+    if grounding.unjudged:
+        issues.append(_unjudged(grounding.unjudged))
     issues.sort(key=lambda issue: -penalty([issue]))
     listed = [issue.model_dump() for issue in issues]
     text = json.dumps({"iteration": number, "issues": listed}, indent=2, ensure_ascii=False)
     job.write(f"reviews/{number}.json", text + "\n")
     job.ctx.review(number, issues)
     return issues
+
+
+def _unjudged(count: int) -> OpenIssue:
+    """The rules compare words, so nothing has checked what the model's rewording means."""
+    comment = (
+        f"The model failed to check {count} reworded sentence{'s' * (count != 1)} against the "
+        "sources, so only the words were compared. Read the draft beside research.md."
+    )
+    return OpenIssue(
+        profile="review", location="the draft", comment=comment, severity="medium", rule=_UNJUDGED
+    )
+
+
+def mendable(issues: Sequence[OpenIssue]) -> list[OpenIssue]:
+    """The pressing issues that another draft could mend."""
+    return [issue for issue in pressing(issues) if issue.rule != _UNJUDGED]
 
 
 def penalty(issues: Sequence[OpenIssue]) -> int:

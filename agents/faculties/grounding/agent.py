@@ -32,8 +32,10 @@ def run(request: GroundingRequest, ctx: FacultyContext) -> GroundingOpinion:
             if doubt:
                 judged[n] = _doubted(judged[n], f"NLI: {doubt}")
     open_to_doubt = {n: each for n, each in reworded.items() if each.verdict != "unsupported"}
+    unjudged = 0
     if ctx.model.available:
-        for n, doubt in claude.doubts(ctx, open_to_doubt, notices).items():
+        doubts, unjudged = claude.doubts(ctx, open_to_doubt, notices)
+        for n, doubt in doubts.items():
             judged[n] = _doubted(judged[n], f"Model: {doubt}")
             scores[n] /= 2
     elif any(each.support and each.support.translated for each in judged):
@@ -53,6 +55,7 @@ def run(request: GroundingRequest, ctx: FacultyContext) -> GroundingOpinion:
         verdict=next((verdict for verdict in WORST_FIRST if verdict in verdicts), "supported"),
         score=round(sum(scores) / len(scores), 4) if scores else 1,
         sentences=[_listed(each) for each in judged],
+        unjudged=unjudged,
         notice=" ".join(notices) or None,
     )
 

@@ -30,10 +30,12 @@ class Rulings(Record):
     rulings: list[Ruling] = Field(description="One for each sentence")
 
 
-def doubts(ctx: FacultyContext, asked: Mapping[int, Judged], notices: list[str]) -> dict[int, str]:
-    """Why Claude doubts a sentence, under its key in `asked`. What fails goes into `notices`."""
+def doubts(
+    ctx: FacultyContext, asked: Mapping[int, Judged], notices: list[str]
+) -> tuple[dict[int, str], int]:
+    """Why Claude doubts a sentence, under its key in `asked`, and how many it left unjudged."""
     if not asked:
-        return {}
+        return {}, 0
     pairs = {n: (each.claim.text, _source(each)) for n, each in asked.items()}
     found, left = {}, len(asked)
     cause = "they do not fit in its window"
@@ -50,7 +52,7 @@ def doubts(ctx: FacultyContext, asked: Mapping[int, Judged], notices: list[str])
         cause = error.cause.rstrip(".")
     if left:
         notices.append(f"The model left {left} of {len(asked)} sentences unjudged ({cause}).")
-    return found
+    return found, left
 
 
 def _source(judged: Judged) -> str:

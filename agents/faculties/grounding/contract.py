@@ -27,6 +27,8 @@ class GroundingOpinion(Opinion):
     """From 0 to 1. Higher is better supported."""
     sentences: list[GroundedSentence] = []
     """Those that state something. Headings, questions and transitions are not listed."""
+    unjudged: int = 0
+    """The reworded sentences on which the model was asked to rule, and failed to."""
     notice: str | None = None
 
     def favourable(self) -> bool:

@@ -63,7 +63,7 @@ def grounding(brain: Brain) -> Finding:
 
     def miss(claim: str, note: str, follows: bool) -> str:
         opinion = _consult(brain, "grounding", claim=claim, evidence=NOTES[note])
-        if opinion.notice:
+        if opinion.unjudged:
             return _UNUSABLE
         doubted = any(reason.startswith("Model: ") for reason in opinion.sentences[0].reasons)
         return "" if doubted != follows else f"{'doubted' if doubted else 'passed'} “{claim}”"

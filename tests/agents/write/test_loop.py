@@ -81,7 +81,7 @@ def test_a_true_fact_cited_to_the_neighbouring_source_is_flagged(write, author):
 
     script(author, draft=swapped)
     done = write("--auto", *TWO_PARAGRAPHS)
-    assert [issue["profile"] for issue in done.json["open"]] == ["grounding"]
+    assert [issue["rule"] for issue in done.json["open"]] == ["doubtful", "unjudged"]
 
 
 def test_code_gives_no_finding_and_arrives_unchanged(write, author):
@@ -195,3 +195,10 @@ def test_a_server_that_refuses_tools_gets_the_fixed_order(write, author):
     assert done.code == 0
     assert "cannot call tools" in done.err
     assert "spring" in Path(done.json["task"], "research.md").read_text().partition(">")[2]
+
+
+def test_a_rewording_that_the_model_failed_to_judge_is_not_green(write, author):
+    script(author, draft=lambda body: short(body).replace(".[^", ", in short.[^", 1))
+    done = write("--auto", *TWO_PARAGRAPHS)
+    assert [issue["rule"] for issue in done.json["open"]] == ["unjudged"]
+    assert (done.json["verdict"], done.json["iterations"]) == ("YELLOW", 1)
