@@ -190,7 +190,8 @@ def test_matching_words_are_found_by_their_stems(source, claim, language, matche
 def test_a_route_shows_its_choice_and_the_work_of_its_child(get, brain, claude):
     def searching(body):
         if author.stage(body) == "research" and len(body["messages"]) == 1:
-            return Reply(tools=[(body["tools"][0]["name"], {"query": f"neap tides {MARKUP}"})])
+            search = body["tools"][0]["name"]
+            return Reply(tools=[(search, {"query": words}) for words in ("neap tides", MARKUP)])
         return author.answer(body)
 
     brain("ingest", EXAMPLES / "tides")
