@@ -6,7 +6,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from organism import board
+from organism.board import router as board
 from organism.doors.http import openapi
 from organism.doors.http.guard import Guard
 from organism.doors.http.routes import runs, site, tasks, threads, verbs
@@ -39,7 +39,7 @@ def build(service: Service, key: str, host: str) -> FastAPI:
 
     for routes in (threads, runs, verbs, tasks, site):
         app.include_router(routes.router(service))
-    app.include_router(board.router(service.brains))
+    app.include_router(board(service.brains))
 
     @app.exception_handler(BrainError)
     def refuse(_: Request, error: BrainError) -> Response:
