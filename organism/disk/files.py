@@ -4,7 +4,9 @@ import os
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
+from zlib import crc32
 
+from organism.disk.locks import take
 from organism.errors import InputError
 from organism.text.decoding import decode
 
@@ -29,17 +31,30 @@ def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
 def write_atomic(path: Path, content: str | bytes) -> None:
     """Replace the file in one step, after its bytes have reached the disk."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{os.urandom(6).hex()}.tmp")
+    scratch, descriptor = _scratch(path)
     try:
-        with scratch.open("wb") as file:
+        with os.fdopen(descriptor, "wb", closefd=False) as file:
             with suppress(FileNotFoundError):  # A private file stays private.
                 scratch.chmod(path.stat().st_mode)
+            file.truncate()
             file.write(content.encode() if isinstance(content, str) else content)
-            file.flush()
-            os.fsync(file.fileno())
+        os.fsync(descriptor)
         scratch.replace(path)
-    finally:
+    except BaseException:
         scratch.unlink(missing_ok=True)
+        raise
+    finally:
+        os.close(descriptor)
+
+
+def _scratch(path: Path) -> tuple[Path, int]:
+    """Named after its file, so that writing again uses up what a killed writer left."""
+    scratch = path.with_name(f".{crc32(os.fsencode(path.name)):012x}.tmp")
+    with suppress(OSError):  # Not every file system has locks.
+        if not scratch.is_symlink() and (descriptor := take(scratch)) is not None:
+            return scratch, descriptor
+    scratch = path.with_name(f".{os.urandom(6).hex()}.tmp")
+    return scratch, os.open(scratch, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666)
 
 
 def write_keeping(path: Path, content: str, earlier: Path) -> Path | None:

@@ -17,7 +17,7 @@ def hold(path: Path, patience: float = 0.25) -> Iterator[None]:
     """Hold the lock, waiting up to `patience` seconds: `is_held` takes it for an instant."""
     path.parent.mkdir(parents=True, exist_ok=True)
     deadline = time.monotonic() + patience
-    while (descriptor := _take(path)) is None:
+    while (descriptor := take(path)) is None:
         if time.monotonic() > deadline:
             raise Held(path)
         time.sleep(0.02)
@@ -40,7 +40,8 @@ def is_held(path: Path) -> bool:
     return False
 
 
-def _take(path: Path) -> int | None:
+def take(path: Path) -> int | None:
+    """A descriptor that holds the lock until it is closed, or None if another has it."""
     descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -49,5 +50,9 @@ def _take(path: Path) -> int | None:
             return descriptor
     except (BlockingIOError, FileNotFoundError):
         pass
+    except OSError:
+        os.close(descriptor)
+        path.unlink(missing_ok=True)
+        raise
     os.close(descriptor)
     return None

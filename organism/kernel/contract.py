@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Generic, Literal, Protocol, Self, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Literal, Protocol, Self, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -16,6 +16,9 @@ from pydantic import (
 from organism.errors import BrainError
 from organism.kernel.model.usage import Usage
 from organism.record import Record
+
+if TYPE_CHECKING:
+    from organism.organs.mind.protocol import MindView
 
 
 class PathCodec(Protocol):
@@ -153,3 +156,7 @@ class Request(Record, Generic[R]):
         for argument in cls.__pydantic_generic_metadata__["args"]:
             if isinstance(argument, type):
                 cls.result_type = argument
+
+    def _repeats(self, mind: "MindView") -> str | None:
+        """An unfinished run that was asked for just this, and should go on in its place."""
+        return None

@@ -2,7 +2,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from organism import Checkpoint, Decision, Request, UserPath
+from organism import Checkpoint, Decision, MindView, Request, UserPath
 
 StepName = Literal[
     "notes",
@@ -45,3 +45,7 @@ class JourneyRequest(Request[JourneyDecision]):
         description="Go on with this thread, or start one of this name",
     )
     say: str | None = Field(default=None, max_length=10_000, description="Take one turn, and exit")
+
+    def _repeats(self, mind: MindView) -> str | None:
+        thread = mind.thread(self.thread) if self.thread else None
+        return thread.run if thread and self.say in (None, thread.pending) else None

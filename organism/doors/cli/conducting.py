@@ -15,6 +15,8 @@ from organism.kernel import autonomy
 from organism.kernel.answers import Reply
 from organism.kernel.brain import Brain
 from organism.kernel.contract import Checkpoint, Decision
+from organism.organs.mind.events import Event
+from organism.organs.mind.runs import RunStore
 from organism.workspace import Workspace
 
 PARKED = 3
@@ -22,7 +24,17 @@ PARKED = 3
 
 def conduct(invocation: Invocation, begin: Callable[[Brain], Decision]) -> int:
     with invocation.brain() as brain:
-        progress = brain.listener = Progress(invocation.workspace)
+        progress = Progress(invocation.workspace)
+        unshown: dict[str, RunStore] = {}
+
+        def listen(event: Event) -> None:
+            # A run is stored as parked before that is printed, and a kill can fall in between.
+            if event.type == "checkpoint" and not event.data["by"]:
+                store = unshown[event.run] = brain.organs.mind.store
+                store.set_unshown(event.run, True)
+            progress(event)
+
+        brain.listener = listen
         try:
             with output.aside():
                 decision = follow(brain, begin(brain), progress)
@@ -37,8 +49,10 @@ def conduct(invocation: Invocation, begin: Callable[[Brain], Decision]) -> int:
             return INTERRUPTED
         progress.end_line()
     code = _report(invocation, decision, resumable=progress.past_first_stage)
+    sys.stdout.flush()
+    for run, store in unshown.items():
+        store.set_unshown(run, False)
     if (usage := decision.usage).tokens and not invocation.json:
-        sys.stdout.flush()
         calls = f"{usage.calls} model call{'' if usage.calls == 1 else 's'}"
         output.notice(f"Used {usage.tokens:,} tokens in {calls}.", "dim")
     return code

@@ -124,6 +124,11 @@ class RunStore:
             return False
         return not parent.go_on or self.paused(child.id)
 
+    def cut_off_together(self, parent: Run, child: Run) -> bool:
+        """Whether the parent's process died while it drove the child."""
+        both = parent.status == child.status == "running"
+        return both and parent.child == child.id and not self.is_held(parent.id)
+
     def find(self, prefix: str) -> Run:
         """The run whose id starts like this."""
         rows = self._sql("SELECT * FROM runs WHERE instr(id, ?) = 1 LIMIT 2", prefix)

@@ -66,6 +66,10 @@ class ThreadStore:
                 promoted = self._runs.get(run).by_person > self._runs.get(thread.run).by_person
                 if cancelled or promoted:
                     self._state.sql("UPDATE threads SET pending = NULL WHERE id = ?", id)
+                elif said in (None, thread.pending):
+                    # The same answer is graded again, and must not count twice.
+                    moved = "UPDATE OR IGNORE reviews SET run = ? WHERE run = ?"
+                    self._state.sql(moved, run, thread.run)
                 if not cancelled:
                     self._runs.abandon(thread.run, f"A later turn, run {run}, took its place.")
             query = "UPDATE threads SET run = ?, pending = coalesce(?, pending) WHERE id = ?"
