@@ -7,6 +7,8 @@ from functools import cache
 from html import unescape
 from typing import TYPE_CHECKING, Any
 
+from organism.text.dialect import read_wide_headings
+
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.rules_block import StateBlock
@@ -45,6 +47,7 @@ def parser() -> MarkdownIt:
     md.validateLink = is_safe  # type: ignore[method-assign,assignment]
     interrupts: Any = {"alt": ["paragraph", "reference", "blockquote"]}
     md.block.ruler.before("table", "callout", _callout_line, interrupts)
+    read_wide_headings(md)
     md.inline.ruler.at("footnote_ref", mark)
     md.inline.ruler.before("autolink", "picture_tag", _picture_tag)
     md.core.ruler.after("block", "callouts", _pair_callouts)

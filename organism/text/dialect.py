@@ -17,6 +17,7 @@ MAX_NESTING = 40
 
 _MAY_OPEN_BLOCK = re.compile(r"[#>+*_=~<\[:!|-]|```|\d{1,9}[.)]")
 _MAY_BE_MARKUP = re.compile(r"[\n\\`*_~\[<&]|==")
+_WIDE_HEADING = re.compile(r"(#{1,6})[\xa0\u2007\u202f\u3000]")
 _CITATION = re.compile(r"\[\^([^\s\[\]]{1,100})\]")
 _WIKILINK = re.compile(r"(!?)\[\[([^\[\]\n]{1,500})\]\]")
 _REFERENCE = re.compile(
@@ -41,6 +42,7 @@ def parser() -> MarkdownIt:
     interrupts: Any = {"alt": ["paragraph", "reference"]}
     md.block.ruler.before("reference", "footnote_def", footnote_def, interrupts)
     md.block.ruler.before("reference", "callout", _callout, interrupts)
+    read_wide_headings(md)
     md.block.ruler.after("code", "plain_paragraph", _plain_paragraph)
     md.inline.ruler.before("text", "line", _line)
     md.inline.ruler.before("link", "note_link", _note_link)
@@ -48,6 +50,12 @@ def parser() -> MarkdownIt:
     md.inline.ruler.before("html_inline", "angle", _angle)
     md.inline.ruler.push("highlight", _highlight)
     return md
+
+
+def read_wide_headings(md: MarkdownIt) -> None:
+    """Take a no-break or ideographic space after `#` for a plain one, as its typist did."""
+    interrupts: Any = {"alt": ["paragraph", "reference", "blockquote"]}
+    md.block.ruler.after("heading", "wide_heading", _wide_heading, interrupts)
 
 
 def block_tokens(text: str, env: dict[str, Any]) -> list[Token]:
@@ -81,6 +89,21 @@ def _plain_paragraph(state: StateBlock, first: int, end: int, _silent: bool) -> 
     token.content = state.getLines(first, line, state.blkIndent, False).strip()
     token.map = [first, line]
     state.push("paragraph_close", "p", -1)
+    return True
+
+
+def _wide_heading(state: StateBlock, line: int, _end: int, silent: bool) -> bool:
+    stop = state.eMarks[line]
+    marks = _WIDE_HEADING.match(state.src, state.bMarks[line] + state.tShift[line], stop)
+    if not marks or state.is_code_block(line):
+        return False
+    if not silent:
+        tag, state.line = f"h{len(marks[1])}", line + 1
+        state.push("heading_open", tag, 1).map = [line, line + 1]
+        token = state.push("inline", "", 0)
+        token.content, token.children = state.src[marks.end() : stop].strip(), []
+        token.map = [line, line + 1]
+        state.push("heading_close", tag, -1)
     return True
 
 

@@ -19,7 +19,7 @@ def read_headers(text: str) -> dict[str, str]:
     headers: dict[str, str] = {}
     name = None
     for line in text.splitlines():
-        if line.startswith("## "):
+        if re.match(r"##\s", line):
             break
         if name and line.startswith(("  ", "\t")) and line.strip():
             headers[name] = f"{headers[name]} {line.strip()}".strip()

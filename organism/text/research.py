@@ -23,7 +23,7 @@ _ADVICE = """\
 out, and move or rename the ## headings as you like. What you type is cited as your own note. -->"""
 _NUMBER = re.compile(r"[\s#*_>-]{0,12}\\?\[(\d{1,4})\\?\]")
 _LINES = re.compile(r" (\d{1,9})(?:[–-](\d{1,9}))? \(`?src:")
-_HEADING = re.compile(r"(#{1,6})[ \t]")
+_HEADING = re.compile(r"(#{1,6})\s")
 _QUOTE_MARK = re.compile(r"^ {0,3}> ?", re.MULTILINE)
 _OPENS_COMMENT = re.compile(r"\\.|(<(?=!--)|%(?=%)|\{(?=/\*))")
 
