@@ -7,6 +7,7 @@ from pathlib import Path
 from organism import InputError, Prompt, render
 from organism.text import article
 from organism.text.citations import marks, without_own_marks
+from organism.text.fences import unfenced
 from organism.text.headers import read_title
 from organism.text.markdown import hide
 from organism.text.research import Finding
@@ -54,7 +55,8 @@ def compose(
     # What the user marked as their own, or footnoted themselves, may survive a revision.
     allowed = cited | {str(finding.number) for finding in given}
 
-    def check(text: str) -> None:
+    def check(reply: str) -> None:
+        text = unfenced(reply)
         labels = {mark[1] for mark in marks(without_own_marks(text))}
         if order.format != "post" and not read_title(text):
             raise ValueError("It must open with its title, as a `# ` heading.")
@@ -65,7 +67,7 @@ def compose(
 
     label = "revision" if earlier else "draft"
     text = ctx.model.text(replace(prompt, user=request(given), label=label), check=check)
-    body = article.body_of(text, ctx.settings.write.signature, keep_footnotes=False)
+    body = article.body_of(unfenced(text), ctx.settings.write.signature, keep_footnotes=False)
     return article.with_own_notes(without_own_marks(body), earlier)
 
 

@@ -16,10 +16,9 @@ from organism.kernel.model.exchange import Emit, Json, KeptCalls, Reply, Request
 from organism.kernel.model.pause import Pause
 from organism.kernel.model.prompt import Prompt
 from organism.kernel.model.usage import Usage
+from organism.text.fences import unfenced
 
 T = TypeVar("T")
-
-_OPENING_FENCE = re.compile(r"(`{3,}+|~{3,}+)\s*+(markdown|md|text|txt|json|)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,7 @@ class Host:
                 problem = f"The reply that was accepted before no longer is. {problem_of(error)}"
         if file.exists():
             try:
-                text = _unfenced(_read(file))
+                text = unfenced(_read(file))
                 value = accept(_reply(text))
             except ValueError as error:
                 problem = f"The reply was not accepted, and is still there. {problem_of(error)}"
@@ -91,18 +90,6 @@ def _read(file: Path) -> str:
 
 def _reply(text: str) -> Reply:
     return Reply(content=[{"type": "text", "text": text}], stop="end_turn")
-
-
-def _unfenced(text: str) -> str:
-    """Without a fence around the whole. A reply that only starts and ends with code keeps it."""
-    first, *lines = text.strip().split("\n")
-    opening = _OPENING_FENCE.fullmatch(first.strip())
-    if opening and lines and lines[-1].strip() == opening[1]:
-        inside = lines[:-1]
-        is_markdown = opening[2].lower() in ("markdown", "md")
-        if is_markdown or not any(line.startswith(opening[1]) for line in inside):
-            return "\n".join(inside).strip()
-    return text.strip()
 
 
 def _form(shape: Json | None) -> str:

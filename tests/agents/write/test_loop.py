@@ -202,3 +202,11 @@ def test_a_rewording_that_the_model_failed_to_judge_is_not_green(write, author):
     done = write("--auto", *TWO_PARAGRAPHS)
     assert [issue["rule"] for issue in done.json["open"]] == ["unjudged"]
     assert (done.json["verdict"], done.json["iterations"]) == ("YELLOW", 1)
+
+
+@pytest.mark.parametrize("closing", ["\n```", ""])
+def test_a_draft_inside_a_code_fence_is_taken_out_of_it(write, author, closing):
+    script(author, draft=lambda body: f"```markdown\n{short(body)}{closing}")
+    done = write("--auto", *TWO_PARAGRAPHS)
+    assert (done.json["verdict"], len(asked(author, "draft"))) == ("GREEN", 1)
+    assert "```" not in text(done)
