@@ -85,6 +85,8 @@ def progress(talk: Talk) -> None:
 def answer(talk: Talk, question: str) -> None:
     talk.refresh()
     opinion = talk.ctx.consult(AskRequest(question=question[:2000], topic=None))
+    if opinion.by == "rules" and opinion.notice and talk.ctx.model.available:
+        talk.ctx.status(opinion.notice)
     if not opinion.found:
         uncovered(talk, question)
         return

@@ -167,6 +167,11 @@ def test_a_model_that_calls_no_tool_does_not_answer_for_the_notes(say, notes, cl
     assert "Whales" in say("Who are you?", model="claude").reply
 
 
+def test_an_answer_by_rules_says_that_the_model_failed(brain, notes, claude):
+    claude.responder = lambda body: "Whales do it."
+    assert "The model failed" in brain("journey", "--say", "What causes spring tides?").err
+
+
 def test_a_server_that_refuses_tools_leaves_a_free_reply_to_the_rules(say, notes, claude):
     claude.queue(Reply("small:latest does not support tools", status=400))
     assert say("eviction policies", model="claude").step == "action"
