@@ -44,6 +44,7 @@ def test_a_run_of_the_command_line_is_watched_edited_and_answered(shop, brain, s
 
     client, file = served.client, "/tasks/job/files/draft.md"
     version = client.get(file).json()["version"]
+    assert client.put(file, json={"text": "![](~/a.png)", "version": version}).status_code == 400
     assert client.put(file, json={"text": "Mine.", "version": version}).status_code == 200
     assert client.put(file, json={"text": "Stale.", "version": version}).status_code == 409
     assert "First words" in (shop.root / "mind/draft/job/earlier/draft.1.md").read_text()

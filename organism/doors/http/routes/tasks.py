@@ -51,7 +51,8 @@ def router(service: Service) -> APIRouter:
     def put_file(task: str, name: str, fields: Fields) -> Response:
         edit = wire.read(Edit, fields)
         with editing, service.brains() as brain:
-            before = read_text(_file(brain, task, name))
+            file = _file(brain, task, name)
+            before = read_text(file)
             if name not in EDITABLE:
                 raise Refusal(403, f"{name} is a record.", f"Edit one of: {', '.join(EDITABLE)}.")
             if "\0" in edit.text:
@@ -64,6 +65,7 @@ def router(service: Service) -> APIRouter:
             own = {scrubber.text(line): line for line in before.split("\n")}
             lines = edit.text.replace("\r\n", "\n").split("\n")
             text = "\n".join(own.get(line, line) for line in lines)
+            _refuse_new_pictures(brain, file, before, text)
             text = read_text(brain.organs.mind.write(task, name, text))
         return service.reply({"text": text, "version": _version(text)})
 
@@ -76,6 +78,15 @@ def _file(brain: Brain, task: str, name: str) -> Path:
     except ValueError:
         cause = f"There is no task {task!r} with a Markdown file {name!r}."
         raise Refusal(404, cause, "GET /tasks lists them.") from None
+
+
+def _refuse_new_pictures(brain: Brain, file: Path, before: str, text: str) -> None:
+    """A run of the command line may publish this text, and that reads any picture it names."""
+    had = {*ids.outside_pictures(brain.workspace, before, file)}
+    for address in ids.outside_pictures(brain.workspace, text, file):
+        if address not in had:
+            cause = f"{address} is a picture outside the workspace, so nothing was saved."
+            raise InputError(cause, "Show one from the workspace, or from the web.")
 
 
 def _version(text: str) -> str:
