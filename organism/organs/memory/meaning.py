@@ -2,15 +2,12 @@
 
 import sqlite3
 from collections.abc import Collection, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from organism.errors import BrainError
 from organism.organs.memory.lexical import Hit
 from organism.organs.memory.protocol import Embedder
 from organism.organs.memory.query import Query
-
-if TYPE_CHECKING:
-    from organism.organs.memory.vectors import VectorIndex
 
 _MEASURED = "all-MiniLM-L6-v2"
 _LEXICAL = "so this search was lexical."
@@ -28,8 +25,6 @@ class Comparison(NamedTuple):
 class Meaning:
     def __init__(self, embedder: Embedder) -> None:
         self._embedder = embedder
-        self._index: VectorIndex | None = None
-        self._edition: tuple[object, ...] = ()
 
     def compare(
         self,
@@ -50,7 +45,11 @@ class Meaning:
         if edition[0] not in (None, self._embedder.name):
             cause = "The notes were embedded by another model"
             return Comparison([], f"{cause}, {_LEXICAL} Embed them again: brain ingest.")
-        index = self._current(db, edition, suited) if edition[0] else None
+        index = None
+        if edition[0]:
+            from organism.organs.memory import vectors  # numpy: not for a lexical search
+
+            index = vectors.shared(db, edition, suited)
         if not index:
             return Comparison([], f"The notes are not embedded, {_LEXICAL} Run brain ingest.")
         try:
@@ -70,13 +69,3 @@ class Meaning:
         if others := [code for code in languages if code not in suited]:
             notices.append(f"Notes in {', '.join(others)} were searched by their words alone.")
         return Comparison(hits, " ".join(notices) or None, _MEASURED in self._embedder.name)
-
-    def _current(
-        self, db: sqlite3.Connection, edition: tuple[object, ...], languages: Collection[str]
-    ) -> "VectorIndex | None":
-        from organism.organs.memory.vectors import VectorIndex  # numpy: not for a lexical search
-
-        if edition != self._edition:
-            self._index, self._edition = None, ()  # Freed first, so that two are never held.
-            self._index, self._edition = VectorIndex(db, languages), edition
-        return self._index

@@ -1,6 +1,7 @@
 """The passages' vectors in memory, and the nearest of them to a query's."""
 
 import sqlite3
+import threading
 from collections.abc import Collection
 
 import numpy
@@ -9,6 +10,18 @@ from numpy.typing import NDArray
 from organism.organs.memory.lexical import Hit
 
 _ROWS_AT_ONCE = 4096
+_loading = threading.Lock()
+_latest: dict[object, "VectorIndex"] = {}
+
+
+def shared(db: sqlite3.Connection, edition: object, languages: Collection[str]) -> "VectorIndex":
+    """One copy for all of a process's threads. Editions are random, so no two indexes share one."""
+    key = edition, frozenset(languages)
+    with _loading:
+        if key not in _latest:
+            _latest.clear()  # Freed first, so that two are never held.
+            _latest[key] = VectorIndex(db, languages)
+        return _latest[key]
 
 
 class VectorIndex:
