@@ -25,7 +25,7 @@ def test_the_reference_pages_are_fresh(monkeypatch):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_between_pages_lead_somewhere(page):
     text = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text())
-    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)# ]*)#?([^) ]*)", text):
         file = page.parent / target if target else page
         assert file.exists()
         if anchor:

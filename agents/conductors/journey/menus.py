@@ -14,12 +14,18 @@ BLOG, FOLDER, NEITHER = "The blog", "A folder", "Neither"
 TOPICS, SIBLING, REVIEW = "Back to the topics", "Another subtopic", "Review what is due"
 AGAIN = "Stay with this subtopic"
 _LAST_QUESTION = re.compile(r"(?:^|(?<=\. ))(?:(?!\. ).){1,300}\?\Z", re.MULTILINE)
+_WAYS = [
+    f"{verb}{it} {to}"
+    for verb in ("", "save", "send", "put", "copy", "export", "publish", "post")
+    for it in ("", " it")
+    for to in ("to", "in", "on")
+]
 SYNONYMS = {
     EXAMPLES: ("examples", "example notes", "use examples", "yes"),
     LEARN: ("learn", "teach me", "teach", "lesson", "quiz me"),
     WRITE: ("write", "article", "write it", "write an article", "write about it"),
-    BLOG: ("blog", "to the blog", "publish", "publish it"),
-    FOLDER: ("folder", "to a folder", "export", "export it"),
+    BLOG: ("blog", "publish", "publish it", *(f"{way} the blog" for way in _WAYS)),
+    FOLDER: ("folder", "export", "export it", *(f"{way} a folder" for way in _WAYS)),
     NEITHER: ("no", "none", "nowhere", "no thanks", "keep it", "done"),
     TOPICS: ("another topic", "new topic", "something else", "yes"),
     SIBLING: ("subtopic", "subtopics", "another"),

@@ -134,7 +134,7 @@ def test_a_question_that_was_answered_elsewhere_is_not_asked_for_ever(say, artic
 
 
 def test_the_menu_delivers_without_asking_again(say, article, workspace, tmp_path):
-    assert say("folder", str(tmp_path / "out")).step == "next"
+    assert say("save it to a folder", str(tmp_path / "out")).step == "next"
     assert [*(tmp_path / "out").rglob("*.md")]
     say("write about cache eviction", "none")
     assert say("blog").step == "next"
