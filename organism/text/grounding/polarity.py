@@ -75,7 +75,8 @@ def reversals(claim: str, sentence: str, language: str) -> list[str]:
     if language == "en":
         sentence = _with_its_condition_met(claim, sentence)
     said, source = tokens(claim), tokens(sentence)
-    matcher = SequenceMatcher(None, said, source, autojunk=False)
+    # From 200 words on, `autojunk` passes over the commonest. Without it the time is cubic.
+    matcher = SequenceMatcher(None, said, source, autojunk=True)
     alike = sum(block.size for block in matcher.get_matching_blocks()) / max(len(said), 1)
     edits = [
         (said[i:j], source[k:m])
