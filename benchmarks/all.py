@@ -41,6 +41,7 @@ def benchmarks(data: Path, keep: Path, quick: bool) -> dict[str, Benchmark]:
         "server": Benchmark("many runs and streams at once", (EXAMPLES,)),
         "kills": Benchmark("what a kill loses"),
         "fuzz": Benchmark("parsers on random text"),
+        "growth": Benchmark("ten times the notes, the article and the runs", (EXAMPLES,)),
         "upkeep": Benchmark("a first ingest, and an edit", (data,), ("scifact",)),
         "scale": Benchmark("ingest and queries at 100,000 passages", (data,), ("scifact",)),
         "quality": Benchmark("ranking", indexes, ("scifact",)),
