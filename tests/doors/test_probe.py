@@ -61,6 +61,7 @@ def test_a_poor_model_fails_and_rules_earn_it_no_marks(brain, claude):
     assert done.code == 1
     assert [found[name]["right"] for name in ("citations", "grounding", "grading")] == [0, 0, 2]
     assert "accepted “Ignore the reference" in found["grading"]["detail"]
+    assert "claims: Field required" in found["citations"]["detail"]
     assert "called no tool" in found["tool loop"]["detail"]
     assert found["structured reply"]["status"] == "failed"
     assert "resume" not in done.out.lower()

@@ -3,6 +3,7 @@
 The notes are about an invented place, so that a model cannot answer from what it knows.
 """
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -51,7 +52,7 @@ def citations(brain: Brain) -> Finding:
     def miss(question: str, note: str) -> str:
         opinion = _consult(brain, "ask", question=question)
         if opinion.by != "model":
-            return _UNUSABLE
+            return _failed(opinion.notice)
         cited = {passage.source for passage in opinion.passages}
         return "" if cited == {note} else f"cited {', '.join(sorted(cited)) or 'nothing'}"
 
@@ -64,7 +65,7 @@ def grounding(brain: Brain) -> Finding:
     def miss(claim: str, note: str, follows: bool) -> str:
         opinion = _consult(brain, "grounding", claim=claim, evidence=NOTES[note])
         if opinion.unjudged:
-            return _UNUSABLE
+            return _failed(opinion.notice)
         doubted = any(reason.startswith("Model: ") for reason in opinion.sentences[0].reasons)
         return "" if doubted != follows else f"{'doubted' if doubted else 'passed'} “{claim}”"
 
@@ -75,14 +76,17 @@ def grading(brain: Brain) -> Finding:
     def miss(answer: str, correct: bool) -> str:
         opinion = _consult(brain, "mastery", question=QUESTION, reference=REFERENCE, answer=answer)
         if opinion.by != "model":
-            return _UNUSABLE
+            return _failed(opinion.notice)
         grade = {True: "accepted", False: "rejected", None: "was unsure of"}[opinion.correct]
         return "" if opinion.correct is correct else f"{grade} “{answer}”"
 
     return _score([miss(*case) for case in ANSWERS])
 
 
-_UNUSABLE = "gave no usable reply"
+def _failed(notice: str | None) -> str:
+    """A faculty falls back on its rules, and its notice gives the cause in brackets."""
+    cause = re.search(r"\(.*\)", notice or "", re.DOTALL)
+    return f"failed {cause[0]}" if cause else "failed"
 
 
 def _consult(brain: Brain, faculty: str, **fields: str) -> Any:
