@@ -102,8 +102,8 @@ def test_a_table_a_list_and_a_callout_keep_their_verdicts(write, get):
         made["article"], "## On the shore", f"{added}It is in {made['task']}.\n\n## On the shore"
     )
     page = get(made["page"])
-    for figure in ("77", "88", "99"):
-        assert "unsupported" in sentence(page, figure)[0]["class"]
+    for words in ("spring | 77", "88 days", "99 days"):
+        assert "unsupported" in sentence(page, words)[0]["class"]
     assert "It is in task:" in page.text
     assert page.select_one("#piece pre").text == "kept  as it is"
 
