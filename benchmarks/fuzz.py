@@ -1,7 +1,7 @@
 """Does any text crash a parser, or slow it down? `python benchmarks/fuzz.py [--seconds 60]`
 
-A quarter of the time goes on random text. The rest repeats a few marks many times over, at two lengths:
-a parser whose time grows much faster than the length is named.
+A quarter of the time goes on random text. The rest repeats a few marks many times over, at
+growing lengths: a parser whose time grows much faster than the length is named.
 """
 
 import argparse
@@ -36,6 +36,7 @@ def give_up(*_: object) -> None:
 
 def slows(parse: Callable[[str], object], head: str, unit: str) -> bool:
     count = SHORT // len(unit)
+    head = f"{id(parse)}\n\n{head}"  # So that no parser finds another's work in a cache.
     # Each step confirms the last at a greater length, where noise counts for less.
     before = cost(parse, head + unit * count)
     while before > 0.002:

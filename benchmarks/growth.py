@@ -21,6 +21,7 @@ from tests.faults.processes import here
 
 FACTOR, LIMIT = 10, 13  # A little over the factor, for noise and for sorting.
 NOTES, WORDS, RUNS = 50, 1000, 1000
+PUBLISH = ("--to", "site", "--accept-yellow")
 Costs = Iterator[tuple[str, float]]
 
 
@@ -56,9 +57,13 @@ def longer_article(files: list[Path], home: Path, times: int) -> Costs:
     body, references, tail = (mark + rest).partition("\n## References")
     copies = times * -(-WORDS // len(body.split()))
     article.write_text(head + body * copies + references + tail)
-    for verb in ("grounding", "style", "vitals"):
-        yield verb, cost(verb, article, "--json")
-    yield "publish", cost("publish", article, "--to", "site", "--accept-yellow", "--json")
+
+    def unseen() -> None:
+        """A text that was parsed before would come from a cache."""
+        article.write_text(article.read_text().replace("\n## ", "\n\n## ", 1))
+
+    for verb, *flags in (["grounding"], ["style"], ["vitals"], ["publish", *PUBLISH]):
+        yield verb, cost(verb, article, *flags, "--json", before=unseen)
 
 
 def longer_history(files: list[Path], home: Path, times: int) -> Costs:

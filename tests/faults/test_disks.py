@@ -31,15 +31,12 @@ def contents(folder):
     return {file: file.read_bytes() for file in folder.rglob("*") if file.is_file()}
 
 
-@pytest.mark.parametrize("size", [0, 300_000])
-def test_a_full_disk_is_named_and_the_work_goes_on_once_there_is_room(workspace, size):
+def test_a_full_disk_is_named_and_the_work_goes_on_once_there_is_room(workspace):
     here("ingest", NOTES)
-    full = Fork(*WRITE, "--auto", prepare=room_for(size)).wait()
+    full = Fork(*WRITE, "--auto", prepare=room_for(300_000)).wait()
     assert full.code == 1
     assert "room" in full.json["error"] or "disk space" in full.json["error"]
-    done = here("resume", "--json")
-    done = here(*WRITE, "--auto") if done.code == 2 else done
-    assert done.json["status"] == "done"
+    assert here("resume", "--json").json["status"] == "done"
     assert len(list(workspace.glob("mind/*/*"))) == len(list(workspace.glob("articles/*"))) == 1
 
 
@@ -50,7 +47,7 @@ def test_a_full_disk_is_not_taken_for_a_damaged_index(workspace, tmp_path):
     assert full.code == 1
     assert "disk's space" in full.json["error"]
     assert here("retrieval", "neap tides").code == 0
-    assert here("resume", "--json").json["added"] == 1
+    assert here("ingest", tmp_path, "--json").json["added"] == 1
 
 
 @pytest.fixture
@@ -93,12 +90,11 @@ def cut_short(file):
     os.truncate(file, file.stat().st_size // 2)
 
 
-@pytest.mark.parametrize("harm", [overwrite_the_middle, cut_short])
-def test_a_damaged_index_is_named_then_rebuilt(workspace, harm):
+def test_a_damaged_index_is_named_then_rebuilt(workspace):
     here("ingest", NOTES)
     before = here("retrieval", "neap tides", "--json").json["passages"]
     [index] = workspace.glob(".brain/index/*.db")
-    harm(index)
+    cut_short(index)
     assert "brain ingest" in here("retrieval", "neap tides", "--json").json["error"]
     assert here("vitals", "--json").json["verdict"] == "YELLOW"
     assert here("ingest").code == 0

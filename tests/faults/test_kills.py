@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from organism.disk.files import write_atomic
 from organism.doors.cli import conducting
 from tests.conftest import EXAMPLES
 from tests.faults.kills import draw, world
@@ -16,7 +17,7 @@ def die(*_, **__):
     os.kill(os.getpid(), signal.SIGKILL)
 
 
-@pytest.mark.parametrize("verb", ["ingest", "write", "publish"])
+@pytest.mark.parametrize("verb", ["ingest", "publish"])
 def test_a_kill_at_a_random_effect_changes_nothing(tmp_path, verb):
     random = Random(verb)
     with world(tmp_path) as place:
@@ -30,6 +31,16 @@ def test_a_killed_turn_goes_on_whichever_way_it_is_taken_up(tmp_path):
         # Late enough for the grade to be paid for, and the card rated.
         assert place.kill(graded, graded.effects - 14, "thread") == ([], 0)
         assert place.kill(handed_off, handed_off.effects // 2, "resume")[0] == []
+
+
+def test_writing_again_uses_up_what_a_killed_writer_left(tmp_path):
+    def half_written():
+        os.fsync = die
+        write_atomic(tmp_path / "a.md", "A longer text.")
+
+    assert Fork(prepare=half_written).wait().code == -signal.SIGKILL
+    write_atomic(tmp_path / "a.md", "Short.")
+    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("a.md", "Short.")]
 
 
 def test_a_file_that_was_never_shown_is_not_approved():

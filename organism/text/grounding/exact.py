@@ -86,8 +86,9 @@ def swapped_figures(claim: Claim, copied: Span, code: str) -> Iterator[Fault]:
 
     theirs = places(copied.text)
     for place, ours in places(claim.prose).items():
+        values = held("; ".join(theirs.get(place, ())), code)
         for word in ours:
-            if place in theirs and not held(word, code) & held("; ".join(theirs[place]), code):
+            if place in theirs and not held(word, code) & values:
                 yield Fault(f"It has {word} where the source has {theirs[place][0]}.")
 
 
