@@ -1,17 +1,17 @@
 <?xml version="1.0" encoding="utf-8"?>
 <feed xmlns="http://www.w3.org/2005/Atom">
-<id>urn:uuid:09e815fb-d4d6-5e71-a96f-86a9a714f033</id>
+<id>urn:uuid:8c263118-9810-56d1-9a0f-9e9a8a114c36</id>
 <title>Writing</title>
-<updated>2026-12-25T15:30:03+00:00</updated>
+<updated>2026-12-25T15:54:45+00:00</updated>
 <author><name>Writing</name></author>
 <link rel="self" type="application/atom+xml" href="feed.xml"/>
 <link rel="alternate" type="text/html" href="index.html"/>
 <entry xml:lang="en">
-<id>urn:uuid:9d45c27a-4b77-5bbb-9aa1-79fd7e2e481f</id>
+<id>urn:uuid:3d13478b-21fe-51b3-a213-14d48aafe701</id>
 <title>Tidal range</title>
 <link rel="alternate" type="text/html" href="posts/tidal-range/index.html"/>
-<published>2026-12-25T15:30:03+00:00</published>
-<updated>2026-12-25T15:30:03+00:00</updated>
+<published>2026-12-25T15:54:45+00:00</published>
+<updated>2026-12-25T15:54:45+00:00</updated>
 <category term="range"/>
 <category term="tidal"/>
 <category term="tide"/>
