@@ -6,6 +6,7 @@ of three, in one warm process.
 """
 
 import os
+import resource
 import shutil
 import sqlite3
 import sys
@@ -25,13 +26,18 @@ PUBLISH = ("--to", "site", "--accept-yellow")
 Costs = Iterator[tuple[str, float]]
 
 
+def spent() -> float:
+    """With the processes that a large ingest starts."""
+    return time.process_time() + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
 def cost(*args: object, before: Callable[[], object] = lambda: None) -> float:
     seconds = []
     for _ in range(3):
         before()
-        start = time.process_time()
+        start = spent()
         outcome = here(*args)
-        seconds.append(time.process_time() - start)
+        seconds.append(spent() - start)
         if outcome.code not in (0, 1, 3) or '"error"' in outcome.out:
             sys.exit(f"{args}: {outcome.err}")
     return min(seconds)

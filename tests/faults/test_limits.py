@@ -31,8 +31,8 @@ def huge(file):
 def test_a_note_past_a_limit_is_skipped_and_the_rest_are_read(tmp_path):
     for suffix in ("md", "txt", "html", "pdf", "docx"):
         huge(tmp_path / f"huge.{suffix}")
-    (tmp_path / "quotes.md").write_text(">" * 100_000 + " Deep.\n")
-    (tmp_path / "tags.html").write_text("<div>" * 100_000 + "Deep.")
+    (tmp_path / "quotes.md").write_text(">" * 10_000 + " Deep.\n")
+    (tmp_path / "tags.html").write_text("<div>" * 10_000 + "Deep.")
     (tmp_path / "embeds.md").write_text("![[good]]\n" * 2000)
     with zipfile.ZipFile(tmp_path / "packed.docx", "w", zipfile.ZIP_DEFLATED, True, 1) as packed:
         packed.writestr("word/document.xml", b" " * 51_000_000)

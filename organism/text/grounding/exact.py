@@ -55,13 +55,15 @@ def figure_faults(
     ours = figures(claim.prose, code)
     stated = held(claim.text, code)
     theirs = figures(copied.text, evidence.language) if copied else []
+    nearby = held(copied.text, evidence.language) if copied else set()
     unsaid = [each for each in theirs if not each.values & stated]
+    years = [each for each in unsaid if _YEAR.fullmatch(each.shown)]
+    others = [each for each in unsaid if not _YEAR.fullmatch(each.shown)]
     for figure in ours:
-        is_year = bool(_YEAR.fullmatch(figure.shown))
-        displaced = [each for each in unsaid if bool(_YEAR.fullmatch(each.shown)) == is_year]
+        displaced = years if _YEAR.fullmatch(figure.shown) else others
         instead = f" Its nearest sentence has {displaced[0].shown}." if displaced else ""
         if figure.values & evidence.values:
-            if copied and displaced and not figure.values & held(copied.text, evidence.language):
+            if copied and displaced and not figure.values & nearby:
                 yield Fault(f"The source has {figure.shown} only elsewhere.{instead}")
             elif _changes_unit(figure, theirs):
                 yield Fault(f"Only one of the sentence and the source has {figure.shown} per cent.")
