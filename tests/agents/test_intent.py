@@ -23,6 +23,11 @@ from organism.workspace import Workspace
         ("what do my notes say about neaps", ["ask", "neaps"]),
         ("which cards are due", ["mastery", "--due"]),
         ("merge the pull request", ["prm"]),
+        ("merge the PR for that post", ["prm"]),
+        ("merge the PR for the tides post", ["prm", "tides"]),
+        ("/write spring tides", ["write", "spring tides"]),
+        ("/ask why are neaps weak?", ["ask", "why are neaps weak?"]),
+        ("/notes/write", ["ingest", "/notes/write"]),
     ],
 )
 def test_a_sentence_becomes_a_command(brain, text, command):

@@ -10,12 +10,16 @@ def run(request: IntentRequest, ctx: FacultyContext) -> IntentOpinion:
     verbs = choosing.offered(ctx.verbs.all())
     names = [name for name, _ in verbs]
     first, *others = request.text.split()
+    named = request.verb
+    if first.startswith("/") and first[1:].lower() in names:  # A skill's name, and no path.
+        first = first[1:].lower()
+        named = named or first
     mended = choosing.speller(verbs).word(first)
     if mended.startswith(first.lower()) and mended not in names:
         mended = first  # "word" is no typo for "words", and may be part of an argument.
     text = " ".join([mended, *others])
-    if request.verb:
-        opinion, sure = IntentOpinion(verb=request.verb, confidence=1), True
+    if named:
+        opinion, sure = IntentOpinion(verb=named, confidence=1), True
     else:
         opinion, sure = choosing.choose(ctx, verbs, text)
         opinion.suggestion = mended if mended != first and mended in names else None

@@ -86,7 +86,7 @@ def fill(ctx: FacultyContext, verb: str, text: str) -> dict[str, Any]:
     elif main.kind == "number":
         subject = next(iter(re.findall(r"\d+(?:\.\d+)?", rest)), "")
     elif main.name == "question":
-        subject = mentions.question(text)
+        subject = mentions.question(text.removeprefix(f"{verb} "))
     elif main.name in ("text", "idea") and not mentions.quoted(rest) and ": " not in rest:
         subject = mentions.idea(rest, _orders(ctx, verb))
     elif takes_file:

@@ -34,7 +34,7 @@ _AFTER_A_KIND = re.compile(
 )
 _SAY = re.compile(r"^\w+ do(?:es)? my \w+ say (?:about|on|regarding) ", re.IGNORECASE)
 _OWNED = re.compile(
-    r"\b(?:my|the|our|that) ((?:(?!(?:my|the|of|in|to) )\S+ ){1,5}?)"
+    r"\b(?:my|the|our|that) ((?:(?!(?:my|the|this|that|of|in|to) )\S+ ){1,5}?)"
     r"(?:notes?|article|post|piece|draft|essay)\b",
     re.IGNORECASE,
 )
@@ -128,6 +128,7 @@ def piece(text: str) -> str:
     """The name that the sentence gives a piece of writing. Empty for "this draft"."""
     if found := quoted(text):
         return found[0]
+    text = re.sub(r"\b(?:pr|pull request) (?:for|of) ", "", text, flags=re.IGNORECASE)
     kind = r"(?:article|post|piece|draft|essay|one)"
     end = r"(?= (?:to|on|onto|for|against|is|sounds?|reads?|ready|fit|safe|live|as)\b|[?.,!]|$)"
     if about := re.search(rf"\b{kind} (?:about|called|titled|on(?! (?:the|my) )) (.+?){end}", text):
