@@ -13,7 +13,10 @@ _FRAMING = re.compile(
     r"^(?:please )?(?:explain|describe|summari[sz]e|(?:tell|teach|show) me) "
     r"|\b(?:(?:beginner'?s?|brief|short|quick|gentle|practical|complete) )?"
     r"(?:guide|introduction|intro|overview|primer|tutorial) (?:to|of|on) "
+    r"|^(?:understanding|mastering|exploring|demystifying|getting started with) "
+    r"|\b(?:(?:basics|fundamentals|essentials) of|deep dive (?:into|on)) "
     r"| (?:for beginners|explained|simply|in simple terms|please)$"
+    r"| (?:basics|fundamentals|demystified|in a nutshell)$"
     r"|\b(?:cómo se llama(?:ba)?n?|qué (?:tipos?|clases?) de) "
 )
 # Chinese has no stopwords to drop, and each of these would make several pairs that are in no note.

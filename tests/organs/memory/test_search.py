@@ -19,6 +19,8 @@ def test_questions_find_the_note_that_answers_them(examples):
     for query, source in {
         "what is a neap tide?": "tides/spring-and-neap-tides.md",
         "a beginner's guide to eviction": "caching/eviction-policies.md",
+        "Understanding the basics of eviction": "caching/eviction-policies.md",
+        "demystifying eviction in a nutshell": "caching/eviction-policies.md",
         "eviction": "caching/eviction-policies.md",
         "how does grind size matter?": "coffee/grind-size.md",
         "neap tides zzqx": "tides/spring-and-neap-tides.md",
