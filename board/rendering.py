@@ -12,6 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from organism.kernel.brain import Brain
+from organism.text.counts import counted
 from organism.text.html import to_html
 
 if TYPE_CHECKING:
@@ -58,15 +59,11 @@ def ago(moment: str | datetime) -> Markup:
     at = (datetime.fromisoformat(moment) if isinstance(moment, str) else moment).astimezone(UTC)
     seconds = (datetime.now(UTC) - at).total_seconds()
     spans = [
-        plural(int(abs(seconds) / size), unit) for unit, size in _UNITS if abs(seconds) >= size
+        counted(int(abs(seconds) / size), unit) for unit, size in _UNITS if abs(seconds) >= size
     ]
     words = "just now" if not spans else f"{spans[0]} ago" if seconds > 0 else f"in {spans[0]}"
     element = Markup('<time datetime="{}" title="{}">{}</time>')
     return element.format(at.isoformat(timespec="seconds"), f"{at:%Y-%m-%d %H:%M} UTC", words)
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def tone(word: str) -> str:
@@ -83,6 +80,6 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {each.__name__: each for each in (markdown, told, ago, plural, tone)}
+    templates.filters |= {each.__name__: each for each in (markdown, told, ago, counted, tone)}
     templates.globals |= {"exported": False, "root": "/board/"}
     return templates

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from textwrap import indent
 
+from organism.text.counts import counted
+
 from .contract import FeatureDecision, Ranked, Waiting, Worked
 
 _SHOWN = 10
@@ -42,7 +44,7 @@ def _first(rows: Sequence[str]) -> list[str]:
 def _ranked(task: Ranked) -> str:
     facts = [task.type, task.size, task.autonomy]
     facts += [f"{task.priority} priority"] * (task.priority != "normal")
-    facts += [f"{task.passages} passage{'s' * (task.passages != 1)}"]
+    facts += [counted(task.passages, "passage")]
     return f"{task.title} ({task.id}): {', '.join(facts)}"
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from organism import Decision, Flag, Positional, Record, Request, UserPath
+from organism.text.counts import counted
 
 
 class SkippedFile(Record):
@@ -22,7 +23,7 @@ class IngestedFolder(Record):
     """Notes added, edited or deleted since the last ingest."""
 
     def show(self) -> str:
-        facts = [_count(self.notes, "note"), "public" if self.public else "private"]
+        facts = [counted(self.notes, "note"), "public" if self.public else "private"]
         if self.topic:
             facts.append(f"topic {self.topic}")
         if self.missing:
@@ -43,7 +44,7 @@ class DraftedVoice(Record):
 
     def show(self) -> str:
         lines = [
-            f"Drafted a voice from {_count(self.pieces, 'piece')}, {self.words:,} words. "
+            f"Drafted a voice from {counted(self.pieces, 'piece')}, {self.words:,} words. "
             "None of it was indexed, so none can be cited.",
             f"Profile: {self.profile}",
             *(f"Example: {path}" for path in self.examples),
@@ -88,7 +89,7 @@ class IngestDecision(Decision):
         if not notes:
             return "No notes were read."
         waiting = f", {self.unembedded} not yet embedded" if self.unembedded else ""
-        return f"Notes: {notes}. {_count(self.passages, 'passage')} to search{waiting}."
+        return f"Notes: {notes}. {counted(self.passages, 'passage')} to search{waiting}."
 
 
 class IngestRequest(Request[IngestDecision]):
@@ -111,7 +112,3 @@ class IngestRequest(Request[IngestDecision]):
     forget: UserPath | None = Field(
         default=None, description="Stop following this folder, and erase it from the index."
     )
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

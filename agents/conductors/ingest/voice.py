@@ -7,6 +7,7 @@ from pathlib import Path
 from pydantic import Field
 
 from organism import ConductorContext, Example, InputError, ModelError, Prompt, Record, render
+from organism.text.counts import counted
 from organism.text.piece import Piece
 
 from .contract import DraftedVoice, IngestDecision, SkippedFile
@@ -57,7 +58,7 @@ def draft(name: str, paths: Sequence[Path], ctx: ConductorContext) -> IngestDeci
     }
     notices = []
     if read.unread:
-        notices.append(f"It read an even sample, and left {read.unread:,} files unread.")
+        notices.append(f"It read an even sample, and left {counted(read.unread, 'file')} unread.")
     if habits.words < _THIN:
         notices.append(f"Under {_THIN:,} words is a thin sample: add more if you can.")
     if not (ctx.model.available and examples):

@@ -3,10 +3,11 @@
 import re
 
 from organism import InputError
+from organism.text.counts import counted
 from organism.text.markdown import escape
 
 from . import choosing, lesson
-from .talk import Talk, count
+from .talk import Talk
 
 PAGE = 15
 EXAMPLES, LEARN, WRITE = "Use the example notes", "Learn it", "Have an article written"
@@ -52,7 +53,7 @@ def ask(talk: Talk) -> None:
         span = f"{first + 1} to {first + len(shown)} of {len(options)}"
         talk.say(f"That is {span}. Say `more` for the next page, or a word to filter by.")
     if place.step == "topic" and (due := talk.ctx.mind.count_due()):
-        talk.say(f"Due for review: {count(due, 'card')}. Say `review` to start.")
+        talk.say(f"Due for review: {counted(due, 'card')}. Say `review` to start.")
     talk.say(question)
 
 

@@ -2,6 +2,7 @@
 
 from organism import InputError, Passage
 from organism.text.markdown import escape
+from organism.text.places import spelled
 
 from ...faculties.ask.contract import AskRequest
 from ...faculties.mastery.contract import MasteryRequest
@@ -101,9 +102,7 @@ def uncovered(talk: Talk, subject: str) -> None:
 
 
 def _source(passage: Passage) -> str:
-    first, last = passage.lines
-    lines = f"lines {first}-{last}" if last > first else f"line {first}"
-    where = f"page {passage.page}" if passage.page else lines
+    where = spelled(passage.lines, passage.page)
     return escape(f"{passage.heading or passage.title} ({passage.source}, {where})")
 
 

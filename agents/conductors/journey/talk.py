@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from organism import ConductorContext, Persona
+from organism.text.counts import counted
 from organism.text.markdown import escape
 
 from ...faculties.retrieval.contract import RetrievalRequest
@@ -58,7 +59,7 @@ class Talk:
         self._refreshed = True
         self.ctx.memory.ingest([], progress=self.ctx.status)
         if retired := upkeep.reconcile(self.ctx):
-            self.say(f"Retired {count(retired, 'card')}: your notes no longer hold the answer.")
+            self.say(f"Retired {counted(retired, 'card')}: your notes no longer hold the answer.")
 
     def topics(self) -> list[str]:
         found = self.ctx.consult(RetrievalRequest(topics=True)).topics
@@ -77,7 +78,3 @@ class Talk:
         if not name or name in text:
             return text
         return re.sub(r"\?\Z", lambda _: f", {name}?", text)
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"

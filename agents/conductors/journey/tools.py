@@ -15,6 +15,7 @@ from ...faculties.retrieval.contract import RetrievalRequest
 from . import articles, study
 from .place import Action
 from .talk import Talk
+from .teaching.progress_claims import speaks_of_progress
 
 _PROMPTS = Path(__file__).with_name("prompts")
 _MAX_STEPS = 5
@@ -23,11 +24,6 @@ _TURN_CHARACTERS = 600
 _RESULT_CHARACTERS = 6000
 _ROOM_FOR_TOOLS = 4500
 _PERSONAL = re.compile(r"\b(?:you|your|i|me|we|us)\b", re.IGNORECASE)
-_PROGRESS = re.compile(
-    r"\d ?%|\bper ?cent|\b\d+ (?:out )?of \d+|\b(?:master(?:ed|y)|progress|score|streak|cards?)\b"
-    r"|\byou(?:'ve| have)?(?: now| already)? (?:passed|learned|learnt|completed|finished|know)\b",
-    re.IGNORECASE,
-)
 
 
 class Nothing(Record):
@@ -67,9 +63,9 @@ def interpret(talk: Talk, said: str, asks: bool, by_rules: Callable[[], Action])
     if result.stopped == "unused" and asks and _is_for_the_notes(talk, said):
         remarks = []
     # The turn has one question, and the store alone speaks of progress.
-    kept = [each for each in remarks if not each.endswith("?") and not _PROGRESS.search(each)]
+    kept = [each for each in remarks if not each.endswith("?") and not speaks_of_progress(each)]
     talk.say(escape(" ".join(kept[:4])))
-    if any(map(_PROGRESS.search, remarks)):
+    if any(map(speaks_of_progress, remarks)):
         study.progress(talk)
     elif not kept:
         study.answer(talk, said)

@@ -1,6 +1,7 @@
 """Tell the person what will leave, and afterwards what did."""
 
 from organism import Order, Post, Receipt
+from organism.text.counts import counted
 
 _STATES = {
     "draft": "It is a draft there, and not live.",
@@ -22,7 +23,7 @@ def manifest(post: Post, withheld: int, author: str) -> str:
         parts = [f"[{label}] {cited.title}", cited.url, cited.quote and f"“{cited.quote}”"]
         lines.append("  " + " ".join(filter(None, parts)))
     if withheld:
-        some = "1 citation" if withheld == 1 else f"{withheld} citations"
+        some = counted(withheld, "citation")
         lines.append(f"Left out: {some} of notes that are not public.")
     return "\n".join(lines)
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from organism import Ask, Checkpoint, ConductorContext, InputError, Next, Step
 from organism.text import article, frontmatter
+from organism.text.counts import counted
 from organism.text.slug import slugify
 
 from ...faculties.vitals.contract import VitalsRequest
@@ -118,7 +119,7 @@ def review(state: State, ctx: ConductorContext) -> Step:
 def revise(state: State, ctx: ConductorContext) -> Step:
     job, number = Job(state, ctx), state.attempts[-1].draft
     issues = reviews.mendable(reviews.stored(job, f"reviews/{number}.json"))
-    ctx.status(f"Revising, for {len(issues)} issue{'s' * (len(issues) != 1)}")
+    ctx.status(f"Revising, for {counted(len(issues), 'issue')}")
     findings = job.findings()
     earlier = article.body_of(job.read(f"drafts/{number}.md"), ctx.settings.write.signature)
     try:

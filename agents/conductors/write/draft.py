@@ -6,6 +6,7 @@ from organism import InputError
 from organism.text import article, frontmatter
 from organism.text.analysis import language
 from organism.text.citations import footnotes, reference
+from organism.text.counts import counted
 from organism.text.headers import read_title
 from organism.text.markdown import blocks, plain
 from organism.text.research import Finding
@@ -52,5 +53,5 @@ def measure(text: str, signature: str | None) -> str:
         "cited sentence": sum(bool(each.citations) for each in sentences(body)),
         "source": sum(bool(note.source) for note in footnotes(text).values()),
     }
-    listed = (f"{count} {unit}{'s' * (count != 1)}" for unit, count in counts.items() if count)
+    listed = (counted(count, unit) for unit, count in counts.items() if count)
     return f"{name}: {', '.join(listed)}."

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 
+from organism.text.counts import counted
 from organism.text.markdown import plain
 from organism.text.quotes import fold
 
@@ -52,7 +53,7 @@ def review(job: Job, number: int) -> list[OpenIssue]:
 def _unjudged(count: int) -> OpenIssue:
     """The rules compare words, so nothing has checked what the model's rewording means."""
     comment = (
-        f"The model failed to check {count} reworded sentence{'s' * (count != 1)} against the "
+        f"The model failed to check {counted(count, 'reworded sentence')} against the "
         "sources, so only the words were compared. Read the draft beside research.md."
     )
     return OpenIssue(

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from organism import Opinion, Passage, Positional, Request
+from organism.text.places import located
 
 
 class AskOpinion(Opinion):
@@ -33,5 +34,5 @@ class AskRequest(Request[AskOpinion]):
 
 
 def _place(passage: Passage) -> str:
-    where = f", page {passage.page}" if passage.page else ":{}-{}".format(*passage.lines)
-    return f"{passage.heading or passage.title}  ({passage.source}{where})"
+    where = located(passage.source, passage.lines, passage.page)
+    return f"{passage.heading or passage.title}  ({where})"

@@ -6,6 +6,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from organism import Flag, Opinion, Passage, Positional, Record, Request, UserPath
+from organism.text.counts import counted
+from organism.text.places import located
 
 _NEAREST = 3
 
@@ -63,13 +65,12 @@ class RetrievalRequest(Request[RetrievalOpinion]):
 
 
 def _entry(topic: MenuEntry) -> str:
-    return f"{topic.name} ({topic.passages} passage{'' if topic.passages == 1 else 's'})"
+    return f"{topic.name} ({counted(topic.passages, 'passage')})"
 
 
 def _place(passage: Passage) -> str:
-    first, last = passage.lines
-    lines = f"{first}-{last}" if last > first else str(first)
-    return f"{passage.heading or passage.title}  ({passage.source}:{lines})"
+    where = located(passage.source, passage.lines, passage.page)
+    return f"{passage.heading or passage.title}  ({where})"
 
 
 def _hit(rank: int, passage: Passage) -> str:

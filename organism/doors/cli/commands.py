@@ -18,6 +18,7 @@ from organism.kernel.drawing import Drawing
 from organism.kernel.graph import violations
 from organism.kernel.model.usage import Usage
 from organism.organs.mind.protocol import RunSummary
+from organism.text.counts import counted
 from organism.workspace import Workspace
 
 _Run = Annotated[str | None, Argument(metavar="RUN", help="A run's id, or its start")]
@@ -52,7 +53,8 @@ def runs(
         summary = mind.store.summary(mind.store.find(run))
         events = mind.store.events(summary.id)
         usage = Usage(**mind.store.usage(summary.id))
-    lines = [_line(summary), f"Cost: {usage.calls} model calls, {usage.tokens:,} tokens", ""]
+    calls = counted(usage.calls, "model call")
+    lines = [_line(summary), f"Cost: {calls}, {usage.tokens:,} tokens", ""]
     for event in events:
         if text := describe(event):
             lines.append(f"{event.at[11:19]}  {event.stage:10} {event.type:11} {text}")

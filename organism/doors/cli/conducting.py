@@ -17,6 +17,7 @@ from organism.kernel.brain import Brain
 from organism.kernel.contract import Checkpoint, Decision
 from organism.organs.mind.events import Event
 from organism.organs.mind.runs import RunStore
+from organism.text.counts import counted
 from organism.workspace import Workspace
 
 PARKED = 3
@@ -53,7 +54,7 @@ def conduct(invocation: Invocation, begin: Callable[[Brain], Decision]) -> int:
     for run, store in unshown.items():
         store.set_unshown(run, False)
     if (usage := decision.usage).tokens and not invocation.json:
-        calls = f"{usage.calls} model call{'' if usage.calls == 1 else 's'}"
+        calls = counted(usage.calls, "model call")
         output.notice(f"Used {usage.tokens:,} tokens in {calls}.", "dim")
     return code
 

@@ -7,6 +7,7 @@ from organism.doors.cli.invocation import Invocation
 from organism.doors.skills import installing, surface
 from organism.doors.skills.catalogue import HOME, Catalogue
 from organism.errors import InputError
+from organism.text.counts import counted
 
 
 def run(invocation: Invocation, folder: Path | None, *, remove: bool, tables: bool) -> int:
@@ -24,7 +25,7 @@ def run(invocation: Invocation, folder: Path | None, *, remove: bool, tables: bo
             lines += [f"Regenerated {file}" for file in regenerated] or ["The tables are current."]
         if remove:
             changes = installing.remove(root)
-            lines.append(f"Removed {len(changes.removed)} files from {root}.")
+            lines.append(f"Removed {counted(len(changes.removed), 'file')} from {root}.")
         elif folder or not tables:
             # A verb that is broken today has not gone, and keeps its skill.
             sound = not (catalogue.left_out or invocation.registry.problems)
@@ -62,7 +63,7 @@ def _surface(invocation: Invocation, catalogue: Catalogue) -> surface.Surface:
 
 
 def _installed(invocation: Invocation, root: Path, changes: installing.Changes) -> list[str]:
-    counts = f"{len(changes.written)} files written, {len(changes.unchanged)} unchanged"
+    counts = f"{counted(len(changes.written), 'file')} written, {len(changes.unchanged)} unchanged"
     if changes.removed:
         counts += f", {len(changes.removed)} removed"
     lines = [f"{len(changes.skills)} skills under {root}: {counts}."]

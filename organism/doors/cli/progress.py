@@ -7,6 +7,7 @@ import time
 
 from organism.doors.cli import output
 from organism.organs.mind.events import Event
+from organism.text.counts import counted
 from organism.workspace import Workspace
 
 _SECONDS_BETWEEN_COUNTS = 5
@@ -70,7 +71,7 @@ def describe(event: Event) -> str:
         case "consult":
             return f"{data['faculty']}: {'' if data['favourable'] else 'un'}favourable"
         case "review":
-            return f"iteration {data['iteration']}: {len(data['issues'])} issues"
+            return f"iteration {data['iteration']}: {counted(len(data['issues']), 'issue')}"
         case "checkpoint":
             answer = f"{data['answer']} (by {data['by']})" if data["by"] else "waiting"
             return f"{data['name']}: {answer}"

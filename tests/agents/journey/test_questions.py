@@ -1,6 +1,9 @@
 import pytest
 from organism.agents.conductors.journey.teaching import display, parts
-from organism.agents.conductors.journey.teaching.composed import without_progress
+from organism.agents.conductors.journey.teaching.progress_claims import (
+    speaks_of_progress,
+    without_progress,
+)
 from organism.agents.conductors.journey.teaching.questions import Examiner, marks
 from organism.agents.conductors.journey.teaching.replies import gives_up, is_side_question
 from organism.agents.conductors.journey.teaching.state import Stop
@@ -141,6 +144,11 @@ def test_a_side_question_is_told_from_a_hesitant_answer(text, aside):
 
 def test_a_symbol_is_an_answer_and_not_giving_up():
     assert [gives_up(text) for text in ("&", "I don't know", "")] == [False, True, True]
+
+
+def test_a_remark_is_held_to_more_than_a_lesson():
+    assert all(map(speaks_of_progress, ["You aced it.", "You’ve passed.", "That makes 40%."]))
+    assert without_progress("That makes 40%.") == "That makes 40%."
 
 
 def test_claims_of_progress_are_struck_out_and_code_is_left():

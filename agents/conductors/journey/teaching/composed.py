@@ -11,22 +11,13 @@ from organism import ConductorContext, ModelError, Passage, Prompt, Question, Re
 from organism.text.markdown import plain
 from organism.text.quotes import fold, stands_in
 
+from .progress_claims import CODE, without_progress
 from .state import Stop
 
 _PROMPTS = Path(__file__).with_name("prompts")
 _ROOM_FOR_THE_SHAPE = 1500
 _SHORTEST = 200
 _LONGEST_ANSWER = 1000
-_CODE = re.compile(r"(```.*?```|`[^`\n]+`)", re.DOTALL)
-_PROGRESS = re.compile(
-    r"\byou(?:['’]ve| have| are|['’]re)?(?: now| just| already| fully)? "
-    r"(?:mastered|aced|halfway|(?:passed|completed|finished|scored) "
-    r"(?:\d|all\b|every|part\b|(?:the|this) (?:\w+ )?(?:lesson|part|topic|subtopic|check|quiz)))"
-    r"|\b(?:part|question|card) \d+ (?:of|out of) \d+|\byour (?:score|progress|mastery|streak)\b"
-    r"|\d+ ?(?:of|out of|/) ?\d+ (?:parts|questions|cards|correct|right)"
-    r"|\d ?% (?:mastered|mastery)|\blesson (?:is )?(?:complete|over|passed)",
-    re.IGNORECASE,
-)
 
 
 class Quiz(Record):
@@ -67,17 +58,6 @@ def across(
     return _compose(ctx, Quiz, "check", stop, passages, earlier=earlier)[1]
 
 
-def without_progress(markdown: str) -> str:
-    """The text without its sentences about how far the learner has come."""
-    masked = _CODE.sub(lambda code: "x" * len(code[0]), markdown)
-    kept = [
-        markdown[sentence.start() : sentence.end()]
-        for sentence in re.finditer(r"[^\n]+?(?:[.!?][*_]* +|$)|\n", masked, re.MULTILINE)
-        if not _PROGRESS.search(sentence[0])
-    ]
-    return "".join(kept).strip()
-
-
 def _compose(
     ctx: ConductorContext,
     shape: type[Q],
@@ -114,7 +94,7 @@ def _compose(
 
     def check(quiz: Quiz) -> None:
         _evidence(quiz, passages)
-        prose = _CODE.sub("", _asked(quiz))
+        prose = CODE.sub("", _asked(quiz))
         if prose.count("?") != 1 or not prose.endswith("?"):
             raise ValueError("The question must end with its only question mark.")
         if any(fold(_asked(quiz)) == fold(question.text) for question in earlier):

@@ -8,6 +8,7 @@ from itertools import groupby, pairwise
 from organism import Passage, Question
 from organism.text.inline import code_span
 from organism.text.markdown import Block, blocks, escape
+from organism.text.places import spelled
 from organism.text.sentences import sentences_of
 
 from .state import Lesson, Stop
@@ -88,8 +89,7 @@ def source(passages: Sequence[Passage]) -> str:
     for note, same in groupby(passages, key=lambda passage: passage.source):
         run = list(same)
         first, last = min(p.lines[0] for p in run), max(p.lines[1] for p in run)
-        lines = f"line {first}" if first == last else f"lines {first}-{last}"
-        places.append(f"{code_span(note)}, {f'page {run[0].page}' if run[0].page else lines}")
+        places.append(f"{code_span(note)}, {spelled((first, last), run[0].page)}")
     return f"Source: {'; '.join(places)}"
 
 

@@ -14,6 +14,7 @@ from organism.organs.hands.targets.drift import difference
 from organism.organs.hands.targets.site.archive import Archive, Entry, entry_for
 from organism.organs.hands.targets.site.pages import Pages, SiteOptions, folder_of, page_of
 from organism.organs.hands.targets.site.served import Served
+from organism.text.counts import counted
 from organism.text.slug import slugify
 from organism.workspace import Workspace
 
@@ -90,7 +91,7 @@ class Site:
             entries = self._archive.entries()
             files = self._files(entries) | self._pages.shared(entries)
             notices = served.write(files, over=(), stale=lambda name: True)
-        posts = "1 post" if len(entries) == 1 else f"{len(entries)} posts"
+        posts = counted(len(entries), "post")
         return "\n".join([f"Rendered {posts}: {self._folder / 'index.html'}", *notices])
 
     def _files(self, entries: list[Entry]) -> dict[str, bytes]:
