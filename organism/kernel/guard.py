@@ -85,5 +85,7 @@ def _harmless(event: str, args: tuple[Any, ...]) -> bool:
         return True
     if event == "sqlite3.connect":
         return target == ":memory:" or "mode=ro" in target or "mode=memory" in target
-    # Python writing bytecode for a module that the faculty imports.
+    # Python, or under test pytest, writing bytecode for a module that the faculty imports.
+    if "__pycache__" in target.split(os.sep)[-2:]:
+        return True
     return sys._getframe(2).f_code.co_filename == "<frozen importlib._bootstrap_external>"
