@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from organism.disk.files import write_atomic
+from organism.disk.files import full_path, write_atomic
 from organism.errors import InputError
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ class Workspace:
     def find(cls, named: Path | None = None) -> "Workspace":
         """The named folder, else `BRAIN_WORKSPACE`, else the nearest upward, else `~/brain`."""
         if chosen := named or os.environ.get("BRAIN_WORKSPACE"):
-            root = Path(chosen).expanduser().resolve()
+            root = full_path(Path(chosen))
             if root.exists() and not root.is_dir():
                 raise InputError(f"The workspace {root} is a file.", "Name a folder.")
             return cls(root, named=True)

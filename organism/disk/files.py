@@ -13,6 +13,14 @@ from organism.text.decoding import decode
 MAX_TEXT_BYTES = 5_000_000
 
 
+def full_path(typed: Path) -> Path:
+    """Where a path that a person typed leads, or raise InputError."""
+    try:
+        return typed.expanduser().resolve()
+    except RuntimeError as error:  # `~notes` for `~/notes`, or a loop of links
+        raise InputError(f"Cannot follow {typed}. {error}", "Check the path.") from error
+
+
 def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
     """Return the file's text, whatever its encoding and line ends, or raise InputError."""
     try:
@@ -21,7 +29,8 @@ def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.", "Check the path.") from error
     if len(data) > limit:
-        raise InputError(f"{path} is over the limit of {limit / 1e6:g} MB.", "Split or shorten it.")
+        size = f"{limit / 1e6:g} MB" if limit >= 1e6 else f"{limit / 1e3:g} kB"
+        raise InputError(f"{path} is over the limit of {size}.", "Split or shorten it.")
     try:
         return decode(data)
     except ValueError as error:

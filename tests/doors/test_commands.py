@@ -111,3 +111,10 @@ def test_help_imports_neither_pydantic_nor_a_provider_sdk():
     imported = {line.split()[-1].partition(".")[0] for line in ran.stderr.splitlines()}
     assert "organism" in imported
     assert not imported & {"pydantic", "anthropic", "google", "networkx"}
+
+
+@pytest.mark.parametrize("command", ["runs --workspace", "board --out", "install --dir", "backup"])
+def test_a_home_that_is_nobodys_is_a_usage_error(brain, command):
+    brain("init")
+    outcome = brain(*command.split(), "~no-such-user/a.zip")
+    assert (outcome.code, "Cannot follow ~no-such-user/a.zip" in outcome.err) == (2, True)

@@ -47,8 +47,8 @@ def test_a_note_past_a_limit_is_skipped_and_the_rest_are_read(tmp_path):
     ("name", "command", "limit"),
     [
         ("brain.toml", ["ingest"], "1 MB"),
-        ("profiles/default.md", ["style", EXAMPLES / "tides/spring-and-neap-tides.md"], "0.2 MB"),
-        ("personas/brain.md", ["journey", "--say", "1"], "0.2 MB"),
+        ("profiles/default.md", ["style", EXAMPLES / "tides/spring-and-neap-tides.md"], "200 kB"),
+        ("personas/brain.md", ["journey", "--say", "1"], "200 kB"),
         ("a.md", ["grounding", "{}"], "500 kB"),
         ("a.md", ["style", "{}"], "1 MB"),
         ("a.md", ["publish", "{}", "--to", "site"], "5 MB"),

@@ -2,10 +2,9 @@
 
 from pathlib import Path
 
-from organism import FacultyContext, InputError
+from organism import FacultyContext, InputError, read_text
 from organism.text import frontmatter
 from organism.text.citations import footnotes
-from organism.text.decoding import decode
 from organism.text.grounding.claims import Claim, claims
 from organism.text.grounding.document import (
     Judged,
@@ -23,7 +22,7 @@ _PASSAGES = 5
 
 
 def judge_file(ctx: FacultyContext, file: Path, notices: list[str]) -> list[Judged]:
-    text, signature = _read(file), ctx.settings.write.signature
+    text, signature = read_text(file, MAX_BYTES), ctx.settings.write.signature
     try:
         task = str(frontmatter.parse(text)[0].get("task", ""))
     except ValueError as error:
@@ -58,16 +57,3 @@ def judge_file(ctx: FacultyContext, file: Path, notices: list[str]) -> list[Judg
         if (broken := dangling(claim, notes)) or (claim.states and not is_own(claim))
     ]
     return list(filter(is_listed, found))
-
-
-def _read(file: Path) -> str:
-    try:
-        with file.open("rb") as opened:
-            data = opened.read(MAX_BYTES + 1)
-        if len(data) > MAX_BYTES:
-            raise InputError(f"{file} is over the limit of {MAX_BYTES // 1000} kB.", "Split it.")
-        return decode(data)
-    except OSError as error:
-        raise InputError(f"Cannot read {file}: {error.strerror}.", "Check the path.") from error
-    except ValueError as error:
-        raise InputError(f"Cannot read {file}: {error}.", "Save it as UTF-8 text.") from error

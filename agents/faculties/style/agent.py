@@ -2,8 +2,7 @@
 
 import re
 
-from organism import FacultyContext, InputError, ModelError
-from organism.text.decoding import decode
+from organism import FacultyContext, ModelError, read_text
 from organism.text.headers import read_headers
 from organism.text.layout import check_layout
 from organism.text.piece import Finding, Piece
@@ -17,7 +16,7 @@ _ORDER = ("high", "medium", "low")
 
 
 def run(request: StyleRequest, ctx: FacultyContext) -> StyleOpinion:
-    piece = Piece(_read(request), ctx.settings.write.signature)
+    piece = Piece(read_text(request.file, _MAX_BYTES), ctx.settings.write.signature)
     stated = {name: value for name, value in piece.fields.items() if isinstance(value, str)}
     task = stated.get("task", "")
     guideline = read_headers((ctx.mind.task(task) and ctx.mind.read(task, "guideline.md")) or "")
@@ -56,20 +55,6 @@ def run(request: StyleRequest, ctx: FacultyContext) -> StyleOpinion:
                 )
     found.sort(key=lambda finding: (_ORDER.index(finding.severity), finding.line))
     return StyleOpinion(iteration=request.iteration, issues=[*map(_issue, found)], notice=notice)
-
-
-def _read(request: StyleRequest) -> str:
-    try:
-        with request.file.open("rb") as file:
-            data = file.read(_MAX_BYTES + 1)
-        if len(data) > _MAX_BYTES:
-            raise InputError(f"{request.file} is over the limit of 1 MB.", "Review it in parts.")
-        return decode(data)
-    except OSError as error:
-        cause = f"Cannot read {request.file}: {error.strerror}."
-        raise InputError(cause, "Name a Markdown or text file.") from error
-    except ValueError as error:
-        raise InputError(f"Cannot read {request.file}: {error}.", "Save it as UTF-8.") from error
 
 
 def _issue(finding: Finding) -> StyleIssue:

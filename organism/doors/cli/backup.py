@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from organism.disk import snapshot
+from organism.disk.files import full_path
 from organism.doors.cli.invocation import Invocation
 from organism.errors import BrainError, InputError, StoreError
 from organism.workspace import Workspace
@@ -52,7 +53,7 @@ def _checked(workspace: Workspace, typed: Path, force: bool) -> Path:
     if not (workspace.exists or workspace.state.exists()):
         mend = "Name one with --workspace DIR."
         raise InputError(f"There is no workspace at {workspace.root}.", mend)
-    file = typed.expanduser().resolve()
+    file = full_path(typed)
     if any(file.is_relative_to(own.resolve()) for own in _own(workspace)):
         raise InputError(f"{file} is part of what is being saved.", "Name a file elsewhere.")
     if file.exists() and not file.is_file():

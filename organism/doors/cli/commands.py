@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from organism.disk.files import full_path
 from organism.doors.cli import output
 from organism.doors.cli.conducting import conduct
 from organism.doors.cli.invocation import Invocation
@@ -168,7 +169,7 @@ def board(
     if not out:
         mend = "Give --out DIR, or run `brain serve` for the live board."
         raise InputError("The pages need a folder.", mend)
-    folder = out.expanduser().resolve()
+    folder = full_path(out)
     with invocation.brain() as brain, output.aside():
         files = export(brain, folder)
     text = f"Wrote the board to {folder}. Open {folder / 'index.html'}"

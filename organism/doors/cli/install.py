@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from organism.disk.files import full_path
 from organism.doors.cli import output
 from organism.doors.cli.invocation import Invocation
 from organism.doors.skills import installing, surface
@@ -11,7 +12,7 @@ from organism.text.counts import counted
 
 
 def run(invocation: Invocation, folder: Path | None, *, remove: bool, tables: bool) -> int:
-    root = (folder or Path.home()).expanduser().resolve()
+    root = full_path(folder or Path.home())
     if root.exists() and not root.is_dir():
         raise InputError(f"{root} is a file.", "Give --dir a project's folder.")
     if remove and tables:

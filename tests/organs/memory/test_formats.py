@@ -144,6 +144,7 @@ def test_a_pdfs_bookmarks_are_its_subtopics_in_order(brain, memory, home, notes,
     [topic] = memory.topics()
     assert [entry.name for entry in memory.subtopics(topic.name)] == names
     assert [passage.page for passage in memory.passages(topic.name, "Badgers")] == [2]
+    assert "(Rivers.pdf, page 2)" in brain("retrieval", "badgers", "--workspace", home.root).out
 
 
 def test_a_truncated_pdf_is_named_and_tried_again_while_the_rest_is_indexed(brain, notes, save):
