@@ -11,6 +11,7 @@ from organism.organs.heart.subject import Check, Subject, red, yellow
 from organism.text import frontmatter
 from organism.text.grounding.document import judge
 from organism.text.markdown import hide
+from organism.text.privacy import Private, open_fields
 
 if TYPE_CHECKING:
     from organism.organs.memory.protocol import Folder
@@ -83,10 +84,12 @@ def _was_read(folder: "Folder") -> bool:
 
 def _marked_private(note: Path) -> bool:
     try:
-        said = frontmatter.split(read_text(note))[0].get("private")
+        open_fields(read_text(note))
     except InputError:
         return False  # Not text, so it has no front matter.
-    return str(said or "").strip().lower() not in ("", "false", "no", "off", "0")
+    except Private:
+        return True
+    return False
 
 
 CHECKS: list[Check] = [article, citations, privacy]

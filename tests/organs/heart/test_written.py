@@ -48,11 +48,12 @@ def test_a_public_passage_is_scanned_since_its_quote_would_leave(brain, notes, m
     assert ") holds the value of BLOG_TOKEN" in brain("vitals", article).out
 
 
-def test_a_note_that_was_never_public_is_fine_until_it_is_marked_private(brain, notes):
+@pytest.mark.parametrize("mark", ["private: true", "Private:\xa0yes"])
+def test_a_note_that_was_never_public_is_fine_until_it_is_marked_private(brain, notes, mark):
     article, _ = write(brain, notes)
     assert found(brain, article) == set()
     for note in notes.glob("*.md"):
-        note.write_text(f"---\nprivate: true\n---\n{note.read_text()}")
+        note.write_text(f"---\n{mark}\n---\n{note.read_text()}")
     assert found(brain, article) == {("privacy", "RED")}
     brain("ingest")
     assert found(brain, article) == {("privacy", "RED")}

@@ -6,8 +6,8 @@ from typing import Any
 
 from organism.disk.files import MAX_TEXT_BYTES
 from organism.organs.memory.formats.document import Unread
-from organism.text import frontmatter
 from organism.text.decoding import decode
+from organism.text.privacy import Private, open_fields
 
 MARKDOWN = (".md", ".markdown", ".mdx")
 # Pasted from a terminal. Left in, its last characters would join the next word.
@@ -36,18 +36,10 @@ def text_of(data: bytes, declared: str | None = None) -> str:
 
 def fields_of(text: str) -> dict[str, Any]:
     """The front matter, with names in lower case. Raises Unread if the note is private."""
-    text = text.replace("\xa0", " ")  # YAML does not take a no-break space for a space.
     try:
-        fields = {key.strip().lower(): value for key, value in frontmatter.parse(text)[0].items()}
-    except ValueError as error:
-        # It may have been trying to keep the note in, so err on that side.
-        if (found := frontmatter.locate(text)) and "private" in found[1].lower():
-            raise Unread(f"It may be marked private, but {error}.") from error
-        fields = {"public": False}
-    # Only a plain no lets it in: “true” in curly quotes, or "sí", is meant to keep it out.
-    if str(fields.get("private") or "").strip().lower() not in ("", "false", "no", "off", "0"):
-        raise Unread("It is marked private.")
-    return fields
+        return open_fields(text)
+    except Private as error:
+        raise Unread(str(error)) from error
 
 
 def flag(value: object) -> bool | None:
