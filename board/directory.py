@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Response
 
 from . import catalogue
-from .places import Places
+from .places import path_hider
 from .problems import explained
 from .rendering import OpenBrain, missing, page
 
@@ -15,7 +15,7 @@ def router(open_brain: OpenBrain) -> APIRouter:
     @explained(open_brain)
     def agents() -> Response:
         with open_brain() as brain:
-            return page("agents.html", **catalogue.directory(brain, Places(brain).hide))
+            return page("agents.html", **catalogue.directory(brain, path_hider(brain)))
 
     @routes.get("/board/agents/{name}")
     @explained(open_brain)
@@ -24,6 +24,6 @@ def router(open_brain: OpenBrain) -> APIRouter:
             workflow = brain.registry.compositions.get(name)
             if not (found := brain.registry.agents.get(workflow.verb if workflow else name)):
                 return missing("There is no agent of that name.")
-            return page("agent.html", **catalogue.entry(brain, found, Places(brain).hide))
+            return page("agent.html", **catalogue.entry(brain, found, path_hider(brain)))
 
     return routes

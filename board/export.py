@@ -20,7 +20,7 @@ from . import catalogue
 from .digest import Digest, Item
 from .maintenance import examine
 from .owned import write_owned
-from .places import Places
+from .places import path_hider
 from .rendering import render
 
 _ASSETS = ("board.css", "home.css", "directory.css", "icon.svg")
@@ -32,7 +32,7 @@ _ABSOLUTE = re.compile(r"(?:file://|(?<![\w./:~>*-]))(?:/[\w.@+-]+){2,}/?|\b[A-Z
 
 def export(brain: Brain, folder: Path) -> list[Path]:
     """Write the pages, and return their files."""
-    places, notes = Places(brain), [each.path for each in brain.views.memory.folders()]
+    scrub, notes = path_hider(brain), [each.path for each in brain.views.memory.folders()]
     if any(folder.is_relative_to(each) for each in notes):
         cause = f"{folder} is among your notes, which are never written to."
         raise InputError(cause, "Name a folder outside them.")
@@ -41,7 +41,7 @@ def export(brain: Brain, folder: Path) -> list[Path]:
     def hide(text: str) -> str:
         for each in notes:  # Even the folder's name is private.
             text = text.replace(str(each), "notes")
-        return _ABSOLUTE.sub("PATH", places.hide(redact(text, secrets)))
+        return _ABSOLUTE.sub("PATH", scrub(redact(text, secrets)))
 
     def page(template: str, root: str, values: dict[str, Any]) -> bytes:
         return render(template, exported=True, root=root, **values).encode(errors="replace")

@@ -11,7 +11,7 @@ from organism.organs.memory.protocol import Topic
 
 from .digest import Digest
 from .maintenance import Monitor
-from .places import Places
+from .places import path_hider
 from .problems import explained
 from .rendering import OpenBrain, page
 
@@ -42,7 +42,7 @@ def router(open_brain: OpenBrain) -> APIRouter:
     @explained(open_brain)
     def maintenance(again: bool = False) -> Response:
         with open_brain() as brain:
-            hide = Places(brain).hide
+            hide = path_hider(brain)
         reading, pending = monitor.read(again=again)
         return page("maintenance.html", reading=reading, pending=pending, hide=hide)
 
@@ -65,7 +65,7 @@ def topics(brain: Brain) -> list[Topic] | None:
 
 
 def _digest(brain: Brain) -> dict[str, Any]:
-    return {"digest": Digest.of(brain), "hide": Places(brain).hide}
+    return {"digest": Digest.of(brain), "hide": path_hider(brain)}
 
 
 def _subjects(brain: Brain, found: list[Topic]) -> list[str]:

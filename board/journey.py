@@ -12,7 +12,7 @@ from organism.kernel.brain import Brain
 from .conversation import Conversation, Place
 from .embedded import embedded
 from .home import lacks_key, topics
-from .places import Places
+from .places import path_hider
 from .problems import explained
 from .rendering import OpenBrain, missing, page
 
@@ -41,7 +41,7 @@ def router(open_brain: OpenBrain) -> APIRouter:
 
 
 def _values(brain: Brain, thread: str, turns: int) -> dict[str, Any]:
-    mind, places = brain.views.mind, Places(brain)
+    mind = brain.views.mind
     rows = _progress(brain)
     return {
         "thread": thread,
@@ -53,7 +53,7 @@ def _values(brain: Brain, thread: str, turns: int) -> dict[str, Any]:
         "next_card": next((card for card in mind.cards(limit=50) if card.reviews), None),
         "has_notes": topics(brain) != [],
         "keyless": lacks_key(brain),
-        "hide": places.hide,
+        "hide": path_hider(brain),
         "embedded": embedded,
     }
 

@@ -1,12 +1,10 @@
-"""Keep this machine's paths out of the pages, under the names that the API gives them."""
+"""Keep this machine's paths out of the pages, with the scrubber that the API uses."""
+
+from collections.abc import Callable
 
 from organism.doors.http.scrubbing import Scrubbers
 from organism.kernel.brain import Brain
 
 
-class Places:
-    def __init__(self, brain: Brain) -> None:
-        self._scrubber = Scrubbers(brain.workspace)()
-
-    def hide(self, text: str) -> str:
-        return self._scrubber.text(text)
+def path_hider(brain: Brain) -> Callable[[str], str]:
+    return Scrubbers(brain.workspace)().text

@@ -9,7 +9,7 @@ from fastapi import Response
 
 from organism.errors import BrainError
 
-from .places import Places
+from .places import path_hider
 from .rendering import OpenBrain, page
 
 P = ParamSpec("P")
@@ -34,6 +34,6 @@ def explained(open_brain: OpenBrain) -> Callable[[Callable[P, Response]], Callab
 def _told(open_brain: OpenBrain, error: BrainError) -> str:
     try:
         with open_brain() as brain:
-            return Places(brain).hide(str(error))
+            return path_hider(brain)(str(error))
     except BrainError as unopened:  # The settings cannot be read.
         return re.sub(r"/.*?/(?=brain\.toml)", "", str(unopened))

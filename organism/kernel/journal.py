@@ -123,6 +123,11 @@ class Journal:
         child = self.child()
         return child if child and self._store.awaits(self.run, child.run) else None
 
+    def open_question(self) -> Checkpoint | None:
+        """The question that a reply to this run answers, however far down it was asked."""
+        child = self.awaited()
+        return child.open_question() if child else self.checkpoint()
+
     def child_decision(self) -> Decision | None:
         child = self.child()
         return child.decision() if child else None

@@ -14,8 +14,9 @@ from organism.workspace import Workspace
 
 Tier = Literal["conductor", "faculty"]
 WORKSPACE_PACKAGE = "organism_workspace_"
-_TIERS: dict[str, Tier] = {"conductors": "conductor", "faculties": "faculty"}
-_NAME = re.compile(r"[a-z][a-z0-9]*([-_][a-z0-9]+)*")
+FOLDERS: dict[Tier, str] = {"conductor": "conductors", "faculty": "faculties"}
+_TIERS = {folder: tier for tier, folder in FOLDERS.items()}
+NAME = re.compile(r"[a-z][a-z0-9]*([-_][a-z0-9]+)*")
 
 # The `brain` command's own words, those it has and those kept for it.
 _RESERVED = "acp backup board check graph help init install mcp new probe resume runs serve"
@@ -114,7 +115,7 @@ class Registry:
                     self.problems.append(RuleError(name, "registry", cause))
 
     def _add(self, kind: str, name: str, fields: dict[str, Any], root: Path, package: str) -> None:
-        if not _NAME.fullmatch(name):
+        if not NAME.fullmatch(name):
             raise ValueError("a name is lower-case letters and digits, with inner hyphens.")
         if kind not in ("agents", "compositions"):
             path = fields["path"].replace("\\", "/")

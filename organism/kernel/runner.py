@@ -60,7 +60,7 @@ class Runner:
                 return self._end(self._so_far(status="blocked", message=pauses.DECLINED))
         elif reply and journal.run.child:
             # The reply is the child's. A bad one must be refused before anything changes.
-            answers.match(self._child_checkpoint(), reply)
+            answers.match(journal.open_question(), reply)
         elif reply:
             self._take(reply)
         self._reopen(reply)
@@ -162,12 +162,6 @@ class Runner:
         if decision._cause:
             raise decision._cause
         return self._so_far(status="parked", checkpoint=decision.checkpoint)
-
-    def _child_checkpoint(self) -> Checkpoint | None:
-        journal = self._journal
-        while child := journal.awaited():
-            journal = child
-        return journal.checkpoint()
 
     def _run_stage(self) -> Step:
         run, registry = self._journal.run, self._brain.registry

@@ -1,7 +1,7 @@
 """Citations: footnote marks in the prose, their definitions, and the kept sources they name."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from hashlib import sha256
 from typing import Literal
@@ -114,12 +114,18 @@ def without_own_marks(text: str) -> str:
         lines = text.split("\n")
         del lines[note.lines[0] - 1 : note.lines[1]]
         return without_own_marks("\n".join(lines))
+    shorter = without_marks(text, lambda label: label.casefold() == OWN)
+    # Taking a mark out of `[^o[^own]wn]` would leave one.
+    return without_own_marks(shorter) if shorter != text else text
+
+
+def without_marks(text: str, unwanted: Callable[[str], bool]) -> str:
+    """Remove the marks with these labels, and the space before each unless it indents."""
     pieces, end = [], 0
     for mark in marks(text):
-        if mark[1].casefold() == OWN:
+        if unwanted(mark[1]):
             before = text[end : mark.start()]
-            indents = not before.rpartition("\n")[2].strip()
+            indents = ("\n" in before or not end) and not before.rpartition("\n")[2].strip()
             pieces.append(before if indents else before.rstrip(" \t"))
             end = mark.end()
-    # Taking a mark out of `[^o[^own]wn]` would leave one.
-    return without_own_marks("".join([*pieces, text[end:]])) if pieces else text
+    return "".join([*pieces, text[end:]])

@@ -99,7 +99,8 @@ def deliver(state: State, ctx: ConductorContext) -> Step:
     if gate.question:
         return Ask(gate.question, deliver, state)
     if not gate.clearance:
-        message = f"{gate.show()}\nNothing was sent. Once that is mended: brain resume {ctx.run}"
+        again = ctx.command("resume", ctx.run)
+        message = f"{gate.show()}\nNothing was sent. Once that is mended: {again}"
         return decision.model_copy(update={"status": "blocked", "message": message})
     if gate.clearance.cargo.text != text:
         return Next(deliver, state)

@@ -39,7 +39,7 @@ def go_on(state: State, ctx: ConductorContext) -> Step:
     """Make the first file that is missing or outdated, or show the first that is not yet seen."""
     job = Job(state, ctx)
     if ctx.answer and not ctx.answer.yes:
-        message = f"Stopped, and the task is kept. To go on: brain resume {ctx.run}"
+        message = f"Stopped, and the task is kept. To go on: {ctx.command('resume', ctx.run)}"
         return job.decision(status="blocked", message=message)
     for name, make in _STAGES.items():
         path = job.folder / f"{name}.md"
@@ -49,7 +49,7 @@ def go_on(state: State, ctx: ConductorContext) -> Step:
         issues = reviews.still_open(job, job.read("draft.md")) if name == "draft" else []
         ctx.report(job.decision(open=issues))
         if name == state.request.until:
-            message = f"Wrote {path}\nTo go on: brain write --task {state.task}"
+            message = f"Wrote {path}\nTo go on: {ctx.command('write', '--task', state.task)}"
             return job.decision(open=issues, message=message)
         if name not in state.shown:
             state.shown.append(name)

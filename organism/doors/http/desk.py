@@ -15,7 +15,7 @@ from organism.errors import InputError
 from organism.kernel import answers
 from organism.kernel.answers import Reply
 from organism.kernel.brain import Brain
-from organism.kernel.contract import Checkpoint, Request
+from organism.kernel.contract import Request
 from organism.kernel.failure import as_brain_error
 from organism.kernel.journal import Journal
 from organism.kernel.model.usage import Usage
@@ -66,7 +66,7 @@ class Desk:
                 raise Refusal(409, f"Run {run.id} is going on.", "Wait until its stream completes.")
             if run.status == "done":
                 raise Refusal(409, f"Run {run.id} has finished, and takes no answer.")
-            asked = _question(brain, run)
+            asked = Journal(brain, run).open_question()
             if checkpoint and checkpoint != (asked and asked.id):
                 cause = "That question has been answered elsewhere in the meantime."
                 raise Refusal(409, cause, "Look at the run again.")
@@ -176,10 +176,3 @@ def _outermost(store: RunStore, run: Run) -> Run:
     while run.parent and store.awaits(parent := store.get(run.parent), run):
         run = parent
     return run
-
-
-def _question(brain: Brain, run: Run) -> Checkpoint | None:
-    journal = Journal(brain, run)
-    while child := journal.awaited():
-        journal = child
-    return journal.checkpoint()

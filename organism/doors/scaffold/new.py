@@ -15,13 +15,11 @@ from organism.disk import locks
 from organism.disk.files import read_text, write_atomic, write_keeping
 from organism.disk.toml import read_toml
 from organism.errors import BrainError, InputError
-from organism.kernel.registry import Registry, Tier
+from organism.kernel.registry import FOLDERS, NAME, Registry, Tier
 from organism.text.slug import slugify
 from organism.workspace import Workspace
 
-_NAME = re.compile(r"[a-z][a-z0-9]*([-_][a-z0-9]+)*")
 _LONGEST_NAME = 32
-_FOLDERS = {"faculty": "faculties", "conductor": "conductors"}
 _DOES = {"faculty": "give an opinion on a text", "conductor": "act on a text, after a yes"}
 
 
@@ -41,7 +39,7 @@ def add_agent(
     # A folder that Python can import, so that other agents can reach its contract.
     module = name.replace("-", "_") + "_" * keyword.iskeyword(name)
     words = re.split("[-_]", name)
-    spoken, path = " ".join(words), f"agents/{_FOLDERS[tier]}/{module}"
+    spoken, path = " ".join(words), f"agents/{FOLDERS[tier]}/{module}"
     summary = " ".join(summary.split()) or f"{spoken.capitalize()}: {_DOES[tier]}"
     fields = {
         "path": path,
@@ -69,9 +67,9 @@ def add_agent(
 
 
 def _check_name(name: str) -> None:
-    if len(name) > _LONGEST_NAME or not _NAME.fullmatch(name):
+    if len(name) > _LONGEST_NAME or not NAME.fullmatch(name):
         nearest = slugify(re.sub(r"(?<=[a-z])(?=[A-Z])", "-", name), _LONGEST_NAME)
-        usable = _NAME.fullmatch(nearest) and nearest != slugify("")
+        usable = NAME.fullmatch(nearest) and nearest != slugify("")
         raise InputError(
             f"{name!r} cannot name an agent.",
             f"Use up to {_LONGEST_NAME} lower-case letters, digits and inner hyphens, a letter "

@@ -7,7 +7,7 @@ from itertools import count
 from organism.organs.hands.protocol import Citation
 from organism.text.analysis import language, terms
 from organism.text.article import bare
-from organism.text.citations import SOURCE_ID, KeptSource, marks, relabel
+from organism.text.citations import SOURCE_ID, KeptSource, marks, relabel, without_marks
 from organism.text.markdown import escape, plain, prose
 from organism.text.phrases import PHRASES
 from organism.text.sentences import sentences
@@ -46,7 +46,10 @@ def publishable(
         for part in (range(place), range(place, len(lines)))
     )
     private = named.keys() - kept.keys()
-    before, after = (relabel(_unmarked(part, private), numbers) for part in (before, after))
+    before, after = (
+        relabel(without_marks(part, lambda label: label in private), numbers)
+        for part in (before, after)
+    )
     notes = "\n".join(f"[^{label}]: {_footnote(each)}" for label, each in citations.items())
     parts = [before.rstrip("\n"), notes, after.lstrip("\n")]
     return "\n\n".join(filter(None, parts)), citations, len(private & {*used})
@@ -107,12 +110,3 @@ def _emptied_heading(lines: list[str], gone: set[int]) -> set[int]:
         return set()
     ends = not below or below.startswith(("#", "---"))
     return {above} if ends or bare(lines[above].strip("# ")) in _HEADINGS else set()
-
-
-def _unmarked(text: str, labels: set[str]) -> str:
-    for mark in reversed(marks(text)):
-        if mark[1] in labels:
-            before = text[: mark.start()]
-            indents = not before.rpartition("\n")[2].strip()
-            text = (before if indents else before.rstrip(" \t")) + text[mark.end() :]
-    return text

@@ -15,6 +15,7 @@ from organism.organs.memory.meaning import Comparison, Meaning
 from organism.organs.memory.protocol import Embedder, Passage, Search
 from organism.organs.memory.query import parse
 from organism.organs.memory.schema import AT_OR_UNDER, bounds
+from organism.organs.memory.standing import passage_of
 from organism.text import analysis
 
 _JUDGED = 10
@@ -121,25 +122,14 @@ def _passage(db: sqlite3.Connection, hit: Hit, terms: Sequence[Term]) -> Passage
         "SELECT * FROM passages JOIN notes ON notes.id = passages.note WHERE passages.id = ?",
         (hit.passage,),
     ).fetchone()
-    headings = json.loads(row["headings"])
     stale = not is_current(Path(row["path"]), row["stamp"], row["digest"])
-    return Passage(
-        id=row["key"],
-        source=row["source"],
-        title=row["title"],
-        heading=headings[-1] if headings else "",
-        headings=headings,
-        lines=(row["first_line"], row["last_line"]),
-        page=row["page"],
-        # What a note no longer says cannot be quoted by a caller that overlooks `stale`.
-        text="" if stale else row["text"],
-        topic=row["topic"],
-        position=row["position"],
-        public=bool(row["public"]),
-        stale=stale,
-        score=hit.score,
-        excerpt="" if stale else _excerpt(row["plain"], row["language"], terms),
-    )
+    passage = passage_of(row, stale)
+    passage.score = hit.score
+    if stale:
+        passage.text = ""  # So that a caller who overlooks `stale` cannot quote it.
+    else:
+        passage.excerpt = _excerpt(row["plain"], row["language"], terms)
+    return passage
 
 
 def _excerpt(plain: str, language: str, terms: Sequence[Term]) -> str:

@@ -50,7 +50,7 @@ class Present:
             if row["path"] not in stale:
                 stale[row["path"]] = not _is_current(row)
             if not self._is_withdrawn(row):
-                found.append(_passage(row, stale[row["path"]]))
+                found.append(passage_of(row, stale[row["path"]]))
         return found
 
     def _standing(self, note: sqlite3.Row) -> Standing:
@@ -90,7 +90,7 @@ def _is_current(note: sqlite3.Row) -> bool:
     return is_current(Path(note["path"]), note["stamp"], note["digest"])
 
 
-def _passage(row: sqlite3.Row, stale: bool) -> Passage:
+def passage_of(row: sqlite3.Row, stale: bool) -> Passage:
     headings = json.loads(row["headings"])
     return Passage(
         id=row["key"],

@@ -1,0 +1,1 @@
+"""Senses: reading the outside."""

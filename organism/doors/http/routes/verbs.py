@@ -13,9 +13,8 @@ from organism.doors.http.service import Service
 from organism.doors.http.wire import Fields, Refusal
 from organism.errors import BrainError
 from organism.kernel.brain import Brain
+from organism.kernel.registry import FOLDERS
 from organism.kernel.verbs import Verb
-
-FOLDERS = {"faculty": "faculties", "conductor": "conductors"}
 
 
 def router(service: Service) -> APIRouter:
