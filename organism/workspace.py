@@ -1,6 +1,7 @@
 """The workspace: where it is, and where each thing lives in it."""
 
 import os
+import shlex
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -40,7 +41,7 @@ class Workspace:
     def find(cls, named: Path | None = None) -> "Workspace":
         """The named folder, else `BRAIN_WORKSPACE`, else the nearest upward, else `~/brain`."""
         if chosen := named or os.environ.get("BRAIN_WORKSPACE"):
-            root = full_path(Path(chosen))
+            root = full_path(chosen)
             if root.exists() and not root.is_dir():
                 raise InputError(f"The workspace {root} is a file.", "Name a folder.")
             return cls(root, named=True)
@@ -94,6 +95,11 @@ class Workspace:
         from organism.settings import load_settings  # pydantic: too slow for `brain --help`
 
         return load_settings(self.settings_file)
+
+    def command(self, *words: str) -> str:
+        """A `brain` command to show, which names the workspace only if it would not be found."""
+        named = [] if self == Workspace.find() else ["--workspace", str(self.root)]
+        return shlex.join(["brain", *words, *named])
 
     def create(self) -> bool:
         """Add whatever the workspace lacks. Returns whether it is new."""

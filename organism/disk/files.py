@@ -13,10 +13,10 @@ from organism.text.decoding import decode
 MAX_TEXT_BYTES = 5_000_000
 
 
-def full_path(typed: Path) -> Path:
-    """Where a path that a person typed leads, or raise InputError."""
+def full_path(typed: str | Path, base: Path = Path()) -> Path:
+    """Where a path that a person typed leads, from `base` if it is relative."""
     try:
-        return typed.expanduser().resolve()
+        return (base / Path(typed).expanduser()).resolve()
     except RuntimeError as error:  # `~notes` for `~/notes`, or a loop of links
         raise InputError(f"Cannot follow {typed}. {error}", "Check the path.") from error
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from organism.disk.files import full_path
 from organism.errors import BrainError
 from organism.text.credentials import redact, secret_variables
 
@@ -32,7 +33,7 @@ def run_declared(
     name: str, command: "CommandSettings", root: Path, article: Path | None = None
 ) -> Finished:
     """Raises BrainError if it could not start or did not end, so that its result is unknown."""
-    folder = root / Path(command.folder).expanduser()
+    folder = full_path(command.folder, root)
     nested, here = os.environ.get("BRAIN_COMMANDS", "").split("\n"), f"{root}:{name}"
     if here in nested:
         raise BrainError(f"The command {name} starts itself.", "Take `brain` out of its `run`.")

@@ -216,11 +216,9 @@ class ConductorContext(_Context):
 
     def command(self, *words: str) -> str:
         """A `brain` command to show, which names the workspace only if it would not be found."""
-        workspace = self._brain.workspace
-        found = self.remote or workspace == workspace.find()
-        return shlex.join(
-            ["brain", *words, *([] if found else ["--workspace", f"{workspace.root}"])]
-        )
+        if self.remote:
+            return shlex.join(["brain", *words])
+        return self._brain.workspace.command(*words)
 
     def work_on(self, task: str) -> None:
         """Tie the run to a task, whose `Autonomy:` header then governs its checkpoints."""

@@ -1,8 +1,14 @@
-"""A model may hand over its whole reply as a code block."""
+"""Put text in a code block, or take a model's whole reply out of one."""
 
 import re
 
 _OPENING = re.compile(r"(`{3,}+|~{3,}+)\s*+(markdown|md|text|txt|json|)", re.IGNORECASE)
+
+
+def fenced(text: str, language: str = "") -> str:
+    """In a fence that nothing inside can close."""
+    fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`+", text))])
+    return f"{fence}{language}\n{text}\n{fence}"
 
 
 def unfenced(text: str) -> str:

@@ -31,6 +31,13 @@ def read_headers(text: str) -> dict[str, str]:
     return headers
 
 
+def stated_length(headers: Mapping[str, str]) -> int | None:
+    """The words that `Length:` asks for. A lone digit counts something else, as in "3 parts"."""
+    digits = re.sub(r"(?<=\d)[,. ](?=\d{3})", "", headers.get("length", ""))
+    found = re.search(r"(?<!\d)\d{2,5}(?!\d)", digits)
+    return int(found[0]) if found else None
+
+
 def write_headers(title: str, headers: Mapping[str, str]) -> str:
     """Each value goes on one line, so that no text can pose as a header of its own."""
     lines = [f"{name}: {' '.join(value.split())}".strip() for name, value in headers.items()]

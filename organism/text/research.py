@@ -10,6 +10,7 @@ from itertools import groupby
 
 from organism.text.analysis import language
 from organism.text.citations import SOURCE_ID, KeptSource, reference, source_id
+from organism.text.fences import fenced
 from organism.text.markdown import blocks, escape, hide, plain, prose
 from organism.text.phrases import phrases
 from organism.text.quotes import stands_in
@@ -154,8 +155,7 @@ def _pieces(text: str) -> list[Sentence]:
     pieces = sentences_of(parsed)
     for index, block in enumerate(parsed):
         if block.kind == "code" and block.text.strip():
-            fence = "`" * max([2, *map(len, re.findall("`+", block.text))]) + "`"
-            code = f"{fence}{block.label.replace('`', '')}\n{block.text}\n{fence}"
+            code = fenced(block.text, block.label.replace("`", ""))
             pieces.append(Sentence(block.text, code, block.lines, kind="code", block=index))
     return sorted(pieces, key=lambda piece: piece.block)
 

@@ -51,3 +51,10 @@ def test_a_terminal_that_is_not_utf_8_reads_and_writes(shop):
     code, screen = on_a_terminal("asker", typed=b"s\xed\nyes\n", PYTHONIOENCODING="ascii")
     assert code == 0
     assert "? kept" in screen
+
+
+def test_a_journey_that_cannot_start_says_why_and_does_not_prompt(workspace):
+    workspace.mkdir()
+    (workspace / "brain.toml").write_text("[write]\nmax_iterations = 0\n")
+    code, screen = on_a_terminal("journey", "--no-model", typed=b"")
+    assert (code, "max_iterations" in screen, "> " in screen) == (2, True, False)

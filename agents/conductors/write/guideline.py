@@ -9,7 +9,7 @@ from typing import get_args
 from pydantic import Field
 
 from organism import ConductorContext, InputError, Passage, Prompt, Record, render
-from organism.text.headers import read_headers, read_title, write_headers
+from organism.text.headers import read_headers, read_title, stated_length, write_headers
 from organism.text.markdown import blocks, escape
 from organism.text.requirements import read_requirements
 
@@ -17,7 +17,6 @@ from . import extract
 from .contract import Format
 
 _PROMPTS = Path(__file__).with_name("prompts")
-_WORDS = re.compile(r"\d[\d,. ]{0,7}\d|\d")
 _USUAL_WORDS: dict[str, int] = {"article": 550, "post": 170, "docs": 450}
 _WORDS_IN_A_PARAGRAPH = 80
 _ADVICE = """\
@@ -109,8 +108,7 @@ def read(text: str, given: Order) -> tuple[Order, Guideline]:
         profile=headers.get("profile") or given.profile,
         instructions=headers.get("instructions", given.instructions),
     )
-    length = _WORDS.search(headers.get("length", ""))
-    words = int(re.sub(r"\D", "", length[0])) if length else 0
+    words = stated_length(headers) or 0
     return order, Guideline(
         title=headers.get("title") or read_title(text) or order.topic or "Untitled",
         audience=headers.get("audience", ""),

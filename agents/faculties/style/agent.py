@@ -1,9 +1,7 @@
 """Review a piece by rule, and then by the model's judgement if there is a model."""
 
-import re
-
 from organism import FacultyContext, ModelError, read_text
-from organism.text.headers import read_headers
+from organism.text.headers import read_headers, stated_length
 from organism.text.layout import check_layout
 from organism.text.piece import Finding, Piece
 from organism.text.requirements import read_requirements
@@ -30,11 +28,8 @@ def run(request: StyleRequest, ctx: FacultyContext) -> StyleOpinion:
     if instructions is None:
         instructions = guideline.get("instructions", "")
     asked = read_requirements(instructions)
-    length = re.search(
-        r"\d{2,5}", re.sub(r"(?<=\d)[,. ](?=\d{3})", "", guideline.get("length", ""))
-    )
 
-    found = check_layout(piece, format, asked, int(length[0]) if length else None)
+    found = check_layout(piece, format, asked, stated_length(guideline))
     found += wording.forbidden(piece, asked)
     notice = None
     if stated.get("kind") == "extractive brief":

@@ -25,9 +25,10 @@ def chat(invocation: Invocation, thread: str | None, *, offer_last: bool) -> int
             try:
                 decision = _turn(brain, progress, thread, said)
             except InputError as error:
+                if not started:
+                    raise
                 output.notice(str(error), "red")
-                said = _read("> ")
-                if not started or said is None:
+                if (said := _read("> ")) is None:
                     return error.exit_code
                 continue
             fields: dict[str, Any] = decision.model_dump()
@@ -42,7 +43,8 @@ def chat(invocation: Invocation, thread: str | None, *, offer_last: bool) -> int
                 output.notice(decision.error or decision.message or "That turn is parked.", "red")
                 output.notice("Press Enter to try it again, or say something else.")
             if fields["ended"] or (said := _read("\n> ")) is None:
-                output.notice(f"To go on: brain journey --thread {thread}", "dim")
+                again = invocation.workspace.command("journey", "--thread", str(thread))
+                output.notice(f"To go on: {again}", "dim")
                 return 0
             if not said and decision.status != "done":
                 said = None

@@ -1,6 +1,5 @@
 """Follow a run in the terminal: its progress, its questions, and how it ended."""
 
-import shlex
 import sys
 import traceback
 from collections.abc import Callable
@@ -18,7 +17,6 @@ from organism.kernel.contract import Checkpoint, Decision
 from organism.organs.mind.events import Event
 from organism.organs.mind.runs import RunStore
 from organism.text.counts import counted
-from organism.workspace import Workspace
 
 PARKED = 3
 
@@ -43,7 +41,7 @@ def conduct(invocation: Invocation, begin: Callable[[Brain], Decision]) -> int:
             if not progress.run:
                 raise
             progress.end_line()
-            message = f"Stopped. Go on with: {_resume(invocation, progress.run)}"
+            message = f"Stopped. Go on with: {invocation.workspace.command('resume', progress.run)}"
             if invocation.json:
                 output.say_json({"run": progress.run, "status": "failed", "error": message})
             output.notice(f"\n{message}")
@@ -69,7 +67,7 @@ def follow(brain: Brain, decision: Decision, progress: Progress) -> Decision:
 
 
 def _report(invocation: Invocation, decision: Decision, *, resumable: bool) -> int:
-    resume = _resume(invocation, decision.run)
+    resume = invocation.workspace.command("resume", decision.run)
     if decision.checkpoint:
         decision.message = _parked(decision.checkpoint, resume)
     data = decision.model_dump(mode="json", by_alias=True)
@@ -103,11 +101,3 @@ def _parked(checkpoint: Checkpoint, resume: str) -> str:
         lines.append(f"  Choose: {', '.join(checkpoint.options)}")
         resume += " --answer CHOICE"
     return "\n".join([*lines, f"  Go on:  {resume}"])
-
-
-def _resume(invocation: Invocation, run: str) -> str:
-    """The command to type, which names the workspace only if it would not be found."""
-    words = ["brain", "resume", run]
-    if invocation.workspace != Workspace.find():
-        words += ["--workspace", str(invocation.workspace.root)]
-    return shlex.join(words)

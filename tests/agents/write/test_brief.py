@@ -119,6 +119,11 @@ def test_no_stops_the_run_and_it_can_be_asked_again(write, brain):
     assert brain("resume", run, "--json").json["checkpoint"]["name"] == "guideline"
 
 
+def test_the_command_to_go_on_names_a_workspace_that_would_not_be_found(write, tmp_path):
+    early = write("--no-model", "--auto", "--until", "guideline", "--workspace", tmp_path / "w")
+    assert early.json["message"].endswith(f" --workspace {tmp_path / 'w'}")
+
+
 def test_until_stops_early_and_task_goes_on(write, brain):
     early = write("--no-model", "--auto", "--until", "research").json
     assert (early["status"], early["article"]) == ("done", None)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from organism import Passage, Question
+from organism.text.fences import fenced
 from organism.text.inline import code_span
 from organism.text.markdown import Block, blocks, escape
 from organism.text.places import spelled
@@ -78,10 +79,9 @@ def cells(row: str) -> list[str]:
 
 def _listing(block: Block) -> str:
     code = block.text[:_LONGEST_LISTING]
-    fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`+", code))])
     language = re.split(r"[^\w+#-]", block.label)[0]
     rest = "\n\n(The listing goes on in the note.)" if code != block.text else ""
-    return f"{fence}{language}\n{code}\n{fence}{rest}"
+    return fenced(code, language) + rest
 
 
 def source(passages: Sequence[Passage]) -> str:

@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from organism.disk.files import write_atomic
+from organism.disk.files import full_path, write_atomic
 from organism.errors import BrainError
 from organism.order import Order
 from organism.organs.hands.attachments import picture_name
@@ -61,7 +61,7 @@ class Folder:
 
 def target(order: Order, settings: dict[str, Any], workspace: Path) -> Folder:
     options = FolderOptions.of(order.target, settings)
-    return Folder(order.folder or workspace / Path(options.path).expanduser())
+    return Folder(order.folder or full_path(options.path, workspace))
 
 
 def unwritable(folder: Path) -> list[tuple[str, str]]:

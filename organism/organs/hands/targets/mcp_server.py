@@ -13,6 +13,7 @@ from typing import IO, Any
 
 from pydantic import Field
 
+from organism.disk.files import full_path
 from organism.errors import BrainError
 from organism.organs.hands.targets.options import Options
 
@@ -36,7 +37,7 @@ class Server:
     def __init__(self, name: str, settings: dict[str, Any], root: Path) -> None:
         self._options = ServerOptions.of(name, settings)
         self._table = f"[targets.{name}] in brain.toml"
-        self._folder = root / Path(self._options.cwd).expanduser()
+        self._folder = full_path(self._options.cwd, root)
         command = self._options.command
         self._command = (
             str(self._folder / Path(command).expanduser()) if "/" in command else command

@@ -8,6 +8,7 @@ from typing import Literal
 
 from pydantic import Field, field_validator
 
+from organism.disk.files import full_path
 from organism.errors import InputError
 from organism.organs.hands.protocol import Receipt
 from organism.organs.hands.targets.git.generators import Generator, is_draft
@@ -49,7 +50,7 @@ class Standing:
 
 class Blog:
     def __init__(self, name: str, options: GitOptions, workspace: Path) -> None:
-        root = (workspace / Path(options.repository).expanduser()).resolve()
+        root = full_path(options.repository, workspace)
         self.options = options
         self.repository = Repository(root, options.remote, options.timeout_seconds)
         self.github = GitHub(self.repository)

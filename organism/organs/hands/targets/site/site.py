@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from organism.disk import locks
+from organism.disk.files import full_path
 from organism.errors import BrainError, InputError
 from organism.order import Order
 from organism.organs.hands.protocol import Post, Receipt, Target
@@ -34,7 +35,7 @@ class Site:
     def __init__(self, name: str, settings: dict[str, Any], root: Path) -> None:
         options = SiteOptions.of(name, {"folder": slugify(name), **settings})
         self._workspace = Workspace(root.resolve())
-        self._folder = (root / Path(options.folder).expanduser()).resolve()
+        self._folder = full_path(options.folder, root)
         # By name, not by folder, so that the posts follow when `folder` changes.
         self._archive = Archive(self._workspace.root / "published" / slugify(name))
         self._pages = Pages(options)
