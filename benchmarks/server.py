@@ -146,7 +146,7 @@ def round_of(arguments, runs, *, kill=False):
         seconds, wrong = time.monotonic() - start, 0
         with Brain(workspace) as brain:
             for run, events, _ in seen:
-                logged = brain.views.mind.store.events(run)
+                logged = brain.views.mind.store.log.of_run(run)
                 ids = [event["id"] for event in events]
                 wrong += ids != sorted(set(ids)) or gist(
                     (each["id"], each["event"], each.get("text")) for each in events

@@ -42,7 +42,7 @@ class Journal:
     def emit(self, kind: str, data: dict[str, Any]) -> None:
         if kind in _STOPPING_POINTS:
             self.stop_if_cancelled()
-        event = self._store.append(self.run.id, self.run.stage, kind, data)
+        event = self._store.log.append(self.run.id, self.run.stage, kind, data)
         self._brain.listener(event)
 
     def stop_if_cancelled(self) -> None:

@@ -41,7 +41,7 @@ def cancel_at(brain, wanted):
 
 
 def endings(brain, run):
-    return [e.data["status"] for e in brain.views.mind.store.events(run) if e.type == "done"]
+    return [e.data["status"] for e in brain.views.mind.store.log.of_run(run) if e.type == "done"]
 
 
 def test_a_queued_run_never_starts_until_it_is_resumed(shop, kernel):

@@ -49,7 +49,7 @@ def runs(
             invocation.show({"runs": [_fields(summary) for summary in listed]}, text)
             return 0
         summary = mind.store.summary(mind.store.find(run))
-        events = mind.store.events(summary.id)
+        events = mind.store.log.of_run(summary.id)
         usage = Usage(**mind.store.usage(summary.id))
     calls = counted(usage.calls, "model call")
     lines = [_line(summary), f"Cost: {calls}, {usage.tokens:,} tokens", ""]

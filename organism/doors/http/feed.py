@@ -61,7 +61,7 @@ class Feed:
         self._driven, self._view = driven, view
         self._loop = asyncio.get_running_loop()
         self._mind = MindOrgan(self._workspace, readonly=True)
-        self._cursor = self._mind.store.last_event()
+        self._cursor = self._mind.store.log.last()
         self._thread = threading.Thread(target=self._read, daemon=True)
         self._thread.start()
 
@@ -123,7 +123,7 @@ class Feed:
         # Ends are found before events are read, so that none overtakes its run's last event.
         ends = {run: end for run in runs if (end := self._end(run))}
         fresh: dict[str, list[Event]] = defaultdict(list)
-        logged = store.log(self._cursor)
+        logged = store.log.since(self._cursor)
         lines = store.lines({event.run for event in logged})
         for event in logged:
             self._cursor = event.id
@@ -132,7 +132,7 @@ class Feed:
         mail: dict[_Watch, Batch] = {}
         told: dict[int, Event | None] = {}
         for watch in watches:
-            events = store.family_events(watch.run, watch.after) if watch.new else fresh[watch.run]
+            events = store.log.of_family(watch.run, watch.after) if watch.new else fresh[watch.run]
             told |= {event.id: self._told(event) for event in events if event.id not in told}
             unseen = (told[event.id] for event in events if event.id > watch.after)
             batch: Batch = [event for event in unseen if event]
@@ -154,7 +154,7 @@ class Feed:
         store = self._mind.store
         if not (iterations := json.loads(store.get(run).decision or "{}").get("iterations")):
             return {}
-        files = self._artifacts.latest(self._mind, store.family_events(run, kind="artifact"))
+        files = self._artifacts.latest(self._mind, store.log.of_family(run, kind="artifact"))
         texts = (each.content.decode() for each in files if each.is_text)
         return {"post": next(texts, None), "iterations": iterations}
 
@@ -172,5 +172,5 @@ class Feed:
         if view["status"] in GOING or (view["status"] == "interrupted" and not looked_before):
             return None
         del self._next_look[run]
-        announced = store.family_events(run, kind="artifact")
+        announced = store.log.of_family(run, kind="artifact")
         return End(view, self._artifacts.latest(self._mind, announced))

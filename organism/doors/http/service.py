@@ -30,7 +30,7 @@ class Service:
         self.pool = Pool(limits.runs_at_once, limits.queue, self.feed.wake)
         self.desk = Desk(self.brains, self.pool, Replies(own / "replies"), self._hear)
         with self.brains() as brain:
-            brain.organs.mind.store.last_event()  # Makes the store: a view of none stays empty.
+            brain.organs.mind.store.log.last()  # Makes the store: a view of none stays empty.
 
     def start(self) -> None:
         """Call this on the event loop."""

@@ -1,4 +1,4 @@
-"""Runs, their kept model calls, and the event log."""
+"""Runs as stored, with their kept model calls and what those cost."""
 
 import json
 import os
@@ -9,7 +9,7 @@ from typing import Any
 
 from organism.disk import locks
 from organism.errors import BrainError, InputError
-from organism.organs.mind.events import SHAPES, Event
+from organism.organs.mind.log import EventLog
 from organism.organs.mind.protocol import RunSummary
 from organism.organs.mind.state import State, now
 from organism.workspace import Workspace
@@ -50,9 +50,9 @@ class Run:
 class RunStore:
     def __init__(self, workspace: Workspace, state: State) -> None:
         self._workspace = workspace
-        self._state = state
         self._sql = state.sql
         self.together = state.together
+        self.log = EventLog(state)
 
     @contextmanager
     def hold(self, run: str) -> Iterator[None]:
@@ -92,7 +92,7 @@ class RunStore:
                 decision = json.loads(found.decision or "{}") | {"status": "blocked", "run": run}
                 decision |= {"message": why, "checkpoint": None, "error": None}
                 self.save(replace(found, status="blocked", decision=json.dumps(decision)))
-                self.append(run, found.stage, "done", {"status": "blocked", "message": why})
+                self.log.append(run, found.stage, "done", {"status": "blocked", "message": why})
 
     def cancelled(self, run: str) -> bool:
         """Whether the run was told to stop, and has not been resumed since."""
@@ -186,34 +186,6 @@ class RunStore:
         """The tokens that a person has allowed the run beyond its budget."""
         return self._totals(run).get(_GRANTED, 0)
 
-    def append(self, run: str, stage: str, kind: str, data: dict[str, Any]) -> Event:
-        data = SHAPES[kind].model_validate(data).model_dump(mode="json")
-        at = now()
-        query = "INSERT INTO events (run, stage, at, type, data) VALUES (?, ?, ?, ?, ?)"
-        number = self._state.insert(query, run, stage, at, kind, json.dumps(data))
-        return Event(number, run, stage, at, kind, data)
-
-    def events(self, run: str, after: int = 0) -> list[Event]:
-        return self._events("", "run = ? AND id > ?", run, after)
-
-    def last_event(self) -> int:
-        return int(self._sql("SELECT coalesce(max(id), 0) FROM events")[0][0])
-
-    def log(self, after: int) -> list[Event]:
-        """Every run's events."""
-        return self._events("", "id > ?", after)
-
-    def family_events(self, run: str, after: int = 0, kind: str | None = None) -> list[Event]:
-        """Its own and its descendants'. A run that it took over counts from then on."""
-        where = """run IN family AND id > ?2 AND type = coalesce(?3, type)
-            AND id >= (SELECT min(id) FROM events WHERE run = ?1)"""
-        return self._events(_family("SELECT ?1"), where, run, after, kind)
-
-    def thread_artifacts(self, thread: str) -> list[Event]:
-        turns = """SELECT run FROM turns WHERE thread = ?1
-            UNION SELECT run FROM threads WHERE id = ?1"""
-        return self._events(_family(turns), "run IN family AND type = 'artifact'", thread)
-
     def lines(self, runs: set[str]) -> dict[str, list[str]]:
         """For each run: itself, its parent, and so on up."""
         query = """SELECT json_group_object(id, parent) FROM runs
@@ -228,15 +200,6 @@ class RunStore:
             (SELECT 1 FROM runs WHERE id = own.parent AND child = own.id AND status = 'running')
             ORDER BY started"""
         return [_run(row) for row in self._sql(query, door) if not self.is_held(row["id"])]
-
-    def _events(self, tables: str, where: str, *values: object) -> list[Event]:
-        # As one row: after each, this thread would queue behind every busy one.
-        rows = "json_group_array(json_array(id, run, stage, at, type, data))"
-        found = self._sql(f"{tables} SELECT {rows} FROM events WHERE {where}", *values)[0][0]
-        return [
-            Event(id, run, stage, at, kind, json.loads(data))
-            for id, run, stage, at, kind, data in sorted(json.loads(found))
-        ]
 
     def _lineage(self, run: Run) -> list[str]:
         return [run.id, *(self._lineage(self.get(run.parent)) if run.parent else [])]
@@ -254,11 +217,6 @@ class RunStore:
         fields = vars(run) | {"updated": now()}
         marks = ", ".join("?" * len(fields))
         self._sql(f"{verb} INTO runs ({', '.join(fields)}) VALUES ({marks})", *fields.values())
-
-
-def _family(roots: str) -> str:
-    children = "SELECT runs.id FROM runs JOIN family ON runs.parent = family.id"
-    return f"WITH RECURSIVE family (id) AS ({roots} UNION {children})"
 
 
 def _run(row: Any) -> Run:

@@ -69,7 +69,7 @@ def test_a_stream_follows_a_run_that_another_door_drives(shop, served, workspace
         with store.hold(run), served.client.stream("GET", f"/runs/{run}/stream") as response:
             lines = response.iter_lines()
             for message in ("First", "Second"):
-                store.append(run, "run", "status", {"message": message})
+                store.log.append(run, "run", "status", {"message": message})
                 assert any(message in line for line in lines)
 
 

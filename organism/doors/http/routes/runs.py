@@ -75,7 +75,7 @@ def router(service: Service) -> APIRouter:
     def get_run_artifact(run: str, name: str, sha256: Sha256 = None) -> Response:
         with service.brains() as brain:
             mind = brain.views.mind
-            events = mind.store.family_events(find_run(brain, run).id, kind="artifact")
+            events = mind.store.log.of_family(find_run(brain, run).id, kind="artifact")
             return download(service.artifacts.find(mind, events, name, sha256), name)
 
     return routes

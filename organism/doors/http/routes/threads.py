@@ -70,7 +70,7 @@ def router(service: Service) -> APIRouter:
     def get_thread_artifact(thread: str, name: str, sha256: Sha256 = None) -> Response:
         with service.brains() as brain:
             mind = brain.views.mind
-            events = mind.store.thread_artifacts(thread)
+            events = mind.store.log.thread_artifacts(thread)
             return download(service.artifacts.find(mind, events, name, sha256), name)
 
     return routes
