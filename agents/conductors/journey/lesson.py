@@ -11,8 +11,8 @@ from organism.text.markdown import escape
 
 from ...faculties.mastery.contract import MasteryRequest
 from .teaching import display, parts, replies
-from .teaching.composed import without_progress
 from .teaching.material import Material
+from .teaching.progress_claims import without_progress
 from .teaching.questions import Examiner
 from .teaching.state import Lesson, Said, Stop
 from .teaching.turn import CHANGED, Turn
