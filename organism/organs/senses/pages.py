@@ -1,12 +1,12 @@
 """Turn a download into a title and Markdown that holds no live markup."""
 
 import re
-import threading
 import unicodedata
 import warnings
 from contextlib import closing
 from urllib.parse import unquote, urlsplit
 
+from organism.disk.pdfium import PDFIUM
 from organism.errors import BrainError
 from organism.organs.senses.download import Download
 from organism.organs.senses.protocol import Page
@@ -19,7 +19,6 @@ MAX_PDF_PAGES = 200
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff]")
 _LIVE = re.compile(r"\\.|(<|(?<=!)\[|\[(?=\^)|%(?=%)|\{(?=[/{]))")
 _CHARSET = re.compile(rb"""charset=["']?([\w-]{1,30})""", re.IGNORECASE)
-_PDFIUM = threading.Lock()  # The library is not safe in threads.
 
 
 def read(address: str, download: Download) -> Page:
@@ -86,7 +85,7 @@ def _pdf(data: bytes) -> tuple[str, str]:
     import pypdfium2
 
     try:
-        with _PDFIUM, closing(pypdfium2.PdfDocument(data)) as document:
+        with PDFIUM, closing(pypdfium2.PdfDocument(data)) as document:
             pages = range(min(len(document), MAX_PDF_PAGES))
             texts = [document[page].get_textpage().get_text_bounded() for page in pages]
             title = document.get_metadata_value("Title")

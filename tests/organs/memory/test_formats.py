@@ -7,6 +7,7 @@ import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
+from organism.disk.pdfium import PDFIUM
 from organism.organs.memory.formats.word import MAX_XML
 from organism.organs.memory.reading import Unread, read_note
 
@@ -145,6 +146,15 @@ def test_a_pdfs_bookmarks_are_its_subtopics_in_order(brain, memory, home, notes,
     assert [entry.name for entry in memory.subtopics(topic.name)] == names
     assert [passage.page for passage in memory.passages(topic.name, "Badgers")] == [2]
     assert "(Rivers.pdf, page 2)" in brain("retrieval", "badgers", "--workspace", home.root).out
+
+
+def test_pdfs_are_read_one_at_a_time_since_pdfium_is_not_safe_in_threads(monkeypatch):
+    from organism.organs.memory.formats import pdf as reader
+
+    held, lines = [], reader._lines
+    monkeypatch.setattr(reader, "_lines", lambda *a: held.append(PDFIUM.locked()) or lines(*a))
+    assert "otters" in reader.read(pdf([[(700, 10, "This page is about otters.")]])).markdown
+    assert held == [True]
 
 
 def test_a_truncated_pdf_is_named_and_tried_again_while_the_rest_is_indexed(brain, notes, save):

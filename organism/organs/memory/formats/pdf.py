@@ -10,6 +10,7 @@ from typing import Any
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from organism.disk.pdfium import PDFIUM
 from organism.organs.memory.formats.document import Document, Unread, check_length
 from organism.organs.memory.formats.margins import Line, without_margins
 from organism.organs.memory.formats.reflow import Bookmark, reflow
@@ -35,7 +36,7 @@ _TIDY = {
 
 def read(data: bytes) -> Document:
     try:
-        with closing(pdfium.PdfDocument(data)) as pdf:
+        with PDFIUM, closing(pdfium.PdfDocument(data)) as pdf:
             if len(pdf) > MAX_PAGES:
                 raise Unread(f"It is over the limit of {MAX_PAGES:,} pages. Split it.")
             pages, size = [], 0
