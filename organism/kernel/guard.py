@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
+from pathlib import PurePath
 from typing import Any
 
 from organism.errors import RuleError
@@ -86,6 +87,6 @@ def _harmless(event: str, args: tuple[Any, ...]) -> bool:
     if event == "sqlite3.connect":
         return target == ":memory:" or "mode=ro" in target or "mode=memory" in target
     # Python, or under test pytest, writing bytecode for a module that the faculty imports.
-    if "__pycache__" in target.split(os.sep)[-2:]:
+    if "__pycache__" in PurePath(target).parts[-2:]:
         return True
     return sys._getframe(2).f_code.co_filename == "<frozen importlib._bootstrap_external>"
