@@ -10,7 +10,8 @@ REFERENCES = {label: f"Note {label} (`src:{label * 10}`)" for label in "135"}
 
 
 def test_citations_are_numbered_in_order_of_use_and_code_is_untouched():
-    body = "A.[^5] B.[^3] `[^5]`\n\n```\n[^3]: x\n---\n\nWritten from my notes with organism-brain.\n```"
+    code = "```\n[^3]: x\n---\n\nWritten from my notes with organism-brain.\n```"
+    body = f"A.[^5] B.[^3] `[^5]`\n\n{code}"
     text = assemble(body, {}, REFERENCES, None, renumber=True)
     assert body_of(text, None) == body.replace("A.[^5] B.[^3]", "A.[^1] B.[^2]")
     assert "[^1]: Note 5 (`src:5555555555`)\n[^2]: Note 3" in text

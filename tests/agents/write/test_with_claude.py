@@ -90,3 +90,12 @@ def test_every_prompt_fits_a_small_window(write, author, brain, workspace):
     (workspace / "brain.toml").write_text("[model]\ncontext_tokens = 4000\n")
     author.window = 4000
     assert write("--auto").json["status"] == "done"
+
+
+def test_the_model_cannot_have_a_file_on_disk_published(write, author):
+    scripted, figures = author.responder, ["![A pier](image: a pier)", "![Me](../../photo.png)"]
+    author.responder = lambda body: (
+        f"{draft(body)}\n\n{figures.pop()}" if stage(body) == "draft" else scripted(body)
+    )
+    article = Path(write("--auto").json["article"]).read_text()
+    assert ("photo.png" in article, "(image: a pier)" in article) == (False, True)
