@@ -9,6 +9,7 @@ from organism.text import article
 from organism.text.citations import marks, without_own_marks
 from organism.text.fences import unfenced
 from organism.text.headers import read_title
+from organism.text.links import links
 from organism.text.markdown import hide
 from organism.text.research import Finding
 
@@ -64,11 +65,18 @@ def compose(
             raise ValueError("Nothing is cited. End each factual sentence with a mark like [^1].")
         if unknown := sorted(labels - allowed):
             raise ValueError(f"The research has no source {', '.join(unknown)}.")
+        # Publishing sends along the files that an article shows, so only a person may name one.
+        if files := sorted(_files_shown(text) - _files_shown(f"{earlier}\n\n{guideline}")):
+            raise ValueError(f"It shows {files[0]}. Write a figure as ![alt](image: prompt).")
 
     label = "revision" if earlier else "draft"
     text = ctx.model.text(replace(prompt, user=request(given), label=label), check=check)
     body = article.body_of(unfenced(text), ctx.settings.write.signature, keep_footnotes=False)
     return article.with_own_notes(without_own_marks(body), earlier)
+
+
+def _files_shown(text: str) -> set[str]:
+    return {link.address for link in links(text) if link.shows and link.local}
 
 
 def _richest(job: Job, user: str, research: int) -> Prompt:
