@@ -1,5 +1,6 @@
 """article → description and tags → gate → delivery → record → close-out"""
 
+from contextlib import suppress
 from pathlib import Path
 
 from organism import (
@@ -56,6 +57,7 @@ def run(request: PublishRequest, ctx: ConductorContext) -> Step:
         return begin_closing(request, ctx)
     if not request.article:
         raise InputError("Name the article to publish.", "As in: brain publish ARTICLE --to site")
+    _refuse_near_miss(request.article, ctx)
     target = request.to or ("folder" if request.folder else ctx.settings.publish.target)
     if ctx.hands.target_kind(target) != "folder" and request.folder:
         raise InputError(f"--folder does not apply to {target}.", "Use --to folder, or drop it.")
@@ -64,6 +66,14 @@ def run(request: PublishRequest, ctx: ConductorContext) -> Step:
     task = editions.open_task(ctx, request.article)
     ctx.work_on(task)
     return Next(deliver, State(request=request, task=task, target=target))
+
+
+def _refuse_near_miss(article: Path, ctx: ConductorContext) -> None:
+    """A path is read from where the person stands, which is often not the workspace."""
+    saved = ctx.mind.locate("workspace:articles") / f"{article.name.removesuffix('.md')}.md"
+    with suppress(OSError):  # Reading the article names that cause.
+        if not article.exists() and saved.is_file():
+            raise InputError(f"There is no {article}.", f"Did you mean {saved}?")
 
 
 def deliver(state: State, ctx: ConductorContext) -> Step:
@@ -105,7 +115,8 @@ def deliver(state: State, ctx: ConductorContext) -> Step:
     if gate.clearance.cargo.text != text:
         return Next(deliver, state)
     if not _named(state.request, ctx) and state.approved != state.offered:
-        name, question = "live" if live else "deliver", f"{manifest}\nDeliver {what}?"
+        name = "live" if live else "deliver"
+        question = f"“{post.title}” is ready to go.\n{manifest}\nDeliver {what}?"
         return Ask(Checkpoint(name=name, question=question, file=article), deliver, state)
 
     ctx.status(f"Delivering to {state.target}")

@@ -271,3 +271,12 @@ def test_linkedin_fits_its_limit_and_notices_an_edit(desk, gemini):
     assert not gemini.requests
     file.write_text("Mine.")
     assert "+Mine." in desk.publish(to="linkedin").json["checkpoint"]["question"]
+
+
+@pytest.mark.parametrize("typed", ["articles/pools.md", "pools"])
+def test_a_saved_article_named_from_another_folder_is_suggested(desk, monkeypatch, typed):
+    saved = desk.article.rename(desk.root / "articles" / "pools.md")
+    monkeypatch.chdir(desk.article.parent)
+    ran = desk.brain("publish", typed, "--to", "site", "--json")
+    assert ran.code == 2
+    assert f"Did you mean {saved}?" in ran.json["error"]
