@@ -78,7 +78,8 @@ def parse(
         typer.main.get_command(app).main([*args], f"brain {word}", standalone_mode=False)
     except typer.TyperException as error:
         cause = error.format_message().rstrip(".")
-        raise InputError(f"{cause}.", f"See `brain {word} --help`.") from error
+        quote = "Put words that belong together in quotes. " * ("extra argument" in cause)
+        raise InputError(f"{cause}.", f"{quote}See `brain {word} --help`.") from error
     return found[0] if found else None
 
 

@@ -36,6 +36,7 @@ def test_flags_and_help_derive_from_the_request(brain):
     ("command", "told"),
     [
         ("echo", "WORD"),
+        ("echo hi there", "in quotes"),
         ("echo hi -k 0", "-k"),
         ("echo hi --auto", "--auto"),
         ("echo hi --from ~no-such-user/x", "--from"),

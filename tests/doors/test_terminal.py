@@ -32,6 +32,12 @@ def test_the_prompt_shows_the_file_safely_and_honours_an_edit(brain, shop):
     assert "\x07" not in screen
 
 
+def test_an_editor_that_will_not_start_is_not_scrolled_away_by_the_file(shop):
+    shop.asker()
+    _, screen = on_a_terminal("asker", typed=b"edit\nlater\n", EDITOR="no-such-editor")
+    assert "First words." not in screen.split("Cannot start no-such-editor")[1]
+
+
 def test_no_color_and_enter_alone_never_approves_an_overwrite(shop):
     shop.asker(checkpoint="overwrite")
     code, screen = on_a_terminal("asker", typed=b"\nlater\n", NO_COLOR="1")

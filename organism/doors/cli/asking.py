@@ -29,8 +29,8 @@ def ask(checkpoint: Checkpoint) -> str | None:
         if checkpoint.options and typed.lower() in ("l", "later"):
             return None
         if editable and typed.lower() in ("e", "edit"):
-            _edit(editable)
-            _show(editable)
+            if _edit(editable):
+                _show(editable)
         elif editable and not typed:
             return checkpoint.options[0]
         elif typed:
@@ -48,10 +48,13 @@ def _show(file: Path) -> None:
         output.notice(str(error), "red")
 
 
-def _edit(file: Path) -> None:
+def _edit(file: Path) -> bool:
+    """Whether the editor started."""
     editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi"
     try:
         subprocess.run([*shlex.split(editor), str(file)], check=False)
     except (OSError, ValueError) as error:
         mend = "Set $EDITOR, or edit the file in another window and then answer."
         output.notice(f"Cannot start {editor}: {error}. {mend}", "red")
+        return False
+    return True

@@ -7,6 +7,7 @@ from typing import Any
 from organism.doors.cli import output
 from organism.doors.cli.conducting import follow
 from organism.doors.cli.invocation import Invocation
+from organism.doors.cli.main import INTERRUPTED
 from organism.doors.cli.progress import Progress
 from organism.errors import InputError
 from organism.kernel.answers import Reply
@@ -42,8 +43,13 @@ def chat(invocation: Invocation, thread: str | None, *, offer_last: bool) -> int
             else:
                 output.notice(decision.error or decision.message or "That turn is parked.", "red")
                 output.notice("Press Enter to try it again, or say something else.")
-            if fields["ended"] or (said := _read("\n> ")) is None:
-                again = invocation.workspace.command("journey", "--thread", str(thread))
+            again = invocation.workspace.command("journey", "--thread", str(thread))
+            try:
+                said = None if fields["ended"] else _read("\n> ")
+            except KeyboardInterrupt:
+                output.notice(f"\nStopped. Go on with: {again}")
+                return INTERRUPTED
+            if said is None:
                 output.notice(f"To go on: {again}", "dim")
                 return 0
             if not said and decision.status != "done":

@@ -109,6 +109,18 @@ def test_in_a_terminal(model, workspace):
             os.close(ours)
 
 
+def test_ctrl_c_at_the_prompt_says_how_to_go_on(brain, monkeypatch):
+    def interrupt(prompt):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("builtins.input", interrupt)
+    monkeypatch.setattr("organism.doors.cli.output.person_present", lambda: True)
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    ran = brain("journey", "--thread", "monday", "--no-model")
+    assert ran.code == 130
+    assert "Go on with: brain journey --thread monday" in ran.err
+
+
 def test_a_turn_at_a_time(model, brain, workspace):
     def command(*args):
         if model != "none":  # The SDK takes seconds to import, so these share this process.
