@@ -5,6 +5,7 @@ from importlib.metadata import version
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
+from starlette.responses import RedirectResponse
 
 from organism.board import router as board
 from organism.doors.http import openapi
@@ -25,7 +26,9 @@ def build(service: Service, key: str, host: str) -> FastAPI:
     app.add_middleware(Guard, key=key, settings=service.settings, host=host)
 
     @app.get("/", summary="What this is", tags=["health"])
-    async def about() -> Response:
+    async def about(request: Request) -> Response:
+        if "text/html" in request.headers.get("accept", ""):
+            return RedirectResponse("/board", 303)
         return Json({"name": app.title, "status": "ok", "board": "/board", "api": "/openapi.json"})
 
     @app.get("/health", summary="Whether it is up", tags=["health"])

@@ -80,3 +80,8 @@ def test_the_command_prints_a_key_only_if_it_made_one(brain, monkeypatch, own):
     key = re.search(r"http://127.0.0.1:\d+/board\?key=(\S+)", outcome.out)[1]
     assert key == "BRAIN_API_KEY" if own else len(key) >= 32
     assert KEY not in outcome.out + outcome.err
+
+
+def test_a_browser_at_the_root_is_sent_to_the_board_which_still_needs_the_key(stranger):
+    response = stranger.get("/", headers={"Accept": "text/html"}, follow_redirects=True)
+    assert (response.url.path, response.status_code) == ("/board", 401)
