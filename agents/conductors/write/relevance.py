@@ -55,14 +55,22 @@ class Subject:
             for passage, counts in zip(passages, self.counts, strict=True)
             for term in counts.keys() | self.terms(" ".join([passage.title, *passage.headings]))
         )
-        parts = [self.terms(part) & known for part in parts_of(topic)]
-        self.parts = list(dict.fromkeys(part for part in parts if part)) or [frozenset()]
-        self.whole = self.terms(topic) & known
         self.vocabulary: dict[str, set[str]] = {}
         for passage, counts in zip(passages, self.counts, strict=True):
             self.vocabulary.setdefault(passage.source, set()).update(
                 counts, self.terms(passage.title)
             )
+        known -= self._setting()
+        parts = [self.terms(part) & known for part in parts_of(topic)]
+        self.parts = list(dict.fromkeys(part for part in parts if part)) or [frozenset()]
+        self.whole = self.terms(topic) & known
+
+    def _setting(self) -> Terms:
+        """The "Python" of "loops in Python", if nearly every note is about Python anyway."""
+        subject, _, rest = self.topic.casefold().rpartition(" in ")
+        setting, notes = self.terms(rest), self.vocabulary.values()
+        everywhere = len(notes) >= 5 and sum(setting <= note for note in notes) >= 0.8 * len(notes)
+        return setting - self.terms(subject) if self.terms(subject) and everywhere else frozenset()
 
     def terms(self, text: str) -> Terms:
         if text not in self._terms:

@@ -171,3 +171,15 @@ def test_the_signature_is_a_setting_and_may_be_empty(write, brain, workspace):
     brain("init")
     (workspace / "brain.toml").write_text('[write]\nsignature = ""\n')
     assert article(write("--no-model", "--auto")).rstrip().endswith("`)")
+
+
+def test_a_setting_that_every_note_shares_does_not_choose_the_note(write, tmp_path):
+    pages = {
+        "Labels": "Labels group letters by subject. A letter in Quill can carry many labels.",
+        "quill label": "The quill label command lists Quill labels. Quill prints them in rows.",
+        **{name: f"{name} work in Quill with any label." for name in ("Drafts", "Rules", "Keys")},
+    }
+    for title, text in pages.items():
+        (tmp_path / f"{title}.md").write_text(f"# {title}\n\n{text}\n")
+    done = write("--no-model", "--auto", topic="labels in Quill", notes=tmp_path)
+    assert "Labels group letters by subject." in Path(done.json["article"]).read_text()
