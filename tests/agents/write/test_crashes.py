@@ -1,6 +1,7 @@
 """A real `kill -9` in each stage, then a resume."""
 
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -8,27 +9,26 @@ from pathlib import Path
 
 import pytest
 
+from organism.kernel.runner import Runner
 from tests.agents.write.author import answer, stage
 from tests.conftest import EXAMPLES
+from tests.faults.processes import Fork
 from tests.servers.anthropic import Reply
 
 WRITE = ["write", "spring and neap tides", "--notes", str(EXAMPLES / "tides"), "--auto"]
 
-# Dies once the stage has done all its work, just before the kernel records that it has.
-DIE_AFTER = """
-import os, sys
-from organism.doors.cli.main import main
-from organism.kernel.runner import Runner
 
-run_stage = Runner._run_stage
-def fatal(self):
-    step = run_stage(self)
-    if self._journal.run.stage == sys.argv[1]:
-        os.kill(os.getpid(), 9)
-    return step
-Runner._run_stage = fatal
-main(sys.argv[2:])
-"""
+def die_after(name):
+    """Once the stage has done all its work, just before the kernel records that it has."""
+    run_stage = Runner._run_stage
+
+    def fatal(self):
+        step = run_stage(self)
+        if self._journal.run.stage == name:
+            os.kill(os.getpid(), signal.SIGKILL)
+        return step
+
+    Runner._run_stage = fatal
 
 
 def resumes_cleanly(brain, author, workspace):
@@ -43,8 +43,8 @@ def resumes_cleanly(brain, author, workspace):
 
 @pytest.mark.parametrize("name", ["run", "guideline", "research", "draft", "review", "save"])
 def test_killed_at_the_end_of_a_stage(brain, author, workspace, name):
-    child = subprocess.run([sys.executable, "-c", DIE_AFTER, name, *WRITE], capture_output=True)
-    assert child.returncode == -signal.SIGKILL, child.stderr
+    child = Fork(*WRITE, prepare=lambda: die_after(name)).wait()
+    assert child.code == -signal.SIGKILL, child
     resumes_cleanly(brain, author, workspace)
 
 
