@@ -73,8 +73,9 @@ def pip_install(kind: str, lock: int) -> bool:
     backend = project["build-system"]["requires"]
     if backend and not succeeds([*pip, *backend], lock, ROOT):
         return False
-    target = ".[dev]" if kind == "dev" else "."
-    return succeeds([*pip, "--no-build-isolation", "--editable", target], lock, ROOT)
+    # The checks compile what they import, which is a fraction of what is installed.
+    target = ["--no-compile", "--editable", ".[dev]"] if kind == "dev" else ["--editable", "."]
+    return succeeds([*pip, "--no-build-isolation", *target], lock, ROOT)
 
 
 def install(python: str, kind: str, lock: int) -> None:
