@@ -4,15 +4,17 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-_SMALL = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
-    "fifteen sixteen seventeen eighteen nineteen twenty"
+from organism.text.numerals import TENS, WORDS, value_of
+
+# Nothing is given back once matched, or "twenty-five" would be read as a range.
+_NAMED = (
+    rf"(?>(?:{'|'.join(TENS)})[- ](?:one|two|three|four|five|six|seven|eight|nine)\b"
+    rf"|(?:{'|'.join(WORDS)})\b)"
 )
-_NAMED = {name: n for n, name in enumerate(_SMALL.split())} | {"single": 1}
-_NAMED |= {"thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "eighty": 80}
+_HUNDREDS = rf"(?:a|{_NAMED}) hundred(?: (?:and )?{_NAMED}(?! hundred| thousand))?+"
 _NUMBER = (
     r"(?:\d{1,3}(?:[,.]\d{3})(?!\d)|\d{1,2}(?:\.\d)?k|\d{1,6}"
-    rf"|(?:a|{'|'.join(_NAMED)}) (?:hundred|thousand)|{'|'.join(_NAMED)})"
+    rf"|(?:a|{_NAMED}) thousand(?: {_HUNDREDS})?+|{_HUNDREDS}|{_NAMED}|single)"
 )
 _UNITS = {
     "words": "words?",
@@ -117,7 +119,7 @@ class Requirements:
     title: str | None = None
     banned: tuple[str, ...] = ()
     counts: dict[str, Span] = field(default_factory=dict)
-    """All that is to be counted, by its name in `layout.Piece.counts`."""
+    """All that is to be counted, by its name in `Piece.counts`."""
 
     @property
     def sets_length(self) -> bool:
@@ -190,12 +192,11 @@ def _span(found: re.Match[str], unit: str) -> Span:
 
 
 def _number(text: str) -> int:
-    first, _, scale = text.partition(" ")
-    if scale:
-        return _NAMED.get(first, 1) * (100 if scale == "hundred" else 1000)
+    if not text[0].isdigit():
+        return 1 if text == "single" else value_of(re.split("[- ]", text))
     if text.endswith("k"):
         return round(float(text[:-1]) * 1000)
-    return _NAMED[text] if text in _NAMED else int(re.sub(r"\D", "", text))
+    return int(re.sub(r"\D", "", text))
 
 
 def _aim(span: Span) -> int:

@@ -6,25 +6,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
-_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
-    fifteen sixteen seventeen eighteen nineteen"""
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+from organism.text.numerals import SCALES, WORDS, value_of
+
 _ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth
     thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
-_WORDS = {word: n for n, word in enumerate(_SMALL.split())}
-_WORDS |= {word: 10 * n for n, word in enumerate(_TENS.split(), 2)}
 _IMPLIED = {word: n for n, word in enumerate(_ORDINALS.split(), 1)}
 _IMPLIED |= {"once": 1, "single": 1, "both": 2, "twice": 2, "pair": 2, "double": 2, "triple": 3}
 _IMPLIED |= {"decade": 10, "dozen": 12, "quarter": 25, "half": 50, "century": 100}
-_SCALES = {"hundred": 2, "thousand": 3, "million": 6, "billion": 9, "trillion": 12}
 _SHORT_SCALES = {"k": 3, "m": 6, "mn": 6, "b": 9, "bn": 9, "万": 4, "亿": 8, "億": 8}
 
-_WORD = "|".join([*_WORDS, *_SCALES])
+_WORD = "|".join([*WORDS, *SCALES])
 _FIGURE = re.compile(
     r"(?P<sign>(?<![^\s(])[-−])?"
     r"(?P<digits>\d{1,3}(?:[ '’]\d{3}){1,6}(?![\d.,]\d|\d)|\d{1,30}(?:[.,]\d{1,30}){0,8}"
     r"|(?<![\w.])\.\d{1,30})"
-    rf"(?:[ -]?(?P<scale>{'|'.join(_SCALES)})\b|(?P<short>(?:mn|bn|[kmb])\b|[万亿億]))?"
+    rf"(?:[ -]?(?P<scale>{'|'.join(SCALES)})\b|(?P<short>(?:mn|bn|[kmb])\b|[万亿億]))?"
     rf"|\b(?P<words>(?:{_WORD})(?:(?:[ -]|(?<=hundred) and )(?:{_WORD})){{0,8}})\b",
     re.IGNORECASE,
 )
@@ -77,8 +73,8 @@ def figures(text: str, language: str = "en", *, in_names: bool = False) -> list[
             if language != "en":
                 continue
             words = re.split(r"[ -]", spelled.casefold())
-            values: set[Value] = {Decimal(_spelled(words))}
-            parts = {Decimal(_WORDS[word]) for word in words if word in _WORDS and len(words) < 3}
+            values: set[Value] = {Decimal(value_of(words))}
+            parts = {Decimal(WORDS[word]) for word in words if word in WORDS and len(words) < 3}
         elif _IN_A_NAME.search(before) and not in_names:
             continue
         else:
@@ -115,7 +111,7 @@ def _written(match: re.Match[str], language: str) -> tuple[set[Value], set[Value
         parts |= set(_readings(".".join(digits.split(".")[:2]), language))
     values = bare
     if scale := (match["scale"] or match["short"] or "").casefold():
-        power = (_SCALES | _SHORT_SCALES).get(scale, 0)
+        power = (SCALES | _SHORT_SCALES).get(scale, 0)
         values = {value.scaleb(power) for value in bare if isinstance(value, Decimal)}
         # 5m may be metres.
         values |= bare if match["short"] and scale.isascii() else set()
@@ -135,15 +131,3 @@ def _readings(digits: str, language: str) -> Iterator[Value]:
             yield Decimal(digits.replace(group, "").replace(point, "."))
     if not read:
         yield digits
-
-
-def _spelled(words: list[str]) -> int:
-    total = current = 0
-    for word in words:
-        if word == "hundred":
-            current = (current or 1) * 100
-        elif word in _SCALES:
-            total, current = total + (current or 1) * 10 ** _SCALES[word], 0
-        else:
-            current += _WORDS.get(word, 0)
-    return total + current
