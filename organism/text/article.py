@@ -14,6 +14,10 @@ from organism.text.sentences import sentences
 
 _RULE = re.compile(r" {0,3}([-*_])(?: *\1){2,} *")
 _REFERENCE_HEADINGS = {fold(each.references) for each in PHRASES.values()} | {"sources", "notes"}
+_BRIEF_LABELS = {fold(each.brief) for each in PHRASES.values()}
+
+BRIEF = "extractive brief"
+"""The `kind` in the front matter of an article that was assembled without a model."""
 
 
 def own_lines(signature: str | None) -> set[str]:
@@ -24,6 +28,11 @@ def own_lines(signature: str | None) -> set[str]:
 
 def bare(line: str) -> str:
     return fold(line).strip("*_> ")
+
+
+def is_brief_label(line: str) -> bool:
+    """Whether it is the line that marks an extractive brief, in any language."""
+    return bare(line) in _BRIEF_LABELS
 
 
 def body_of(text: str, signature: str | None, *, keep_footnotes: bool = True) -> str:

@@ -3,46 +3,20 @@
 import re
 from collections.abc import Iterator
 
-from organism.text import frontmatter
-from organism.text.article import bare
-from organism.text.markdown import Block, blocks, prose
-from organism.text.phrases import PHRASES
-from organism.text.piece import FIGURE, Finding, Piece, Severity, count_words
+from organism.text.article import BRIEF
+from organism.text.pasting import POST_LIMIT, post_length, post_text
+from organism.text.piece import Finding, Piece, Severity, count_words
 from organism.text.quotes import fold
 from organism.text.requirements import Requirements
 
-POST_LIMIT = 3000
+__all__ = ["FOLD", "POST_LIMIT", "check_layout", "post_length", "post_text"]
+
 FOLD = 140
 _WIDE_FOLD = 210
 _TITLE_WORDS = 6
 _SHORT_PIECE = 250
-_REFERENCES = {fold(each.references) for each in PHRASES.values()}
 _MARKUP = re.compile(r"^ {0,3}#{1,6} |^\s*:::|!\[|\*\*\S|\]\(|^\s*\|.*\|\s*$")
 _NOUNS = {"titled": "titles", "deck": "decks", "code": "code blocks", "bullets": "list items"}
-
-
-def post_text(article: str) -> str:
-    """A post as it will be pasted: no front matter, marks, references or Markdown."""
-    body = frontmatter.split(article)[1]
-    lines = (
-        "" if mask.lstrip().startswith(":::") else FIGURE.sub("", line) if "![" in mask else line
-        for line, mask in zip(body.split("\n"), prose(body).split("\n"), strict=False)
-    )
-    parsed = blocks("\n".join(lines))
-    parts, listing = [], False
-    for block, following in zip(parsed, [*parsed[1:], None], strict=False):
-        heads_notes = following is not None and following.kind == "footnote"
-        if block.kind == "footnote" or (heads_notes and bare(block.text) in _REFERENCES):
-            continue
-        if text := _pasted(block):
-            parts += ["\n" if listing and block.kind == "item" else "\n\n", text]
-            listing = block.kind == "item"
-    return "".join(parts[1:])
-
-
-def post_length(text: str) -> int:
-    """In UTF-16 units, as a browser counts: most emoji are two."""
-    return len(text.encode("utf-16-le", "replace")) // 2
 
 
 def check_layout(
@@ -56,7 +30,7 @@ def check_layout(
     if format == "post" and (size := post_length(post_text(piece.text))) > POST_LIMIT:
         comment = f"It is {size:,} characters as pasted, and LinkedIn takes {POST_LIMIT:,}. Cut it."
         found.append(Finding("post-length", "high", comment, piece.first_line))
-    if piece.fields.get("kind") == "extractive brief":
+    if piece.fields.get("kind") == BRIEF:
         return found
     if words and not asked.sets_length:
         found += _length(piece, words, format)
@@ -68,20 +42,6 @@ def check_layout(
         found += _devices(piece)
         found += _article(piece, asked) if format == "article" else _docs(piece, asked)
     return found
-
-
-def _pasted(block: Block) -> str:
-    if block.kind in ("code", "table") or not block.rendered:
-        return block.text
-    shown, parts = block.rendered[0], []
-    for run, following in zip(shown.runs, [*shown.runs[1:], None], strict=False):
-        text = shown.text[run.start : run.end]
-        parts.append("\n" if text == " " and run.start in shown.breaks else text)
-        ends_link = run.link and (following is None or following.link != run.link)
-        if ends_link and str(run.link).startswith("http") and str(run.link) not in shown.text:
-            parts.append(f" ({run.link})")
-    marker = f"{block.label} " if block.label[:1].isdigit() else "• " if block.label else ""
-    return marker + "".join(parts).strip()
 
 
 def _at(piece: Piece, line: int, rule: str, severity: Severity, comment: str) -> Finding:
@@ -148,9 +108,8 @@ def _article(piece: Piece, asked: Requirements) -> Iterator[Finding]:
     if piece.title and not asked.title and (size := len(piece.title.text.split())) > _TITLE_WORDS:
         comment = f"The title has {size} words. Aim for {_TITLE_WORDS} at most."
         yield _at(piece, top, "title-length", "medium" if size > 8 else "low", comment)
-    shaped = bool(asked.counts.keys() & {"paragraphs", "sentences", "bullets"}) and not (
-        asked.refuses("bullets") and not asked.counts.keys() & {"paragraphs", "sentences"}
-    )
+    shaped = bool(asked.counts.keys() & {"paragraphs", "sentences"})
+    shaped |= "bullets" in asked.counts and not asked.refuses("bullets")
     characters = asked.counts.get("characters")
     shaped |= 0 < (asked.words or 0) < _SHORT_PIECE or bool(characters and characters.most)
     bare_top = shaped or asked.headings is False or "deck" in asked.counts

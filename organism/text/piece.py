@@ -8,9 +8,8 @@ from typing import Any, Literal, NamedTuple
 
 from organism.text import frontmatter
 from organism.text.analysis import language
-from organism.text.article import bare, body_of
+from organism.text.article import body_of, is_brief_label
 from organism.text.markdown import Block, blocks, hide, plain, prose
-from organism.text.phrases import PHRASES
 from organism.text.sentences import Sentence, sentences_of
 
 Severity = Literal["low", "medium", "high"]
@@ -21,7 +20,6 @@ EMOJI = re.compile("[\U0001f300-\U0001faff\u2600-\u26ff\u2705\u2728\u274c\u2b50]
 HASHTAG = re.compile(r"(?<!\S)#[^\W\d_]\w+")
 _FENCE = re.compile(r"\s*:{3,} ?(\w*)")
 _UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
-_LABELS = {bare(each.brief) for each in PHRASES.values()}
 
 
 @dataclass(frozen=True)
@@ -65,6 +63,15 @@ def without_code(sentence: Sentence) -> str:
     return text
 
 
+def blocks_without_devices(lines: list[str], masked: list[str]) -> list[Block]:
+    """The blocks, less figures and callout fences. `masked` is the same lines without code."""
+    shown = (
+        "" if _FENCE.match(mask) else FIGURE.sub("", line) if "![" in mask else line
+        for line, mask in zip(lines, masked, strict=False)
+    )
+    return blocks("\n".join(shown))
+
+
 class Piece:
     """Every line number is the file's own."""
 
@@ -80,11 +87,7 @@ class Piece:
             for found in FIGURE.finditer(line)
         ]
         self.callouts = _callouts(self.masked)
-        shown = (
-            "" if _FENCE.match(mask) else FIGURE.sub("", line) if "![" in mask else line
-            for line, mask in zip(self.lines, self.masked, strict=False)
-        )
-        self.blocks = blocks("\n".join(shown))
+        self.blocks = blocks_without_devices(self.lines, self.masked)
         self._read = [b for b in self.blocks if b.text and b.kind != "footnote"]
         self.sentences = [s for s in sentences_of(self.blocks) if s.kind != "footnote"]
 
@@ -197,7 +200,7 @@ def _body_lines(text: str, signature: str | None) -> list[str]:
     lines = [""] * (first - 1)
     for line in rest.split("\n"):
         stays = bool(kept) and line == kept[-1]
-        lines.append(line if stays and bare(line) not in _LABELS else "")
+        lines.append(line if stays and not is_brief_label(line) else "")
         if stays:
             kept.pop()
     return lines

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from organism import Ask, Checkpoint, ConductorContext, InputError, Next, Step
 from organism.text import article, frontmatter
+from organism.text.article import BRIEF
 from organism.text.counts import counted
 from organism.text.slug import slugify
 
@@ -98,7 +99,7 @@ def draft(state: State, ctx: ConductorContext) -> Step:
     if not (findings := job.findings()):
         raise InputError("research.md has no source left.", "Add one, or delete it to start over.")
     if ctx.model.off:
-        body = frontmatter.join({"kind": brief.KIND}, brief.assemble(*job.agreed(), findings))
+        body = frontmatter.join({"kind": BRIEF}, brief.assemble(*job.agreed(), findings))
     elif state.request.revise:
         earlier = changes.body(job, findings)
         body = prose.compose(job, findings, earlier, change=state.request.instructions)

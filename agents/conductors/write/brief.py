@@ -13,7 +13,6 @@ from organism.text.sentences import sentences, sentences_of
 from .excerpts import length
 from .guideline import Guideline, Order
 
-KIND = "extractive brief"
 _POST_CHARACTERS = 2500
 
 
@@ -78,7 +77,7 @@ def _paragraphs(runs: list[list[str]], count: int) -> Iterator[str]:
 
 
 def _post(findings: Sequence[Finding], words: int, paragraphs: int | None) -> Iterator[str]:
-    """The opening sentence alone as the hook, then the runs that fit. Typed facts always do."""
+    """The opening sentence alone as the hook, then the runs that fit. Typed facts fit first."""
     taken: list[Finding] = []
     for finding in sorted(findings, key=lambda finding: finding.source.kind != "typed"):
         text = " ".join(plain(each.quote) for each in (*taken, finding))

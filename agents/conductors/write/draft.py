@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from organism import InputError
 from organism.text import article, frontmatter
 from organism.text.analysis import language
+from organism.text.article import BRIEF
 from organism.text.citations import footnotes, reference
 from organism.text.counts import counted
 from organism.text.headers import read_title
@@ -12,7 +13,6 @@ from organism.text.markdown import blocks, plain
 from organism.text.research import Finding
 from organism.text.sentences import sentences
 
-from . import brief
 from .excerpts import length
 from .job import Job
 
@@ -41,7 +41,7 @@ def measure(text: str, signature: str | None) -> str:
     body = article.body_of(text, signature)
     names = {"post": "A post", "docs": "A how-to page"}
     name = names.get(fields.get("format", ""), "An article")
-    if fields.get("kind") == brief.KIND:
+    if fields.get("kind") == BRIEF:
         name = "An extractive brief"
     counts = {
         "word": length(plain(body)),

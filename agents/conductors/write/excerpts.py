@@ -39,11 +39,11 @@ class Excerpt:
     def words(self) -> int:
         return sum(length(sentence.text) for sentence in self.sentences)
 
-    def markdown(self, mark: str = "") -> str:
-        """A paragraph or a list, with `mark` (a citation) after every sentence."""
+    def markdown(self) -> str:
+        """A paragraph or a list."""
         text = ""
         for block, group in groupby(self.sentences, key=lambda sentence: sentence.block):
-            line = " ".join(sentence.markdown + mark for sentence in group)
+            line = " ".join(sentence.markdown for sentence in group)
             text += f"{self.markers[block]}{line}\n" if block in self.markers else f"{line}\n\n"
         return text.strip()
 

@@ -9,8 +9,6 @@ from organism.text.markdown import plain
 from .excerpts import Excerpt
 from .relevance import CHAPTER, Candidate, Subject, Terms, parts_of, share
 
-__all__ = ["Excerpt", "Section", "choose", "gather", "outline"]
-
 MARGINAL = 0.55
 """A passage that fits less than this, against the best one, is left out."""
 CENTRAL = 0.8

@@ -1,6 +1,7 @@
 """Review a piece by rule, and then by the model's judgement if there is a model."""
 
 from organism import FacultyContext, ModelError, read_text
+from organism.text.article import BRIEF
 from organism.text.headers import read_headers, stated_length
 from organism.text.layout import check_layout
 from organism.text.piece import Finding, Piece
@@ -32,7 +33,7 @@ def run(request: StyleRequest, ctx: FacultyContext) -> StyleOpinion:
     found = check_layout(piece, format, asked, stated_length(guideline))
     found += wording.forbidden(piece, asked)
     notice = None
-    if stated.get("kind") == "extractive brief":
+    if stated.get("kind") == BRIEF:
         notice = "An extractive brief quotes the notes, so only the instructions were checked."
     elif piece.sentences:
         found += wording.check(piece, profile, asked)

@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 
 from organism.text import frontmatter
 from organism.text.analysis import language
-from organism.text.article import bare, own_lines
+from organism.text.article import bare, is_brief_label, own_lines
 from organism.text.citations import OWN, footnotes
 from organism.text.grounding.evidence import content
 from organism.text.markdown import plain, prose
-from organism.text.phrases import PHRASES
 from organism.text.sentences import Sentence, sentences
 
 _FIGURE = re.compile(r"!\[[^\[\]]{0,1000}\]\(\s*image:(?:[^()]|\([^()]{0,300}\)){0,3000}\)")
@@ -103,10 +102,10 @@ def _unframed(text: str, signature: str | None) -> str:
     """The text with what needs no source blanked out, and every line where it was."""
     _, body, first = frontmatter.split(text)
     body = _FIGURE.sub(lambda figure: "\n" * figure[0].count("\n"), body)
-    added = own_lines(signature) | {bare(each.brief) for each in PHRASES.values()}
+    signed = own_lines(signature)
     lines = body.split("\n")
     for n, masked in enumerate(prose(body).split("\n")):
-        if masked.strip() and bare(lines[n]) in added:
+        if masked.strip() and (bare(lines[n]) in signed or is_brief_label(lines[n])):
             lines[n] = ""
         elif _FENCE.match(masked) and "[^" not in masked and "://" not in masked:
             lines[n] = ">" if masked.lstrip().startswith(">") else ""

@@ -91,7 +91,7 @@ def test_a_list_is_kept_whole_with_its_lead_in():
     text = "Tides follow two patterns:\n\n1. One high water a day\n2. Two high waters a day"
     [excerpt] = choose("tides", [passage(text)])[0].paragraphs
     assert excerpt.markdown() == text
-    assert excerpt.markdown("[^1]").count("[^1]") == 3
+    assert len(excerpt.sentences) == 3
 
 
 @pytest.mark.parametrize(

@@ -101,16 +101,16 @@ def _compose(
             raise ValueError("That question has been asked. Ask a different one.")
 
     reply = ctx.model.structured(asking(longest), shape, check=check)
-    passage = passages[reply.passage - 1]
+    passage, evidence = passages[reply.passage - 1], _evidence(reply, passages)
     return reply, Question(
         kind="open",
         text=_asked(reply),
-        answer=without_progress(reply.reference) or _evidence(reply, passages),
+        answer=without_progress(reply.reference) or evidence,
         topic=stop.topic,
         subtopic=stop.subtopic,
         passage=passage.id,
         source=passage.source,
-        evidence=_evidence(reply, passages),
+        evidence=evidence,
     )
 
 

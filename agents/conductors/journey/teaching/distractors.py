@@ -100,10 +100,6 @@ def _cased(term: Term, like: Term) -> str:
         return text
     if like.text[0].isupper():
         return text[0].upper() + text[1:]
-    return (
-        text
-        if term.kind == "name"
-        else text.lower()
-        if text.istitle()
-        else text[0].lower() + text[1:]
-    )
+    if term.kind == "name":
+        return text
+    return text.lower() if text.istitle() else text[0].lower() + text[1:]

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from organism import Passage
-from organism.text import standalone
 from organism.text.analysis import is_spaced
 from organism.text.markdown import escape, plain
 from organism.text.sentences import Sentence
 
 from .display import GAP, cells
-from .facts import Fact, as_entry, gives_away, length, sentences_in
+from .facts import Fact, as_entry, gives_away, has_example, length, sentences_in
 from .idle import is_idle
 from .terms import CODE, Term, code_kind, is_file_or_value, masked, unstressed
 from .vocabulary import Vocabulary
@@ -37,7 +36,7 @@ def entries(passage: Passage, vocabulary: Vocabulary) -> Iterator[Fact]:
         (unstressed(name)[0].rstrip(":"), _ASIDE.sub("", meaning), row)
         for name, meaning, row in rows
     ]
-    worked = any(map(standalone.shows_an_exhibit, sentences_in(passage.text)))
+    worked = has_example(passage)
     for name, meaning, row in named:
         made_up = worked or re.fullmatch(r"`(?:[A-Z][a-z]+)+`", name)
         if made_up and row.kind == "item" and vocabulary.spread(name) < 3:

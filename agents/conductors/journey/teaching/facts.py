@@ -89,9 +89,13 @@ def gives_away(text: str, term: str, vocabulary: Vocabulary) -> bool:
     return bool(literal) or any(set(vocabulary.key(form)) <= said for form in (name, parts))
 
 
+def has_example(passage: Passage) -> bool:
+    return any(map(standalone.shows_an_exhibit, sentences_in(passage.text)))
+
+
 def footing_in(passage: Passage, vocabulary: Vocabulary) -> Callable[[Sentence], Footing]:
     """Tells whether a sentence of the passage makes sense on a card, away from its example."""
-    worked = any(map(standalone.shows_an_exhibit, sentences_in(passage.text)))
+    worked = has_example(passage)
 
     def is_local(code: str) -> bool:
         return vocabulary.is_coined(code) or (worked and vocabulary.spread(code) < 2)
@@ -102,7 +106,7 @@ def footing_in(passage: Passage, vocabulary: Vocabulary) -> Callable[[Sentence],
 def statements(passage: Passage, known: Sequence[str], vocabulary: Vocabulary) -> Iterator[Fact]:
     every = sentences_in(passage.text)
     footing = footing_in(passage, vocabulary)
-    worked = any(map(standalone.shows_an_exhibit, every))
+    worked = has_example(passage)
     for at, sentence in enumerate(every):
         if sentence.kind not in ("paragraph", "item") or as_entry(sentence):
             continue

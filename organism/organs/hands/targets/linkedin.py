@@ -10,8 +10,8 @@ from organism.organs.hands.protocol import Post, Receipt
 from organism.organs.hands.targets.drift import difference
 from organism.organs.hands.targets.folder import unwritable
 from organism.organs.hands.targets.options import Options
-from organism.text.layout import POST_LIMIT, post_length, post_text
 from organism.text.markdown import blocks
+from organism.text.pasting import POST_LIMIT, post_length, post_text
 from organism.text.phrases import phrases
 
 COMMENT_LIMIT = 1250
