@@ -94,7 +94,8 @@ class World:
         settings += f'[targets.git]\nrepository = "{repository}"\ngenerator = "hugo"\n'
         settings += "pull_request = false\n"
         (self._workspace / "brain.toml").write_text(settings)
-        for to in (["devto"], ["site"], ["folder", "--folder", self._live / "out"], ["git"]):
+        folder = ["folder", "--folder", self._live / "out"]
+        for to in (["devto"], ["site"], folder, ["linkedin"], ["git"]):
             yield ("publish", article, "--accept-yellow", "--to", *to)
 
     def rehearse(self, verb, only=None):
