@@ -5,7 +5,6 @@
 records additions in `surface.json`, and refuses to record a break.
 """
 
-import inspect
 import io
 import json
 import os
@@ -14,9 +13,9 @@ import sys
 import tempfile
 from contextlib import redirect_stdout
 from pathlib import Path
+from types import SimpleNamespace
 
 from fastapi.testclient import TestClient
-from pydantic import BaseModel
 
 import organism
 from organism.doors.cli.main import COMMANDS, main
@@ -25,11 +24,12 @@ from organism.doors.http.service import Service
 from organism.doors.mcp import tools
 from organism.kernel.brain import Brain
 from organism.workspace import Workspace
+from tests.compatibility import names
+from tests.compatibility.names import NEEDS
 from tests.compatibility.workspaces import RELEASES, restore
 
 FILE = Path(__file__).with_name("surface.json")
-NEEDS = "!"
-"""Marks what a caller must give. Unlike any other fact, it may go, and may not be added."""
+PROBE = Path(__file__).with_name("probe")
 
 
 def breaks(before, now):
@@ -45,44 +45,26 @@ def observe(home, parked):
     """`home` holds a kept workspace, which is the one in use."""
     workspace = Workspace(home / "workspace")
     with Brain(workspace) as brain:
-        found = [*_python(), *_commands(brain, home, parked), *_routes(workspace, parked)]
+        found = [*python_names(home, recorded()).items()]
+        found += [*_commands(brain, home, parked), *_routes(workspace, parked)]
         for tool in tools.offered(brain):
             found.append((f"mcp {tool.name}", _fields(tool.input_schema, given=True)))
     return {owner: sorted({*facts}) for owner, facts in sorted(found, key=lambda pair: pair[0])}
 
 
-def _python():
-    for name in organism.__all__:
-        value = getattr(organism, name)
-        if not inspect.isclass(value):
-            yield f"python {name}", _parameters(value) if inspect.isfunction(value) else []
-            continue
-        own = [kind for kind in value.__mro__ if kind.__module__.startswith("organism")]
-        members = {key for kind in own for key in (*vars(kind), *inspect.get_annotations(kind))}
-        facts = [key for key in members if not key.startswith(("_", "model_"))]
-        if issubclass(value, BaseModel):
-            facts += [NEEDS + key for key, f in value.model_fields.items() if f.is_required()]
-        yield f"python {name}", facts
-        # The kernel makes the contexts, and a protocol is never made.
-        made = not (name.endswith("Context") or getattr(value, "_is_protocol", False))
-        for key in members:
-            if not key.startswith("_") or (key == "__init__" and made):
-                member = inspect.getattr_static(value, key, None)
-                if inspect.isfunction(member := getattr(member, "__func__", member)):
-                    yield f"python {name}.{key}", _parameters(member)
+def python_names(home, before):
+    """Looked at from inside a run, where an agent's context is alive."""
+    found, contexts = {}, []
 
+    def look(ctx):
+        contexts.append(ctx)
+        if len(contexts) == 2:
+            found.update(names.observe(contexts[1], contexts[0], before))
 
-def _parameters(function):
-    for place, each in enumerate(inspect.signature(function).parameters.values()):
-        if each.kind in (each.VAR_POSITIONAL, each.VAR_KEYWORD):
-            yield "*" if each.kind is each.VAR_POSITIONAL else "**"
-            continue
-        if each.kind is not each.POSITIONAL_ONLY:
-            yield each.name
-        if each.kind is not each.KEYWORD_ONLY:
-            yield f"{each.name}@{place}"
-        if each.default is each.empty:
-            yield NEEDS + each.name
+    sys.modules["surface_probe"] = SimpleNamespace(look=look)
+    decision = organism.Organism(home / "probe", model="none", agents_from=PROBE).run("look")
+    assert decision.status == "done", decision.error
+    return found
 
 
 def _commands(brain, home, parked):

@@ -21,6 +21,9 @@ from organism.doors.cli.main import main
 
 ROOT = Path(__file__).parents[2]
 RELEASES = Path(__file__).with_name("releases")
+OWN_AGENTS = Path(__file__).with_name("own_agents")
+INDEXES = Path(__file__).with_name("indexes")
+"""The index that each release made of its kept notes, by version."""
 HOME = "@HOME@"
 """Stands for the folder that holds `notes` and `workspace`."""
 
@@ -39,8 +42,23 @@ def restore(release, home):
     return json.loads((home / "parked.json").read_text())
 
 
+def restore_index(version, home):
+    file = home / "workspace" / ".brain" / "index" / "notes.db"
+    file.parent.mkdir()
+    with closing(sqlite3.connect(file)) as db:
+        db.executescript((INDEXES / f"{version}.sql").read_text().replace(HOME, str(home)))
+
+
+def keep_index(home, version):
+    text = _dump(home / "workspace" / ".brain" / "index" / "notes.db")
+    (INDEXES / f"{version}.sql").write_text(text.replace(str(home), HOME))
+
+
 def keep(home, release):
-    """The index is left out, since it is rebuilt. Hidden files are renamed, or git would obey."""
+    """The index is kept apart, so as to try both with and without.
+
+    Hidden files are renamed, or git would obey.
+    """
     files = {}
     for file in filter(Path.is_file, home.rglob("*")):
         name = file.relative_to(home).as_posix().replace("/.", "/dot-")
@@ -61,7 +79,11 @@ def keep(home, release):
 def _dump(file):
     with closing(sqlite3.connect(file)) as db:
         (number,) = db.execute("PRAGMA user_version").fetchone()
-        return "\n".join([*db.iterdump(), f"PRAGMA user_version = {number};\n"])
+        # A virtual table's rows are in its shadow tables, and cannot be inserted as dumped.
+        virtual = db.execute("SELECT name FROM sqlite_master WHERE sql LIKE 'CREATE VIRTUAL%'")
+        skipped = tuple(f'INSERT INTO "{name}" ' for (name,) in virtual)
+        statements = [each for each in db.iterdump() if not each.startswith(skipped)]
+        return "\n".join([*statements, f"PRAGMA user_version = {number};\n"])
 
 
 def use(home):
@@ -98,3 +120,4 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         use(Path(folder).resolve())
         keep(Path(folder).resolve(), RELEASES / version("organism-brain"))
+        keep_index(Path(folder).resolve(), version("organism-brain"))

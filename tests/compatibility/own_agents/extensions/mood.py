@@ -1,0 +1,2 @@
+def read(argument):
+    return f"keen {argument}"
