@@ -22,10 +22,10 @@ from pathlib import Path
 
 from corpora import rows
 
-from organism.text.citations import KeptSource, reference, source_id
-from organism.text.grounding.document import Sources, judge
+from organism.packs.writing.grounding.document import Sources, judge
+from organism.packs.writing.text.citations import KeptSource, reference, source_id
+from organism.packs.writing.text.research import Finding, write_research
 from organism.text.markdown import blocks
-from organism.text.research import Finding, write_research
 from organism.text.sentences import Sentence, sentences
 
 AUC = {"wice": 0.76, "expertqa": 0.63}

@@ -22,13 +22,14 @@ MAY_IMPORT = {
     "doors": {"doors", "board", *BELOW_DOORS},
     "board": {"doors", "board", *BELOW_DOORS},
     "kernel": BELOW_DOORS,
+    "packs": BELOW_DOORS,
     "organs": {"organs", "text", *GROUND},
     "text": {"text", "errors", "record"},
     **{name: {"text", *GROUND} for name in GROUND},
 }
 BESIDE_THE_PACKAGE = ("agents", "board")
 OUTSIDE_THE_LAYERS = ("tests", "benchmarks", "examples", "bin")
-EXEMPT = ("organism/__init__.py", "organism/__main__.py")
+EXEMPT = ("organism/__init__.py", "organism/__main__.py", "organism/_released.py")
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,7 @@ class Rules:
         target = found.name[1:] if top == "organism" else found.name
         if target[:1] == ("agents",) and target[3:4] == ("agent",):
             return "only the loader imports an agent's agent.py"
-        if source[0] in OUTSIDE_THE_LAYERS:
+        if source[0] in OUTSIDE_THE_LAYERS or target[:1] == ("packs",):
             return None
         if source[0] == "agents":
             return self.for_agent(source[:3], target, found)

@@ -11,8 +11,8 @@ from organism.doors.http.scrubbing import Scrubber, Scrubbers
 from organism.errors import BrainError
 from organism.kernel.brain import Brain
 from organism.organs.mind.protocol import Task
+from organism.packs.writing.grounding.document import Sources
 from organism.record import Record
-from organism.text.grounding.document import Sources
 
 from .marking import Issue, Marking
 from .problems import explained

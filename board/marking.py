@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from organism.packs.writing.grounding.document import Judged, Sources, judge
+from organism.packs.writing.grounding.support import WORST_FIRST
+from organism.packs.writing.text.citations import KeptSource
+from organism.packs.writing.text.piece import Piece
 from organism.record import Record
-from organism.text.citations import KeptSource
-from organism.text.grounding.document import Judged, Sources, judge
-from organism.text.grounding.support import WORST_FIRST
 from organism.text.inline import Rendered
 from organism.text.markdown import Block
-from organism.text.piece import Piece
 from organism.text.quotes import fold
 from organism.text.sentences import Sentence
 

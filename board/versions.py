@@ -12,9 +12,9 @@ from pydantic import ValidationError
 from organism.disk.files import read_text
 from organism.errors import InputError
 from organism.kernel.brain import Brain
+from organism.packs.writing.text.piece import Piece
 from organism.record import Record
 from organism.text import frontmatter
-from organism.text.piece import Piece
 
 from .marking import Issue
 from .spans import Span

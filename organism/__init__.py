@@ -3,9 +3,12 @@
 Each name is imported on first use, so that `brain --help` pays for none of them.
 """
 
+import sys
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from organism import _released
 
 if TYPE_CHECKING:
     from organism.disk.files import read_text as read_text
@@ -90,6 +93,8 @@ _EXPORTS = {
     "record": "Record",
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
+
+sys.meta_path.insert(0, _released.Aliases())
 
 # A wheel holds agents/ and bin/ inside this package; a checkout holds them beside it.
 if not Path(__path__[0], "agents").is_dir():

@@ -9,8 +9,8 @@ from html import escape
 from typing import TYPE_CHECKING, Protocol
 from urllib.parse import unquote
 
-from organism.text.devices import is_safe, parser
 from organism.text.highlight import highlight, language_of
+from organism.text.render_parser import is_safe, parser
 from organism.text.slug import slugify
 
 if TYPE_CHECKING:

@@ -7,8 +7,8 @@ import pytest
 
 from organism import Question
 from organism.kernel.brain import Brain
-from organism.organs.mind import cards
 from organism.organs.mind.organ import MindOrgan
+from organism.packs.learning import cards
 from organism.workspace import Workspace
 from tests.kernel.workshop import Workshop
 from tests.servers.anthropic import Reply

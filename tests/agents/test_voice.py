@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from organism.organs.mind import few_shot, profiles
+from organism.packs.writing.voice import few_shot, profiles
 from tests.servers.anthropic import Reply
 
 PIECE = (

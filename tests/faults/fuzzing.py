@@ -5,6 +5,7 @@ from contextlib import suppress
 from organism.agents.conductors.write import guideline
 
 from organism.errors import InputError
+from organism.packs.writing.grounding import claims, document, evidence, figures, support
 from organism.text import (
     analysis,
     article,
@@ -23,7 +24,6 @@ from organism.text import (
     sentences,
     slug,
 )
-from organism.text.grounding import claims, document, evidence, figures, support
 
 _SOURCE = citations.KeptSource(
     id="0123456789", kind="note", title="T", origin="t.md", text="A tide."

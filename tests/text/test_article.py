@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from organism.text.article import assemble, body_of
+from organism.packs.writing.text.article import assemble, body_of
 from organism.text.headers import read_headers, read_title, write_headers
 from organism.text.slug import slugify
 

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree
 
+from organism.packs.writing.targets.mdx import to_mdx
 from organism.text.html import Html, to_html
-from organism.text.mdx import to_mdx
 
 CODE = 'def f(x):\n\n\treturn {"<a>": x & 1}  \n:::\n# [^1] &amp; *b* \\n http://a.example/b_c\n'
 PIECES = [

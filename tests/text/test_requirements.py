@@ -1,6 +1,6 @@
 import pytest
 
-from organism.text.requirements import Span, read_requirements
+from organism.packs.writing.text.requirements import Span, read_requirements
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from organism import (
 )
 
 from ..write.contract import WriteDecision, WriteRequest
-from . import ranking, telling, waiting
+from . import messages, ranking, waiting
 from .contract import FeatureDecision, FeatureRequest, Ranked, Worked
 
 _FAILURES_IN_A_ROW = 2
@@ -37,10 +37,10 @@ def run(request: FeatureRequest, ctx: ConductorContext) -> Step:
     if not (best := _best(state)):
         return _decision(state, ctx, _advice(state, ctx))
     if request.dry_run:
-        return _decision(state, ctx, telling.plan(best), about=best)
+        return _decision(state, ctx, messages.plan(best), about=best)
     if ctx.auto:
         return Next(start, state)
-    proposal = _decision(state, ctx, f"{telling.plan(best)}\nStart it?", about=best)
+    proposal = _decision(state, ctx, f"{messages.plan(best)}\nStart it?", about=best)
     ctx.report(proposal)
     file = proposal.task / "task.md" if proposal.task else None
     question = f"What next?\n\n{proposal.message}"
@@ -138,5 +138,5 @@ def _decision(
         worked=state.worked,
         questions=waiting.questions(ctx),
     )
-    decision.message = telling.digest(decision, closing)
+    decision.message = messages.digest(decision, closing)
     return decision

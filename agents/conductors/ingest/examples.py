@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from statistics import median
 
 from organism import Example
-from organism.text.citations import marks
-from organism.text.piece import FIGURE, Piece, count_words
+from organism.packs.writing.text.citations import marks
+from organism.packs.writing.text.piece import FIGURE, Piece, count_words
 
 from .habits import sentence_sizes
 

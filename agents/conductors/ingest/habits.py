@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from statistics import median
 
 from organism import ProfileRules
-from organism.text.piece import Piece, count_words, without_code
-from organism.text.stock import STOCK, SUSPECT, plain_marks
+from organism.packs.writing.text.piece import Piece, count_words, without_code
+from organism.packs.writing.text.stock import STOCK, SUSPECT, plain_marks
 
 _UNSPACED = ("zh", "ja", "th")
 _HABIT = 2

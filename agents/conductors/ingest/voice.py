@@ -7,8 +7,8 @@ from pathlib import Path
 from pydantic import Field
 
 from organism import ConductorContext, Example, InputError, ModelError, Prompt, Record, render
+from organism.packs.writing.text.piece import Piece
 from organism.text.counts import counted
-from organism.text.piece import Piece
 
 from .contract import DraftedVoice, IngestDecision, SkippedFile
 from .examples import choose

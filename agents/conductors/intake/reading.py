@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from organism.text.requirements import read_requirements
+from organism.packs.writing.text.requirements import read_requirements
 
 from .contract import Size, WorkType
 

@@ -5,8 +5,8 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 
 from organism import Question
+from organism.packs.learning.edits import same_fact, tokens
 from organism.text.analysis import is_spaced
-from organism.text.edits import same_fact, tokens
 from organism.text.markdown import escape, plain
 from organism.text.quotes import stands_in
 from organism.text.sentences import sentences

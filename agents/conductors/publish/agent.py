@@ -20,7 +20,7 @@ from organism import (
 from organism.text import frontmatter
 
 from ...faculties.vitals.contract import VitalsRequest
-from . import editions, listing, record, telling
+from . import editions, listing, messages, record
 from .closing import (  # noqa: F401  A resume finds its stage by name in this module.
     begin_closing,
     clean_up,
@@ -92,11 +92,11 @@ def deliver(state: State, ctx: ConductorContext) -> Step:
     listed, author = _describe(ctx, task, article, text, preview.post)
     order = order.model_copy(update=dict(listed))
     post = preview.post.model_copy(update=dict(listed))
-    manifest = "\n".join([telling.manifest(post, preview.withheld, author), *preview.notices])
+    manifest = "\n".join([messages.manifest(post, preview.withheld, author), *preview.notices])
     earlier = record.read(ctx, task).get(state.target)
     previous = earlier.receipt if earlier else None
     live = previous is not None and previous.state == "live"
-    what = f"“{post.title}” to {telling.destination(order)}{', where it is live' * live}"
+    what = f"“{post.title}” to {messages.destination(order)}{', where it is live' * live}"
 
     ctx.status("Checking")
     gate = ctx.gate(order, f"To deliver: {what}\n{manifest}")
@@ -134,7 +134,7 @@ def deliver(state: State, ctx: ConductorContext) -> Step:
     decision.location, decision.state = _hand_over(receipt, state, ctx), receipt.state
     decision.notices = [*preview.notices, *receipt.notices]
     accepted = [gate.show()] * (gate.verdict == "YELLOW")
-    told = [telling.delivered(post, receipt, decision.location), manifest, *receipt.notices]
+    told = [messages.delivered(post, receipt, decision.location), manifest, *receipt.notices]
     decision.message = "\n".join([*told, *accepted])
     return Next(close_out, Delivered(task=task, decision=decision))
 

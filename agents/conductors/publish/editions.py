@@ -10,8 +10,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from organism import ConductorContext, Edition, KeptSource, Record, read_text
+from organism.packs.writing.text.citations import SOURCE_ID
 from organism.text import frontmatter
-from organism.text.citations import SOURCE_ID
 from organism.text.headers import read_title
 from organism.text.quotes import fold
 from organism.text.slug import slugify

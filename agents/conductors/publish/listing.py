@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from organism import ConductorContext, ModelError, Post, Prompt, Record, render
+from organism.packs.writing.text.piece import Piece
 from organism.text.analysis import is_spaced, terms, words
 from organism.text.markdown import plain
-from organism.text.piece import Piece
 
 LIMIT = 160
 _TAGS = 3

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 from organism import Ask, Checkpoint, ConductorContext, InputError, Next, Step
-from organism.text import article, frontmatter
-from organism.text.article import BRIEF
+from organism.packs.writing.text import article
+from organism.packs.writing.text.article import BRIEF
+from organism.text import frontmatter
 from organism.text.counts import counted
 from organism.text.slug import slugify
 

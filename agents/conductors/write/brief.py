@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from organism.packs.writing.text.phrases import phrases
+from organism.packs.writing.text.requirements import read_requirements
+from organism.packs.writing.text.research import Finding
 from organism.text.analysis import language
 from organism.text.markdown import blocks, escape, plain
-from organism.text.phrases import phrases
-from organism.text.requirements import read_requirements
-from organism.text.research import Finding
 from organism.text.sentences import sentences, sentences_of
 
 from .excerpts import length

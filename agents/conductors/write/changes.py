@@ -4,12 +4,13 @@ import re
 from dataclasses import replace
 
 from organism import InputError, read_text
-from organism.text import article, frontmatter
+from organism.packs.writing.text import article
+from organism.packs.writing.text.citations import footnotes, reference, relabel
+from organism.packs.writing.text.requirements import read_requirements
+from organism.packs.writing.text.research import Finding
+from organism.text import frontmatter
 from organism.text.analysis import terms
-from organism.text.citations import footnotes, reference, relabel
 from organism.text.markdown import plain
-from organism.text.requirements import read_requirements
-from organism.text.research import Finding
 
 from . import guideline
 from .excerpts import length

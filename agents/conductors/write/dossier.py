@@ -6,8 +6,8 @@ from dataclasses import replace
 from urllib.parse import quote as encode
 
 from organism import BrainError, ConductorContext, Hit, KeptSource, Page, Passage
-from organism.text.citations import source_id
-from organism.text.research import FIRST_TYPED, Finding, reads_back, write_research
+from organism.packs.writing.text.citations import source_id
+from organism.packs.writing.text.research import FIRST_TYPED, Finding, reads_back, write_research
 
 from .quoting import Quote
 from .web import passages_of

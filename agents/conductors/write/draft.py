@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 
 from organism import InputError
-from organism.text import article, frontmatter
+from organism.packs.writing.text import article
+from organism.packs.writing.text.article import BRIEF
+from organism.packs.writing.text.citations import footnotes, reference
+from organism.packs.writing.text.research import Finding
+from organism.text import frontmatter
 from organism.text.analysis import language
-from organism.text.article import BRIEF
-from organism.text.citations import footnotes, reference
 from organism.text.counts import counted
 from organism.text.headers import read_title
 from organism.text.markdown import blocks, plain
-from organism.text.research import Finding
 from organism.text.sentences import sentences
 
 from .excerpts import length

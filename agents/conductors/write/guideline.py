@@ -9,9 +9,9 @@ from typing import get_args
 from pydantic import Field
 
 from organism import ConductorContext, InputError, Passage, Prompt, Record, render
+from organism.packs.writing.text.requirements import read_requirements
 from organism.text.headers import read_headers, read_title, stated_length, write_headers
 from organism.text.markdown import blocks, escape
-from organism.text.requirements import read_requirements
 
 from . import extract
 from .contract import Format

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from organism import ConductorContext, InputError, Record
+from organism.packs.writing.text.research import Finding, read_research
 from organism.text.markdown import hide
-from organism.text.research import Finding, read_research
 
 from . import guideline, research
 from .contract import Format, StageFile, WriteDecision, WriteRequest

@@ -5,13 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from organism import InputError, Prompt, render
-from organism.text import article
-from organism.text.citations import marks, without_own_marks
+from organism.packs.writing.text import article
+from organism.packs.writing.text.citations import marks, without_own_marks
+from organism.packs.writing.text.research import Finding
 from organism.text.fences import unfenced
 from organism.text.headers import read_title
 from organism.text.links import links
 from organism.text.markdown import hide
-from organism.text.research import Finding
 
 from .contract import OpenIssue
 from .job import Job

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from organism import Page, Passage
+from organism.packs.writing.text.citations import source_id
 from organism.text.analysis import language, terms
-from organism.text.citations import source_id
 from organism.text.markdown import blocks
 
 _ADDRESS = re.compile(r"https?://(?:\[[\da-f:]+\])?[^\s<>\"`\[\]“”‘’«»，。、；）]*", re.IGNORECASE)

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from organism import FacultyContext, InputError
-from organism.text.grounding.claims import single
-from organism.text.grounding.document import Judged, compared
-from organism.text.grounding.evidence import Evidence
-from organism.text.grounding.support import WORST_FIRST
+from organism.packs.writing.grounding.claims import single
+from organism.packs.writing.grounding.document import Judged, compared
+from organism.packs.writing.grounding.evidence import Evidence
+from organism.packs.writing.grounding.support import WORST_FIRST
 
 from . import claude, nli
 from .contract import GroundedSentence, GroundingOpinion, GroundingRequest

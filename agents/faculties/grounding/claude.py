@@ -7,8 +7,8 @@ from pathlib import Path
 from pydantic import Field
 
 from organism import FacultyContext, ModelError, Prompt, Record, render
-from organism.text.grounding.document import Judged
-from organism.text.grounding.evidence import content
+from organism.packs.writing.grounding.document import Judged
+from organism.packs.writing.grounding.evidence import content
 
 _PROMPTS = Path(__file__).with_name("prompts")
 _ROOM_FOR_THE_SHAPE = 1500

@@ -3,10 +3,8 @@
 from pathlib import Path
 
 from organism import FacultyContext, InputError, read_text
-from organism.text import frontmatter
-from organism.text.citations import footnotes
-from organism.text.grounding.claims import Claim, claims
-from organism.text.grounding.document import (
+from organism.packs.writing.grounding.claims import Claim, claims
+from organism.packs.writing.grounding.document import (
     Judged,
     Sources,
     dangling,
@@ -15,7 +13,9 @@ from organism.text.grounding.document import (
     judge,
     sought,
 )
-from organism.text.grounding.evidence import Evidence, vocabulary
+from organism.packs.writing.grounding.evidence import Evidence, vocabulary
+from organism.packs.writing.text.citations import footnotes
+from organism.text import frontmatter
 
 MAX_BYTES = 500_000
 _PASSAGES = 5

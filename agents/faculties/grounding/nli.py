@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from organism import InputError
-from organism.text.grounding.document import Judged
+from organism.packs.writing.grounding.document import Judged
 
 # Such models call most fair paraphrases neutral, so only a confident answer raises a doubt.
 CONTRADICTED = 0.9

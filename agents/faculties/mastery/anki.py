@@ -6,7 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from organism import Card
-from organism.text.edits import tokens
+from organism.packs.learning.edits import tokens
 from organism.text.markdown import escape
 
 if TYPE_CHECKING:

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
 from typing import Literal
 
+from organism.packs.learning.edits import is_respelling, tokens
+from organism.packs.writing.grounding.polarity import negators, reversals
 from organism.text.analysis import language, terms
-from organism.text.edits import is_respelling, tokens
-from organism.text.grounding.polarity import negators, reversals
 
 from .contract import MasteryRequest
 from .short import figures

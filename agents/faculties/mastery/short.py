@@ -4,9 +4,9 @@ import re
 import unicodedata
 from enum import IntEnum
 
+from organism.packs.learning.edits import distance, is_respelling, tokens
+from organism.packs.writing.grounding.polarity import negators
 from organism.text.analysis import language, terms
-from organism.text.edits import distance, is_respelling, tokens
-from organism.text.grounding.polarity import negators
 
 from .contract import MasteryRequest
 

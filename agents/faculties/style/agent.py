@@ -1,11 +1,11 @@
 """Review a piece by rule, and then by the model's judgement if there is a model."""
 
 from organism import FacultyContext, ModelError, read_text
-from organism.text.article import BRIEF
+from organism.packs.writing.text.article import BRIEF
+from organism.packs.writing.text.layout import check_layout
+from organism.packs.writing.text.piece import Finding, Piece
+from organism.packs.writing.text.requirements import read_requirements
 from organism.text.headers import read_headers, stated_length
-from organism.text.layout import check_layout
-from organism.text.piece import Finding, Piece
-from organism.text.requirements import read_requirements
 
 from . import judgement, rhythm, wording
 from .contract import StyleIssue, StyleOpinion, StyleRequest

@@ -8,8 +8,8 @@ from pathlib import Path
 from pydantic import Field
 
 from organism import FacultyContext, ModelError, Profile, Prompt, Record, render
+from organism.packs.writing.text.piece import Aspect, Finding, Piece, Severity
 from organism.text.markdown import plain
-from organism.text.piece import Aspect, Finding, Piece, Severity
 from organism.text.quotes import fold
 
 _PROMPTS = Path(__file__).with_name("prompts")

@@ -5,9 +5,9 @@ from itertools import groupby
 from statistics import mean, pstdev
 
 from organism import Profile
+from organism.packs.writing.text.piece import Aspect, Finding, Piece, Severity, count_words
+from organism.packs.writing.text.requirements import Requirements
 from organism.text.analysis import words
-from organism.text.piece import Aspect, Finding, Piece, Severity, count_words
-from organism.text.requirements import Requirements
 from organism.text.sentences import Sentence
 
 _ARTICLES = {"the", "a", "an"}

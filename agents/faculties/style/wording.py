@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from organism import Profile
-from organism.text.piece import Aspect, Finding, Piece, Severity, without_code
+from organism.packs.writing.text.piece import Aspect, Finding, Piece, Severity, without_code
+from organism.packs.writing.text.requirements import Requirements
+from organism.packs.writing.text.stock import CHATTER, STOCK, SUSPECT, plain_marks
 from organism.text.quotes import fold
-from organism.text.requirements import Requirements
 from organism.text.sentences import Sentence
-from organism.text.stock import CHATTER, STOCK, SUSPECT, plain_marks
 
 _QUOTATION = re.compile(r'"[^"]{1,400}"|“[^“”]{1,400}”')
 _SUSPECTS_IN_A_HABIT = 3

@@ -6,7 +6,7 @@ from organism.disk.pictures import picture_kind
 from organism.doors.probe.checks import Finding, Service
 from organism.gemini import gemini_key
 from organism.kernel.embedding.gemini import GeminiEmbedder
-from organism.organs.hands.illustrations import draw
+from organism.packs.writing.delivery.illustrations import draw
 from organism.settings import EmbeddingSettings, ImageSettings, Settings
 
 _PASSAGES = ("Bread rises because yeast gives off gas.", "A lighthouse warns ships off rocks.")

@@ -18,6 +18,6 @@ def build(name: str, workspace: Workspace) -> str:
         raise InputError(
             f"There is no build named {name!r}.", "Add it to [commands] in brain.toml."
         )
-    from organism.organs.hands.targets.site import rebuild
+    from organism.packs.writing.targets.site import rebuild
 
     return rebuild(table, workspace.root, name)

@@ -30,7 +30,7 @@ class Destinations:
     def open(self, order: Order) -> Target:
         kind = self.kind(order.target)
         make: MakeTarget = (
-            self._own.get(kind) or import_module(f"organism.organs.hands.targets.{kind}").target
+            self._own.get(kind) or import_module(f"organism.packs.writing.targets.{kind}").target
         )
         table = self._workspace.settings.targets.get(order.target, {})
         return make(order, dict(table), self._workspace.root)

@@ -9,8 +9,8 @@ from organism.errors import BrainError, InputError
 from organism.order import Cargo, Order
 from organism.organs.hands.clearance import Clearance, honour, spend
 from organism.organs.hands.destinations import Destinations
-from organism.organs.hands.proposal import Proposal
 from organism.organs.hands.protocol import Drift, Edition, MakeTarget, Preview, Receipt
+from organism.packs.writing.delivery.proposal import Proposal
 from organism.text.slug import slugify
 from organism.workspace import Workspace
 
@@ -40,7 +40,7 @@ class HandsOrgan:
         return self._destinations.kind(name)
 
     def preview(self, order: Order, edition: Edition) -> Preview:
-        from organism.organs.hands.posts import compose
+        from organism.packs.writing.delivery.posts import compose
 
         self._destinations.open(order)  # Bad settings are refused before anyone is asked.
         return compose(Cargo.load(order, self._workspace), edition)
@@ -53,9 +53,9 @@ class HandsOrgan:
         *,
         overwrite: Drift | None = None,
     ) -> Receipt | Drift:
-        from organism.organs.hands.attachments import without_prompts
-        from organism.organs.hands.illustrations import illustrate
-        from organism.organs.hands.posts import compose
+        from organism.packs.writing.delivery.attachments import without_prompts
+        from organism.packs.writing.delivery.illustrations import illustrate
+        from organism.packs.writing.delivery.posts import compose
 
         cargo = honour(clearance, self._workspace, "deliver")
         target, post = self._destinations.open(cargo.order), compose(cargo, edition).post

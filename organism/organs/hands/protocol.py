@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from organism.order import Order
 from organism.organs.hands.clearance import Clearance as Clearance
+from organism.packs.writing.text.citations import KeptSource
 from organism.record import Record
-from organism.text.citations import KeptSource
 
 if TYPE_CHECKING:
-    from organism.organs.hands.proposal import Proposal
+    from organism.packs.writing.delivery.proposal import Proposal
 
 
 class Citation(Record):

@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING
 from organism.disk.files import read_text
 from organism.errors import BrainError
 from organism.order import Order
-from organism.organs.heart import article_checks, commands, leaks, reviews, workspace_checks
+from organism.organs.heart import commands, leaks, workspace_checks
 from organism.organs.heart.protocol import Health, Reason
 from organism.organs.heart.subject import Check, Subject, yellow
+from organism.packs.writing.checks import content as article_checks
+from organism.packs.writing.checks import reviews
 from organism.text.credentials import redact, secret_variables
 from organism.workspace import Workspace
 

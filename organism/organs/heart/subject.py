@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from organism.order import Order
 from organism.organs.heart.protocol import Reason
+from organism.packs.writing.grounding.document import Sources
+from organism.packs.writing.text.citations import footnotes
 from organism.text import frontmatter
-from organism.text.citations import footnotes
-from organism.text.grounding.document import Sources
 from organism.workspace import Workspace
 
 if TYPE_CHECKING:

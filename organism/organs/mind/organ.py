@@ -9,8 +9,6 @@ from pydantic import ValidationError
 
 from organism.disk.files import read_text, write_atomic, write_keeping
 from organism.errors import InputError
-from organism.organs.mind import craft, few_shot, personas, profiles
-from organism.organs.mind.cards import CardStore
 from organism.organs.mind.protocol import (
     LEVELS,
     Card,
@@ -29,8 +27,11 @@ from organism.organs.mind.protocol import (
 from organism.organs.mind.runs import RunStore
 from organism.organs.mind.state import State
 from organism.organs.mind.threads import ThreadStore
+from organism.packs.learning import personas
+from organism.packs.learning.cards import CardStore
+from organism.packs.writing.text.citations import KeptSource
+from organism.packs.writing.voice import craft, few_shot, profiles
 from organism.text import frontmatter
-from organism.text.citations import KeptSource
 from organism.text.headers import read_headers, read_title, write_headers
 from organism.workspace import Workspace
 

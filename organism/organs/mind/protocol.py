@@ -7,8 +7,8 @@ from typing import Literal, Protocol
 
 from pydantic import Field
 
+from organism.packs.writing.text.citations import KeptSource as KeptSource
 from organism.record import Record
-from organism.text.citations import KeptSource as KeptSource
 
 Level = Literal["safe", "supervised", "human-required"]
 LEVELS: tuple[Level, ...] = ("safe", "supervised", "human-required")

@@ -214,7 +214,7 @@ def test_a_review_asks_the_due_cards(learner, monkeypatch):
     learner.begin()
     learner.right()
     learner.right()
-    monkeypatch.setattr("organism.organs.mind.cards.now", lambda: "2999-01-01T00:00:00+00:00")
+    monkeypatch.setattr("organism.packs.learning.cards.now", lambda: "2999-01-01T00:00:00+00:00")
     assert "Card 1 of 2" in learner.hear(lesson.review(learner.ctx(), ""))
     learner.right()
     assert "Cards right: 1 of 2 (1 missed)" in learner.wrong()

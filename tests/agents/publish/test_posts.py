@@ -5,8 +5,8 @@ import pytest
 from organism import Edition, InputError, KeptSource, Order
 from organism.disk.pictures import MAX_PICTURE_BYTES
 from organism.order import Cargo
-from organism.organs.hands.posts import compose
-from organism.organs.hands.targets import folder, linkedin
+from organism.packs.writing.delivery.posts import compose
+from organism.packs.writing.targets import folder, linkedin
 from organism.text import frontmatter
 from organism.text.markdown import blocks
 from organism.workspace import Workspace

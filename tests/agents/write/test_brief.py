@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from organism.packs.writing.text.citations import footnotes
 from organism.text import frontmatter
-from organism.text.citations import footnotes
 from organism.text.markdown import plain
 from organism.text.quotes import fold
 from organism.text.sentences import sentences

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from organism.packs.writing.text.layout import post_text
 from organism.text import frontmatter
-from organism.text.layout import post_text
 from organism.text.markdown import blocks
 from tests.agents.write.author import answer, draft, earlier, prompt, sources, stage
 from tests.conftest import EXAMPLES

@@ -9,7 +9,7 @@ from organism import ConductorContext, FacultyContext, KeptSource, RuleError
 from organism.kernel import loader
 from organism.kernel.brain import Brain
 from organism.kernel.journal import Journal
-from organism.text.research import Finding, read_research, write_research
+from organism.packs.writing.text.research import Finding, read_research, write_research
 from organism.workspace import Workspace
 from tests.conftest import EXAMPLES
 from tests.servers.anthropic import Reply

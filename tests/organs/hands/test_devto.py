@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from organism import BrainError, InputError, Order, Post
-from organism.organs.hands.targets.devto import PAGE, target
+from organism.packs.writing.targets.devto import PAGE, target
 from tests.servers.devto import KEY, DevToServer
 
 

@@ -4,8 +4,13 @@ from datetime import UTC, datetime
 import pytest
 
 from organism import Post
-from organism.organs.hands.illustration_styles import FULL_BLEED, NO_TEXT, STYLES, style_for
-from organism.organs.hands.illustrations import MOST_FIGURES, illustrate
+from organism.packs.writing.delivery.illustration_styles import (
+    FULL_BLEED,
+    NO_TEXT,
+    STYLES,
+    style_for,
+)
+from organism.packs.writing.delivery.illustrations import MOST_FIGURES, illustrate
 from organism.workspace import Workspace
 from tests.servers.gemini import KEY, candidate, inline
 

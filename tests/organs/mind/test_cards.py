@@ -6,8 +6,8 @@ from organism.agents.conductors.journey.upkeep import reconcile
 
 from organism import InputError, Question
 from organism.kernel.brain import Brain
-from organism.organs.mind import cards
-from organism.text.edits import same_fact
+from organism.packs.learning import cards
+from organism.packs.learning.edits import same_fact
 from organism.workspace import Workspace
 
 FACT = "Neap tides occur twice a month, when the Sun and Moon pull at right angles."

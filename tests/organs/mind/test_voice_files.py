@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from organism.errors import InputError
-from organism.organs.mind import craft, few_shot, profiles
+from organism.packs.writing.voice import craft, few_shot, profiles
 from organism.text import frontmatter
 from tests.agents.write.author import answer, sources, stage
 from tests.conftest import EXAMPLES

@@ -1,10 +1,15 @@
 import pytest
 
-from organism.text.citations import KeptSource, reference, source_id, without_own_marks
-from organism.text.grounding.claims import single
-from organism.text.grounding.document import Sources, compared, judge, sought
-from organism.text.grounding.evidence import Evidence
-from organism.text.research import Finding, write_research
+from organism.packs.writing.grounding.claims import single
+from organism.packs.writing.grounding.document import Sources, compared, judge, sought
+from organism.packs.writing.grounding.evidence import Evidence
+from organism.packs.writing.text.citations import (
+    KeptSource,
+    reference,
+    source_id,
+    without_own_marks,
+)
+from organism.packs.writing.text.research import Finding, write_research
 
 PORTS = "| Port | Range (m) |\n|---|---|\n| Brest | 7 |\n| Fundy | 16 |"
 MOON = "The Moon raises two bulges of water. Spring tides are 20% higher than average."

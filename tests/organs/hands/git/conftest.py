@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import pytest
 
 from organism import Order, Post
-from organism.organs.hands.targets.git import target
+from organism.packs.writing.targets.git import target
 from tests.servers.gh import Gh
 
 HUGO = {

@@ -10,7 +10,7 @@ import pytest
 from organism.errors import BrainError, InputError
 from organism.order import Order
 from organism.organs.hands.protocol import Post
-from organism.organs.hands.targets.mcp import target
+from organism.packs.writing.targets.mcp import target
 from tests.servers.articles import COMPARE, Blog
 
 

@@ -12,7 +12,7 @@ from lxml import etree, html
 from organism.errors import InputError
 from organism.order import Order
 from organism.organs.hands.protocol import Citation, Post
-from organism.organs.hands.targets.site import rebuild, target
+from organism.packs.writing.targets.site import rebuild, target
 
 ATOM = {"a": "http://www.w3.org/2005/Atom"}
 

@@ -1,4 +1,5 @@
 import organism.text.article
+
 from organism import Ask, Checkpoint, ConductorContext, Order, Record, Step
 from organism.text.slug import slugify
 

@@ -1,5 +1,0 @@
-"""The `site` target: a static site with an index and a feed, which needs no settings."""
-
-from organism.organs.hands.targets.site.site import rebuild, target
-
-__all__ = ["rebuild", "target"]

@@ -1,0 +1,1 @@
+"""The learning pack: flashcards and their schedule, and the tutor's personas."""

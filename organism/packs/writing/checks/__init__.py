@@ -1,0 +1,1 @@
+"""What Heart checks of an article. Register a new check in ../registry.toml."""

@@ -1,0 +1,125 @@
+"""Turn any Markdown article into the Post that may leave."""
+
+import re
+from typing import Any
+
+from organism.disk.pictures import covers
+from organism.errors import InputError
+from organism.order import Cargo
+from organism.organs.hands.protocol import Edition, Post, Preview
+from organism.packs.writing.delivery import references
+from organism.packs.writing.delivery.attachments import Attachments, wikilink_text
+from organism.packs.writing.text.citations import without_own_marks
+from organism.text import frontmatter
+from organism.text.analysis import language
+from organism.text.hidden import without_comments
+from organism.text.links import rewrite
+from organism.text.markdown import Block, blocks, plain, prose
+from organism.text.quotes import fold
+
+_CARRIED = ("title", "deck", "subtitle", "description", "tags", "lang", "slug", "task")
+_WRITES_OWN = ("format", "profile", "kind")
+_NOT_STYLING = re.compile(r"(?<!\\)<(?!/?(?:a|b|i|em|strong|code|span|sub|sup|small|br|img)\b)")
+
+
+def compose(cargo: Cargo, edition: Edition) -> Preview:
+    article = cargo.order.article
+    if article is None:
+        raise InputError("The order names no article.", "Set its `article`.")
+    try:
+        fields = frontmatter.parse(cargo.text)[0]
+    except ValueError as error:
+        raise InputError(f"In {article}, {error}.", "Correct it, or remove it.") from error
+    body = without_own_marks(_uncommented(cargo.text))
+    title, deck, body = _top(body, fields)
+    body, citations, withheld = references.publishable(body, edition.sources)
+    attachments = Attachments(cargo)
+    body = _tidy(attachments.settle(body))
+    if not body.strip():
+        raise InputError(f"{article} has no text to publish.", "Write some under its title.")
+    local = covers(fields)
+    taken = [attachments.take(address) for address in dict.fromkeys(local.values())]
+    own = {*_CARRIED, *local, *(_WRITES_OWN if "task" in fields else ())}
+    post = Post(
+        id=edition.id,
+        slug=edition.slug,
+        date=edition.date,
+        title=title or " ".join(re.split(r"[-_\s]+", article.stem)),
+        headline=bool(title) and fields.get("format") != "post",
+        deck=deck,
+        description=cargo.order.description,
+        tags=cargo.order.tags,
+        language=_line(fields.get("lang")) or language(plain(body)),
+        fields={name: _unlinked(value) for name, value in fields.items() if name not in own},
+        body=body,
+        citations=citations,
+        pictures=attachments.pictures,
+        cover=next(filter(None, taken), None),
+    )
+    return Preview(post=post, withheld=withheld, notices=list(dict.fromkeys(attachments.notices)))
+
+
+def _uncommented(text: str) -> str:
+    """A line that held only a comment goes whole, so that it splits no paragraph or table."""
+    pairs = zip(text.split("\n"), without_comments(text).split("\n"), strict=False)
+    return "\n".join(
+        now if now == was else now.rstrip() for was, now in pairs if now.strip() or not was.strip()
+    )
+
+
+def _top(body: str, fields: dict[str, Any]) -> tuple[str, str, str]:
+    """The title, the deck, and the body without them."""
+    title, deck = _line(fields.get("title")), _line(fields.get("deck") or fields.get("subtitle"))
+    lines, parsed = body.split("\n"), [block for block in blocks(body) if block.text or block.level]
+    if not parsed or parsed[0].depth:
+        return title, deck, body
+    # A chapter may open with `##`, which is its title if nothing else ranks as high.
+    alone = not title and sum(0 < block.level <= 2 for block in parsed) == 1
+    if parsed[0].level != 1 and not (parsed[0].level == 2 and alone):
+        return title, deck, body
+    heading = _heading(parsed[0], lines)
+    # Beside a person's own `title`, a different `#` heading opens a section.
+    if title and "task" not in fields and fold(title) not in (fold(heading), fold(parsed[0].text)):
+        return title, deck, body
+    top = parsed[:1]
+    later = next((block.level for block in parsed[2:] if 0 < block.level <= 3), None)
+    opens = [block.level for block in parsed[:2]] == [1, 3]
+    if not deck and opens and (later != 3 or "task" in fields):
+        top, deck = parsed[:2], _heading(parsed[1], lines)
+    for block in reversed(top):
+        del lines[block.lines[0] - 1 : block.lines[1]]
+    return heading or title, deck, "\n".join(lines)
+
+
+def _heading(block: Block, lines: list[str]) -> str:
+    """Its text, in which something like `<script>` is a word and not a tag."""
+    source = "\n".join(lines[block.lines[0] - 1 : block.lines[1]])
+    for found in reversed([*_NOT_STYLING.finditer(prose(source))]):
+        source = f"{source[: found.start()]}\\{source[found.start() :]}"
+    return plain(_unlinked(source))
+
+
+def _line(value: object) -> str:
+    return " ".join(_unlinked(str(value or "")).split())
+
+
+def _unlinked(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _unlinked(each) for name, each in value.items()}
+    if isinstance(value, list):
+        return [_unlinked(each) for each in value]
+    if isinstance(value, str) and "[[" in value:
+        return rewrite(value, lambda link: wikilink_text(link) if link.form == "wiki" else None)
+    return value
+
+
+def _tidy(body: str) -> str:
+    """Close the gaps that removals left, outside code."""
+    code = {n for b in blocks(body) if b.kind == "code" for n in range(b.lines[0] - 1, b.lines[1])}
+    lines = body.split("\n")
+    kept = (
+        line
+        for n, line in enumerate(lines)
+        if n in code or line.strip() or (n and lines[n - 1].strip())
+    )
+    return "\n".join(kept).strip("\n") + "\n"

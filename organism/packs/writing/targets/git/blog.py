@@ -1,0 +1,109 @@
+"""What delivering and merging share: the settings, the remote as it stands, and the worktrees."""
+
+import shutil
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from typing import Literal
+
+from pydantic import Field, field_validator
+
+from organism.disk.files import full_path
+from organism.errors import InputError
+from organism.organs.hands.protocol import Receipt
+from organism.packs.writing.targets.git.generators import Generator, is_draft
+from organism.packs.writing.targets.git.github import GitHub
+from organism.packs.writing.targets.git.repository import Repository
+from organism.packs.writing.targets.git.worktree import Worktree
+from organism.packs.writing.targets.options import Options
+from organism.text.slug import slugify
+
+
+class GitOptions(Options):
+    repository: str = Field(min_length=1)
+    remote: str = Field("origin", pattern=r"^\w[\w./-]*$")
+    branch: str | None = None
+    generator: Generator | None = None
+    folder: str | None = None
+    pull_request: bool = True
+    merge: Literal["squash", "merge", "rebase"] = "squash"
+    timeout_seconds: float = Field(120, gt=0)
+
+    @field_validator("folder")
+    @classmethod
+    def _inside(cls, folder: str) -> str:
+        path = PurePosixPath(folder)
+        if path.is_absolute() or not path.parts or {"..", ".git"} & set(path.parts):
+            raise ValueError("it must be a folder inside the repository, such as content/posts")
+        return str(path)
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Where a delivery's branch stands."""
+
+    state: Literal["open", "merged", "gone"]
+    head: str
+    base: str
+    """The commit at the tip of the branch that it merges into."""
+
+
+class Blog:
+    def __init__(self, name: str, options: GitOptions, workspace: Path) -> None:
+        root = full_path(options.repository, workspace)
+        self.options = options
+        self.repository = Repository(root, options.remote, options.timeout_seconds)
+        self.github = GitHub(self.repository)
+        self._worktrees = workspace / ".brain" / "worktrees" / slugify(name)
+
+    @cached_property
+    def has_pull_requests(self) -> bool:
+        return self.options.pull_request and bool(shutil.which("gh")) and self.github.serves()
+
+    def branches(self) -> tuple[dict[str, str], str]:
+        """The remote's branches, and the one that posts are merged into."""
+        heads, default = self.repository.branches()
+        usual = (name for name in (default, "main", "master") if name in heads)
+        base = self.options.branch or next(usual, None) or "main"
+        if base not in heads:
+            cause = f"The remote {self.options.remote} has no branch {base}."
+            raise InputError(cause, "Push it, or set the target's `branch` in brain.toml.")
+        return heads, base
+
+    def worktree(self, name: str) -> Worktree:
+        return Worktree(self.repository, self._worktrees / name.rpartition("/")[2])
+
+    def standing(self, receipt: Receipt) -> Standing:
+        memo, repository = receipt.memo, self.repository
+        # gh first: a merge that it reports is then certain to be in the branches.
+        state, merged = self.github.state(memo["pull"]) if "pull" in memo else (None, "")
+        heads, name = self.branches()
+        name = memo["base"] if memo["base"] in heads else name
+        base, tip = repository.fetch(name, heads[name]), heads.get(memo["branch"])
+        head = repository.fetch(memo["branch"], tip) if tip else memo["head"]
+        if state == "MERGED":
+            return Standing("merged", merged or head, base)
+        if state != "OPEN" and self._arrived(head, base):
+            return Standing("merged", head, base)
+        return Standing("open" if tip and state != "CLOSED" else "gone", head, base)
+
+    def merged(self, receipt: Receipt, standing: Standing) -> Receipt:
+        """The receipt of a delivery that has been merged."""
+        memo = receipt.memo | {"merged": standing.head}
+        text = self.repository.text(standing.base, memo["path"])
+        live = text is not None and not is_draft(text, memo["generator"])
+        location = memo.get("pull") or f"{self.options.remote}/{memo['base']}:{memo['path']}"
+        return Receipt(location=location, state="live" if live else "draft", memo=memo)
+
+    def _arrived(self, head: str, base: str) -> bool:
+        """By a merge, or by a squash: then all that the branch changed is the same in the base."""
+        repository = self.repository
+        if not repository.has(head):
+            return False
+        if repository.contains(base, head):
+            return True
+        ours, unlike = (
+            set(repository.git("diff", "-z", "--name-only", "--no-renames", span).split("\0"))
+            for span in (f"{base}...{head}", f"{base}..{head}")
+        )
+        return not (ours & unlike) - {""}

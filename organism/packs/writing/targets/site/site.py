@@ -1,0 +1,131 @@
+"""Deliver one post to the site, or render all of it again."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from organism.disk import locks
+from organism.disk.files import full_path
+from organism.errors import BrainError, InputError
+from organism.order import Order
+from organism.organs.hands.protocol import Post, Receipt, Target
+from organism.packs.writing.targets.drift import difference
+from organism.packs.writing.targets.site.archive import Archive, Entry, entry_for
+from organism.packs.writing.targets.site.pages import Pages, SiteOptions, folder_of, page_of
+from organism.packs.writing.targets.site.served import Served
+from organism.text.counts import counted
+from organism.text.slug import slugify
+from organism.workspace import Workspace
+
+_LISTINGS = ("index.html", "feed.xml")
+
+
+def target(order: Order, settings: dict[str, Any], workspace_root: Path) -> Target:
+    return Site(order.target, settings, workspace_root)
+
+
+def rebuild(settings: dict[str, Any], workspace_root: Path, name: str = "site") -> str:
+    """Render every post that the target `name` has received. Returns a report."""
+    return Site(name, settings, workspace_root).rebuild()
+
+
+class Site:
+    def __init__(self, name: str, settings: dict[str, Any], root: Path) -> None:
+        options = SiteOptions.of(name, {"folder": slugify(name), **settings})
+        self._workspace = Workspace(root.resolve())
+        self._folder = full_path(options.folder, root)
+        # By name, not by folder, so that the posts follow when `folder` changes.
+        self._archive = Archive(self._workspace.root / "published" / slugify(name))
+        self._pages = Pages(options)
+        self._elsewhere = f"Set another `folder` under [targets.{name}] in brain.toml."
+
+    def problems(self) -> list[tuple[str, str]]:
+        try:
+            self._check_folder()
+            self._archive.entries()
+        except BrainError as error:
+            return [(error.cause, error.mend)]
+        return []
+
+    def drift(self, post: Post, previous: Receipt | None) -> str | None:
+        with self._explained():
+            entries = self._archive.entries()
+            entry = entry_for(post, entries)
+            served = Served(self._folder, self._archive.folder)
+            if all(served.foreign(name) is None for name in (page_of(entry), *_LISTINGS)):
+                return None
+            ours = self._pages.shared(entries)
+            kept = next((each for each in entries if each.id == post.id), entry)
+            ours[page_of(entry)] = self._pages.post(kept)
+            diffs = [
+                f"{name}\n{diff}"
+                for name in (page_of(entry), *_LISTINGS)
+                if (theirs := served.foreign(name)) is not None
+                and (diff := difference(theirs.decode(errors="replace"), ours[name].decode()))
+            ]
+            return "\n\n".join(diffs) or None
+
+    def deliver(self, post: Post, previous: Receipt | None) -> Receipt:
+        with self._writing() as served:
+            entries = self._archive.entries()
+            entry = entry_for(post, entries)
+            self._archive.keep(entry, post)
+            others = [each for each in entries if each.id != entry.id]
+            # The index will link to every post, so a missing page is made too.
+            missing = [each for each in others if not (self._folder / page_of(each)).exists()]
+            notices = served.write(
+                self._files([entry, *missing]) | self._pages.shared([entry, *others]),
+                over=(page_of(entry), *_LISTINGS),
+                stale=lambda name: name.startswith(folder_of(entry)),
+            )
+        notices += [
+            f"{address} is not a picture that browsers show, so the site leaves it out."
+            for address in post.pictures
+            if address not in entry.pictures
+        ]
+        return Receipt(location=str(self._folder / page_of(entry)), state="local", notices=notices)
+
+    def rebuild(self) -> str:
+        with self._writing() as served:
+            entries = self._archive.entries()
+            files = self._files(entries) | self._pages.shared(entries)
+            notices = served.write(files, over=(), stale=lambda name: True)
+        posts = counted(len(entries), "post")
+        return "\n".join([f"Rendered {posts}: {self._folder / 'index.html'}", *notices])
+
+    def _files(self, entries: list[Entry]) -> dict[str, bytes]:
+        files = {}
+        for entry in entries:
+            for name, content in self._archive.pictures(entry).items():
+                files[folder_of(entry) + name] = content
+            files[page_of(entry)] = self._pages.post(entry)
+        return files
+
+    def _check_folder(self) -> None:
+        folder, workspace = self._folder, self._workspace
+        kept = (workspace.mind, workspace.articles, workspace.state.parent)
+        for private in (*kept, self._archive.folder.parent):
+            if private.is_relative_to(folder) or folder.is_relative_to(private):
+                cause = f"The site's folder {folder} overlaps {private}, which must not be served."
+                raise InputError(cause, self._elsewhere)
+        nearest = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
+        if not nearest.is_dir() or not os.access(nearest, os.W_OK | os.X_OK):
+            raise InputError(f"{nearest} is not a folder that you can write to.", self._elsewhere)
+
+    @contextmanager
+    def _writing(self) -> Iterator[Served]:
+        self._check_folder()
+        with self._explained(), locks.hold(self._workspace.locks / "site.lock", patience=120):
+            yield Served(self._folder, self._archive.folder)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except locks.Held as error:
+            raise BrainError("Another run is writing the site.", "Try again after it.") from error
+        except OSError as error:
+            cause = f"The site cannot use {error.filename or self._folder}: {error.strerror}."
+            raise BrainError(cause, "Mend that, and try again.") from error

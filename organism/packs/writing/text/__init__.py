@@ -1,0 +1,1 @@
+"""Pure functions over an article's text: its parts, citations, layout and research."""

@@ -1,0 +1,131 @@
+"""Citations: footnote marks in the prose, their definitions, and the kept sources they name."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import Literal
+
+from organism.packs.writing.text.phrases import phrases
+from organism.record import Record
+from organism.text.hidden import hide
+from organism.text.markdown import escape, prose
+
+MARK = re.compile(r"(?<!\\)\[\^([^\]\s]{1,40})\]")
+SOURCE_ID = re.compile(r"\bsrc:([0-9a-f]{10})\b")
+OWN = "own"
+"""The label of the mark by which a person takes a sentence as their own claim."""
+_WITHOUT_LINES = (".html", ".htm", ".xhtml", ".docx")
+_DEFINITION = re.compile(r" {0,3}\[\^([^\]\s]{1,40})\]:")
+
+
+class KeptSource(Record):
+    """A source's text as it was when it was cited, so an article outlives edits to its notes."""
+
+    id: str
+    kind: Literal["note", "typed", "web"]
+    """`typed` is what the user wrote into research.md."""
+    title: str
+    origin: str
+    """A note's path within its ingested folder, or a URL."""
+    text: str
+    headings: list[str] = []
+    lines: tuple[int, int] | None = None
+    page: int | None = None
+    public: bool = False
+
+
+def source_id(origin: str, text: str) -> str:
+    return sha256(f"{origin}\0{text}".encode()).hexdigest()[:10]
+
+
+def reference(source: KeptSource, lines: tuple[int, int] | None, language: str = "en") -> str:
+    """How research.md and a footnote name a source: its title, its place and its id."""
+    place = f"<{source.origin}>" if source.kind == "web" else escape(source.origin)
+    if source.page:
+        place += f", p. {source.page}"
+    elif source.kind == "note" and source.origin.lower().endswith(_WITHOUT_LINES):
+        place += f", § {escape(source.headings[-1])}" if source.headings else ""
+    elif lines:
+        # Text that a note includes from another file stands on the directive's one line.
+        first, last = (min(line, (source.lines or lines)[1]) for line in lines)
+        one, several = phrases(language).lines
+        place += f", {one} {first}" if first == last else f", {several} {first}–{last}"
+    return f"{escape(source.title)}, {place} (`src:{source.id}`)"
+
+
+@dataclass(frozen=True)
+class Footnote:
+    label: str
+    text: str
+    lines: tuple[int, int]
+
+    @property
+    def source(self) -> str | None:
+        """The kept source's id. A person's explanatory footnote has none, and is no citation."""
+        found = SOURCE_ID.search(self.text)
+        return found[1] if found else None
+
+
+def footnotes(text: str) -> dict[str, Footnote]:
+    """The footnote definitions outside code, by label. The first of a label counts."""
+    lines, masked = text.split("\n"), prose(hide(text)).split("\n")
+    found: dict[str, Footnote] = {}
+    for first, line in enumerate(masked):
+        if opening := _DEFINITION.match(line):
+            last = first
+            while lines[last + 1 : last + 2] and _continues(lines[last + 1]):
+                last += 1
+            body = "\n".join(lines[first : last + 1]).partition("]:")[2].strip()
+            found.setdefault(opening[1], Footnote(opening[1], body, (first + 1, last + 1)))
+    return found
+
+
+def _continues(line: str) -> bool:
+    return line.startswith((" ", "\t")) and bool(line.strip()) and not _DEFINITION.match(line)
+
+
+def marks(text: str) -> list[re.Match[str]]:
+    """The footnote marks outside code and comments, in order. A definition's is not one."""
+    masked, shown = prose(text), hide(text).split("\n")
+    found, line, start, seen = [], 0, 0, 0
+    for mark in MARK.finditer(masked):
+        if breaks := masked.count("\n", seen, mark.start()):
+            line, start = line + breaks, masked.rfind("\n", seen, mark.start()) + 1
+        seen = mark.start()
+        defines = (opening := _DEFINITION.match(masked, start)) and opening.end() > mark.start()
+        if not defines and mark[0] in shown[line]:
+            found.append(mark)
+    return found
+
+
+def relabel(text: str, labels: Mapping[str, str]) -> str:
+    """Change the marks' labels, leaving code as it is."""
+    pieces, end = [], 0
+    for mark in marks(text):
+        pieces += [text[end : mark.start(1)], labels.get(mark[1], mark[1])]
+        end = mark.end(1)
+    return "".join([*pieces, text[end:]])
+
+
+def without_own_marks(text: str) -> str:
+    """Remove every `[^own]` outside code, and any footnote that defines it."""
+    if note := footnotes(text).get(OWN):
+        lines = text.split("\n")
+        del lines[note.lines[0] - 1 : note.lines[1]]
+        return without_own_marks("\n".join(lines))
+    shorter = without_marks(text, lambda label: label.casefold() == OWN)
+    # Taking a mark out of `[^o[^own]wn]` would leave one.
+    return without_own_marks(shorter) if shorter != text else text
+
+
+def without_marks(text: str, unwanted: Callable[[str], bool]) -> str:
+    """Remove the marks with these labels, and the space before each unless it indents."""
+    pieces, end = [], 0
+    for mark in marks(text):
+        if unwanted(mark[1]):
+            before = text[end : mark.start()]
+            indents = ("\n" in before or not end) and not before.rpartition("\n")[2].strip()
+            pieces.append(before if indents else before.rstrip(" \t"))
+            end = mark.end()
+    return "".join([*pieces, text[end:]])

@@ -1,0 +1,1 @@
+"""How articles should sound: profiles, examples and the craft standard."""
