@@ -6,6 +6,8 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from organism.text._maths import read_maths
+
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.rules_block import StateBlock
@@ -15,8 +17,8 @@ if TYPE_CHECKING:
 MAX_NESTING = 40
 """The parser reads nothing deeper. A quote counts as one level, and a list as two."""
 
-_MAY_OPEN_BLOCK = re.compile(r"[#>+*_=~<\[:!|-]|```|\d{1,9}[.)]")
-_MAY_BE_MARKUP = re.compile(r"[\n\\`*_~\[<&]|==")
+_MAY_OPEN_BLOCK = re.compile(r"[#>+*_=~<\[:!|-]|```|\$\$|\\\[|\d{1,9}[.)]")
+_MAY_BE_MARKUP = re.compile(r"[\n\\`*_~\[<&$]|==")
 _WIDE_HEADING = re.compile(r"(#{1,6})[\xa0\u2007\u202f\u3000]")
 _CITATION = re.compile(r"\[\^([^\s\[\]]{1,100})\]")
 _WIKILINK = re.compile(r"(!?)\[\[([^\[\]\n]{1,500})\]\]")
@@ -30,7 +32,11 @@ _COMPONENT = re.compile(
 )
 _TYPE_ARGUMENT = re.compile(r"(?<=\w)<[A-Z]\w{0,40}>")
 _HIGHLIGHT = re.compile(r"(?<![A-Za-z0-9=])==([^\s=](?:[^=]{0,500}[^\s=])?)==(?!=)")
-_CALLOUT = re.compile(r"\[![\w-]+\][+-]?(?![(\[])|:{3,}(?: ?\{[^}]*\}| ?[\w-]+)?|!!! [\w-]+")
+_SCRIPT = re.compile(r"<(su[pb])(?:\s[^<>]{0,200})?>(.{0,300}?)</\1>", re.IGNORECASE)
+_ASIDE = re.compile(r"\^\[((?:[^\[\]]|\[\[?[^\[\]]{0,500}\]\]?){1,2000}+)\]")
+_CALLOUT = re.compile(
+    r"\[!([\w-]+)(?:\|[^\]]*)?\][+-]?(?![(\[])|:{3,}(?: ?\{[^}]*\}| ?[\w-]+)?|!!! [\w-]+"
+)
 
 
 @cache
@@ -43,11 +49,14 @@ def parser() -> MarkdownIt:
     md.block.ruler.before("reference", "footnote_def", footnote_def, interrupts)
     md.block.ruler.before("reference", "callout", _callout, interrupts)
     read_wide_headings(md)
+    read_maths(md)
     md.block.ruler.after("code", "plain_paragraph", _plain_paragraph)
     md.inline.ruler.before("text", "line", _line)
     md.inline.ruler.before("link", "note_link", _note_link)
     md.inline.ruler.after("image", "loose_reference", _loose_reference)
     md.inline.ruler.before("html_inline", "angle", _angle)
+    md.inline.ruler.before("autolink", "script", _script)
+    md.inline.ruler.push("aside", _aside)
     md.inline.ruler.push("highlight", _highlight)
     return md
 
@@ -116,7 +125,7 @@ def _callout(state: StateBlock, line: int, _end: int, silent: bool) -> bool:
         title = state.src[marker.end() : state.eMarks[line]].strip()
         token = state.push("inline", "", 0)
         token.content = title[1:-1] if title[:1] + title[-1:] in ("[]", '""') else title
-        token.map = [line, line + 1]
+        token.map, token.meta = [line, line + 1], {"callout": (marker[1] or "").lower()}
         state.line = line + 1
     return True
 
@@ -166,6 +175,28 @@ def _angle(state: StateInline, silent: bool) -> bool:
             state.pending += found[0]
     elif not (found := _COMPONENT.match(state.src, state.pos, state.posMax)):
         return False
+    state.pos = found.end()
+    return True
+
+
+def _script(state: StateInline, silent: bool) -> bool:
+    """Raised or lowered text, which must not run into the figure before it."""
+    if not (found := _SCRIPT.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        state.push(found[1].lower(), "", 0).content = found[2]
+    state.pos = found.end()
+    return True
+
+
+def _aside(state: StateInline, silent: bool) -> bool:
+    """`^[an aside]` is set apart for a caller who puts a list in `env["asides"]`."""
+    found = "asides" in state.env and _ASIDE.match(state.src, state.pos, state.posMax)
+    if not found:
+        return False
+    if not silent:
+        state.env["asides"].append(found[1])
+        state.pending = state.pending.rstrip()
     state.pos = found.end()
     return True
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from organism.text._maths import FORMULA
 from organism.text.dialect import inline_tokens
 
 _SPACE = re.compile(r"[ \t\n\r\f\v\x85\u2028\u2029]+")
@@ -18,9 +19,15 @@ _ANYWHERE = (
 _SYNTAX = re.compile(_ANYWHERE)
 _SYNTAX_AND_BRACKETS = re.compile(_ANYWHERE + r"|\[")
 _BLOCK_START = re.compile(
-    r"\d{1,9}(?=[.)](?: |$))|(?=#{1,6}(?: |$)|>|[-+](?: |$)|-[- ]+$|:::|!!! |\[!|\[[ xX]\] )"
+    r"\d{1,9}(?=[.)](?: |$))|(?=#{1,6}(?: |$)|>|[-+](?: |$)|-[- ]+$|:::|!!! |\[!|\[[^\]\d]\] )"
     r"|(?=\^[\w-]+$)"
 )
+_ORDINAL = re.compile(r"st|nd|rd|th|e|er|re|ème|[ºª°®™]|TM")
+_ONE_TERM = re.compile(r"[-−+]?(?:\d+(?:\.\d+)?|[^\W\d]+)|\d*[-−+]")
+_NOTE_NUMBERS = re.compile(r"[\d,–* †‡]+")
+# A word or the end of a clause. A unit or a variable, which takes a power, is shorter.
+_BEFORE_A_NOTE = re.compile(r"(?:[^\W\d]{4}|[.,;:!?”\"’%])$")
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 class Run(NamedTuple):
@@ -32,6 +39,7 @@ class Run(NamedTuple):
     emphasis: str
     code: bool
     link: str | None
+    maths: bool = False
 
 
 @dataclass
@@ -54,6 +62,18 @@ def render(source: str, line: int, env: dict[str, Any]) -> Rendered:
         kind, text = token.type, ""
         if kind in ("text", "text_special", "code_inline"):
             text = _SPACE.sub(" ", token.content)
+        elif kind == "maths":
+            text = token.content.replace("\n", " ")
+        elif kind in ("sup", "sub"):
+            before = "".join(parts[-3:])[-12:]
+            # A fraction set as 1 raised, a slash, and 4 lowered.
+            if kind == "sub" and len(parts) > 1 and re.fullmatch(r"\^\d+[/⁄]", "".join(parts[-2:])):
+                whole = len(parts) > 2 and parts[-3][-1].isdigit()
+                text = f"{' ' * whole}{parts[-2][1:]}/{render(token.content, line, env).text}"
+                size -= len(parts.pop()) + len(parts.pop())
+                del result.runs[-2:]
+            else:
+                text = _script(kind, token.content, before, env)
         elif kind in ("softbreak", "hardbreak"):
             text = " "
             result.breaks.append(size)
@@ -83,11 +103,30 @@ def render(source: str, line: int, env: dict[str, Any]) -> Rendered:
             if part and (part != " " or (parts and parts[-1] != " ")):
                 emphasis = "*" * (bool(em) + 2 * bool(strong))
                 code = kind == "code_inline" and part != " "
-                result.runs.append(Run(size, size + len(part), line, emphasis, code, link))
+                end = size + len(part)
+                result.runs.append(Run(size, end, line, emphasis, code, link, kind == "maths"))
                 parts.append(part)
                 size += len(part)
     result.text = "".join(parts).rstrip()
     return result
+
+
+def _script(kind: str, source: str, before: str, env: dict[str, Any]) -> str:
+    """Raised or lowered text as people type it: 10^8, x_i, H₂O. A footnote's number is dropped."""
+    text = render(source, 0, env).text
+    term = text if _ONE_TERM.fullmatch(text) else f"({text})"
+    if not text or (len(text.split()) > 1 and before[-1:] in ("", " ")):  # Small print.
+        return text
+    if kind == "sub":
+        return text.translate(_LOWERED) if text.isdigit() and before[-1:].isalpha() else f"_{term}"
+    if _ORDINAL.fullmatch(text):
+        return text
+    refers = text.startswith("[") or "](" in source or "href" in source
+    return (
+        ""
+        if refers or (_NOTE_NUMBERS.fullmatch(text) and _BEFORE_A_NOTE.search(before))
+        else f"^{term}"
+    )
 
 
 def escape(text: str) -> str:
@@ -97,7 +136,8 @@ def escape(text: str) -> str:
 
 def escape_inside(text: str) -> str:
     links = "](" in text or "][" in text or "]:" in text
-    return (_SYNTAX_AND_BRACKETS if links else _SYNTAX).sub(r"\\\g<0>", text)
+    text = (_SYNTAX_AND_BRACKETS if links else _SYNTAX).sub(r"\\\g<0>", text)
+    return text.replace("$", "\\$") if "$$" in text or FORMULA.search(text) else text
 
 
 def protect_start(markdown: str) -> str:

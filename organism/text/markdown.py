@@ -16,11 +16,11 @@ if TYPE_CHECKING:
 
 __all__ = ["Block", "Kind", "blocks", "blocks_shown", "escape", "hide", "plain", "prose"]
 
-Kind = Literal["heading", "paragraph", "item", "code", "table", "html", "footnote"]
+Kind = Literal["heading", "paragraph", "item", "code", "table", "html", "footnote", "maths"]
 
 _SHORT = 4000
 _CONTAINERS = ("blockquote", "list_item", "footnote_reference")
-_TASK_BOX = re.compile(r"\A\[[ xX]\] +")
+_TASK_BOX = re.compile(r"\A\[[^\]\d\n]\] +")
 _ANCHOR = re.compile(r"(?: \{#[\w:.-]+\}|(?:\A|[ \n])\^[A-Za-z0-9-]{4,})\Z")
 _UNSEEN = re.compile(r"<(script|style)\b.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
 
@@ -81,6 +81,9 @@ def _leaves(tokens: list[Token], env: dict[str, Any]) -> list[Block]:
         elif token.type in ("fence", "code_block"):
             code, language = token.content.rstrip("\n"), token.info.strip()
             found.append(_block("code", _lines(token), code, around, label=language))
+        elif token.type == "maths_block":
+            shown = render(" ".join(token.content.split("\n")), _lines(token)[0], env)
+            found.append(_block("maths", _lines(token), token.content, around, rendered=(shown,)))
         elif token.type == "html_block":
             source = _UNSEEN.sub(lambda unseen: "\n" * unseen[0].count("\n"), token.content)
             shown = render(source, _lines(token)[0], env)

@@ -1,8 +1,13 @@
 """The one reading of a note's `private:` mark, for the index and for the gate."""
 
+import re
 from typing import Any
 
-from organism.text import frontmatter
+from organism.text._properties import front_matter, page_properties
+
+# On any block of a Logseq page, it keeps the whole page in.
+_PROPERTY = re.compile(r"^[ \t>*-]*+private::(.*)", re.IGNORECASE | re.MULTILINE)
+_FIELD = re.compile(r"^private\s*:(.*)", re.IGNORECASE | re.MULTILINE)
 
 
 class Private(ValueError):
@@ -10,16 +15,23 @@ class Private(ValueError):
 
 
 def open_fields(text: str) -> dict[str, Any]:
-    """The front matter of a note that is not private, with names in lower case."""
-    text = text.replace("\xa0", " ")  # YAML does not take a no-break space for a space.
-    try:
-        fields = {key.strip().lower(): value for key, value in frontmatter.parse(text)[0].items()}
-    except ValueError as error:
+    """The properties of a note that is not private, with names in lower case."""
+    fields, end, broken = front_matter(text)
+    marks = [fields.get("private"), *_FIELD.findall(text, 0, end)]
+    for inside, error in broken:
         # It may have been trying to keep the note in, so err on that side.
-        if (found := frontmatter.locate(text)) and "private" in found[1].lower():
-            raise Private(f"It may be marked private, but {error}.") from error
-        fields = {"public": False}
-    # Only a plain no lets it in: “true” in curly quotes, or "sí", is meant to keep it out.
-    if str(fields.get("private") or "").strip().lower() not in ("", "false", "no", "off", "0"):
+        if "private" in inside.lower():
+            raise Private(f"It may be marked private, but {error}.")
+        fields["public"] = False
+    if "::" in text:
+        marks += _PROPERTY.findall(text)
+        fields = dict(page_properties(text[end:].split("\n")).values()) | fields
+    if not all(map(_denies, marks)):
         raise Private("It is marked private.")
     return fields
+
+
+def _denies(mark: object) -> bool:
+    """Only a plain no lets it in: “true” in curly quotes, or "sí", is meant to keep it out."""
+    word = str(mark or "").partition(" #")[0].strip().strip("\"'").lower()
+    return word in ("", "false", "no", "off", "0", "null", "~")

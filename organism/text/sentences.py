@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
@@ -48,10 +48,10 @@ def sentences_of(parsed: Sequence[Block]) -> list[Sentence]:
 def _split(shown: Rendered, kind: Kind, block: int) -> Iterator[Sentence]:
     text = shown.text
     masked = "".join(
-        CODE * (run.end - run.start) if run.code else text[run.start : run.end]
+        CODE * (run.end - run.start) if run.code or run.maths else text[run.start : run.end]
         for run in shown.runs
     )[: len(text)]
-    cuts = [] if kind in ("heading", "table") else list(ends(masked))
+    cuts = [] if kind in ("heading", "table", "maths") else list(ends(masked))
     cited: dict[int, list[tuple[str, int]]] = {}
     for offset, label, line in shown.citations:
         cited.setdefault(bisect_left(cuts, offset), []).append((label, line))
@@ -87,7 +87,7 @@ def _links(masked: str, runs: list[Run]) -> Iterator[str]:
 
 def _markdown(text: str, runs: list[Run]) -> str:
     expected = text[runs[0].start : runs[-1].end]
-    if any(run.code or run.emphasis for run in runs):
+    if any(run.code or run.emphasis or run.maths for run in runs):
         # Whether a delimiter works depends on its neighbours, so the parser has the last word.
         for attempt in (runs, [run._replace(emphasis="") for run in runs]):
             written = protect_start("".join(_styled(text, attempt)))
@@ -99,8 +99,12 @@ def _markdown(text: str, runs: list[Run]) -> str:
 def _styled(text: str, runs: list[Run]) -> Iterator[str]:
     for emphasis, group in groupby(runs, key=lambda run: run.emphasis):
         inside = "".join(
-            (code_span if code else escape_inside)("".join(text[r.start : r.end] for r in same))
-            for code, same in groupby(group, key=lambda run: run.code)
+            write("".join(text[run.start : run.end] for run in same))
+            for write, same in groupby(group, key=_writer)
         )
         core = inside.strip()
         yield inside.replace(core, f"{emphasis}{core}{emphasis}", 1) if core else inside
+
+
+def _writer(run: Run) -> Callable[[str], str]:
+    return code_span if run.code else str if run.maths else escape_inside

@@ -1,0 +1,63 @@
+"""Where TeX formulas are in Markdown, so that no other mark is looked for inside one."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.rules_block import StateBlock
+    from markdown_it.rules_inline import StateInline
+
+# Pandoc's rule tells a formula from two prices: no space inside either `$`, and no digit after.
+# `\(` and `\[` are also escaped brackets, so they count only around something that looks like TeX.
+FORMULA = re.compile(
+    r"\$\$(?:\\.|[^$\\]){1,4000}+\$\$"
+    r"|\$(?![\s$])(?:\\.|[^$\\`]){1,1000}+(?<!\s)\$(?!\d)"
+    r"|\\\((?=[^\n]{0,200}?(?:[\^_=]|\\[a-zA-Z]))(?:\\[^)]|[^\\]){1,1000}+\\\)"
+    r"|\\\[(?=[^\]]{0,200}?\\[a-zA-Z]{2})(?:\\[^\]]|[^\\]){1,4000}+\\\]",
+    re.DOTALL,
+)
+CLOSERS = {"$$": "$$", "\\[": "\\]"}
+_MOST_LINES = 200
+
+
+def read_maths(md: MarkdownIt) -> None:
+    """Add the tokens `maths` and `maths_block`, whose content includes the delimiters."""
+    interrupts: Any = {"alt": ["paragraph", "reference", "blockquote", "list"]}
+    md.block.ruler.before("table", "maths_block", _block, interrupts)
+    md.inline.ruler.before("escape", "maths", _inline)
+
+
+def _inline(state: StateInline, silent: bool) -> bool:
+    found = FORMULA.match(state.src, state.pos, state.posMax)
+    if not found:
+        return False
+    if not silent:
+        state.push("maths", "", 0).content = found[0]
+    state.pos = found.end()
+    return True
+
+
+def _block(state: StateBlock, first: int, end: int, silent: bool) -> bool:
+    start = state.bMarks[first] + state.tShift[first]
+    opener = state.src[start : start + 2]
+    if opener not in CLOSERS or state.is_code_block(first):
+        return False
+    for last in range(first, min(end, first + _MOST_LINES)):
+        line = state.src[state.bMarks[last] + state.tShift[last] : state.eMarks[last]].rstrip()
+        if last == first:
+            line = line[2:]
+            if line and opener != "$$":
+                return False
+        _, closer, after = line.partition(CLOSERS[opener])
+        if closer:
+            break
+    if not closer or after:
+        return False
+    if not silent:
+        token = state.push("maths_block", "", 0)
+        token.content = state.getLines(first, last + 1, state.blkIndent, False).strip()
+        token.map, state.line = [first, last + 1], last + 1
+    return True

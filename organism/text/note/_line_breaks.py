@@ -1,0 +1,61 @@
+"""Tell a line break that the writer meant from one that only wraps a paragraph.
+
+Markdown joins every line of a paragraph. Note-taking apps show each break, so people write one
+fragment to a line. In doubt the lines are joined: a wrong split could cut a condition off a claim.
+"""
+
+import re
+from collections.abc import Iterator
+from unicodedata import east_asian_width
+
+_NARROWEST, _WIDEST = 50, 130
+"""The columns that people and editors wrap at."""
+_STOPPED = re.compile(r"""[.!?:…。！？：][\W_]*+(?:\[\^[^\]]+\])?$""")
+_LABELLED = re.compile(r"(?:\*\*[^*\n]{1,60}(?::\*\*|\*\*:)|[^\s:`\[][^:`\[.,]{0,30}(?::| =| →)) ")
+_UNFINISHED = re.compile(
+    r"(?:[,;(，、–—]|(?<!\S)(?:an?|the|and|or|but|nor|of|to|in|on|at|by|for|from|with|as|is|are"
+    r"|was|were|be|not|that|which|than|if|when|because|called|like))$"
+)
+_GOES_ON = re.compile(
+    r"(?:and|or|but|nor|so|yet|which|that|who|whose|where|when|while|if|unless|until|except"
+    r"|because|although|though|provided|only|than|of|to|with|without|from)\b"
+)
+
+
+def is_unfinished(text: str) -> bool:
+    return bool(_UNFINISHED.search(text[-12:]))
+
+
+def fragments(source: str) -> Iterator[tuple[int, str]]:
+    """A paragraph's source, cut where a break was meant, with the line that each part starts at."""
+    lines = source.split("\n")
+    width, start = max(map(_columns, lines)), 0
+    prose = bool(_STOPPED.search(lines[-1][-60:]))
+    for index in range(1, len(lines)):
+        if _is_meant(lines[index - 1], lines[index].strip(), width, prose):
+            part = "\n".join(lines[start:index])
+            # A break inside code, a formula, emphasis or brackets ends nothing.
+            paired = not any(part.count(mark) % 2 for mark in ("`", "$$", "**"))
+            if paired and part.count("[") <= part.count("]") and part.count("(") <= part.count(")"):
+                yield start, part.strip().removesuffix("\\")
+                start = index
+    yield start, "\n".join(lines[start:]).strip()
+
+
+def _is_meant(line: str, following: str, width: int, prose: bool) -> bool:
+    above = line.strip()
+    if is_unfinished(above) or (_GOES_ON.match(following) and not _STOPPED.search(above[-60:])):
+        return False
+    if width > _WIDEST and not (prose and following[:1].islower()):
+        return True
+    word = following.partition(" ")[0]
+    full = _columns(above) >= _NARROWEST and _columns(f"{above} {word}") >= 0.85 * width
+    if _LABELLED.match(following) and (_LABELLED.match(above) or not full):
+        return not (prose and following[:1].islower() and above[:1].isupper())
+    if full:
+        return not prose and following[:1].isupper()
+    return not prose or following.lstrip("*_=")[:1].isupper() or above.endswith("?")
+
+
+def _columns(line: str) -> int:
+    return len(line) if line.isascii() else sum(1 + (east_asian_width(c) in "WF") for c in line)
