@@ -40,7 +40,7 @@ def router(open_brain: OpenBrain) -> APIRouter:
         with open_brain() as brain:
             if not (found := brain.views.mind.task(task)):
                 return missing("There is no such task. Its folder may have been moved or renamed.")
-            scrub = Scrubbers(brain.workspace)()
+            scrub = Scrubbers(brain)()
             every = [replace(each, text=scrub.text(each.text)) for each in versions(brain, task)]
             if show and show not in (each.key for each in every):
                 return missing("This task has no such version.")

@@ -7,4 +7,4 @@ from organism.kernel.brain import Brain
 
 
 def path_hider(brain: Brain) -> Callable[[str], str]:
-    return Scrubbers(brain.workspace)().text
+    return Scrubbers(brain)().text

@@ -49,7 +49,7 @@ def link(location: str) -> str | None:
 
 
 def _view(brain: Brain, run: Run, told: str) -> dict[str, Any]:
-    mind, store, scrub = brain.views.mind, brain.views.mind.store, Scrubbers(brain.workspace)()
+    mind, store, scrub = brain.views.mind, brain.views.mind.store, Scrubbers(brain)()
     events = store.log.of_family(run.id)
     family = [store.get(id) for id in dict.fromkeys([run.id, *(event.run for event in events)])]
     stages = timeline.stages(events, {each.id: each.agent for each in family})

@@ -25,10 +25,14 @@ if TYPE_CHECKING:
     from organism.kernel.contract import Decision as Decision
     from organism.kernel.contract import Flag as Flag
     from organism.kernel.contract import Internal as Internal
+    from organism.kernel.contract import Local as Local
     from organism.kernel.contract import Opinion as Opinion
     from organism.kernel.contract import Positional as Positional
     from organism.kernel.contract import Request as Request
     from organism.kernel.contract import UserPath as UserPath
+    from organism.kernel.conversation import Choice as Choice
+    from organism.kernel.conversation import TurnDecision as TurnDecision
+    from organism.kernel.conversation import TurnRequest as TurnRequest
     from organism.kernel.model.prompt import Prompt as Prompt
     from organism.kernel.model.prompt import Tool as Tool
     from organism.kernel.model.prompt import render as render
@@ -74,8 +78,9 @@ _EXPORTS = {
     "errors": "BrainError InputError ModelError RuleError",
     "kernel.context": "ConductorContext FacultyContext",
     "kernel.contract": (
-        "Answer Checkpoint Decision Flag Internal Opinion Positional Request UserPath"
+        "Answer Checkpoint Decision Flag Internal Local Opinion Positional Request UserPath"
     ),
+    "kernel.conversation": "Choice TurnDecision TurnRequest",
     "kernel.model.prompt": "Prompt Tool render",
     "kernel.model.scripted": "ScriptedModel",
     "kernel.steps": "Ask HandOff Next Relay Step",

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from organism.errors import BrainError
 from organism.kernel.brain import Brain
-from organism.kernel.contract import Checkpoint, Door
+from organism.kernel.contract import Door
 from organism.kernel.failure import as_brain_error
 from organism.organs.mind.events import Event
 from organism.workspace import Workspace
@@ -71,16 +71,8 @@ class Worker:
         return Brain(replace(self.workspace), model=self.model, door=self.door)
 
 
-def pause_of(brain: Brain, run: str) -> Checkpoint | None:
-    """The kernel's checkpoint at which the run, or one that it handed off to, has stopped."""
-    mind = brain.views.mind
-    found = mind.store.find(run)
-    if found.pause:
-        return Checkpoint.model_validate_json(found.pause, context={"paths": mind})
-    return pause_of(brain, found.child) if found.child else None
-
-
-def _cancel(brain: Brain, run: str) -> None:
-    store = brain.organs.mind.store
-    brain.cancel(store.root(store.get(run)))
-    brain.cancel(run)
+def _cancel(brain: Brain, run: str | None) -> None:
+    """With all its parents, since one that does not wait for it would go on."""
+    if run:
+        _cancel(brain, brain.history.run(run).parent)
+        brain.cancel(run)

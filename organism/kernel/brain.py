@@ -11,7 +11,7 @@ from organism.errors import InputError, RuleError
 from organism.kernel import graph, guard, loader
 from organism.kernel.body import Body
 from organism.kernel.context import FacultyContext
-from organism.kernel.contract import Decision, Door, Opinion, Request
+from organism.kernel.contract import Checkpoint, Decision, Door, Opinion, Request
 from organism.kernel.failure import as_brain_error
 from organism.kernel.model.usage import Usage
 from organism.kernel.registry import Agent, Registry
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from organism.kernel.model.exchange import Backend
     from organism.kernel.model.service import Model
     from organism.kernel.verbs import Verbs
+    from organism.organs.mind.history import History
     from organism.organs.mind.runs import Run
 
 Op = TypeVar("Op", bound=Opinion)
@@ -83,6 +84,18 @@ class Brain:
         from organism.kernel.verbs import Verbs
 
         return Verbs(self.registry)
+
+    @property
+    def history(self) -> "History":
+        from organism.organs.mind.history import StoredHistory
+
+        return StoredHistory(self.views.mind.store, self.views.mind.thread_store)
+
+    def question(self, run: str) -> Checkpoint | None:
+        """The question that an answer to this run goes to, also if a child of it asks."""
+        from organism.kernel.journal import Journal
+
+        return Journal(self, self.history.run(run)).open_question()
 
     def request(self, verb: str, /, **fields: Any) -> Request[Any]:
         """A verb's request, for a caller that knows the verb only by name."""

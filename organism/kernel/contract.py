@@ -66,6 +66,16 @@ class Internal:
 
 
 @dataclass(frozen=True)
+class Local:
+    """Marks a path that a request from another machine cannot give: `Annotated[UserPath, Local()]`.
+
+    With `instead`, such a request gives text, which goes to the `Internal` field of that name.
+    """
+
+    instead: str | None = None
+
+
+@dataclass(frozen=True)
 class Flag:
     """Gives a request field its own spelling: `Annotated[int, Flag("-k")]`."""
 

@@ -6,7 +6,7 @@ import acp
 import pytest
 from acp.schema import ResourceContentBlock, TextContentBlock
 
-from organism.doors.acp.server import Journey
+from organism.doors.acp.server import EditorAgent
 from organism.doors.worker import Worker
 from organism.workspace import Workspace
 from tests.conftest import EXAMPLES
@@ -38,7 +38,7 @@ class Editor:
 
 
 def in_process(workspace, editor, model=None):
-    agent = Journey(Worker(Workspace(workspace), "acp", model))
+    agent = EditorAgent(Worker(Workspace(workspace), "acp", model))
     agent.on_connect(editor)
     return agent
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from organism import Decision, Flag, Positional, Record, Request, UserPath
+from organism import Decision, Flag, Local, Positional, Record, Request, UserPath
 from organism.text.counts import counted
 
 
@@ -93,7 +93,7 @@ class IngestDecision(Decision):
 
 
 class IngestRequest(Request[IngestDecision]):
-    paths: Annotated[list[UserPath], Positional] = Field(
+    paths: Annotated[list[UserPath], Positional, Local()] = Field(
         default_factory=list, description="Notes or folders. With none, refresh the known ones."
     )
     topic: str | None = Field(
@@ -109,6 +109,6 @@ class IngestRequest(Request[IngestDecision]):
     list_folders: Annotated[bool, Flag("--list")] = Field(
         default=False, description="List the ingested folders, and change nothing."
     )
-    forget: UserPath | None = Field(
+    forget: Annotated[UserPath | None, Local()] = Field(
         default=None, description="Stop following this folder, and erase it from the index."
     )

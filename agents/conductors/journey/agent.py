@@ -5,7 +5,7 @@ from organism import ConductorContext, Decision, HandOff, Next, Relay, Step
 from ..write.contract import WriteRequest
 from . import articles, menus, path
 from .contract import JourneyDecision, JourneyRequest
-from .place import Errand, Place, Turn, Verdict
+from .place import Errand, Place, TurnState, Verdict
 from .talk import Talk
 
 
@@ -16,11 +16,11 @@ def run(request: JourneyRequest, ctx: ConductorContext) -> Step:
     thread = ctx.mind.begin_turn(request.thread or ctx.run, ctx.run, request.say)
     place = Place.model_validate_json(thread.state or "{}", context={"paths": ctx.mind})
     ctx.report(JourneyDecision(thread=thread.id, step=place.step))
-    turn = Turn(thread=thread.id, number=thread.turns, said=thread.pending, place=place)
+    turn = TurnState(thread=thread.id, number=thread.turns, said=thread.pending, place=place)
     return Next(respond, turn)
 
 
-def respond(turn: Turn, ctx: ConductorContext) -> Step:
+def respond(turn: TurnState, ctx: ConductorContext) -> Step:
     thread, talk = ctx.mind.thread(turn.thread), Talk(turn, ctx)
     if not thread or thread.run != ctx.run:
         message = "The conversation has moved on since this turn."
@@ -47,13 +47,13 @@ def respond(turn: Turn, ctx: ConductorContext) -> Step:
     return _close(talk)
 
 
-def handed_back(turn: Turn, ctx: ConductorContext) -> Step:
+def handed_back(turn: TurnState, ctx: ConductorContext) -> Step:
     talk = Talk(turn, ctx)
     articles.report(talk, ctx.handed_back(Decision))
     return _close(talk)
 
 
-def finish(turn: Turn, ctx: ConductorContext) -> Step:
+def finish(turn: TurnState, ctx: ConductorContext) -> Step:
     place, reply = turn.place, Talk(turn, ctx).reply()
     # With Mind's names for paths, the thread survives a move of the workspace.
     ctx.mind.end_turn(
@@ -63,6 +63,11 @@ def finish(turn: Turn, ctx: ConductorContext) -> Step:
         thread=turn.thread,
         step=place.step,
         reply=reply,
+        choices=turn.choices,
+        menu=turn.menu,
+        shortcuts=menus.shortcuts(turn),
+        subject=place.subject or place.topic,
+        task=articles.task_in_hand(ctx, place),
         options=place.options,
         article=place.article,
         asks=place.waiting.checkpoint if place.waiting else None,

@@ -1,15 +1,17 @@
 """Have an article written, revised or delivered, and tell how that went."""
 
 import shlex
+from contextlib import suppress
 from pathlib import Path
 
-from organism import Decision
+from organism import ConductorContext, Decision, InputError, read_text
+from organism.text import frontmatter
 
 from ..ingest.contract import IngestDecision
 from ..publish.contract import PublishDecision, PublishRequest
 from ..write.contract import WriteDecision, WriteRequest
 from . import choosing
-from .place import Action, Errand, Waiting
+from .place import Action, Errand, Place, Waiting
 from .talk import Talk
 
 _NO_INSTRUCTIONS = ("", "no", "none", "nothing", "nope", "no thanks", "no instructions", "default")
@@ -57,6 +59,15 @@ def typed_path(talk: Talk, said: str) -> Path | None:
         talk.say("That cannot name a folder.")
         return None
     return path
+
+
+def task_in_hand(ctx: ConductorContext, place: Place) -> str | None:
+    if not place.article or place.step not in ("deliver", "folder", "confirm"):
+        return None
+    with suppress(InputError):  # It has been moved or deleted.
+        task = ctx.mind.task(str(frontmatter.split(read_text(place.article))[0].get("task", "")))
+        return task.id if task else None
+    return None
 
 
 def report(talk: Talk, decision: Decision) -> None:

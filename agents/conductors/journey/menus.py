@@ -2,11 +2,12 @@
 
 import re
 
-from organism import InputError
+from organism import Choice, InputError
 from organism.text.counts import counted
 from organism.text.markdown import escape
 
 from . import choosing, lesson
+from .place import TurnState
 from .talk import Talk
 
 PAGE = 15
@@ -48,13 +49,19 @@ def ask(talk: Talk) -> None:
     place.page = place.page % (last + 1)
     first = place.page * PAGE
     shown = options[first : first + PAGE]
-    talk.say("\n".join(f"{n}. {escape(name)}" for n, name in enumerate(shown, first + 1)))
+    talk.offer(shown, first + 1)
     if last:
         span = f"{first + 1} to {first + len(shown)} of {len(options)}"
         talk.say(f"That is {span}. Say `more` for the next page, or a word to filter by.")
     if place.step == "topic" and (due := talk.ctx.mind.count_due()):
         talk.say(f"Due for review: {counted(due, 'card')}. Say `review` to start.")
     talk.say(question)
+
+
+def shortcuts(turn: TurnState) -> list[Choice]:
+    words = ["skip"] * (turn.place.step == "lesson") + ["back", "topics", "help"]
+    paged = 0 < len(turn.choices) < len(turn.place.options)
+    return [Choice(say=word, label=word.capitalize()) for word in ["more"] * paged + words]
 
 
 def _menu(talk: Talk) -> tuple[list[str], str]:

@@ -1,4 +1,4 @@
-"""The path: what a reply means at each step. Nothing here asks a model what to do."""
+"""Decide what the person's words mean at each step of the journey, with no model."""
 
 import re
 from collections.abc import Callable

@@ -1,8 +1,8 @@
-"""What a thread remembers between turns, and what one turn carries between its stages."""
+"""The state that a thread keeps between turns, and that a turn keeps between its stages."""
 
 from dataclasses import dataclass
 
-from organism import Checkpoint, Decision, Record, Request, UserPath
+from organism import Checkpoint, Choice, Decision, Record, Request, UserPath
 
 from .contract import StepName
 from .lesson import Lesson
@@ -36,13 +36,15 @@ class Place(Record):
         return self.query or self.subtopic
 
 
-class Turn(Record):
+class TurnState(Record):
     thread: str
     number: int
     said: str | None
     place: Place
     parts: list[str] = []
     """The reply so far."""
+    choices: list[Choice] = []
+    menu: str = ""
     ended: bool = False
 
 

@@ -1,10 +1,11 @@
-"""One turn in the making: where the person stands, and the reply so far."""
+"""Build one turn's reply, and move the thread from step to step."""
 
 import re
 from functools import cached_property
 from pathlib import Path
+from string import ascii_uppercase
 
-from organism import ConductorContext, Persona
+from organism import Choice, ConductorContext, Persona
 from organism.text.counts import counted
 from organism.text.markdown import escape
 
@@ -12,11 +13,12 @@ from ...faculties.retrieval.contract import RetrievalRequest
 from . import upkeep
 from .contract import StepName
 from .lesson import Said
-from .place import Turn
+from .place import TurnState
+from .teaching.display import lettered
 
 
 class Talk:
-    def __init__(self, turn: Turn, ctx: ConductorContext) -> None:
+    def __init__(self, turn: TurnState, ctx: ConductorContext) -> None:
         self.turn, self.place, self.ctx = turn, turn.place, ctx
         self.asked = False
         """Whether the reply has its closing question."""
@@ -51,6 +53,16 @@ class Talk:
         self.say(said.text)
         self.place.lesson, self.place.options = said.lesson, said.options
         self.asked = said.lesson is not None
+        letters = zip(ascii_uppercase, said.options, strict=False)
+        self.turn.choices = [Choice(say=letter, label=option) for letter, option in letters]
+        self.turn.menu = lettered(said.options)
+
+    def offer(self, options: list[str], first: int) -> None:
+        """Show a menu, numbered from `first`."""
+        choices = [Choice(say=str(n), label=name) for n, name in enumerate(options, first)]
+        self.turn.choices = choices
+        self.turn.menu = "\n".join(f"{each.say}. {escape(each.label)}" for each in choices)
+        self.say(self.turn.menu)
 
     def refresh(self) -> None:
         """Bring the index, and the cards that rest on it, up to date with the notes."""

@@ -1,8 +1,8 @@
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from organism import Decision, Internal, Positional, Reason, Request, UserPath
+from organism import Decision, Internal, Local, Positional, Reason, Request, UserPath
 
 
 class PublishDecision(Decision):
@@ -25,11 +25,21 @@ class PublishRequest(Request[PublishDecision]):
         default=None, description="Any Markdown article"
     )
     to: str | None = Field(default=None, description="The target. By default, brain.toml's")
-    folder: UserPath | None = Field(default=None, description="Where --to folder puts it")
+    folder: Annotated[UserPath | None, Local("hint")] = Field(
+        default=None, description="Where --to folder puts it"
+    )
     accept_yellow: bool = Field(default=False, description="Go on despite a YELLOW")
     issue: int | None = Field(default=None, ge=1, description="The issue that the merge closes")
     close: bool = Field(default=False, description="Merge a git delivery, and close out its task")
     to_default: Annotated[bool, Internal] = False
     """The default target was picked from a menu, which counts as naming it."""
-    hint: Annotated[str | None, Internal] = None
-    """A folder on a remote person's machine. It is passed on, and never opened."""
+    hint: Annotated[str | None, Internal] = Field(
+        default=None,
+        description="A folder on your own machine. It comes back as the artifact's `destination`",
+    )
+
+    @model_validator(mode="after")
+    def _hint_means_folder(self) -> Self:
+        if self.hint and not self.to:
+            self.to = "folder"
+        return self

@@ -2,7 +2,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from organism import Decision, Positional, Record, Request, UserPath
+from organism import Decision, Local, Positional, Record, Request, UserPath
 
 StageFile = Literal["guideline", "research", "draft"]
 Format = Literal["article", "post", "docs"]
@@ -42,7 +42,7 @@ class WriteRequest(Request[WriteDecision]):
     topic: Annotated[str, Positional] = Field(
         default="", max_length=500, description="What to write about"
     )
-    notes: UserPath | None = Field(
+    notes: Annotated[UserPath | None, Local()] = Field(
         default=None, description="Read this folder or file, and use no other notes"
     )
     format: Format | None = Field(

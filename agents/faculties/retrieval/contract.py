@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from organism import Flag, Opinion, Passage, Positional, Record, Request, UserPath
+from organism import Flag, Local, Opinion, Passage, Positional, Record, Request, UserPath
 from organism.text.counts import counted
 from organism.text.places import located
 
@@ -57,7 +57,7 @@ class RetrievalRequest(Request[RetrievalOpinion]):
     mode: Literal["auto", "lexical", "hybrid"] = Field(
         default="auto", description="How to rank. Without embeddings, every mode is lexical."
     )
-    within: UserPath | None = Field(
+    within: Annotated[UserPath | None, Local()] = Field(
         default=None, description="Search only this note, or the notes under this folder."
     )
     topics: bool = Field(default=False, description="List the topics.")

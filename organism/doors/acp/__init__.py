@@ -1,1 +1,1 @@
-"""The Agent Client Protocol door: the journey in an editor, over stdio."""
+"""The Agent Client Protocol door: a conversation in an editor, over stdio."""

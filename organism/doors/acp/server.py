@@ -1,4 +1,4 @@
-"""The journey as an editor's agent. A session is a thread, and has the thread's id."""
+"""Serve conversations to an editor. A session is a thread, and has the thread's id."""
 
 import asyncio
 import os
@@ -29,12 +29,12 @@ _INVALID_PARAMS, _INTERNAL_ERROR, _NOT_FOUND = -32602, -32603, -32002
 @dataclass
 class _Session:
     worker: Worker
-    turn: asyncio.Task[str] | None = None
+    turn: asyncio.Task[str | None] | None = None
     keyless: bool = False
     """Whether the last reply offered to go on without a model."""
 
 
-class Journey:
+class EditorAgent:
     def __init__(self, worker: Worker) -> None:
         self._worker = worker
         self._sessions: dict[str, _Session] = {}
@@ -57,8 +57,8 @@ class Journey:
 
     async def load_session(self, cwd: str, session_id: str, **_: Any) -> schema.LoadSessionResponse:
         def history(brain: Brain) -> list[Turn] | None:
-            thread = brain.views.mind.thread(session_id)
-            return brain.views.mind.turns(thread.id, thread.turns) if thread else None
+            thread = brain.history.thread(session_id)
+            return brain.history.turns(thread.id, thread.turns) if thread else None
 
         try:
             past = await self._worker.do(history)
@@ -97,8 +97,8 @@ class Journey:
         if turn.cancelled():
             return schema.PromptResponse(stop_reason="cancelled")
         reply = turns.plain(str(error)) if error else turn.result()
-        session.keyless = reply == turns.KEYLESS
-        await self._say(session_id, reply)
+        session.keyless = reply is None
+        await self._say(session_id, turns.KEYLESS if reply is None else reply)
         return schema.PromptResponse(stop_reason="end_turn")
 
     async def cancel(self, session_id: str, **_: Any) -> None:
@@ -111,7 +111,7 @@ class Journey:
 
 
 def _words(blocks: list[Any]) -> str:
-    """A mentioned file or folder stands as its path, which is how the journey takes one."""
+    """A mentioned file or folder stands as its path, as a person would type it."""
     parts = []
     for block in blocks:
         if isinstance(block, schema.TextContentBlock):
@@ -120,7 +120,7 @@ def _words(blocks: list[Any]) -> str:
             link = urlsplit(block.uri)
             parts.append(unquote(link.path) if link.scheme == "file" else block.uri)
         else:
-            raise RequestError(_INVALID_PARAMS, "The journey takes text and links. Type it out.")
+            raise RequestError(_INVALID_PARAMS, "Only text and links are taken. Type it out.")
     return " ".join(part.strip() for part in parts).strip()
 
 
@@ -128,7 +128,7 @@ def serve(worker: Worker) -> None:
     modes = [os.fstat(descriptor).st_mode for descriptor in (0, 1)]
     if not all(stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode) for mode in modes):
         cause = "`brain acp` talks to an editor, through pipes."
-        raise InputError(cause, "Name it in the editor's settings. Here, use `brain journey`.")
+        raise InputError(cause, "Name it in the editor's settings. Here, use `brain` alone.")
     incoming, outgoing = stdio.claim()
 
     async def run() -> None:
@@ -140,6 +140,6 @@ def serve(worker: Worker) -> None:
         )
         writer = asyncio.StreamWriter(transport, protocol, None, loop)
         # The SDK's Agent lists every method. It answers "not found" for those left out.
-        await acp.run_agent(cast(acp.Agent, Journey(worker)), writer, reader)
+        await acp.run_agent(cast(acp.Agent, EditorAgent(worker)), writer, reader)
 
     asyncio.run(run())

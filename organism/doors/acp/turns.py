@@ -1,11 +1,8 @@
-"""One message from the person, as a turn of the journey, and the Markdown that answers it."""
+"""Run one message from the editor as a turn, and give the reply as Markdown."""
 
-from organism.doors.worker import pause_of
-from organism.errors import InputError
-from organism.kernel import answers
+from organism.doors import conversation
 from organism.kernel.answers import Reply
 from organism.kernel.brain import Brain
-from organism.kernel.contract import Decision
 from organism.text.markdown import escape
 
 NO_MODEL = "no model"
@@ -17,12 +14,15 @@ KEYLESS = (
 )
 
 
-def take(brain: Brain, thread: str, said: str) -> str:
-    if not _can_start(brain):
-        return KEYLESS
-    decision = _answer_pause(brain, thread, said) or brain.start(
-        brain.request("journey", thread=thread, say=said)
-    )
+def take(brain: Brain, thread: str, said: str) -> str | None:
+    """None if there is no model: with no key, or under `host`, which an editor cannot be."""
+    model = brain.model(None)
+    if not (model.off or model.calls_tools):
+        return None
+    if paused := conversation.answered_by(brain, thread, said):
+        decision = brain.resume(paused.id, Reply(said, "acp"))
+    else:
+        decision = brain.start(conversation.request(brain, thread, said))
     if asked := decision.checkpoint:
         return f"{plain(asked.question)} ({', '.join(asked.options)})"
     if decision.error:
@@ -32,28 +32,3 @@ def take(brain: Brain, thread: str, said: str) -> str:
 
 def plain(text: str) -> str:
     return "  \n".join(escape(line) for line in text.split("\n"))
-
-
-def _can_start(brain: Brain) -> bool:
-    """Not so without a key. Nor under `BRAIN_MODEL=host`: an editor cannot be the model."""
-    model = brain.model(None)
-    try:
-        if not model.off:
-            model.require()
-    except InputError:
-        return False
-    return True
-
-
-def _answer_pause(brain: Brain, thread: str, said: str) -> Decision | None:
-    """A turn that stopped at the token budget takes a yes or a no. Anything else is a new turn."""
-    mind = brain.views.mind
-    known = mind.thread(thread)
-    if not known or not known.run or mind.store.get(known.run).status != "parked":
-        return None
-    reply = Reply(said, "acp")
-    try:
-        answers.match(pause_of(brain, known.run), reply)
-    except InputError:
-        return None
-    return brain.resume(known.run, reply)

@@ -1,9 +1,10 @@
-"""The journey as a conversation in a terminal. Each turn is a run, as through every other door."""
+"""A conversation in a terminal. Each turn is a run, as through every other door."""
 
 import sys
 from contextlib import suppress
 from typing import Any
 
+from organism.doors import conversation
 from organism.doors.cli import output
 from organism.doors.cli.conducting import follow
 from organism.doors.cli.invocation import Invocation
@@ -43,7 +44,7 @@ def chat(invocation: Invocation, thread: str | None, *, offer_last: bool) -> int
             else:
                 output.notice(decision.error or decision.message or "That turn is parked.", "red")
                 output.notice("Press Enter to try it again, or say something else.")
-            again = invocation.workspace.command("journey", "--thread", str(thread))
+            again = invocation.workspace.command(invocation.word, "--thread", str(thread))
             try:
                 said = None if fields["ended"] else _read("\n> ")
             except KeyboardInterrupt:
@@ -57,13 +58,13 @@ def chat(invocation: Invocation, thread: str | None, *, offer_last: bool) -> int
 
 
 def _turn(brain: Brain, progress: Progress, thread: str | None, said: str | None) -> Decision:
-    known = brain.views.mind.thread(thread) if thread and said is None else None
+    known = brain.history.thread(thread) if thread and said is None else None
     with output.aside():
         # A turn that was cut off has kept its answer and its model calls.
-        if known and known.run and not brain.views.mind.store.cancelled(known.run):
+        if known and known.run and not brain.history.cancelled(known.run):
             decision = brain.resume(known.run, Reply())
         else:
-            decision = brain.start(brain.request("journey", thread=thread, say=said))
+            decision = brain.start(conversation.request(brain, thread, said))
         decision = follow(brain, decision, progress)
         while (asked := decision.checkpoint) and asked.prompt:
             progress.end_line()
@@ -76,7 +77,7 @@ def _turn(brain: Brain, progress: Progress, thread: str | None, said: str | None
 
 
 def _last_thread(brain: Brain) -> str | None:
-    for last in brain.views.mind.threads(1):
+    for last in brain.history.threads(1):
         answer = _read(f"Go on with your last thread, from {last.updated[:10]}? [Y/n] ")
         if answer is not None and not answer.lower().startswith("n"):
             return last.id

@@ -42,15 +42,15 @@ def runs(
     limit: Annotated[int, Option(min=1, metavar="N", help="How many to list")] = 20,
 ) -> int:
     with invocation.brain() as brain:
-        mind = brain.views.mind
+        history = brain.history
         if not run:
-            listed = mind.runs(limit=limit)
+            listed = history.runs(limit=limit)
             text = "\n".join(map(_line, listed)) or "No runs yet."
             invocation.show({"runs": [_fields(summary) for summary in listed]}, text)
             return 0
-        summary = mind.store.summary(mind.store.find(run))
-        events = mind.store.log.of_run(summary.id)
-        usage = Usage(**mind.store.usage(summary.id))
+        summary = history.summary(history.run(run))
+        events = [event for event in history.events(summary.id) if event.run == summary.id]
+        usage = Usage(**history.usage(summary.id))
     calls = counted(usage.calls, "model call")
     lines = [_line(summary), f"Cost: {calls}, {usage.tokens:,} tokens", ""]
     for event in events:

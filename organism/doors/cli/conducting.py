@@ -15,7 +15,7 @@ from organism.kernel.answers import Reply
 from organism.kernel.brain import Brain
 from organism.kernel.contract import Checkpoint, Decision
 from organism.organs.mind.events import Event
-from organism.organs.mind.runs import RunStore
+from organism.organs.mind.history import History
 from organism.text.counts import counted
 
 PARKED = 3
@@ -24,13 +24,13 @@ PARKED = 3
 def conduct(invocation: Invocation, begin: Callable[[Brain], Decision]) -> int:
     with invocation.brain() as brain:
         progress = Progress(invocation.workspace)
-        unshown: dict[str, RunStore] = {}
+        unshown: dict[str, History] = {}
 
         def listen(event: Event) -> None:
             # A run is stored as parked before that is printed, and a kill can fall in between.
             if event.type == "checkpoint" and not event.data["by"]:
-                store = unshown[event.run] = brain.organs.mind.store
-                store.set_unshown(event.run, True)
+                history = unshown[event.run] = brain.history
+                history.set_unshown(event.run, True)
             progress(event)
 
         brain.listener = listen
@@ -49,8 +49,8 @@ def conduct(invocation: Invocation, begin: Callable[[Brain], Decision]) -> int:
         progress.end_line()
     code = _report(invocation, decision, resumable=progress.past_first_stage)
     sys.stdout.flush()
-    for run, store in unshown.items():
-        store.set_unshown(run, False)
+    for run, history in unshown.items():
+        history.set_unshown(run, False)
     if (usage := decision.usage).tokens and not invocation.json:
         calls = counted(usage.calls, "model call")
         output.notice(f"Used {usage.tokens:,} tokens in {calls}.", "dim")

@@ -8,8 +8,8 @@ from typing import Any
 
 from organism.disk.files import write_atomic
 from organism.doors.http.scrubbing import Scrubbers
+from organism.kernel.contract import PathCodec
 from organism.organs.mind.events import Event
-from organism.organs.mind.organ import MindOrgan
 
 
 @dataclass(frozen=True)
@@ -33,17 +33,18 @@ class Artifact:
 
 
 class Artifacts:
-    def __init__(self, folder: Path, scrubbers: Scrubbers) -> None:
+    def __init__(self, folder: Path, scrubbers: Scrubbers, paths: PathCodec) -> None:
         self._folder = folder
         self._scrubbers = scrubbers
+        self._paths = paths
 
-    def of(self, mind: MindOrgan, event: Event) -> Artifact | None:
+    def of(self, event: Event) -> Artifact | None:
         """None if another door announced the file, and it had changed before this one saw it."""
         kept = self._folder / event.data["sha256"]
         try:
             if kept.exists():
                 return Artifact(event, kept.read_bytes())
-            content = mind.locate(event.data["file"]).read_bytes()
+            content = self._paths.locate(event.data["file"]).read_bytes()
             if hashlib.sha256(content).hexdigest() != kept.name:
                 return None
             if (text := _text(content)) is not None:
@@ -53,15 +54,13 @@ class Artifacts:
             return None
         return Artifact(event, content)
 
-    def latest(self, mind: MindOrgan, events: Iterable[Event]) -> list[Artifact]:
+    def latest(self, events: Iterable[Event]) -> list[Artifact]:
         """The last of each name."""
         last = {event.data["name"]: event for event in events}
-        return [found for event in last.values() if (found := self.of(mind, event))]
+        return [found for event in last.values() if (found := self.of(event))]
 
-    def find(
-        self, mind: MindOrgan, events: list[Event], name: str, sha256: str | None
-    ) -> Artifact | None:
-        named = (self.of(mind, event) for event in reversed(events) if event.data["name"] == name)
+    def find(self, events: list[Event], name: str, sha256: str | None) -> Artifact | None:
+        named = (self.of(event) for event in reversed(events) if event.data["name"] == name)
         return next((each for each in named if each and sha256 in (None, each.sha256)), None)
 
 

@@ -1,4 +1,4 @@
-"""A `Brain` for each request and each run, over one model client and one embedder."""
+"""Make a `Brain` for each request and each run. They share one model client and one embedder."""
 
 import os
 import threading
@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from organism.disk.files import read_text
-from organism.doors.http import ids
-from organism.doors.http.floor import Floor
-from organism.doors.http.meter import Meter, Metered
+from organism.doors.http import file_ids
+from organism.doors.http.cpu_limit import CpuLimit
+from organism.doors.http.token_limit import LimitedBackend, TokenLimit
 from organism.errors import BrainError, InputError
 from organism.kernel.brain import Brain
 from organism.kernel.contract import Opinion, Request
@@ -35,7 +35,9 @@ class RemoteBrain(Brain):
                 self._confine(file)
             if isinstance(article := getattr(request, "article", None), Path):
                 self._confine(article)
-                for address in ids.outside_pictures(self.workspace, read_text(article), article):
+                for address in file_ids.outside_pictures(
+                    self.workspace, read_text(article), article
+                ):
                     raise InputError(
                         f"{article.name} shows {address}, a picture outside the workspace, "
                         "which a request from another machine cannot have read.",
@@ -44,7 +46,7 @@ class RemoteBrain(Brain):
         return super().consult(request, journal)
 
     def _confine(self, file: Path) -> None:
-        if not ids.is_open(self.workspace, file):
+        if not file_ids.is_open(self.workspace, file):
             cause = "A request from another machine reaches only articles and the files of tasks."
             raise InputError(cause, "Use the command line for any other file.")
 
@@ -52,11 +54,11 @@ class RemoteBrain(Brain):
 class Brains:
     """Call it for a new one, so that edits to the settings and the registry count at once."""
 
-    def __init__(self, workspace: Workspace, model: str | None, meter: Meter) -> None:
+    def __init__(self, workspace: Workspace, model: str | None, token_limit: TokenLimit) -> None:
         self._workspace = workspace
         self._model = model
-        self._meter = meter
-        self.floor = Floor()
+        self._token_limit = token_limit
+        self.cpu_limit = CpuLimit()
         self._lock = threading.Lock()
         self._shared: dict[str, tuple[object, Any]] = {}
 
@@ -65,7 +67,7 @@ class Brains:
         settings = workspace.settings
         timeout = settings.model.timeout_seconds
         claude = self._share("claude", timeout, lambda: Claude(timeout))
-        backend = Metered(claude, self._meter, self.floor)
+        backend = LimitedBackend(claude, self._token_limit, self.cpu_limit)
         brain = RemoteBrain(workspace, model=self._model, door="http", backend=backend)
         # Each would otherwise load the embedding model for itself.
         shared = self._share("embedder", settings.embedding, lambda: _loaded(workspace))

@@ -1,4 +1,4 @@
-"""One thread reads the event log for every stream. This server's runs wake it; others' it polls."""
+"""Read the event log in one thread, and pass each event to the streams that watch its run."""
 
 import asyncio
 import json
@@ -7,17 +7,16 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import AsyncGenerator, Callable
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from organism.doors.http.artifacts import Artifact, Artifacts
-from organism.doors.http.desk import GOING
+from organism.doors.http.dispatcher import GOING
+from organism.kernel.brain import Brain
 from organism.kernel.failure import as_brain_error
 from organism.organs.mind.events import Event
-from organism.organs.mind.organ import MindOrgan
-from organism.organs.mind.runs import Run, RunStore
-from organism.workspace import Workspace
+from organism.organs.mind.runs import Run
 
 POLL_SECONDS = 0.5
 STOPPING = "The server is stopping. The run goes on when it starts again."
@@ -44,8 +43,8 @@ class _Watch:
 
 
 class Feed:
-    def __init__(self, workspace: Workspace, artifacts: Artifacts, most: int) -> None:
-        self._workspace = workspace
+    def __init__(self, brain: Brain, artifacts: Artifacts, most: int) -> None:
+        self._brain, self._history = brain, brain.history
         self._artifacts = artifacts
         self._most = most
         self._watches: set[_Watch] = set()
@@ -55,13 +54,12 @@ class Feed:
         self._next_look: dict[str, float] = {}
 
     def start(
-        self, driven: Callable[[str], object], view: Callable[[RunStore, Run], dict[str, Any]]
+        self, driven: Callable[[str], object], view: Callable[[Brain, Run], dict[str, Any]]
     ) -> None:
         """`driven` says, without the store, whether this server has the run in hand."""
         self._driven, self._view = driven, view
         self._loop = asyncio.get_running_loop()
-        self._mind = MindOrgan(self._workspace, readonly=True)
-        self._cursor = self._mind.store.log.last()
+        self._cursor, _ = self._history.news(None)
         self._thread = threading.Thread(target=self._read, daemon=True)
         self._thread.start()
 
@@ -96,7 +94,7 @@ class Feed:
             self._watches.discard(watch)
 
     def _read(self) -> None:
-        with closing(self._mind):
+        with self._brain:
             while not self._closed:
                 self._woken.wait(POLL_SECONDS)
                 self._woken.clear()
@@ -117,22 +115,19 @@ class Feed:
                 self._watches.discard(watch)
 
     def _tick(self, watches: set[_Watch]) -> dict[_Watch, Batch]:
-        store = self._mind.store
         runs = {watch.run for watch in watches}
         self._next_look = {run: at for run, at in self._next_look.items() if run in runs}
         # Ends are found before events are read, so that none overtakes its run's last event.
         ends = {run: end for run in runs if (end := self._end(run))}
         fresh: dict[str, list[Event]] = defaultdict(list)
-        logged = store.log.since(self._cursor)
-        lines = store.lines({event.run for event in logged})
-        for event in logged:
-            self._cursor = event.id
-            for run in runs.intersection(lines[event.run]):
+        self._cursor, logged = self._history.news(self._cursor)
+        for event, line in logged:
+            for run in runs.intersection(line):
                 fresh[run].append(event)
         mail: dict[_Watch, Batch] = {}
         told: dict[int, Event | None] = {}
         for watch in watches:
-            events = store.log.of_family(watch.run, watch.after) if watch.new else fresh[watch.run]
+            events = self._history.events(watch.run, watch.after) if watch.new else fresh[watch.run]
             told |= {event.id: self._told(event) for event in events if event.id not in told}
             unseen = (told[event.id] for event in events if event.id > watch.after)
             batch: Batch = [event for event in unseen if event]
@@ -143,7 +138,7 @@ class Feed:
 
     def _told(self, event: Event) -> Event | None:
         if event.type == "artifact":
-            found = self._artifacts.of(self._mind, event)
+            found = self._artifacts.of(event)
             return replace(event, data=found.facts()) if found else None
         if event.type == "done" and event.data["status"] == "done":
             return replace(event, data=event.data | self._written(event.run))
@@ -151,10 +146,11 @@ class Feed:
 
     def _written(self, run: str) -> dict[str, Any]:
         """A run that wrote a piece ends with its text."""
-        store = self._mind.store
-        if not (iterations := json.loads(store.get(run).decision or "{}").get("iterations")):
+        if not (
+            iterations := json.loads(self._history.run(run).decision or "{}").get("iterations")
+        ):
             return {}
-        files = self._artifacts.latest(self._mind, store.log.of_family(run, kind="artifact"))
+        files = self._artifacts.latest(self._history.events(run, kind="artifact"))
         texts = (each.content.decode() for each in files if each.is_text)
         return {"post": next(texts, None), "iterations": iterations}
 
@@ -166,11 +162,10 @@ class Feed:
         if time.monotonic() < self._next_look.get(run, 0):
             return None
         self._next_look[run] = time.monotonic() + POLL_SECONDS / 2
-        store = self._mind.store
-        view = self._view(store, store.get(run))
+        view = self._view(self._brain, self._history.run(run))
         # A command stores its run a moment before it takes hold of it.
         if view["status"] in GOING or (view["status"] == "interrupted" and not looked_before):
             return None
         del self._next_look[run]
-        announced = store.log.of_family(run, kind="artifact")
-        return End(view, self._artifacts.latest(self._mind, announced))
+        announced = self._history.events(run, kind="artifact")
+        return End(view, self._artifacts.latest(announced))

@@ -7,7 +7,7 @@ from fastapi.openapi.utils import get_openapi
 from pydantic import PydanticUserError
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode, models_json_schema
 
-from organism.doors.http import ids, wire
+from organism.doors.http import file_ids, wire
 from organism.doors.http.guard import OPEN
 from organism.doors.http.routes.verbs import offered, route_of
 from organism.kernel.brain import Brain
@@ -61,7 +61,7 @@ class _WithIds(GenerateJsonSchema):
         found = super().generate_inner(schema)
         if found.get("format") == "path":
             found = {name: value for name, value in found.items() if name != "format"}
-            found |= {"pattern": ids.PATTERN, "examples": ["workspace:articles/tides.md"]}
+            found |= {"pattern": file_ids.PATTERN, "examples": ["workspace:articles/tides.md"]}
         return found
 
 

@@ -1,4 +1,4 @@
-"""Drive a bounded number of runs at once. The rest wait, and those of one lane go in order."""
+"""Run a limited number of jobs at once, in threads. Jobs of one conversation go in order."""
 
 import threading
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""Take this machine's paths out of what a remote caller is told."""
+"""Replace this machine's paths with short names in everything sent to a remote caller."""
 
 import re
 import sys
@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 
 import organism
 from organism.errors import BrainError
-from organism.organs.memory.roots import Roots
+from organism.kernel.brain import Brain
 from organism.workspace import Workspace
 
 T = TypeVar("T")
@@ -53,26 +53,27 @@ class Scrubber:
 class Scrubbers:
     """Gives the scrubber for the settings and the ingested folders as they are now."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-        self._roots = workspace.index.with_name("folders.json")
+    def __init__(self, brain: Brain) -> None:
+        self._brain = brain
         self._names: dict[str, str] = {}
-        self._latest: tuple[list[int], Scrubber] | None = None
+        self._latest: tuple[object, Scrubber] | None = None
 
     def __call__(self) -> Scrubber:
-        stamps = [_stamp(self._roots), _stamp(self._workspace.settings_file)]
+        notes: list[Path] = []
+        with suppress(BrainError):
+            notes = self._brain.views.memory.roots()
+        stamps = notes, _stamp(self._brain.workspace.settings_file)
         if not self._latest or self._latest[0] != stamps:
             # Earlier names stay, since the log still speaks of a folder that was forgotten.
-            self._names = self._names | self._folders()
+            self._names = self._names | self._folders(notes)
             self._latest = stamps, Scrubber(self._names)
         return self._latest[1]
 
-    def _folders(self) -> dict[str, str]:
-        workspace = replace(self._workspace)
+    def _folders(self, notes: list[Path]) -> dict[str, str]:
+        workspace = replace(self._brain.workspace)
         root = workspace.root
         names = {Path(sys.prefix): "python:", Path(organism.__file__).parents[1]: "package:"}
-        with suppress(BrainError):
-            names |= {path: f"notes:{path.name}" for path in Roots(self._roots).paths()}
+        names |= {path: f"notes:{path.name}" for path in notes}
         with suppress(BrainError):
             settings = workspace.settings
             named = [each.folder for each in settings.commands.values()]

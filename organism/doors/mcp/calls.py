@@ -5,8 +5,8 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from organism.disk.files import write_atomic
+from organism.doors import conversation
 from organism.doors.mcp.tools import Auto, Resume, RunAgent
-from organism.doors.worker import pause_of
 from organism.errors import InputError
 from organism.kernel import answers
 from organism.kernel.answers import Reply
@@ -22,7 +22,7 @@ def call(brain: Brain, tool: str, arguments: dict[str, Any], thread: str) -> Res
         return _resume(brain, _checked(Resume, arguments))
     if tool == "run_agent":
         turn = _checked(RunAgent, arguments)
-        request = brain.request("journey", thread=turn.thread or thread, say=turn.prompt)
+        request = conversation.request(brain, turn.thread or thread, turn.prompt)
         decision: Decision = brain.start(request, by_person=False)
         return decision
     fields, form = dict(arguments), brain.verbs.form(tool)
@@ -38,7 +38,7 @@ def call(brain: Brain, tool: str, arguments: dict[str, Any], thread: str) -> Res
 
 def _resume(brain: Brain, given: Resume) -> Decision:
     reply = Reply(given.answer, "mcp", given.checkpoint, given.auto, by_person=False)
-    pause = pause_of(brain, given.run)
+    pause = brain.question(given.run)
     composing = pause is not None and pause.name == "compose"
     if composing and given.answer is not None:
         raise InputError("This run is waiting for the model's reply.", "Pass it as `reply`.")

@@ -5,11 +5,13 @@ from typing import Any
 
 from mcp.types import ElicitRequestFormParams, ElicitResult
 
+from organism.doors import conversation
 from organism.errors import InputError
 from organism.kernel import autonomy
 from organism.kernel.answers import Reply
 from organism.kernel.brain import Brain
 from organism.kernel.contract import Checkpoint, Decision, Result
+from organism.kernel.conversation import TurnDecision
 
 ORIGIN = "mcp:elicitation"
 
@@ -19,7 +21,7 @@ class Question:
     checkpoint: Checkpoint
     run: str
     thread: str | None = None
-    """Set when the journey relays the question: its answer is then the thread's next turn."""
+    """Set when a conversation relays the question: its answer is then the thread's next turn."""
     turns: int = 0
 
     def form(self) -> ElicitRequestFormParams:
@@ -49,7 +51,7 @@ class Question:
         if _turns(brain, self.thread) != self.turns:
             cause = "The conversation moved on while the person was being asked."
             raise InputError(cause, "Their answer was not used. Send an empty prompt to go on.")
-        decision: Decision = brain.start(brain.request("journey", thread=self.thread, say=text))
+        decision: Decision = brain.start(conversation.request(brain, self.thread, text))
         return decision
 
 
@@ -58,9 +60,8 @@ def in_result(brain: Brain, result: Result) -> Question | None:
         return None
     if result.checkpoint:
         return Question(result.checkpoint, result.run) if for_a_person(result.checkpoint) else None
-    asks, thread = getattr(result, "asks", None), getattr(result, "thread", None)
-    if isinstance(asks, Checkpoint) and isinstance(thread, str) and for_a_person(asks):
-        return Question(asks, result.run, thread, _turns(brain, thread))
+    if isinstance(result, TurnDecision) and result.asks and for_a_person(result.asks):
+        return Question(result.asks, result.run, result.thread, _turns(brain, result.thread))
     return None
 
 
@@ -69,5 +70,5 @@ def for_a_person(checkpoint: Checkpoint) -> bool:
 
 
 def _turns(brain: Brain, thread: str) -> int:
-    found = brain.organs.mind.thread(thread)
+    found = brain.history.thread(thread)
     return found.turns if found else 0

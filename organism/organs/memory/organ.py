@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal
 from organism.disk.database import open_readonly
 from organism.errors import BrainError, StoreError
 from organism.organs.memory import indexing, menus
-from organism.organs.memory.discovery import printable
+from organism.organs.memory.discovery import printable, stamp
 from organism.organs.memory.exclusions import Exclusions
 from organism.organs.memory.protocol import (
     Embedder,
@@ -43,6 +43,7 @@ class MemoryOrgan:
         self._workspace = workspace
         self._file = workspace.index / "notes.db"
         self._roots_file = workspace.index.with_name("folders.json")
+        self._known_roots: tuple[str, list[Path]] = "", []
         self._readonly = readonly
         self._embedder = embedder
         self._searcher = Searcher(workspace.index, embedder)
@@ -101,6 +102,13 @@ class MemoryOrgan:
     def unembedded(self) -> int:
         with self._snapshot() as db:
             return indexing.unembedded(db, self._embedder) if self._embedder else 0
+
+    def roots(self) -> list[Path]:
+        """The ingested paths alone. Cheap enough to ask before every reply of the server."""
+        now = stamp(self._roots_file)
+        if self._known_roots[0] != now:
+            self._known_roots = now, Roots(self._roots_file).paths()
+        return self._known_roots[1]
 
     def folders(self) -> list[Folder]:
         from organism.organs.memory.survey import folders

@@ -6,6 +6,9 @@ from typing import Any
 from organism.organs.mind.events import SHAPES, Event
 from organism.organs.mind.state import State, now
 
+_FAMILY = """WITH RECURSIVE family (id) AS
+    (SELECT ?1 UNION SELECT runs.id FROM runs JOIN family ON runs.parent = family.id)"""
+
 
 class EventLog:
     def __init__(self, state: State) -> None:
@@ -32,12 +35,7 @@ class EventLog:
         """Its own and its descendants'. A run that it took over counts from then on."""
         where = """run IN family AND id > ?2 AND type = coalesce(?3, type)
             AND id >= (SELECT min(id) FROM events WHERE run = ?1)"""
-        return self._events(_family("SELECT ?1"), where, run, after, kind)
-
-    def thread_artifacts(self, thread: str) -> list[Event]:
-        turns = """SELECT run FROM turns WHERE thread = ?1
-            UNION SELECT run FROM threads WHERE id = ?1"""
-        return self._events(_family(turns), "run IN family AND type = 'artifact'", thread)
+        return self._events(_FAMILY, where, run, after, kind)
 
     def _events(self, tables: str, where: str, *values: object) -> list[Event]:
         # As one row: after each, this thread would queue behind every busy one.
@@ -47,8 +45,3 @@ class EventLog:
             Event(id, run, stage, at, kind, json.loads(data))
             for id, run, stage, at, kind, data in sorted(json.loads(found))
         ]
-
-
-def _family(roots: str) -> str:
-    children = "SELECT runs.id FROM runs JOIN family ON runs.parent = family.id"
-    return f"WITH RECURSIVE family (id) AS ({roots} UNION {children})"

@@ -59,6 +59,7 @@ class Thread(Record):
 class Turn(Record):
     said: str | None
     reply: str
+    run: str = ""
 
 
 class Question(Record):

@@ -1,4 +1,4 @@
-"""Runs as stored, with their kept model calls and what those cost."""
+"""Store runs, with the model calls that each has made and their cost."""
 
 import json
 import os
@@ -129,11 +129,11 @@ class RunStore:
         both = parent.status == child.status == "running"
         return both and parent.child == child.id and not self.is_held(parent.id)
 
-    def find(self, prefix: str) -> Run:
+    def find(self, id: str) -> Run:
         """The run whose id starts like this."""
-        rows = self._sql("SELECT * FROM runs WHERE instr(id, ?) = 1 LIMIT 2", prefix)
+        rows = self._sql("SELECT * FROM runs WHERE id >= ? AND id < ? LIMIT 2", id, f"{id}~")
         if len(rows) != 1:
-            cause = f"More than one run starts with {prefix!r}." if rows else f"No run {prefix!r}."
+            cause = f"More than one run starts with {id!r}." if rows else f"No run {id!r}."
             raise InputError(cause, "`brain runs` lists them.")
         return _run(rows[0])
 
@@ -148,7 +148,7 @@ class RunStore:
             raise InputError("No run is waiting to be resumed.", "`brain runs` lists them.")
         return next((run for run in runs if not self.is_held(run.id)), runs[0])
 
-    def summaries(self, *, unfinished: bool, limit: int) -> list[RunSummary]:
+    def summaries(self, *, unfinished: bool = False, limit: int = 50) -> list[RunSummary]:
         where = "WHERE status IN ('parked', 'running')" if unfinished else ""
         rows = self._sql(f"SELECT * FROM runs {where} ORDER BY updated DESC LIMIT ?", limit)
         return [self.summary(_run(row)) for row in rows]

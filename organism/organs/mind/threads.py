@@ -1,4 +1,4 @@
-"""Conversations: where each stands, the turn under way, and what has been said."""
+"""Store conversations: the state of each, its finished turns, and the turn under way."""
 
 import time
 
@@ -19,13 +19,13 @@ class ThreadStore:
         rows = self._state.sql("SELECT * FROM threads WHERE id = ?", id)
         return Thread(**rows[0]) if rows else None
 
-    def latest(self, limit: int) -> list[Thread]:
+    def latest(self, limit: int = 20) -> list[Thread]:
         rows = self._state.sql("SELECT * FROM threads ORDER BY updated DESC LIMIT ?", limit)
         return [Thread(**row) for row in rows]
 
-    def turns(self, id: str, limit: int) -> list[Turn]:
-        query = "SELECT said, reply FROM turns WHERE thread = ? ORDER BY number DESC LIMIT ?"
-        return [Turn(**row) for row in reversed(self._state.sql(query, id, limit))]
+    def turns(self, thread: str, limit: int = 20) -> list[Turn]:
+        query = "SELECT said, reply, run FROM turns WHERE thread = ? ORDER BY number DESC LIMIT ?"
+        return [Turn(**row) for row in reversed(self._state.sql(query, thread, limit))]
 
     def open(self, id: str) -> Thread:
         self._state.sql("INSERT OR IGNORE INTO threads (id, updated) VALUES (?, ?)", id, now())

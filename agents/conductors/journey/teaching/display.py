@@ -106,14 +106,14 @@ def asking(question: Question) -> str:
         return question.text
     if question.kind == "cloze":
         return paragraphs(quoted(question.text), "What fills the gap?")
-    return paragraphs(quoted(question.text), _lettered(question.options), "Which fills the gap?")
+    return paragraphs(quoted(question.text), lettered(question.options), "Which fills the gap?")
 
 
 def self_rating(question: Question) -> str:
     return paragraphs(
         "I can't grade that with confidence. The answer is:",
         quoted(reference(question)),
-        _lettered(RATINGS),
+        lettered(RATINGS),
         "Did your answer say the same?",
     )
 
@@ -127,7 +127,7 @@ def filled(gapped: str, term: str) -> str:
     return gapped.replace(f"(n) {GAP}", f"{article} {GAP}").replace(GAP, f"**{term}**")
 
 
-def _lettered(options: Sequence[str]) -> str:
+def lettered(options: Sequence[str]) -> str:
     return "\n".join(f"- {chr(ord('A') + at)}) {option}" for at, option in enumerate(options))
 
 

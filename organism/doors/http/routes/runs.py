@@ -6,9 +6,9 @@ from urllib.parse import quote
 from fastapi import APIRouter, Header, Query, Response
 from pydantic import Field
 
+from organism.doors.conversation import thread_of
 from organism.doors.http import streams, wire
 from organism.doors.http.artifacts import Artifact
-from organism.doors.http.desk import thread_of
 from organism.doors.http.service import Service, find_run
 from organism.doors.http.wire import Fields, Refusal
 from organism.errors import BrainError
@@ -34,14 +34,13 @@ def router(service: Service) -> APIRouter:
     @routes.get("", summary="The latest runs, of every door")
     def list_runs(limit: Annotated[int, Query(ge=1, le=1000)] = 50) -> Response:
         with service.brains() as brain:
-            store = brain.views.mind.store
-            found = [store.get(each.id) for each in brain.views.mind.runs(limit=limit)]
-            return service.reply({"runs": [service.desk.view(store, run) for run in found]})
+            found = [brain.history.run(each.id) for each in brain.history.runs(limit=limit)]
+            return service.reply({"runs": [service.dispatcher.view(brain, run) for run in found]})
 
     @routes.get("/{run}", summary="Where a run stands")
     def get_run(run: str) -> Response:
         with service.brains() as brain:
-            return service.reply(service.desk.view(brain.views.mind.store, find_run(brain, run)))
+            return service.reply(service.dispatcher.view(brain, find_run(brain, run)))
 
     @routes.get(
         "/{run}/stream", summary="Its events, live", response_class=Response, responses=STREAM
@@ -58,7 +57,9 @@ def router(service: Service) -> APIRouter:
     def answer_run(run: str, fields: Fields) -> Response:
         given = wire.read(Answer, fields)
         with service.brains() as brain:
-            going = service.desk.answer(brain, find_run(brain, run), given.answer, given.checkpoint)
+            going = service.dispatcher.answer(
+                brain, find_run(brain, run), given.answer, given.checkpoint
+            )
         status = service.pool.state(going.id) or "running"
         return service.reply({"run_id": going.id, "status": status}, 202)
 
@@ -66,17 +67,16 @@ def router(service: Service) -> APIRouter:
     def cancel_run(run: str) -> Response:
         with service.brains() as brain:
             found = find_run(brain, run)
-            cancelled = service.desk.cancel(brain, found)
+            cancelled = service.dispatcher.cancel(brain, found)
             service.feed.wake()
-            view = service.desk.view(brain.organs.mind.store, found)
+            view = service.dispatcher.view(brain, found)
             return service.reply(view | {"cancelled": cancelled})
 
     @routes.get("/{run}/artifacts/{name}", summary="A file that it wrote", response_class=Response)
     def get_run_artifact(run: str, name: str, sha256: Sha256 = None) -> Response:
         with service.brains() as brain:
-            mind = brain.views.mind
-            events = mind.store.log.of_family(find_run(brain, run).id, kind="artifact")
-            return download(service.artifacts.find(mind, events, name, sha256), name)
+            events = brain.history.events(find_run(brain, run).id, kind="artifact")
+            return download(service.artifacts.find(events, name, sha256), name)
 
     return routes
 
@@ -88,8 +88,8 @@ def stream(service: Service, run: str, last: str, thread: str | None = None) -> 
             raise Refusal(400, "Last-Event-ID is not the id of an event.", "Leave it out.")
         with service.brains() as brain:
             found = find_run(brain, run)
-        if thread and thread != thread_of(found):
-            raise Refusal(404, f"Run {found.id} is no turn of this thread.")
+            if thread and thread != thread_of(brain, found):
+                raise Refusal(404, f"Run {found.id} is no turn of this thread.")
         batches = service.feed.watch(found.id, int(last or 0))
     except BrainError as error:
         batches = streams.refused(str(error))

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Response
 from pydantic import Field
 
 from organism.disk.files import read_text
-from organism.doors.http import ids, wire
+from organism.doors.http import file_ids, wire
 from organism.doors.http.service import Service
 from organism.doors.http.wire import Fields, Refusal
 from organism.errors import InputError
@@ -33,7 +33,7 @@ def router(service: Service) -> APIRouter:
                 task.model_dump(mode="json", exclude={"folder"})
                 | {"files": sorted(file.name for file in task.folder.glob("*.md"))}
                 for task in brain.views.mind.tasks()
-                if ids.is_open(brain.workspace, task.folder / "task.md")
+                if file_ids.is_open(brain.workspace, task.folder / "task.md")
             ]
         return service.reply({"tasks": tasks})
 
@@ -74,7 +74,7 @@ def router(service: Service) -> APIRouter:
 
 def _file(brain: Brain, task: str, name: str) -> Path:
     try:
-        return ids.Ids(brain.workspace, brain.views.mind).locate(f"task:{task}/{name}")
+        return file_ids.FileIds(brain.workspace, brain.views.mind).locate(f"task:{task}/{name}")
     except ValueError:
         cause = f"There is no task {task!r} with a Markdown file {name!r}."
         raise Refusal(404, cause, "GET /tasks lists them.") from None
@@ -82,8 +82,8 @@ def _file(brain: Brain, task: str, name: str) -> Path:
 
 def _refuse_new_pictures(brain: Brain, file: Path, before: str, text: str) -> None:
     """A run of the command line may publish this text, and that reads any picture it names."""
-    had = {*ids.outside_pictures(brain.workspace, before, file)}
-    for address in ids.outside_pictures(brain.workspace, text, file):
+    had = {*file_ids.outside_pictures(brain.workspace, before, file)}
+    for address in file_ids.outside_pictures(brain.workspace, text, file):
         if address not in had:
             cause = f"{address} is a picture outside the workspace, so nothing was saved."
             raise InputError(cause, "Show one from the workspace, or from the web.")

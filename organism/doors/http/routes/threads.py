@@ -1,4 +1,4 @@
-"""The journey as threads and turns, in the shapes that patb-cli speaks."""
+"""Conversations as threads and turns, in the shapes that patb-cli speaks."""
 
 from contextlib import aclosing
 from uuid import uuid4
@@ -14,8 +14,8 @@ from organism.doors.http.service import Service
 from organism.doors.http.wire import Fields, Json
 
 
-class Turn(BaseModel):
-    """Other fields, such as `agentName`, are ignored: a thread is always the journey's."""
+class Message(BaseModel):
+    """Other fields, such as `agentName`, are ignored: one conductor holds every thread."""
 
     prompt: str = Field(min_length=1, max_length=10_000, description="What the person says")
     wait: bool = Field(False, description="Reply only once the turn has ended")
@@ -33,15 +33,15 @@ def router(service: Service) -> APIRouter:
         "/{thread}/runs",
         summary="Take a turn",
         status_code=202,
-        openapi_extra=wire.takes(Turn.model_json_schema()),
+        openapi_extra=wire.takes(Message.model_json_schema()),
         responses={200: {"description": "With `wait`, the turn's reply"}},
     )
     async def take_turn(thread: str, fields: Fields) -> Response:
-        turn = wire.read(Turn, fields)
+        turn = wire.read(Message, fields)
 
         def accept() -> str:
             with service.brains() as brain:
-                return service.desk.say(brain, thread, turn.prompt).id
+                return service.dispatcher.say(brain, thread, turn.prompt).id
 
         run = await to_thread.run_sync(accept)
         if not turn.wait:
@@ -69,8 +69,10 @@ def router(service: Service) -> APIRouter:
     )
     def get_thread_artifact(thread: str, name: str, sha256: Sha256 = None) -> Response:
         with service.brains() as brain:
-            mind = brain.views.mind
-            events = mind.store.log.thread_artifacts(thread)
-            return download(service.artifacts.find(mind, events, name, sha256), name)
+            history, known = brain.history, brain.history.thread(thread)
+            runs = [turn.run for turn in history.turns(thread, -1)]
+            runs += [known.run] if known and known.run else []
+            events = [event for run in runs for event in history.events(run, kind="artifact")]
+            return download(service.artifacts.find(events, name, sha256), name)
 
     return routes

@@ -7,8 +7,8 @@ from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, Response
 from pydantic import BaseModel
 
+from organism.doors.conversation import thread_of
 from organism.doors.http import forms
-from organism.doors.http.desk import thread_of
 from organism.doors.http.service import Service
 from organism.doors.http.wire import Fields, Refusal
 from organism.errors import BrainError
@@ -49,9 +49,9 @@ def router(service: Service) -> APIRouter:
     def start(verb: str, fields: Fields) -> Response:
         with service.brains() as brain:
             request, auto = forms.request(brain, _find(brain, verb, "conductor"), fields)
-            run = service.desk.start(brain, request, auto=auto)
+            run = service.dispatcher.start(brain, request, auto=auto)
+            thread = thread_of(brain, run)
         accepted = {"run_id": run.id, "status": service.pool.state(run.id) or "running"}
-        thread = thread_of(run)
         return service.reply(accepted | ({"thread_id": thread} if thread else {}), 202)
 
     return routes

@@ -12,7 +12,7 @@ from organism.organs.mind.state import now
 from organism.record import Record
 
 
-class KeptReply(Record):
+class QueuedAnswer(Record):
     run: str
     updated: str
     """The run's own stamp. Once that moves, the run has had this reply or another."""
@@ -25,12 +25,12 @@ class KeptReply(Record):
         return Reply(self.text, "http", self.checkpoint)
 
 
-class Replies:
+class QueuedAnswers:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
-    def keep(self, run: Run, text: str | None, checkpoint: str | None) -> KeptReply:
-        kept = KeptReply(
+    def keep(self, run: Run, text: str | None, checkpoint: str | None) -> QueuedAnswer:
+        kept = QueuedAnswer(
             run=run.id, updated=run.updated, at=now(), text=text, checkpoint=checkpoint
         )
         write_atomic(self._folder / f"{run.id}.json", kept.model_dump_json())
@@ -39,9 +39,9 @@ class Replies:
     def drop(self, run: str) -> None:
         (self._folder / f"{run}.json").unlink(missing_ok=True)
 
-    def all(self) -> list[KeptReply]:
+    def all(self) -> list[QueuedAnswer]:
         found = []
         for file in self._folder.glob("*.json"):
             with suppress(ValidationError):
-                found.append(KeptReply.model_validate_json(file.read_bytes()))
+                found.append(QueuedAnswer.model_validate_json(file.read_bytes()))
         return found

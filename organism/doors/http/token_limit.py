@@ -1,4 +1,4 @@
-"""The day's tokens: count every model call made through this door, and stop at the limit."""
+"""Count the tokens that the server spends each day, and refuse calls past its limit."""
 
 import json
 import threading
@@ -8,13 +8,13 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from organism.disk.files import write_atomic
-from organism.doors.http.floor import Floor
+from organism.doors.http.cpu_limit import CpuLimit
 from organism.doors.http.wire import Refusal
 from organism.kernel.model.exchange import Backend, Listener, Reply, Request
 from organism.kernel.model.usage import Usage
 
 
-class Meter:
+class TokenLimit:
     """Kept in a file, since a faculty's calls are in no run and a restart must not forget them."""
 
     def __init__(self, file: Path, limit: int) -> None:
@@ -42,10 +42,10 @@ class Meter:
 
 
 @dataclass(frozen=True)
-class Metered:
+class LimitedBackend:
     backend: Backend
-    meter: Meter
-    floor: Floor
+    token_limit: TokenLimit
+    cpu_limit: CpuLimit
 
     @property
     def name(self) -> str:
@@ -56,13 +56,13 @@ class Metered:
 
     def send(self, request: Request, listener: Listener) -> tuple[Reply, Usage]:
         def wasted(usage: Usage) -> None:
-            self.meter.add(usage)
+            self.token_limit.add(usage)
             listener.wasted(usage)
 
-        self.meter.check()
-        with self.floor.yielded():
+        self.token_limit.check()
+        with self.cpu_limit.yielded():
             reply, usage = self.backend.send(request, replace(listener, wasted=wasted))
-            self.meter.add(usage)
+            self.token_limit.add(usage)
         return reply, usage
 
 

@@ -1,4 +1,4 @@
-"""Let few runs compute at a time. Any number may wait for the model.
+"""Limit how many runs use the CPU at once. Any number may wait for the model.
 
 Python runs one thread at a time, and a thread queues again after each read or write. Behind fifty
 busy runs, a chunk's few steps from the model to a client would take seconds.
@@ -14,7 +14,7 @@ _AT_ONCE = 2
 _LEASE_SECONDS = 2.0
 
 
-class Floor:
+class CpuLimit:
     def __init__(self) -> None:
         self._changed = threading.Condition()
         self._leases: dict[int, float] = {}

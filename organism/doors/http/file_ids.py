@@ -18,7 +18,7 @@ PATTERN = r"^(workspace:articles|task:[^/]+)/.+\.md$"
 FORMS = "workspace:articles/NAME.md or task:ID/draft.md"
 
 
-class Ids:
+class FileIds:
     """A `PathCodec` for requests. It remembers what it gave out."""
 
     def __init__(self, workspace: Workspace, mind: MindOrgan) -> None:
