@@ -93,10 +93,7 @@ def test_an_article_cannot_send_a_picture_from_outside(served, article, tmp_path
 
     service = served.server.service
     with service.brains() as brain:
-        mind = brain.views.mind
-        files = service.artifacts.latest(
-            mind, mind.store.log.of_family(end["run_id"], 0, "artifact")
-        )
+        files = service.artifacts.latest(brain.history.events(end["run_id"], 0, "artifact"))
     assert outcome(End(end, files), service.scrubbers(), turn=True)["artifacts"] == [markdown]
 
 
