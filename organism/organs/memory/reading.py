@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import datetime
 import hashlib
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,13 +14,11 @@ from organism.organs.memory.formats.document import Document, Unread, check_leng
 
 if TYPE_CHECKING:
     from organism.organs.memory.passages import Cut
-    from organism.text.markdown import Block
 
 __all__ = ["SUFFIXES", "Note", "Unread", "fingerprint", "read_markdown", "read_note", "read_source"]
 
 _TEXT = (*source.MARKDOWN, ".txt")
 _MAX_BYTES = {".html": 20_000_000, ".htm": 20_000_000, ".pdf": 200_000_000, ".docx": 100_000_000}
-_LONGEST_TITLE = 300
 
 SUFFIXES = (*_TEXT, *_MAX_BYTES)
 
@@ -32,7 +31,14 @@ class Note:
     says_public: bool | None
     passages: list[Cut]
     aliases: tuple[str, ...] = ()
-    """The aliases and tags in its front matter."""
+    name: str = ""
+    """Its file's, without the suffix."""
+    tags: tuple[str, ...] = ()
+    """Wherever in the note they are written."""
+    date: datetime.date | None = None
+    properties: Mapping[str, str] = field(default_factory=dict)
+    outdated: bool = False
+    links: tuple[str, ...] = ()
     depends: tuple[Path, ...] = ()
     """The files inside the folder that it includes, or would if they were there and allowed."""
 
@@ -54,36 +60,46 @@ def read_note(
     """The note, or Unread. It includes only `allowed` files under `root`, by default its folder."""
     from organism.organs.memory import passages
     from organism.organs.memory.order import is_contents
-    from organism.text import analysis, markdown
+    from organism.text import analysis, note
 
-    content = _content(path)
+    content, name = _content(path), path.stem
     try:
         document = _document(content, path, root or path.parent, allowed or (lambda _: True))
         check_length(len(document.markdown))
         listing = is_contents(path, document.markdown)
-        blocks = [] if listing else markdown.blocks_shown(document.markdown, whole=True)
+        tree = note.parse("" if listing else document.markdown, name, document.fields)
     except RecursionError:
         raise Unread("It is nested too deeply to be read.") from None
     except ValueError as error:
         raise Unread(f"It cannot be parsed: {str(error).rstrip('.')}.") from error
+    prose = (node.text for node in tree.nodes if node.kind not in ("code", "maths"))
     return Note(
         digest=_digest(content),
-        title=_title(path, document.fields, blocks),
-        language=analysis.language(" ".join(b.text for b in blocks if b.kind != "code")),
+        title=tree.title,
+        language=analysis.language(" ".join(prose)),
         says_public=source.flag(document.fields.get("public")),
-        passages=passages.cut(document, blocks),
-        aliases=source.aliases(document.fields),
+        passages=[] if listing else passages.cut(document, tree),
+        aliases=tree.aliases,
+        name=name,
+        tags=(*dict.fromkeys([*tree.tags, *(tag for node in tree.nodes for tag in node.tags)]),),
+        date=tree.date,
+        properties=tree.properties,
+        outdated=tree.outdated,
+        links=tree.links,
         depends=document.depends,
     )
 
 
 def read_markdown(path: Path, root: Path, allowed: Callable[[Path], bool]) -> str:
     """The note whole, as Markdown, or Unread."""
+    from organism.text import note
+
     try:
         document = _document(_content(path), path, root, allowed)
+        body = note.parse(document.markdown, path.stem, document.fields).markdown.strip("\n")
     except (RecursionError, ValueError) as error:
         raise Unread(f"It cannot be parsed: {str(error).rstrip('.')}.") from error
-    title, body = document.fields.get("title"), document.markdown.strip("\n")
+    title = document.fields.get("title")
     if isinstance(title, str) and title.strip() and not body.lstrip().startswith("# "):
         return f"# {' '.join(title.split())}\n\n{body}"
     return body
@@ -121,15 +137,3 @@ def _document(
     from organism.organs.memory.formats import html
 
     return html.read(content)
-
-
-def _title(path: Path, fields: dict[str, Any], blocks: list[Block]) -> str:
-    shown = [block for block in blocks if block.text.strip() and not block.quoted]
-    stated = fields.get("title")
-    tops = [block.text for block in shown if block.level == 1 and not block.depth]
-    candidates = ["" if isinstance(stated, list | dict) else str(stated or "")]
-    # Of several top headings in a book or a report, the first names a chapter, not the whole.
-    if path.suffix.lower() not in (".pdf", ".docx") or len(tops) < 2:
-        candidates += [*(block.text for block in shown[:1] if block.kind == "heading"), *tops]
-    title = next((text for text in candidates if text.strip()), path.stem)
-    return " ".join(title.split()).encode(errors="replace").decode()[:_LONGEST_TITLE]

@@ -102,7 +102,7 @@ def test_a_page_is_read_without_its_site(save):
     # and &lt;b&gt; or <code>a_b</code>.<ul><li>One<li>Two</ul><pre>```\n  x</pre>
     <table><tr><td>a<td>b<tr><td>1<td>2</table><footer>Legal</footer>"""
     assert shown(save("a.html", page.encode("koi8_r"))) == [
-        (("Да",), "1. Use *stars*, # and <b> or a_b.\nOne\nTwo\n```\n  x\na | b\n1 | 2")
+        (("Да",), "1. Use *stars*, # and <b> or a_b.\nOne\nTwo\n```\n  x\na: 1; b: 2")
     ]
 
 

@@ -293,7 +293,7 @@ def test_a_failed_embedding_is_reported_and_the_next_run_finishes_it(home, notes
             self.done += len(texts)
             return numpy.full((len(texts), 4), 0.5, dtype="float32")
 
-    save("a.md", "".join(f"# Otter {number}\n\nIt swims.\n\n" for number in range(300)))
+    save("a.md", "# Otters\n" + "".join(f"## Otter {n}\n\nIt swims.\n\n" for n in range(300)))
     memory = MemoryOrgan(home, readonly=False, embedder=(embedder := Flaky()))
     assert memory.ingest([notes], embed=False).unembedded == 300
     report = memory.ingest()

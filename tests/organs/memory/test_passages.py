@@ -47,13 +47,13 @@ def test_passages_follow_the_headings_and_keep_their_lines(save):
     for cut in note.passages:
         assert "secret" not in cut.text + cut.plain
         for number, line in enumerate(cut.text.split("\n"), cut.lines[0]):
-            assert NOTE.split("\n")[number - 1].startswith(line.rstrip())
+            assert NOTE.split("\n")[number - 1].removeprefix("> ").startswith(line.rstrip())
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_encoding_and_line_ends_change_nothing(save, encoding):
     saved = save("b.md", NOTE.replace("\n", "\r\n").encode(encoding))
-    assert read_note(saved) == read_note(save("a.md", NOTE))
+    assert read_note(saved) == read_note(save("again/b.md", NOTE))
 
 
 def test_a_long_section_is_cut_between_blocks_and_loses_none(save):
@@ -72,9 +72,9 @@ def test_text_without_blank_lines_is_cut_at_sentence_ends(save):
     assert "\n".join(cut.text for cut in cuts) == text.rstrip()
 
 
-def test_an_outline_is_a_passage_and_an_empty_note_has_none(save):
+def test_an_outline_is_a_passage_and_an_empty_note_has_an_empty_one(save):
     assert [cut.lines for cut in read_note(save("a.md", "# Plan\n\n## Otters")).passages] == [
         (1, 3)
     ]
     empty = read_note(save("Blank page.md", ""))
-    assert (empty.title, empty.passages) == ("Blank page", [])
+    assert (empty.title, [cut.text for cut in empty.passages]) == ("Blank page", [""])

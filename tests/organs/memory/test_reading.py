@@ -30,7 +30,7 @@ def test_a_vault_note_reads_as_it_is_shown(save):
     )
     note = read_note(path)
     assert said(note) == "Look\nSee the herons.\nNear Weir."
-    assert note.aliases == ("Lutra", "river", "mammal")
+    assert (note.aliases, note.tags) == (("Lutra",), ("river", "mammal"))
     assert note.digest == fingerprint(path)
     assert pickle.loads(pickle.dumps(note)) == note
 

@@ -1,4 +1,4 @@
-"""Markdown notes, with their mdBook includes and Obsidian or Foam embeds filled in."""
+"""Markdown notes, with their mdBook includes and embeds and block references filled in."""
 
 import os
 import re
@@ -7,9 +7,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from organism.organs.memory.formats import selections, source
+from organism.organs.memory.formats import block_ids, selections, source
 from organism.organs.memory.formats.document import Document, Unread
-from organism.text import hidden
+from organism.text import hidden, note
 
 MAX_DEPTH = 5
 MAX_INCLUDES = 1000
@@ -17,8 +17,15 @@ MAX_INCLUDED = 10_000_000
 
 _INCLUDE = re.compile(r"(?<!\\)\{\{ ?#(?:include|rustdoc_include|playground)\s([^{}\n]*)\}\}")
 _EMBED = re.compile(r"(?:\b(?:full|content|card|inline)-?){0,2}!\[\[([^\[\]\n]{1,500})\]\]")
-_ATTACHMENT = re.compile(r"\.(?!md$|mdx$|markdown$)[a-z][a-z0-9]{1,9}$", re.IGNORECASE)
-_MARGIN = re.compile(r"[ \t>]*")
+_LOGSEQ_EMBED = re.compile(r"\{\{embed (\[\[[^\[\]\n]{1,500}\]\])\s*\}\}")
+_REFERENCE = re.compile(rf"(\{{\{{embed )?(?<!\]\()\(\(({block_ids.ID})\)\)(?(1)\s*\}}\}})")
+# Any other ending may be part of a note's name, as in Node.js.
+_ATTACHMENT = re.compile(
+    r"\.(?:png|jpe?g|gif|bmp|svg|webp|avif|heic|tiff?|mp[34]|m4a|wav|og[gv]|flac|webm|mov|mkv|3gp"
+    r"|pdf|canvas|base|excalidraw|drawio)$",
+    re.IGNORECASE,
+)
+_MARGIN = re.compile(r"[ \t>]*(?:[-*+] +)?")
 # Foam's generated definitions, definitions used as comments, and the bytes of an inline image.
 _NEVER_SHOWN = re.compile(
     r"^\[//begin\]: .*(?:\n\[[^\[\]\n]+\]: .*)*+"
@@ -33,7 +40,7 @@ def read(text: str, path: Path, root: Path, allowed: Callable[[Path], bool]) -> 
     folder = _Folder(root, allowed, _openness(fields))
     text = _uncommented(text)
     origins: list[int] = []
-    if "{{" in text or "![[" in text:
+    if "{{" in text or "![[" in text or "((" in text:
         lines = folder.expand(text, (Path(os.path.realpath(path)),))
         text, origins = "\n".join(line for line, _ in lines), [origin for _, origin in lines]
     return Document(hidden.without_machinery(text), fields, origins, depends=tuple(folder.sought))
@@ -44,6 +51,12 @@ def _uncommented(text: str) -> str:
     if "[//" in text or "[comment]" in text or ";base64," in text:
         return _NEVER_SHOWN.sub(lambda found: "\n" * found[0].count("\n"), text)
     return text
+
+
+def _boxed(link: str, lines: list[str]) -> list[str]:
+    """Embedded text as a callout, so that its headings govern nothing after it."""
+    shown = note.parse("\n".join(lines), "embed").markdown.strip("\n").split("\n")
+    return ["", f"> [!embed] {link}", *(f"> {row}" for row in shown), ""]
 
 
 def _openness(fields: dict[str, Any]) -> int:
@@ -66,7 +79,7 @@ class _Folder:
         def is_code(number: int, column: int) -> bool:
             if not masked:
                 masked.extend(hidden.prose(text).split("\n"))
-            return masked[number - 1][column] == " "
+            return masked[number - 1][column : column + 1] == " "
 
         for number, line in enumerate(text.split("\n"), 1):
             added: list[str] = []
@@ -81,6 +94,16 @@ class _Folder:
                 line = line[: found.start()] + (body[0] if inline else "") + line[found.end() :]
                 if not inline:
                     added[:0] = body if code else ["", *body, ""]
+            for found in reversed(list(_REFERENCE.finditer(line)) if "((" in line else []):
+                if is_code(number, found.start()):
+                    continue
+                body, elsewhere = self._referred(found[2], text, chain)
+                if found[1] and found[0] == line[len(margin) :].rstrip():
+                    line, added = margin, _boxed("", body) if elsewhere else []
+                elif words := block_ids.words(body):
+                    line = line[: found.start()] + words + line[found.end() :]
+            if (found := _LOGSEQ_EMBED.search(line)) and not is_code(number, found.start()):
+                line = _LOGSEQ_EMBED.sub(r"!\1", line)
             for found in reversed(list(_EMBED.finditer(line)) if "![[" in line else []):
                 name, _, part = found[1].partition("|")[0].strip(" \\").partition("#")
                 if _ATTACHMENT.search(name) or is_code(number, found.start()):
@@ -89,11 +112,11 @@ class _Folder:
                 link = "" if alone else f"[[{found[1]}]]"
                 line = line[: found.start()] + link + line[found.end() :]
                 if alone and (body := self._embed(name, part, chain)):
-                    # As a quote, so that its headings govern nothing after it.
-                    added = ["", *(f"> {row}" for row in body), ""]
+                    added = _boxed(f"[[{name}]]", body)
             if not added or line[len(margin) :].strip():
                 result.append((line, number))
-            result += [(margin + row, -number) for row in added]
+            indent = re.sub(r"[-*+]", " ", margin)
+            result += [(indent + row, -number) for row in added]
         return result
 
     def _include(self, argument: str, chain: tuple[Path, ...]) -> list[str]:
@@ -111,7 +134,8 @@ class _Folder:
         if not name:
             return []
         name = name.lstrip("/") + ("" if name.lower().endswith(source.MARKDOWN) else ".md")
-        places = [chain[-1].parent / name, self.root / name]
+        here = chain[-1].parent
+        places = [here / name, self.root / name, here / name.replace("/", "___")]
         if not any(map(os.path.isfile, places)):
             ending = f"/{name.casefold()}"
             named = self._notes.get(ending.rpartition("/")[2], [])
@@ -122,6 +146,17 @@ class _Folder:
             if os.path.isfile(path):  # noqa: PTH113  Path.is_file raises on an overlong name.
                 break
         return []
+
+    def _referred(self, block_id: str, own: str, chain: tuple[Path, ...]) -> tuple[list[str], bool]:
+        """The block with this id, and whether it is in another note."""
+        self._count()
+        if lines := block_ids.block(own.split("\n"), block_id):
+            return lines, False
+        for path in block_ids.files_with(block_id, self.root):
+            opened = self._open(path, chain)
+            if opened and (lines := block_ids.block(opened[2], block_id)):
+                return self._nested(lines, (*chain, opened[0])), True
+        return [], False
 
     def _count(self) -> None:
         self.count += 1

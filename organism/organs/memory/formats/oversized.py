@@ -2,11 +2,12 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 from organism.organs.memory.formats.document import fenced
 from organism.text.boundaries import ends
 from organism.text.inline import protect_start, render
-from organism.text.markdown import Block, blocks_shown
+from organism.text.note import Node, parse
 
 TARGET = 1500
 """Characters of rendered text. A passage ends at the first good break that keeps it under this."""
@@ -17,25 +18,31 @@ Piece = tuple[int, int, str, str]
 """First line, last line, Markdown and plain text."""
 
 
-def pieces(block: Block, lines: Sequence[str]) -> Iterator[Piece]:
-    first, last = block.lines
+def pieces(nodes: Sequence[Node], lines: Sequence[str]) -> Iterator[Piece]:
+    """`nodes` are those of one paragraph, table or listing."""
+    block = nodes[0]
+    first, last = block.block
     if block.kind == "code":
         fence = lines[first - 1].strip() != block.text.partition("\n")[0].strip()
         for start, end, code in _parts(block.text, first + fence, []):
-            yield start, end, fenced(code, block.label), code
-    elif block.kind == "table" and len(block.rendered) > 1 and len(lines[first - 1]) < TARGET:
+            yield start, end, fenced(code, block.marker), code
+    elif block.kind == "row" and last > first + 1 and len(lines[first - 1]) < TARGET:
         rows = [line.lstrip(" \t>") for line in lines[first - 1 : last]]
         for start, end, body in _parts("\n".join(rows[2:]), first + 2, []):
             table = "\n".join([*rows[:2], body])
-            yield start, end, table, "\n".join(part.text for part in blocks_shown(table))
+            yield start, end, table, _plain(table)
     else:
         text = "\n".join(lines[first - 1 : last])
-        records = "\nRole: " in text
-        stops = [] if records else list(ends(text.replace("\n", " ")))
+        line_ends = list(accumulate(len(line) + 1 for line in lines[first - 1 : last]))
+        between = [line_ends[node.lines[1] - first] - 1 for node in nodes[:-1]]
+        stops = between or list(ends(text.replace("\n", " ")))
         for index, (start, end, part) in enumerate(_parts(text, first, stops)):
             part = protect_start(part.lstrip()) if index and not block.quoted else part.lstrip()
-            shown = "\n".join(leaf.text for leaf in blocks_shown(part))
-            yield start, end, part, shown or render(part, start, {}).text
+            yield start, end, part, _plain(part) or render(part, start, {}).text
+
+
+def _plain(markdown: str) -> str:
+    return "\n".join(node.text for node in parse(markdown).nodes)
 
 
 def _parts(text: str, line: int, stops: list[int]) -> Iterator[tuple[int, int, str]]:

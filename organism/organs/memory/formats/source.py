@@ -44,15 +44,3 @@ def fields_of(text: str) -> dict[str, Any]:
 
 def flag(value: object) -> bool | None:
     return None if value is None else str(value).strip().lower() in ("true", "yes", "on", "1")
-
-
-def aliases(fields: dict[str, Any]) -> tuple[str, ...]:
-    """The other names that the front matter gives the note: its aliases, then its tags."""
-    names: list[object] = []
-    for key in ("aliases", "alias", "tags", "tag"):
-        value = fields.get(key)
-        names += value if isinstance(value, list) else re.split(r",| (?=#)", str(value or ""))
-    tidy = (
-        " ".join(str(name).split()).lstrip("#") for name in names if isinstance(name, str | int)
-    )
-    return tuple(dict.fromkeys(name.encode(errors="replace").decode() for name in tidy if name))
