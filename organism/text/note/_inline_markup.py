@@ -7,7 +7,7 @@ from typing import Any
 from organism.text._maths import FORMULA
 
 UUID = r"[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}"
-MAY_HOLD_ANY = re.compile(r"~~|<(?:[sSdD%]|span)|\{[{:%]|\(\(|::|`\$?=|\^\^|\]\(\[\[|\[#")
+MAY_HOLD_ANY = re.compile(r"~~|<(?:[sSdD%]|span)|\{[{:%]|\(\(|::|`\$?=|\^\^|\]\(\[\[|\[#| \*{4}")
 
 _LITERAL = re.compile(rf"(?<!`)(`++)(?!\$?= )[^\n]{{1,2000}}?(?<!`)\1(?!`)|{FORMULA.pattern}|\\.")
 _STRUCK = re.compile(
@@ -21,6 +21,7 @@ _MACHINERY = re.compile(
     r"|namespace|zotero)[\w-]*+(?:[ :](?:[^{}\n]|\{[^{}\n]*\}){0,1000}+)?\}\}"
     r"|\{\{[<%][^\n]{0,500}?[>%]\}\}|<%[\s\S]{0,5000}?%>|\{\{(?:date|time|title)(?::[^{}\n]*)?\}\}"
     r"|(?<=\))\{:[^{}\n]{0,200}\}|(?<= )\[#[ABC]\](?= |$)"
+    r"|(?<= )\*\*\*\*(?!\*)"  # Empty bold, which Notion's exports are full of.
 )
 _WRAPPED = re.compile(
     r"\{\{(?:cloze |c\d+::)((?:(?!::)[^{}\n]){1,1000}+)[^{}\n]{0,200}\}\}"

@@ -34,6 +34,7 @@ _DATES = [
         rf"{_DAY}[ -]{_MONTH},?[ -]{_YEAR}",
     )
 ]
+_NUMBERING = re.compile(r"\A(?:[a-z]{1,8}[-_]?)?\d[\d._-]*[-_ ]")
 _MEANINGLESS = re.compile(r"[\W\d_]*+(?:(?:untitled|index|readme|notes?|new note)[\W\d_]*+)?", re.I)
 
 
@@ -56,26 +57,23 @@ def _heading_as_title(name: str, nodes: Sequence[Node]) -> str:
     if not headings or (headings[0] is not nodes[0] and headings[0].level > 1):
         return ""
     first, *others = headings
-    in_name, in_heading = _words(name), _words(first.text)
-    if in_name == in_heading:
-        return first.text
+    alone = all(other.level > first.level for other in others)
     if _MEANINGLESS.fullmatch(name):
-        dated = date(name, {}) and first.level > 1
-        beside = any(other.level <= first.level for other in others)
-        return "" if dated or (beside and first.level > 1) else first.text
-    if any(other.level <= first.level for other in others):
+        return first.text if first.level == 1 or (alone and not date(name, {})) else ""
+    in_name, in_heading = _stems(_NUMBERING.sub("", name)), _stems(first.text)
+    shared = len(in_name & in_heading)
+    if in_name == in_heading or (alone and 2 * shared > len(in_name)):
+        return first.text
+    # "Scarf joint" was typed as a title. "ch04-01-slices" and "scarf_v2" were typed as file names.
+    if " " in name or (name != name.lower() and not re.search(r"[-_]", name)):
         return ""
-    # "Scarf joint" was typed as a title. "ch04-01" and "scarf_v2" were typed as file names.
-    typed_as_title = " " in name or (name != name.lower() and not re.search(r"[-_]", name))
-    if typed_as_title:
-        alike = in_name <= in_heading or 2 * len(in_name & in_heading) > len(in_name)
-        return first.text if alike else ""
-    numbered = any(map(str.isdigit, name))
-    return first.text if first.level == 1 or numbered or in_name & in_heading else ""
+    numbered = bool(_NUMBERING.match(name))
+    names_it = (first.level == 1 or numbered or shared) if alone else (numbered and shared)
+    return first.text if names_it else ""
 
 
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"[^\W\d_]+", text.casefold()))
+def _stems(text: str) -> set[str]:
+    return {word[:5] for word in re.findall(r"[^\W\d_]+", text.casefold())}
 
 
 def names(*values: object) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from organism.text._maths import CLOSERS
 
-_LINE = re.compile(r"((?: {0,3}>[ ]?)*+)([ \t]*+)((?:[-*+]|\d{1,9}[.)])(?:[ \t]++|$))?(.*)", re.S)
+_LINE = re.compile(r"((?: ?> ?)*+)([ \t]*+)((?:[-*+]|\d{1,9}[.)])(?:[ \t]++|$))?(.*)", re.S)
 _FENCE = re.compile(r"(?:> ?|[-*+] )*+(`{3,}(?!.*`)|~{3,}(?!.*~~))\s*(.*)")
 _RULE = re.compile(r"([-*_])(?:[ \t]*\1){2,}+\s*")
 

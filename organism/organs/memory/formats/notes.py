@@ -116,7 +116,10 @@ class _Folder:
             if not added or line[len(margin) :].strip():
                 result.append((line, number))
             indent = re.sub(r"[-*+]", " ", margin)
-            result += [(indent + row, -number) for row in added]
+            # What stood alone in a bullet takes that bullet.
+            opening = 1 if added[:1] == [""] and not line[len(margin) :].strip() else -1
+            for index, row in enumerate(added):
+                result.append(((margin if index == opening else indent) + row, -number))
         return result
 
     def _include(self, argument: str, chain: tuple[Path, ...]) -> list[str]:
