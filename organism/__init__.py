@@ -52,8 +52,10 @@ if TYPE_CHECKING:
     from organism.organs.hands.protocol import Target as Target
     from organism.organs.heart.protocol import Heart as Heart
     from organism.organs.heart.protocol import Reason as Reason
+    from organism.organs.memory.protocol import About as About
     from organism.organs.memory.protocol import Memory as Memory
     from organism.organs.memory.protocol import MemoryView as MemoryView
+    from organism.organs.memory.protocol import Note as Note
     from organism.organs.memory.protocol import Passage as Passage
     from organism.organs.mind.protocol import Card as Card
     from organism.organs.mind.protocol import Example as Example
@@ -89,7 +91,7 @@ _EXPORTS = {
     "order": "Order",
     "organs.hands.protocol": "Drift Edition Hands Post Receipt Target",
     "organs.heart.protocol": "Heart Reason",
-    "organs.memory.protocol": "Memory MemoryView Passage",
+    "organs.memory.protocol": "About Memory MemoryView Note Passage",
     "organs.mind.protocol": (
         "Card Example KeptSource Mind MindView Persona Profile ProfileRules Question "
         "RunSummary Task"

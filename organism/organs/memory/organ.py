@@ -1,5 +1,6 @@
 """The Memory organ: an index of the notes in one SQLite file."""
 
+import datetime
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -9,13 +10,16 @@ from typing import TYPE_CHECKING, Literal
 
 from organism.disk.database import open_readonly
 from organism.errors import BrainError, StoreError
-from organism.organs.memory import indexing, menus
+from organism.organs.memory import indexing, linking, menus
 from organism.organs.memory.discovery import printable, stamp
 from organism.organs.memory.exclusions import Exclusions
+from organism.organs.memory.filters import Filters
 from organism.organs.memory.protocol import (
+    About,
     Embedder,
     Folder,
     IngestReport,
+    Note,
     Passage,
     Search,
     Standing,
@@ -65,19 +69,39 @@ class MemoryOrgan:
         topic: str | None = None,
         within: Path | None = None,
         mode: Literal["auto", "lexical", "hybrid"] = "auto",
+        tags: Sequence[str] = (),
+        since: datetime.date | None = None,
+        until: datetime.date | None = None,
+        links_to: str | None = None,
+        tasks: bool = False,
     ) -> Search:
-        scope = Path(printable(str(within.expanduser().resolve()))) if within else None
         with self._snapshot() as db:
             present = self._present(db)
-            name = None if topic is None else menus.find_topic(db, present, topic)
-            result = self._searcher.search(db, query, k, name, scope, mode)
+            filters = Filters(present, topic, within, tags, since, until, links_to, tasks)
+            result = self._searcher.search(db, query, k, filters, mode)
             shown = list(filter(present.may_show, result.passages))
         if len(shown) == len(result.passages):
             return result
         # The best passage may have been the only one that covered the query.
-        found = result.found and shown[:1] == result.passages[:1]
+        found = result.found and (
+            shown[:1] == result.passages[:1] if query.strip() else bool(shown)
+        )
         notice = f"{result.notice or ''} {_WITHHELD}".strip()
         return result.model_copy(update={"found": found, "passages": shown, "notice": notice})
+
+    def note(self, name: str) -> Note:
+        from organism.organs.memory import whole
+
+        with self._snapshot() as db:
+            present = self._present(db)
+            return whole.note(db, present, linking.find(db, present, name))
+
+    def about(self, subject: str, *, topic: str | None = None, within: Path | None = None) -> About:
+        found = self.search(subject, topic=topic, within=within)
+        sources = list(dict.fromkeys(passage.source for passage in found.passages))
+        if not found.found:
+            return About(notes=[], nearest=sources[:3], notice=found.notice)
+        return About(notes=[self.note(sources[0])], notice=found.notice)
 
     def topics(self) -> list[Topic]:
         with self._snapshot() as db:

@@ -1,5 +1,6 @@
 """Memory as agents see it."""
 
+import datetime
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Protocol
@@ -9,6 +10,8 @@ from organism.record import Record
 if TYPE_CHECKING:
     import numpy
     from numpy.typing import NDArray
+
+    from organism.text import note
 
 
 class Embedder(Protocol):
@@ -56,6 +59,67 @@ class Passage(Record):
     score: float = 0.0
     excerpt: str = ""
     """A few lines of plain text from where the query matches best. For display, not for quoting."""
+    parents: list[str] = []
+    """The list items and lead-ins above it that are not headings, outermost first."""
+    tags: list[str] = []
+    """The note's own tags, and those written in the passage. Without the `#`."""
+    date: datetime.date | None = None
+    """The note's date: that of its front matter, else of its name, else of its file."""
+    dated: bool = False
+    """Whether the note states its date. A file's date says only when it was last saved."""
+    properties: dict[str, str] = {}
+    """The note's own properties, such as `status` and `author`."""
+    outdated: bool = False
+    """The note's status says that it no longer holds."""
+
+    def for_prompt(self) -> str:
+        """The text under one line of all that gives it sense: its place, date, status and tags."""
+        trail = dict.fromkeys([self.title, *self.headings, *self.parents])
+        facts = [f"under: {' > '.join(trail)}"]
+        if self.date:
+            facts.append(f"{'dated' if self.dated else 'file last saved'}: {self.date}")
+        if self.outdated:
+            facts.append("marked OUTDATED")
+        facts += [f"{name}: {value[:200]}" for name, value in [*self.properties.items()][:12]]
+        if self.tags:
+            facts.append(f"tags: {', '.join(self.tags[:20])}")
+        return f"({' '.join('; '.join(facts).split())})\n{self.text}"
+
+
+class Note(Record):
+    source: str
+    title: str
+    aliases: list[str] = []
+    tags: list[str] = []
+    """All of them, wherever in the note they are written."""
+    date: datetime.date | None = None
+    properties: dict[str, str] = {}
+    outdated: bool = False
+    text: str
+    """The Markdown of `passages`, under their headings."""
+    passages: list[Passage]
+    """In reading order."""
+    whole: bool = True
+    """False if `passages` are only the part of the note that is on a topic."""
+    links: list[str] = []
+    """The sources of the notes that it links to."""
+    backlinks: list[str] = []
+    """The sources of the notes that link to it."""
+
+    @property
+    def tree(self) -> "note.Note":
+        """`text`, parsed. Its lines are those of `text`; a passage has those of the file."""
+        from organism.text import note
+
+        return note.parse(self.text)
+
+
+class About(Record):
+    notes: list[Note]
+    """Best first, and current before outdated. None at all means that the topic is not covered."""
+    nearest: list[str] = []
+    """If it is not covered, the sources of the notes that come closest."""
+    notice: str | None = None
 
 
 class Search(Record):
@@ -125,8 +189,31 @@ class MemoryView(Protocol):
         topic: str | None = None,
         within: Path | None = None,
         mode: Literal["auto", "lexical", "hybrid"] = "auto",
+        tags: Sequence[str] = (),
+        since: datetime.date | None = None,
+        until: datetime.date | None = None,
+        links_to: str | None = None,
+        tasks: bool = False,
     ) -> Search:
-        """Rank passages, optionally only those of a topic, or of the notes at or under a path."""
+        """Rank passages, optionally only those of a topic, or of the notes at or under a path.
+
+        The filters keep the passages that have all of `tags` (or tags nested under them), are dated
+        from `since` to `until` inclusive, link to the note `links_to`, or hold an open task. With
+        a filter the query may be empty, which lists the newest notes first.
+        """
+
+    def note(self, name: str) -> Note:
+        """The whole note as it is on disk now, by its name, path, title or alias.
+
+        Raises `InputError` if there is no such note that may be read, or more than one.
+        """
+
+    def about(self, subject: str, *, topic: str | None = None, within: Path | None = None) -> About:
+        """The notes that are about the subject, each with its passages that are.
+
+        That is all of a note on the subject, and only the section or the lines of any other. A
+        passing mention or a link to the subject does not count. No passage is stale or empty.
+        """
 
     def topics(self) -> list[Topic]: ...
 

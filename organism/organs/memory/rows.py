@@ -6,34 +6,54 @@ from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from organism.organs.memory import indexing
-from organism.organs.memory.discovery import digest, included_files
+from organism.organs.memory import indexing, linking
+from organism.organs.memory.discovery import digest, included_files, printable
 from organism.organs.memory.roots import Roots
 
 if TYPE_CHECKING:
     from organism.organs.memory.reading import Note
 
 
+READER = 1
+"""Raise this when a change to reading or analysis would index the same file differently."""
+
+
 def store(db: sqlite3.Connection, roots: Roots, path: str, stamp: str, note: "Note") -> bool:
     """Add or update the note. Returns whether it lost a passage."""
-    indexed_by = (note.title, json.dumps(list(note.aliases), ensure_ascii=False), note.language)
+    indexed_by = {
+        "reader": READER,
+        "name": note.name,
+        "own_title": note.title,
+        "aliases": _json(note.aliases),
+        "properties": _json(note.properties),
+        "language": note.language,
+    }
     old = db.execute(
-        "SELECT id, title, aliases, language FROM notes WHERE path = ?", (path,)
+        f"SELECT {', '.join(indexed_by)} FROM notes WHERE path = ?", (path,)
     ).fetchone()
-    if renewed := bool(old and tuple(old)[1:] != indexed_by):
+    if renewed := bool(old and dict(old) != indexed_by):
         remove(db, path)
-    place = roots.place(Path(path), note.says_public, included_files(stamp))
+    date = note.date
+    columns = indexed_by | {
+        "title": note.title,
+        "stamp": stamp,
+        "digest": note.digest,
+        "says_public": note.says_public,
+        "passages": len(note.passages),
+        "note_tags": _json(note.tags),
+        "date": date and date.isoformat(),
+        "outdated": note.outdated,
+        **roots.place(Path(path), note.says_public, included_files(stamp))._asdict(),
+    }
+    names, values = ", ".join(columns), ", ".join(f":{name}" for name in columns)
     [(note_id,)] = db.execute(
-        """INSERT INTO notes (path, title, aliases, language, position,
-            stamp, digest, says_public, passages, source, topic, public)
-        VALUES (?1, ?2, ?3, ?4, 0, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
-        ON CONFLICT (path) DO UPDATE SET
-            (stamp, digest, says_public, passages, source, topic, public)
-            = (?5, ?6, ?7, ?8, ?9, ?10, ?11)
-        RETURNING id""",
-        (path, *indexed_by, stamp, note.digest, note.says_public, len(note.passages), *place),
+        f"INSERT INTO notes (path, position, {names}) VALUES (:path, 0, {values}) "
+        f"ON CONFLICT (path) DO UPDATE SET ({names}) = ({values}) RETURNING id",
+        columns | {"path": path},
     ).fetchall()
-    return _store_passages(db, note_id, note) or renewed
+    ids, lost = _store_passages(db, note_id, note)
+    linking.store(db, note_id, path, note, ids)
+    return lost or renewed
 
 
 def remove(db: sqlite3.Connection, path: str) -> None:
@@ -49,26 +69,43 @@ def move(db: sqlite3.Connection, roots: Roots, old: str, new: str, stamp: str) -
     )
 
 
-def _store_passages(db: sqlite3.Connection, note_id: int, note: "Note") -> bool:
-    query = "SELECT key, plain, id FROM passages WHERE note = ?"
-    spare = {(key, plain): row for key, plain, row in db.execute(query, (note_id,))}
+def _store_passages(db: sqlite3.Connection, note_id: int, note: "Note") -> tuple[list[int], bool]:
+    """The passages' ids, and whether any earlier passage has gone."""
+    query = "SELECT key, plain, parents, tags, id FROM passages WHERE note = ?"
+    spare = {tuple(row[:-1]): row[-1] for row in db.execute(query, (note_id,))}
     repeats: Counter[str] = Counter()
+    ids = []
     for cut in note.passages:
-        headings = json.dumps(cut.headings, ensure_ascii=False)
+        headings = _json(cut.headings)
         # Not the title, which may be the file's name: an id survives a rename.
         content = f"{headings}\n{cut.text}"
         repeats[content] += 1
         key = digest(f"{repeats[content]}\n{content}")
-        if kept := spare.pop((key, cut.plain), None):
+        same = (key, cut.plain, _json(cut.parents), _json(cut.tags))
+        if kept := spare.pop(same, None):
             update = "UPDATE passages SET (first_line, last_line, page) = (?, ?, ?) WHERE id = ?"
             db.execute(update, (*cut.lines, cut.page, kept))
+            ids.append(kept)
             continue
         added = db.execute(
-            "INSERT INTO passages (note, key, headings, first_line, last_line, page, text, plain) "
-            "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            (note_id, key, headings, *cut.lines, cut.page, cut.text, cut.plain),
+            "INSERT INTO passages (key, plain, parents, tags, note, headings, first_line, "
+            "last_line, page, text, tasks) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (
+                *same,
+                note_id,
+                headings,
+                *cut.lines,
+                cut.page,
+                cut.text,
+                cut.tasks,
+            ),
         ).lastrowid
+        ids.append(added or 0)
         trail = [note.title, *cut.headings]
-        indexing.add(db, added or 0, trail, list(note.aliases), cut.plain, note.language)
+        indexing.add(db, ids[-1], trail, list(note.aliases), cut.plain, note.language)
     db.executemany("DELETE FROM passages WHERE id = ?", [(row,) for row in spare.values()])
-    return bool(spare)
+    return ids, bool(spare)
+
+
+def _json(value: object) -> str:
+    return printable(json.dumps(value, ensure_ascii=False))

@@ -30,7 +30,37 @@ def _notes_and_words(db: sqlite3.Connection) -> None:
         db.execute(statement)
 
 
-MIGRATIONS: list[Migration] = [_notes_and_words]
+def _tags_dates_and_links(db: sqlite3.Connection) -> None:
+    for statement in (
+        # `reader` is the version of the code that read the note: see `upgrade`.
+        "ALTER TABLE notes ADD reader INTEGER NOT NULL DEFAULT 0",
+        "CREATE INDEX notes_by_reader ON notes (reader)",
+        "ALTER TABLE notes ADD name TEXT NOT NULL DEFAULT ''",
+        # The title as read. `title` is the name instead if many notes have this one.
+        "ALTER TABLE notes ADD own_title TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE notes ADD note_tags TEXT NOT NULL DEFAULT '[]'",
+        "ALTER TABLE notes ADD date TEXT",
+        "ALTER TABLE notes ADD properties TEXT NOT NULL DEFAULT '{}'",
+        "ALTER TABLE notes ADD outdated INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE passages ADD parents TEXT NOT NULL DEFAULT '[]'",
+        "ALTER TABLE passages ADD tags TEXT NOT NULL DEFAULT '[]'",
+        "ALTER TABLE passages ADD tasks INTEGER NOT NULL DEFAULT 0",
+        # Links are resolved when they are read, since any new note can change where one leads.
+        "CREATE TABLE names (key TEXT, note INTEGER, rank INTEGER)",
+        "CREATE INDEX names_by_key ON names (key)",
+        "CREATE INDEX names_by_note ON names (note)",
+        "CREATE TABLE links (key TEXT, note INTEGER, passage INTEGER, target TEXT)",
+        "CREATE INDEX links_by_key ON links (key)",
+        "CREATE INDEX links_by_note ON links (note)",
+        """CREATE TRIGGER note_removed AFTER DELETE ON notes BEGIN
+            DELETE FROM names WHERE note = old.id;
+            DELETE FROM links WHERE note = old.id;
+        END""",
+    ):
+        db.execute(statement)
+
+
+MIGRATIONS: list[Migration] = [_notes_and_words, _tags_dates_and_links]
 
 AT_OR_UNDER = "(notes.path = :path OR notes.path > :after AND notes.path < :before)"
 

@@ -1,6 +1,5 @@
 """Answer a query: rank the passages, judge whether they cover it, and check them against disk."""
 
-import json
 import re
 import sqlite3
 from collections.abc import Sequence
@@ -9,17 +8,18 @@ from pathlib import Path
 
 from organism.organs.memory import coverage
 from organism.organs.memory.discovery import is_current
+from organism.organs.memory.filters import Filters, newest_first
 from organism.organs.memory.fusion import DEPTH, fuse
 from organism.organs.memory.lexical import Hit, Term, WordIndex, indexed
 from organism.organs.memory.meaning import Comparison, Meaning
 from organism.organs.memory.protocol import Embedder, Passage, Search
 from organism.organs.memory.query import parse
-from organism.organs.memory.schema import AT_OR_UNDER, bounds
 from organism.organs.memory.standing import passage_of
 from organism.text import analysis
 
 _JUDGED = 10
 """How many of the best passages may show that the notes cover a query, whatever `k` is."""
+_CHANGED = "Some of these notes have changed. Refresh them: brain ingest."
 _EXCERPT = 270
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n")
 _LANGUAGES = "SELECT code, passages FROM languages WHERE passages ORDER BY passages DESC, code"
@@ -37,14 +37,15 @@ class Searcher:
         db: sqlite3.Connection,
         query: str,
         k: int,
-        topic: str | None,
-        within: Path | None,
+        filters: Filters,
         mode: str,
     ) -> Search:
         languages = dict(db.execute(_LANGUAGES).fetchall())
-        scope = _scope(db, topic, within)
+        scope = filters.passages(db)
         if not languages or scope == set():
-            return Search(found=False, mode="lexical", passages=[], notice=_emptiness(db, within))
+            return Search(found=False, mode="lexical", passages=[], notice=filters.why_none(db))
+        if scope and filters.lists() and not query.strip():
+            return _listing(db, scope, k)
         asked = parse(query, list(languages))
         index = self._word_index(db)
         terms = index.terms(db, asked.words)
@@ -73,7 +74,7 @@ class Searcher:
         if asked.cut:
             notices.append("The query is long, and only its start was searched.")
         if any(passage.stale for passage in passages):
-            notices.append("Some of these notes have changed. Refresh them: brain ingest.")
+            notices.append(_CHANGED)
         return Search(
             found=found,
             mode="hybrid" if near.hits else "lexical",
@@ -89,16 +90,11 @@ class Searcher:
         return self._words[1]
 
 
-def _scope(db: sqlite3.Connection, topic: str | None, within: Path | None) -> set[int] | None:
-    filters = ["notes.topic = :topic"] * (topic is not None) + [AT_OR_UNDER] * (within is not None)
-    if not filters:
-        return None
-    (ids,) = db.execute(
-        "SELECT json_group_array(passages.id) FROM notes JOIN passages ON passages.note = notes.id "
-        f"WHERE {' AND '.join(filters)}",
-        {"topic": topic, **bounds(within)},
-    ).fetchone()
-    return set(json.loads(ids))
+def _listing(db: sqlite3.Connection, scope: set[int], k: int) -> Search:
+    passages = [_passage(db, Hit(at, 0), []) for at in newest_first(db, scope)[: max(k, 0)]]
+    notices = [f"These are the newest {k} of {len(scope)} passages."] * (len(scope) > k)
+    notices += [_CHANGED] * any(passage.stale for passage in passages)
+    return Search(found=True, mode="lexical", passages=passages, notice=" ".join(notices) or None)
 
 
 def _unknown_words(terms: Sequence[Term]) -> str | None:
@@ -107,14 +103,6 @@ def _unknown_words(terms: Sequence[Term]) -> str | None:
     matched = {term.word for term in terms if term.passages}
     unknown = dict.fromkeys(term.word for term in terms if term.word not in matched)
     return f"In no note: {', '.join(unknown)}." if unknown else None
-
-
-def _emptiness(db: sqlite3.Connection, within: Path | None) -> str:
-    if not within:
-        return "No notes have been ingested. Add some: brain ingest FOLDER."
-    if _scope(db, None, within):
-        return f"No note of that topic is in {within}."
-    return f"No notes have been ingested from {within}. Add them with brain ingest."
 
 
 def _passage(db: sqlite3.Connection, hit: Hit, terms: Sequence[Term]) -> Passage:

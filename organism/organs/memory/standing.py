@@ -1,5 +1,6 @@
 """Hold what the index says against the disk and the settings, which may have changed since."""
 
+import datetime
 import json
 import sqlite3
 from collections.abc import Sequence
@@ -35,6 +36,10 @@ class Present:
             (passage.source, passage.id),
         )
         return not any(map(self._is_withdrawn, notes.fetchall()))
+
+    def is_open(self, note: sqlite3.Row) -> bool:
+        """Whether the note is still there, and may be named and read."""
+        return not self._is_withdrawn(note) and Path(note["path"]).is_file()
 
     def withdrawn(self, topic: str | None = None) -> set[int]:
         """The notes, of this topic or of any, that have been made private or excluded."""
@@ -90,6 +95,16 @@ def _is_current(note: sqlite3.Row) -> bool:
     return is_current(Path(note["path"]), note["stamp"], note["digest"])
 
 
+def date_of(note: sqlite3.Row) -> datetime.date | None:
+    """The date that the note states, else the day on which its file was last saved."""
+    if note["date"]:
+        return datetime.date.fromisoformat(note["date"])
+    try:
+        return datetime.date.fromtimestamp(int(note["stamp"].split()[1]) // 10**9)
+    except (IndexError, ValueError, OverflowError, OSError):
+        return None
+
+
 def passage_of(row: sqlite3.Row, stale: bool) -> Passage:
     headings = json.loads(row["headings"])
     return Passage(
@@ -99,5 +114,9 @@ def passage_of(row: sqlite3.Row, stale: bool) -> Passage:
         lines=(row["first_line"], row["last_line"]),
         public=bool(row["public"]),
         stale=stale,
+        date=date_of(row),
+        dated=bool(row["date"]),
+        outdated=bool(row["outdated"]),
+        **{name: json.loads(row[name]) for name in ("parents", "tags", "properties")},
         **{name: row[name] for name in ("source", "title", "text", "page", "topic", "position")},
     )
