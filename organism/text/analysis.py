@@ -22,7 +22,13 @@ _SCRIPTS = {
     "ar": "\u0600-\u06ff",
     "hi": "\u0900-\u097f",
 }
-_LATIN = [code for code in STOPWORDS if code not in _SCRIPTS]
+# Languages that share a script with one of those, and the letters that the one lacks.
+_SHARING = {"ru": ("uk", "be", "bg", "sr", "mk", "kk"), "ar": ("fa", "ur"), "hi": ()}
+_FOREIGN_LETTERS = {"ru": "[ђ-ӿ]|ъ(?![еёюя])", "ar": "[پچژگکیٹڈڑںھہے]", "hi": "ळ"}
+_NOT_LATIN = {*_SCRIPTS, *(code for codes in _SHARING.values() for code in codes)}
+_LATIN = [code for code in STOPWORDS if code not in _NOT_LATIN]
+# Snowball has no stemmer for these, and Russian's takes off many of their endings.
+_BORROWED_STEMMERS = {"uk": "ru", "be": "ru", "bg": "ru"}
 _UNKNOWN = "und"
 _SAMPLE = 4000
 _LONGEST_WORD = 64
@@ -32,14 +38,22 @@ _SIGNED = r"c\+\+|[cf]#(?![a-z0-9])"
 _ASCII_WORD = re.compile(rf"{_SIGNED}|[a-z0-9]+(?:'[a-z]+)*")
 # Soft hyphens and joiners sit inside words; the dot is what casefolding leaves of Turkish İ.
 _SPELLING = {0x2019: "'", 0xAD: None, 0x200C: None, 0x200D: None, 0x2060: None, 0x307: None}
+# Normalised as they are, 10⁸ would be 108 and 2¼ would be 21⁄4.
+_AFTER_A_FIGURE = re.compile("(?<=[0-9])(?=[²³¹⁰⁴-⁹₀-₉¼-¾⅐-⅞])")
+_UNDIVIDED_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+_CAMEL_CASE = re.compile(r"[a-z][A-Z]|[A-Z][A-Z][a-z]{2}")
+_HUMP = re.compile(r"[A-Z]{2,}(?![a-z])|[A-Z]?[a-z]{3,}")
+# plug-in, e-mail, COVID-19, and a formula as notes are read: CO_2, H_2O.
+_COMPOUND = re.compile(r"[^\W\d_]++(?:[-‐‑][^\W_]++|[_^]\d[^\W_]*+)++")
+_JOINT = re.compile("[-‐‑_^]")
 
 
 def words(text: str) -> list[str]:
     """The text's words in order, casefolded. A run of CJK or Thai counts as one word."""
     if text.isascii():
         return _ASCII_WORD.findall(text.lower())
-    folded = unicodedata.normalize("NFKC", text).casefold().translate(_SPELLING)
-    return _unicode_word().findall(folded)
+    folded = unicodedata.normalize("NFKC", _AFTER_A_FIGURE.sub(" ", text))
+    return _unicode_word().findall(folded.casefold().translate(_SPELLING))
 
 
 def language(text: str) -> str:
@@ -50,7 +64,7 @@ def language(text: str) -> str:
     sample = text[:_SAMPLE]
     found = words(sample)
     if not sample.isascii() and (by_script := _script_language("".join(found))):
-        return by_script
+        return _within_script(by_script, found)
     seen = Counter(part for word in found for part in word.split("'"))
     # Code and formulas are full of lone letters, and one repeated word proves little.
     votes = {
@@ -58,14 +72,23 @@ def language(text: str) -> str:
         for code in _LATIN
     }
     best = max(votes, key=votes.__getitem__)
-    return _UNKNOWN if best == "en" and _foreign(found) else best
+    if best == "en" and not _foreign(found):
+        return best
+    # Czech or Hungarian shares a few short words with a listed language, but only a few.
+    if len(found) >= 20 and votes[best] < 0.1 * len(found) and _foreign(found, 0.1):
+        return _detected(found) or _UNKNOWN
+    return _UNKNOWN if best == "en" else best
 
 
 def query_language(text: str, expected: Sequence[str]) -> str:
     """The language of a few words: the first of `expected`, unless the words say otherwise."""
     found = words(text[:_SAMPLE])
     if not text.isascii() and (by_script := _script_language("".join(found))):
-        return by_script
+        kin = (by_script, *_SHARING.get(by_script, ()))
+        own = _within_script(by_script, found)
+        # A few words of Ukrainian need have no letter that Russian lacks.
+        choices = [code for code in expected if code in kin[own != by_script :]]
+        return own if own in choices or not choices else choices[0]
     seen = {part for word in found for part in word.split("'")}
     votes = {code: len(STOPWORDS.get(code, frozenset()) & seen) for code in [*expected, *_LATIN]}
     # "De novo" or "et al." is no reason to leave the notes' languages.
@@ -80,6 +103,37 @@ def terms(text: str, language: str | None = None) -> list[str]:
     """
     code = language or _detect(text)
     return [term for word in words(text) for term in _word_terms(word, code)]
+
+
+def search_terms(text: str, language: str) -> list[str]:
+    """The text's `terms`, followed by the others that someone may search for it by.
+
+    Those are the parts of a camelCase name, and all of `other_spellings`.
+    """
+    found = terms(text, language)
+    for token in text.split():
+        if not (token.isascii() and token.isalpha() and token[1:].islower()):
+            found += _other_terms(token, language)
+    return found
+
+
+def other_spellings(text: str, language: str) -> dict[str, set[str]]:
+    """Terms that may stand for some of the text's `words`: a closed form, or one without accents.
+
+    In `plug-in`, both `plug` and `in` give `plugin`.
+    """
+    found: dict[str, set[str]] = {}
+    for compound in _COMPOUND.findall(unicodedata.normalize("NFC", text)):
+        parts = words(compound)
+        if all(map(is_spaced, parts)) and (closed := terms(_JOINT.sub("", compound), language)):
+            for part in parts:
+                found.setdefault(part, set()).update(closed)
+    for word in [] if text.isascii() else words(text):
+        # A stemmer may cut a word elsewhere once its accents are gone.
+        own = _word_terms(word, language)
+        if own and (bare := {*_word_terms(_unaccented(word), language)}.difference(own)):
+            found.setdefault(word, set()).update(bare)
+    return found
 
 
 def ideographs(text: str) -> list[str]:
@@ -100,6 +154,35 @@ def _foreign(found: Sequence[str], share: float = 0.2) -> bool:
     accented = sum(not word.isascii() for word in found)
     common = sum(word in STOPWORDS["en"] for word in found if len(word) > 2)
     return accented > max(share * len(found), 4 * common, 1)
+
+
+@lru_cache(maxsize=100_000)
+def _other_terms(token: str, code: str) -> tuple[str, ...]:
+    token = token[: 4 * _LONGEST_WORD]
+    names = [name for name in re.findall("[A-Za-z0-9]+", token) if _CAMEL_CASE.search(name)]
+    humps = " ".join(hump for name in names for hump in _HUMP.findall(name))
+    spellings = {term for found in other_spellings(token, code).values() for term in found}
+    return (*terms(humps, code), *sorted(spellings))
+
+
+def _within_script(code: str, found: Sequence[str]) -> str:
+    """The script's commonest language, unless the words have letters that it lacks."""
+    if code not in _SHARING:
+        return code
+    own = [word for word in found if not word.isascii()]
+    foreign = len(re.findall(_FOREIGN_LETTERS[code], " ".join(own)))
+    unlike = len(own) >= 20 and sum(word in STOPWORDS[code] for word in own) < 0.03 * len(own)
+    if foreign * 25 <= len(own) and not (unlike and code == "hi"):
+        return code
+    detected = _detected(own)
+    return detected if detected in _SHARING[code] else _UNKNOWN
+
+
+def _detected(found: Sequence[str]) -> str | None:
+    """The language by its pairs of letters. It needs more text than stopwords do."""
+    import chardet
+
+    return chardet.detect(" ".join(found).encode(errors="replace"))["language"]
 
 
 def _script_language(letters: str) -> str | None:
@@ -128,11 +211,13 @@ def _unicode_word() -> re.Pattern[str]:
 def _word_terms(word: str, code: str) -> tuple[str, ...]:
     if not is_spaced(word):
         return tuple(word[i : i + 2] for i in range(max(len(word) - 1, 1)))
-    if (code in _SCRIPTS or code == _UNKNOWN) and word.isascii():
+    if (code in _NOT_LATIN or code == _UNKNOWN) and _unaccented(word).isascii():
         code = "en"
     stopwords = STOPWORDS.get(code, frozenset())
     parts = (part for part in word.split("'") if part not in stopwords)
-    return tuple(_unaccented(_stem(part[:_LONGEST_WORD], code)) for part in parts)
+    # English has accents only in borrowed words, which are typed both ways.
+    bare = map(_unaccented, parts) if code == "en" else parts
+    return tuple(_unaccented(_stem(part[:_LONGEST_WORD], code)) for part in bare)
 
 
 def _stem(word: str, code: str) -> str:
@@ -140,7 +225,7 @@ def _stem(word: str, code: str) -> str:
 
     try:
         # A stemmer holds state, so threads cannot share one. Making one is cheap.
-        return str(Stemmer.Stemmer(code, 0).stemWord(word)) or word
+        return str(Stemmer.Stemmer(_BORROWED_STEMMERS.get(code, code), 0).stemWord(word)) or word
     except KeyError:
         return word
 
@@ -150,4 +235,5 @@ def _unaccented(term: str) -> str:
     if term.isascii():
         return term
     bare = "".join(c for c in unicodedata.normalize("NFD", term) if not unicodedata.combining(c))
+    bare = bare.translate(_UNDIVIDED_LETTERS)
     return bare if bare and bare.isascii() else term

@@ -2,7 +2,14 @@ import unicodedata
 
 import pytest
 
-from organism.text.analysis import language, query_language, terms, words
+from organism.text.analysis import (
+    language,
+    other_spellings,
+    query_language,
+    search_terms,
+    terms,
+    words,
+)
 
 
 @pytest.mark.parametrize(
@@ -63,3 +70,49 @@ def test_a_query_is_in_the_notes_language_unless_it_says_otherwise():
     }.items():
         assert query_language(query, ["en"]) == code, query
     assert query_language("nutrias", ["es", "en"]) == "es"
+
+
+@pytest.mark.parametrize(
+    ("code", "text"),
+    [
+        ("uk", "Припливи бувають двічі на добу, і спричиняє їх Місяць своїм тяжінням."),
+        ("fa", "جزر و مد روزی دو بار رخ می‌دهد و علت آن کشش گرانشی ماه است."),
+        ("ar", "يحدث المد والجزر مرتين في اليوم بسبب جاذبية القمر."),
+        ("ru", "Объём воды в заливе растёт дважды в сутки."),
+    ],
+)
+def test_a_language_is_not_taken_for_another_in_its_script(code, text):
+    assert language(text) == code
+
+
+def test_a_short_query_is_in_the_notes_own_language_of_that_script():
+    assert query_language("вода", ["en", "uk"]) == "uk"
+    assert query_language("вода", ["en"]) == "ru"
+
+
+@pytest.mark.parametrize(
+    ("query", "text"),
+    [
+        ("widgets", "Call renderWidgets first."),
+        ("parser", "The XMLParser is slow."),
+        ("plugin", "Install the plug-in."),
+        ("email", "Send an e‑mail."),
+        ("co2", "Yeast gives off CO_2."),
+        ("co2", "Yeast gives off CO₂."),
+        ("Chatelier", "Le Châtelier"),
+        ("creme brulee", "Try crème brûlée."),
+        ("Lodz", "We flew to Łódź."),
+        ("informacion", "La información de las mareas está en el puerto."),
+    ],
+)
+def test_a_word_is_found_by_its_other_forms(query, text):
+    code = language(text)
+    assert set(terms(query, code)) <= set(search_terms(text, code))
+
+
+def test_a_hyphenated_query_also_stands_for_its_closed_form():
+    assert other_spellings("plug-in list", "en") == {"plug": {"plugin"}, "in": {"plugin"}}
+
+
+def test_a_raised_figure_or_fraction_does_not_join_the_figure_before_it():
+    assert words("10⁸ in 2¼") == ["10", "8", "in", "2", "1", "4"]
