@@ -9,6 +9,7 @@ MODULES = {
     "text.article": "packs.writing.text.article",
     "text.citations": "packs.writing.text.citations",
     "text.devices": "text.render_parser",
+    "text.dialect": "text.notes_parser",
     "text.edits": "packs.learning.edits",
     "text.grounding": "packs.writing.grounding",
     "text.layout": "packs.writing.text.layout",

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from organism.text import frontmatter
-from organism.text.dialect import block_tokens
+from organism.text.notes_parser import block_tokens
 
 Span = tuple[int, int]
 

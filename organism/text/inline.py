@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from organism.text._maths import FORMULA
-from organism.text.dialect import inline_tokens
+from organism.text.notes_parser import inline_tokens
 
 _SPACE = re.compile(r"[ \t\n\r\f\v\x85\u2028\u2029]+")
 _SEPARATING_TAG = re.compile(r"</?(?:br|p|div|li|td|th|tr|h\d|summary|dt|dd)\b", re.IGNORECASE)

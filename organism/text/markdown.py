@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal
 
-from organism.text.dialect import MAX_NESTING, block_tokens
 from organism.text.hidden import hide, prose
 from organism.text.inline import Rendered, escape, render
+from organism.text.notes_parser import MAX_NESTING, block_tokens
 
 if TYPE_CHECKING:
     from markdown_it.token import Token

@@ -7,7 +7,7 @@ from functools import cache
 from html import unescape
 from typing import TYPE_CHECKING, Any
 
-from organism.text.dialect import read_wide_headings
+from organism.text.notes_parser import read_wide_headings
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

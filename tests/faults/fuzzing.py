@@ -19,6 +19,7 @@ from organism.text import (
     links,
     markdown,
     mdx,
+    note,
     requirements,
     research,
     sentences,
@@ -55,6 +56,8 @@ MARKS = [
         "\u0301",
         "🌊",
     ),
+    *("~~", "$$", "\\(", "\\)", "^[", "- [ ] ", "TODO ", "a:: ", "((", "))", "{{", "<sup>", "#a"),
+    *("#+BEGIN_QUOTE\n", "#+END_QUOTE\n", ":LOGBOOK:\n", ":END:\n", "Tags: ", "```ad-", "`= "),
     *("password = ", "Bearer ", "-----BEGIN ", "/home/"),
 ]
 
@@ -73,7 +76,12 @@ def _refusing(kind, parse):
     return parser
 
 
+def _read_note(text):
+    return [(node.markdown, node.navigation) for node in note.parse(text, "name").nodes]
+
+
 PARSERS = {
+    "note": _refusing(ValueError, _read_note),
     "blocks": markdown.blocks,
     "prose": markdown.prose,
     "escape": markdown.escape,

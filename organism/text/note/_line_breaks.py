@@ -5,11 +5,13 @@ fragment to a line. In doubt the lines are joined: a wrong split could cut a con
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
-from unicodedata import east_asian_width
 
 _NARROWEST, _WIDEST = 50, 130
 """The columns that people and editors wrap at."""
+_DOUBLE_WIDTH = re.compile("[\u2e80-\ua4cf\uac00-\ud7a3\uff01-\uff60]+")
+_PAIRED = re.compile(r"[`\[\]()]|\$\$|\*\*")
 _STOPPED = re.compile(r"""[.!?:…。！？：][\W_]*+(?:\[\^[^\]]+\])?$""")
 _LABELLED = re.compile(r"(?:\*\*[^*\n]{1,60}(?::\*\*|\*\*:)|[^\s:`\[][^:`\[.,]{0,30}(?::| =| →)) ")
 _UNFINISHED = re.compile(
@@ -29,17 +31,24 @@ def is_unfinished(text: str) -> bool:
 def fragments(source: str) -> Iterator[tuple[int, str]]:
     """A paragraph's source, cut where a break was meant, with the line that each part starts at."""
     lines = source.split("\n")
-    width, start = max(map(_columns, lines)), 0
+    width, start, counted = max(map(_columns, lines)), 0, 0
+    marks = Counter[str]()
     prose = bool(_STOPPED.search(lines[-1][-60:]))
     for index in range(1, len(lines)):
         if _is_meant(lines[index - 1], lines[index].strip(), width, prose):
-            part = "\n".join(lines[start:index])
-            # A break inside code, a formula, emphasis or brackets ends nothing.
-            paired = not any(part.count(mark) % 2 for mark in ("`", "$$", "**"))
-            if paired and part.count("[") <= part.count("]") and part.count("(") <= part.count(")"):
-                yield start, part.strip().removesuffix("\\")
+            marks.update(_PAIRED.findall("\n".join(lines[counted:index])))
+            counted = index
+            if _are_closed(marks):
+                yield start, "\n".join(lines[start:index]).strip().removesuffix("\\")
                 start = index
+                marks.clear()
     yield start, "\n".join(lines[start:]).strip()
+
+
+def _are_closed(marks: Counter[str]) -> bool:
+    """A break inside code, a formula, emphasis or brackets ends nothing."""
+    paired = not any(marks[mark] % 2 for mark in ("`", "$$", "**"))
+    return paired and marks["["] <= marks["]"] and marks["("] <= marks[")"]
 
 
 def _is_meant(line: str, following: str, width: int, prose: bool) -> bool:
@@ -58,4 +67,4 @@ def _is_meant(line: str, following: str, width: int, prose: bool) -> bool:
 
 
 def _columns(line: str) -> int:
-    return len(line) if line.isascii() else sum(1 + (east_asian_width(c) in "WF") for c in line)
+    return len(line) if line.isascii() else len(line) + sum(map(len, _DOUBLE_WIDTH.findall(line)))

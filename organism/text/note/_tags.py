@@ -11,6 +11,12 @@ _TAG = (
 )
 TAG = re.compile(_TAG)
 WIKILINK = re.compile(r"\[\[([^\[\]\n|#]{0,500})[^\[\]\n]{0,500}\]\]")
+# Any other ending may be part of a note's name, as in Node.js. A PDF may be a note too.
+ATTACHMENT = re.compile(
+    r"\.(?:png|jpe?g|gif|bmp|svg|webp|avif|heic|tiff?|mp[34]|m4a|wav|og[gv]|flac|webm|mov|mkv|3gp"
+    r"|canvas|base|excalidraw|drawio)$",
+    re.IGNORECASE,
+)
 
 
 def tags_in(text: str) -> list[str]:
@@ -18,7 +24,8 @@ def tags_in(text: str) -> list[str]:
 
 
 def links_in(text: str) -> list[str]:
-    return [name for found in WIKILINK.findall(text) if (name := found.strip(" \\"))]
+    names = (found.strip(" \\") for found in WIKILINK.findall(text))
+    return [name for name in names if name and not ATTACHMENT.search(name)]
 
 
 def without_last_tags(source: str) -> str:

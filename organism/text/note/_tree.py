@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
-from organism.text.dialect import MAX_NESTING, block_tokens
 from organism.text.inline import render
 from organism.text.links import is_local
 from organism.text.note._line_breaks import fragments
 from organism.text.note._node import Kind, Node, Task
 from organism.text.note._tags import links_in, tags_in, without_last_tags
+from organism.text.notes_parser import MAX_NESTING, block_tokens
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
@@ -183,6 +183,9 @@ class _Builder:
             self._attach(node)
         attached = "".join(self.lines[node.lines[1] : node.lines[1] + 1]).strip(" \t>")
         leads = attached or not node.text.rstrip("\"'”’)").endswith((".", "!", "。", "！"))
+        # What is nested in an item belongs to the item, unless a later line of it says otherwise.
+        if _is_item(scope) and scope.owner and not _is_label(node):
+            leads = node.text.endswith((":", "："))
         scope.lead_in = node if leads and not node._only_links else None
 
     def _text(self, kind: Kind, source: str, line: int, block: tuple[int, int]) -> Node | None:

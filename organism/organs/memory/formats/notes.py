@@ -10,6 +10,7 @@ from typing import Any
 from organism.organs.memory.formats import block_ids, selections, source
 from organism.organs.memory.formats.document import Document, Unread
 from organism.text import hidden, note
+from organism.text.note._tags import ATTACHMENT
 
 MAX_DEPTH = 5
 MAX_INCLUDES = 1000
@@ -19,12 +20,6 @@ _INCLUDE = re.compile(r"(?<!\\)\{\{ ?#(?:include|rustdoc_include|playground)\s([
 _EMBED = re.compile(r"(?:\b(?:full|content|card|inline)-?){0,2}!\[\[([^\[\]\n]{1,500})\]\]")
 _LOGSEQ_EMBED = re.compile(r"\{\{embed (\[\[[^\[\]\n]{1,500}\]\])\s*\}\}")
 _REFERENCE = re.compile(rf"(\{{\{{embed )?(?<!\]\()\(\(({block_ids.ID})\)\)(?(1)\s*\}}\}})")
-# Any other ending may be part of a note's name, as in Node.js.
-_ATTACHMENT = re.compile(
-    r"\.(?:png|jpe?g|gif|bmp|svg|webp|avif|heic|tiff?|mp[34]|m4a|wav|og[gv]|flac|webm|mov|mkv|3gp"
-    r"|pdf|canvas|base|excalidraw|drawio)$",
-    re.IGNORECASE,
-)
 _MARGIN = re.compile(r"[ \t>]*(?:[-*+] +)?")
 # Foam's generated definitions, definitions used as comments, and the bytes of an inline image.
 _NEVER_SHOWN = re.compile(
@@ -106,7 +101,8 @@ class _Folder:
                 line = _LOGSEQ_EMBED.sub(r"!\1", line)
             for found in reversed(list(_EMBED.finditer(line)) if "![[" in line else []):
                 name, _, part = found[1].partition("|")[0].strip(" \\").partition("#")
-                if _ATTACHMENT.search(name) or is_code(number, found.start()):
+                attached = ATTACHMENT.search(name) or name.lower().endswith(".pdf")
+                if attached or is_code(number, found.start()):
                     continue
                 alone = found[0] == line[len(margin) :].rstrip()
                 link = "" if alone else f"[[{found[1]}]]"
