@@ -46,7 +46,7 @@ def judge_file(ctx: FacultyContext, file: Path, notices: list[str]) -> list[Judg
         others = [p for p in passages if not p.stale and not path.endswith(f"/{p.source}")]
         background = vocabulary(*(text for p in others for text in (p.title, p.text)))
         named = [
-            (p.source, Evidence(p.text, (p.title, *p.headings), background=background))
+            (p.source, Evidence(p.text, (p.title, *p.headings, *p.parents), background=background))
             for p in others[:_PASSAGES]
         ]
         return sought(claim, named, "Nothing like it was found in the notes.")

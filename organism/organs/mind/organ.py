@@ -136,7 +136,7 @@ class MindOrgan:
         return path
 
     def keep_source(self, task: str, source: KeptSource) -> None:
-        facts = source.model_dump(mode="json", exclude={"text"}, exclude_none=True)
+        facts = source.model_dump(mode="json", exclude={"text"}, exclude_defaults=True)
         # The blank line keeps a source that opens with `---` apart from the front matter.
         self.write(task, f"sources/{source.id}.md", frontmatter.join(facts, "") + source.text)
 

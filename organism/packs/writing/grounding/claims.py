@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from organism.packs.writing.grounding.evidence import content
+from organism.packs.writing.grounding.evidence import content, is_undone
 from organism.packs.writing.text.article import bare, is_brief_label, own_lines
 from organism.packs.writing.text.citations import OWN, footnotes
-from organism.text import frontmatter
+from organism.text import frontmatter, note
 from organism.text.analysis import language
 from organism.text.markdown import plain, prose
 from organism.text.sentences import Sentence, sentences
@@ -50,6 +50,10 @@ class Claim:
     """If it has none: those of the next marked sentence in its paragraph."""
     states: bool = True
     """False for a heading, a question or a transition."""
+    task: bool = False
+    """It is shown as something to do, by an empty box."""
+    formula: bool = False
+    """It is displayed maths, on which no mark can stand."""
 
     @property
     def advises(self) -> bool:
@@ -59,8 +63,9 @@ class Claim:
 
 
 def claims(text: str, signature: str | None = None) -> list[Claim]:
-    explanatory = {label for label, note in footnotes(text).items() if not note.source} - {OWN}
-    said = sentences(_unframed(text, signature))
+    explanatory = {label for label, each in footnotes(text).items() if not each.source} - {OWN}
+    body = _unframed(text, signature)
+    said, tasks = sentences(body), _task_lines(body)
     code = language(" ".join(each.text for each in said))
     found: list[Claim] = []
     following: tuple[str, ...] = ()
@@ -75,6 +80,7 @@ def claims(text: str, signature: str | None = None) -> list[Claim]:
         claim = _claim(sentence)
         states = not header and _states(sentence, claim.prose, code, cited=bool(labels))
         borrowed = () if labels else following
+        claim = replace(claim, task=claim.line in tasks, formula=sentence.kind == "maths")
         found.append(replace(claim, labels=labels, borrowed=borrowed, states=states))
         following = labels or following
     return found[::-1]
@@ -89,7 +95,13 @@ def single(text: str) -> Claim:
         " ".join(part.text for part in parts),
         " ".join(part.prose for part in parts),
         links=tuple(link for part in parts for link in part.links),
+        task=parts[0].line in _task_lines(text),
     )
+
+
+def _task_lines(text: str) -> set[int]:
+    nodes = filter(is_undone, note.parse(text).nodes) if "[ ]" in text else ()
+    return {line for node in nodes for line in range(node.lines[0], node.lines[1] + 1)}
 
 
 def _claim(sentence: Sentence) -> Claim:

@@ -61,7 +61,7 @@ class Sources:
             each.source.id: each.source for each in read_research(research, kept).findings
         }
         topic = re.findall(r"(?m)^#[^\S\n].*", research)[:1]
-        texts = (text for s in self.listed.values() for text in (s.title, *s.headings, s.text))
+        texts = (text for s in self.listed.values() for text in (*_about(s), s.text))
         self._background = vocabulary(*topic, *texts)
         self.evidence = cache(self._evidence)
 
@@ -69,7 +69,7 @@ class Sources:
         sources = [self.listed[id] for id in ids]
         return Evidence(
             "\n\n".join(source.text for source in sources),
-            [line for s in sources if s.kind != "typed" for line in (s.title, *s.headings)],
+            [line for s in sources if s.kind != "typed" for line in _about(s)],
             [source.origin for source in sources if source.kind == "web"],
             self._background,
         )
@@ -79,6 +79,12 @@ class Sources:
             return None
         where = "no longer in research.md" if id in self.kept else "not in the task's sources/"
         return f"whose source is {where}"
+
+
+def _about(source: KeptSource) -> list[str]:
+    """What a writer is told of a source beside its text, and so may say."""
+    date = [f"{source.date.day} {source.date:%B %Y}", str(source.date)] if source.date else []
+    return [source.title, *source.headings, *source.parents, *date, *source.properties.values()]
 
 
 def dangling(claim: Claim, defined: Iterable[str]) -> tuple[str, ...]:
@@ -132,7 +138,7 @@ def _judged(claim: Claim, cited: Mapping[str, str], sources: Sources) -> Judged 
         return Judged(claim, "unsupported", tuple(invented))
     if not claim.states:
         return None
-    if not cited:  # A post has sources, and no marks.
+    if not cited or claim.formula:  # A post has sources, and no marks.
         each = ((id, sources.evidence(id)) for id in sources.listed)
         return sought(claim, each, "It cites nothing, and no source says it.")
     if not ids:

@@ -2,18 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from html import unescape
+from itertools import groupby
 from math import log
 from urllib.parse import unquote
 
 from organism.packs.writing.grounding.figures import Value, held
+from organism.text import note
 from organism.text.analysis import language, terms
-from organism.text.markdown import blocks, hide
+from organism.text.note import Node
 from organism.text.quotes import fold
-from organism.text.sentences import sentences_of
+from organism.text.sentences import sentences
 
 _TOKEN = re.compile(
     r"(?<![^\s(])-(?=\d)|[\u3040-\u9fff%$€£<>]|\d+(?:[.,]\d+)*|[^\W\d_\u3040-\u9fff]+"
@@ -21,6 +23,7 @@ _TOKEN = re.compile(
 _CONTRACTED = re.compile(r"\b(can)(?:not|'t)\b|\b(wo)n't\b|n't\b")
 _ADDRESS = re.compile(r"https?://[^\s<>\"”`\]]+", re.IGNORECASE)
 _LONGEST_SPAN = 1500
+_BOX = "[ ] "
 
 
 def tokens(text: str) -> list[str]:
@@ -54,10 +57,14 @@ class Span:
     terms: frozenset[str]
     header: str = ""
     """For a table row, the table's first row."""
+    parents: tuple[str, ...] = ()
+    """For a line of a list, the items and the lead-in that it stands under."""
+    undone: bool = False
+    """It is an open or cancelled task, or stands under one."""
 
     @property
     def shown(self) -> str:
-        return f"{self.header}\n{self.text}" if self.header else self.text
+        return "\n".join(filter(None, [*self.parents, self.header, _BOX * self.undone + self.text]))
 
 
 class Evidence:
@@ -74,27 +81,28 @@ class Evidence:
         """
         self.markdown, self.about, self.origins = text, tuple(about), tuple(origins)
         self.background = background
-        self._blocks = blocks(text)
-        self._sentences = sentences_of(self._blocks)
-        self.text = "\n".join([*about, *(block.text for block in self._blocks)])
+        self._note = note.parse(text)
+        lines = [line for node in self._note.nodes for line in _lines(node)]
+        self.text = "\n".join([*about, *self._note.properties.values(), *dict.fromkeys(lines)])
         self.language = language(self.text)
 
     @cached_property
     def spans(self) -> list[Span]:
-        headers: dict[int, str] = {}
         found = []
-        for each in self._sentences:
-            found.append((each.text, headers.get(each.block, "")))
-            if each.kind == "table":
-                headers.setdefault(each.block, each.text)
-        code = (block.text for block in self._blocks if block.kind == "code")
-        found += [(line, "") for text in code for line in text.split("\n") if line.strip()]
-        return [
-            Span(piece, frozenset(content(piece, self.language)), header)
-            for text, header in found
-            for start in range(0, len(text), _LONGEST_SPAN)
-            for piece in [text[start : start + _LONGEST_SPAN]]
-        ]
+        for node in self._note.nodes:
+            header, undone = _header(node), is_undone(node)
+            parents = tuple(_last(above) for above in _list_parents(node))
+            found += [Span(header, self._terms(header))] if header else []
+            found += [
+                Span(piece, self._terms(piece), header, parents, undone)
+                for text in _said(node)
+                for start in range(0, len(text), _LONGEST_SPAN)
+                for piece in [text[start : start + _LONGEST_SPAN]]
+            ]
+        return list(dict.fromkeys(found))
+
+    def _terms(self, text: str) -> frozenset[str]:
+        return frozenset(content(text, self.language))
 
     @cached_property
     def terms(self) -> frozenset[str]:
@@ -111,12 +119,25 @@ class Evidence:
 
     @cached_property
     def whole_sentences(self) -> frozenset[str]:
-        return frozenset(fold(each.text) for each in self._sentences)
+        """Each of its sentences, and each run that an article would read as one."""
+        found = {fold(span.text) for span in self.spans if not span.undone}
+        for _, lines in groupby(self._note.nodes, key=lambda node: node.block):
+            nodes = [node for node in lines if node.kind not in ("row", "aside")]
+            if len(nodes) > 1 and not any(map(is_undone, nodes)):
+                joined = " ".join(node.markdown for node in nodes)
+                found.update(fold(each.text) for each in sentences(joined))
+        return frozenset(found)
+
+    @cached_property
+    def tasks(self) -> frozenset[str]:
+        """The sentences of what is still to do, or was given up."""
+        return frozenset(fold(span.text) for span in self.spans if span.undone)
 
     @cached_property
     def addresses(self) -> frozenset[str]:
-        links = [link for each in self._sentences for link in each.links]
-        written = _ADDRESS.findall(unescape(hide(self.markdown)))
+        said = (each for node in self._note.nodes for each in node.sentences)
+        links = [link for each in said for link in each.links]
+        written = _ADDRESS.findall(unescape("\n".join([self._note.markdown, self.text])))
         return frozenset(map(address, [*links, *written, *self.origins]))
 
     def holds(self, words: str) -> bool:
@@ -139,3 +160,38 @@ class Evidence:
     def _weights(self) -> dict[str, float]:
         counts = Counter(term for span in self.spans for term in span.terms)
         return {term: log(1 + len(self.spans) / count) for term, count in counts.items()}
+
+
+def is_undone(node: Node) -> bool:
+    return any(each.task in ("open", "cancelled") for each in (node, *node.parents))
+
+
+def _said(node: Node) -> list[str]:
+    if node.kind == "row":
+        return [" | ".join(value for _, value in node.cells)]
+    if node.kind == "code":
+        return [line for line in node.text.split("\n") if line.strip()]
+    return [each.text for each in node.sentences]
+
+
+def _header(node: Node) -> str:
+    names = [name for name, _ in node.cells]
+    return " | ".join(names) if any(names) else ""
+
+
+def _list_parents(node: Node) -> list[Node]:
+    above = [each for each in node.parents if each.kind != "heading"]
+    return above if any(each.kind in ("item", "task") for each in (node, *above)) else []
+
+
+def _last(node: Node) -> str:
+    return node.sentences[-1].text if node.sentences else ""
+
+
+def _lines(node: Node) -> Iterator[str]:
+    """Plain text in which a model that judges can still see the nesting and the tasks."""
+    if header := _header(node):
+        yield header
+    text = _said(node)[0] if node.kind == "row" else node.text
+    margin = "  " * len(_list_parents(node)) + _BOX * is_undone(node)
+    yield margin + " #".join([text, *node.tags])

@@ -1,12 +1,12 @@
 """The numbers in a text, by value, so that 1,000, 1000 and one thousand are the same."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
 from organism.packs.writing.text.numerals import SCALES, WORDS, value_of
+from organism.text.quotes import ordinary
 
 _ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth
     thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
@@ -17,7 +17,10 @@ _SHORT_SCALES = {"k": 3, "m": 6, "mn": 6, "b": 9, "bn": 9, "万": 4, "亿": 8, "
 
 _WORD = "|".join([*WORDS, *SCALES])
 _FIGURE = re.compile(
-    r"(?P<sign>(?<![^\s(])[-−])?"
+    r"(?:(?P<factor>\d{1,9}(?:\.\d{1,30})?) ?(?:[×x*·]|\\times|\\cdot) ?)?"
+    r"(?P<base>[1-9]\d{0,3})\^[({]?(?P<power>[-−+]?\d{1,3})(?!\.?\d|/\d)[)}]?"
+    r"|(?:(?P<whole>\d{1,9}) )?(?P<above>\d{1,3})⁄(?P<below>[1-9]\d{0,2})"
+    r"|(?P<sign>(?<![^\s(])[-−])?"
     r"(?P<digits>\d{1,3}(?:[ '’]\d{3}){1,6}(?![\d.,]\d|\d)|\d{1,30}(?:[.,]\d{1,30}){0,8}"
     r"|(?<![\w.])\.\d{1,30})"
     rf"(?:[ -]?(?P<scale>{'|'.join(SCALES)})\b|(?P<short>(?:mn|bn|[kmb])\b|[万亿億]))?"
@@ -31,6 +34,7 @@ _ROUGHLY = re.compile(
     r" ?[$€£]?\Z",
     re.IGNORECASE,
 )
+_FRACTION = re.compile(r"(?<![\d/.])(\d)/([2-8])(?![\d/])")
 _SHORT_RANGE = re.compile(r"\b(\d\d)\d\d ?[-–/] ?(\d\d)\b")
 
 Value = Decimal | str
@@ -64,7 +68,7 @@ class Figure:
 
 def figures(text: str, language: str = "en", *, in_names: bool = False) -> list[Figure]:
     """In order. The digits of a name such as u32 count only with `in_names`."""
-    text = unicodedata.normalize("NFKC", text)
+    text = ordinary(text)
     found = []
     for match in _FIGURE.finditer(text):
         before = text[max(match.start() - 16, 0) : match.start()]
@@ -77,6 +81,13 @@ def figures(text: str, language: str = "en", *, in_names: bool = False) -> list[
             parts = {Decimal(WORDS[word]) for word in words if word in WORDS and len(words) < 3}
         elif _IN_A_NAME.search(before) and not in_names:
             continue
+        elif match["base"]:
+            power = Decimal(match["base"]) ** int(match["power"].replace("−", "-"))
+            factor = Decimal(match["factor"] or 1)
+            values, parts = {factor * power}, {factor, power} if match["factor"] else set()
+        elif match["above"]:
+            whole, above, below = (Decimal(match[n] or 0) for n in ("whole", "above", "below"))
+            values, parts = {whole + above / below}, {above, below, whole or above}
         else:
             values, parts = _written(match, language)
         percent = bool(_PERCENT.match(text, match.end()))
@@ -89,9 +100,10 @@ def figures(text: str, language: str = "en", *, in_names: bool = False) -> list[
 
 def held(text: str, language: str = "en") -> set[Value]:
     """Every value that a source can be said to give."""
-    values = {
-        v for each in figures(text, language, in_names=True) for v in each.values | each.parts
-    }
+    # A typed 1/4 may be a date or a score, so it is read both as two figures and as a fraction.
+    readings = {text, _FRACTION.sub(r"\1⁄\2", text)}
+    found = (each for reading in readings for each in figures(reading, language, in_names=True))
+    values = {value for each in found for value in each.values | each.parts}
     words = set(re.findall(r"[a-z]+", text.casefold()))
     values |= {Decimal(_IMPLIED[word]) for word in words & _IMPLIED.keys()}
     for match in _SHORT_RANGE.finditer(text):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from organism.packs.writing.grounding import exact, names
+from organism.packs.writing.grounding import exact, names, structure
 from organism.packs.writing.grounding.claims import Claim
 from organism.packs.writing.grounding.evidence import Evidence, Span, content, tokens
 from organism.packs.writing.grounding.exact import Fault
@@ -61,7 +61,8 @@ def support(claim: Claim, evidence: Evidence) -> Support:
     spans = evidence.nearest(wanted, _SPANS, claim.text)
     shown = tuple(span.shown for span in spans)
     faults = list(exact.link_faults(claim, evidence))
-    if fold(claim.text) in evidence.whole_sentences:
+    said = fold(claim.text)
+    if said in evidence.whole_sentences or (claim.task and said in evidence.tasks):
         return Support(tuple(faults), 1, 1, (claim.text,), verbatim=True, likeness=1)
 
     def share(held: frozenset[str]) -> float:
@@ -87,6 +88,8 @@ def support(claim: Claim, evidence: Evidence) -> Support:
             faults.append(Fault(f"The source does not mention {', '.join(missing)}."))
         elif copied:
             faults += names.swapped(claim, copied, code)
+        faults += structure.task_faults(claim, evidence, wanted)
+        faults += structure.parent_faults(evidence, wanted, spans[0]) if spans else ()
         if copied or (spans and share(spans[0].terms) >= 0.5):
             turned = _reversed(claim, spans, wanted, code)
             faults += map(Fault, turned)

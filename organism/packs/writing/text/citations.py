@@ -1,5 +1,6 @@
 """Citations: footnote marks in the prose, their definitions, and the kept sources they name."""
 
+import datetime
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -33,6 +34,12 @@ class KeptSource(Record):
     lines: tuple[int, int] | None = None
     page: int | None = None
     public: bool = False
+    parents: list[str] = []
+    """The list items and lead-ins that its text stands under, outermost first."""
+    date: datetime.date | None = None
+    """The date that its note states."""
+    properties: dict[str, str] = {}
+    outdated: bool = False
 
 
 def source_id(origin: str, text: str) -> str:

@@ -13,7 +13,7 @@ from organism.packs.writing.text.phrases import phrases
 from organism.text.analysis import language
 from organism.text.fences import fenced
 from organism.text.markdown import blocks, escape, hide, plain, prose
-from organism.text.quotes import stands_in
+from organism.text.quotes import fold, stands_in
 from organism.text.sentences import Sentence, sentences_of
 
 FIRST_TYPED = 101
@@ -135,18 +135,25 @@ def _sort(
             continue
         text = _QUOTE_MARK.sub("", text)
         said = _pieces(text)
-        true = [s for s in said if source and stands_in(s.text, source.text)]
+        true = [s for s in said if source and _is_from(s.text, source)]
         if source and len(true) == len(said):
             quotes.append(text)
             continue
         for code, run in groupby(true, key=lambda piece: piece.kind == "code"):
             quotes.append(("\n\n" if code else " ").join(piece.markdown for piece in run))
         for piece in (s for s in said if s not in true):
-            if any(stands_in(piece.text, k.text) for k in kept.values() if k.kind != "typed"):
+            if any(_is_from(piece.text, k) for k in kept.values() if k.kind != "typed"):
                 left_out.append(f"“{piece.text}” is not under its source")
             else:
                 own.append(piece.markdown)
     return _joined(quotes), _joined([part for part in own if plain(part).strip()])
+
+
+def _is_from(words: str, source: KeptSource) -> bool:
+    """Whether the source has these words, and not the user. What they support is judged later."""
+    if stands_in(words, source.text):
+        return True
+    return any(fold(words) in fold(text) for text in (*source.parents, plain(source.text)))
 
 
 def _pieces(text: str) -> list[Sentence]:
