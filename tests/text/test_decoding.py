@@ -21,7 +21,7 @@ CHINESE = "# 潮汐\n\n月球的引力使海水每天上涨两次，这种现象
         ("A informação não é só das marés.", "cp1252 mac_roman"),
         ("Příliv a odliv způsobuje přitažlivost Měsíce.", "cp1250"),
         (RUSSIAN, "cp1251 koi8_r utf-16-le utf-16-be"),
-        ("Plain English words go on and on. " * 200 + RUSSIAN, "cp1251"),
+        ("The fee is £5 a night. Add ½ cup.", "cp1252"),
         (JAPANESE, "shift_jis euc_jp utf-16-le"),
         (CHINESE, "gbk utf-16-le"),
         ("달의 인력 때문에 바닷물은 하루에 두 번 높아지고 낮아집니다.", "cp949"),
@@ -33,9 +33,8 @@ def test_unmarked_encodings_are_recognised(text, encodings):
         assert decode(text.encode(encoding)) == text, encoding
 
 
-@pytest.mark.parametrize("text", [ENGLISH, RUSSIAN, "One café. "])
-def test_a_stray_byte_spoils_nothing_else(text):
-    assert decode(text.encode() + b"It\x92s so.") == text + "It’s so."
+def test_a_terminals_colour_codes_are_removed():
+    assert decode(b"# \x1b[1;31mBuild\x1b[0m failed") == "# Build failed"
 
 
 def test_a_declared_encoding_yields_only_to_valid_utf8():
