@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from organism.organs.memory.formats import source
+from organism.organs.memory.formats import kinds, names, source
 from organism.organs.memory.formats.document import Document, Unread, check_length
 
 if TYPE_CHECKING:
@@ -18,9 +18,8 @@ if TYPE_CHECKING:
 __all__ = ["SUFFIXES", "Note", "Unread", "fingerprint", "read_markdown", "read_note", "read_source"]
 
 _TEXT = (*source.MARKDOWN, ".txt")
-_MAX_BYTES = {".html": 20_000_000, ".htm": 20_000_000, ".pdf": 200_000_000, ".docx": 100_000_000}
 
-SUFFIXES = (*_TEXT, *_MAX_BYTES)
+SUFFIXES = (*_TEXT, *kinds.MAX_BYTES)
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,7 @@ class Note:
     passages: list[Cut]
     aliases: tuple[str, ...] = ()
     name: str = ""
-    """Its file's, without the suffix."""
+    """Its file's, without the suffix or an application's id."""
     tags: tuple[str, ...] = ()
     """Wherever in the note they are written."""
     date: datetime.date | None = None
@@ -62,7 +61,7 @@ def read_note(
     from organism.organs.memory.order import is_contents
     from organism.text import analysis, note
 
-    content, name = _content(path), path.stem
+    content, name = _content(path), names.display_name(path)
     try:
         document = _document(content, path, root or path.parent, allowed or (lambda _: True))
         check_length(len(document.markdown))
@@ -96,7 +95,8 @@ def read_markdown(path: Path, root: Path, allowed: Callable[[Path], bool]) -> st
 
     try:
         document = _document(_content(path), path, root, allowed)
-        body = note.parse(document.markdown, path.stem, document.fields).markdown.strip("\n")
+        name = names.display_name(path)
+        body = note.parse(document.markdown, name, document.fields).markdown.strip("\n")
     except (RecursionError, ValueError) as error:
         raise Unread(f"It cannot be parsed: {str(error).rstrip('.')}.") from error
     title = document.fields.get("title")
@@ -107,7 +107,7 @@ def read_markdown(path: Path, root: Path, allowed: Callable[[Path], bool]) -> st
 
 def _content(path: Path) -> str | bytes:
     """Text is decoded first, so that saving a note in another encoding is no change."""
-    limit = _MAX_BYTES.get(path.suffix.lower())
+    limit = kinds.MAX_BYTES.get(path.suffix.lower())
     return source.load(path, limit) if limit else source.text_of(source.load(path))
 
 
@@ -119,21 +119,10 @@ def _digest(content: str | bytes) -> str:
 def _document(
     content: str | bytes, path: Path, root: Path, allowed: Callable[[Path], bool]
 ) -> Document:
-    suffix = path.suffix.lower()
-    if isinstance(content, str):
-        from organism.organs.memory.formats import notes, plain
+    if isinstance(content, bytes):
+        return kinds.read(content, path)
+    from organism.organs.memory.formats import notes, notion, plain
 
-        if suffix == ".txt" and not plain.is_markdown(content):
-            return plain.read(content)
-        return notes.read(content, path, root, allowed)
-    if suffix == ".pdf":
-        from organism.organs.memory.formats import pdf
-
-        return pdf.read(content)
-    if suffix == ".docx":
-        from organism.organs.memory.formats import word
-
-        return word.read(content)
-    from organism.organs.memory.formats import html
-
-    return html.read(content)
+    if path.suffix.lower() == ".txt" and not plain.is_markdown(content):
+        return plain.read(content)
+    return notion.tidy(notes.read(content, path, root, allowed), path)

@@ -8,7 +8,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
 from organism.disk.pdfium import PDFIUM
-from organism.organs.memory.formats.word import MAX_XML
+from organism.organs.memory.formats.archives import MAX_XML
 from organism.organs.memory.reading import Unread, read_note
 
 
@@ -16,15 +16,19 @@ def shown(path):
     return [(cut.headings, cut.plain) for cut in read_note(path).passages]
 
 
+def printed(y, size, text, x=72):
+    return f"BT /F {size} Tf {x} {y} Td ({text}) Tj ET"
+
+
 def pdf(pages, bookmarks=(), trailer=""):
-    """Pages of (height, size, text); bookmarks of (title, page index)."""
+    """Pages of (height, size, text) or of operators; bookmarks of (title, page index)."""
     objects = ["<</Type/Catalog/Pages 2 0 R/Outlines 3 0 R>>"]
     kids = " ".join(f"{4 + 2 * n} 0 R" for n in range(len(pages)))
     first = 4 + 2 * len(pages)
     objects += [f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>", f"<</First {first} 0 R>>"]
     font = "<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>"
     for page in pages:
-        stream = "".join(f"BT /F {size} Tf 72 {y} Td ({text}) Tj ET\n" for y, size, text in page)
+        stream = "\n".join(part if isinstance(part, str) else printed(*part) for part in page)
         box = f"/MediaBox[0 0 612 792]/Resources{font}/Contents {len(objects) + 2} 0 R"
         objects.append(f"<</Type/Page/Parent 2 0 R{box}>>")
         objects.append(f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream")
@@ -151,8 +155,10 @@ def test_a_pdfs_bookmarks_are_its_subtopics_in_order(brain, memory, home, notes,
 def test_pdfs_are_read_one_at_a_time_since_pdfium_is_not_safe_in_threads(monkeypatch):
     from organism.organs.memory.formats import pdf as reader
 
-    held, lines = [], reader._lines
-    monkeypatch.setattr(reader, "_lines", lambda *a: held.append(PDFIUM.locked()) or lines(*a))
+    held, printed = [], reader.pdf_page.printed
+    monkeypatch.setattr(
+        reader.pdf_page, "printed", lambda *a: held.append(PDFIUM.locked()) or printed(*a)
+    )
     assert "otters" in reader.read(pdf([[(700, 10, "This page is about otters.")]])).markdown
     assert held == [True]
 

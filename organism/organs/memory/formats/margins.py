@@ -21,6 +21,8 @@ class Line(NamedTuple):
     size: float
     fixed: bool
     """It is set in a font for code."""
+    table: bool = False
+    """It stands for a whole table, and its text is Markdown."""
 
 
 def body_size(lines: Sequence[Line]) -> float:
@@ -61,7 +63,8 @@ def _edges(page: Sequence[Line]) -> Iterator[Line]:
 def _signs(line: Line) -> Iterator[tuple[int, str | int]]:
     """What the line would share with the same running head on another page."""
     height = round(line.y / 3)
-    # Sentences that differ only in a figure are text.
-    yield height, line.text if line.text.endswith(".") else re.sub(r"\d+", "0", line.text)
+    # Sentences and tables that differ only in a figure are text.
+    exact = line.table or line.text.endswith(".")
+    yield height, line.text if exact else re.sub(r"\d+", "0", line.text)
     for number in _AT_AN_END.findall(line.text):
         yield height, int(number) - line.page

@@ -4,8 +4,8 @@ import re
 
 from organism.organs.memory.formats import source
 from organism.organs.memory.formats.document import Document
+from organism.organs.memory.formats.markup import escape
 from organism.text import frontmatter
-from organism.text.inline import escape
 
 _BULLET = re.compile(r"([-*+•◦▪]|\d{1,3}[.)]) +(?=\S)")
 _RULE = re.compile(r"([-=*_~])(?: ?\1){2,}+")

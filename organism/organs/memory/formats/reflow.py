@@ -8,11 +8,17 @@ from typing import NamedTuple
 
 from organism.organs.memory.formats.document import fenced
 from organism.organs.memory.formats.margins import Line, body_size
+from organism.organs.memory.formats.markup import RAISED, STRUCK, escape
 from organism.text.boundaries import ends
-from organism.text.inline import escape
 
-_BULLET = re.compile(r"[•◦▪●■‣] *|[-–*] +|(\d{1,2}[.)]) +")
-_FINISHED = re.compile(r"""[.!?:。！？]["'”’)\]]?$""")
+_BULLET = re.compile(r"[•◦▪●■‣] *|(?=[☐☑☒])|[-–*] +|(\d{1,2}[.)]) +")
+_FINISHED = re.compile(rf"""[.!?:。！？]["'”’)\]]?(?:{RAISED.pattern()})?{STRUCK.close}?$""")
+_CAPTION = re.compile(
+    r"(?:Fig(?:ure|ura|\.)?|Tab(?:le|la|elle|leau|\.)|Abb(?:ildung|\.)|Listing|Chart|Plate)"
+    r" ?[A-Z]?\d+(?:[.-]\d+)*(?:[:.](?!\d)| [|–—-]| (?=(?-i:[A-Z])))",
+    re.IGNORECASE,
+)
+_MOST_ASIDES = 60
 _LEADER = re.compile(r"(?:\. ?){5}\s?[\divx, ]{1,30}$")
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 _WORD = re.compile(r"\w+(?:-\w+)*")
@@ -30,17 +36,20 @@ def reflow(lines: Sequence[Line], bookmarks: Sequence[Bookmark]) -> Iterator[tup
     lines = [line for line in lines if not _LEADER.search(line.text[-50:])]
     style = _Style(lines)
     headings, printed = _place(bookmarks, lines)
-    group: list[Line] = []
-    for index, line in enumerate(lines):
-        if group and (index in headings or style.parts(group, line)):
-            yield from style.written(group, guess_headings=not bookmarks)
-            group = []
+    groups: list[list[Line]] = []
+    for index, line in enumerate([*lines, None]):
+        if line is None or index in headings:
+            for group in style.rejoined(groups):
+                yield from style.written(group, guess_headings=not bookmarks)
+            groups = []
+        if line is None:
+            break
         for mark in headings.get(index, ()):
             yield f"{'#' * min(mark.level, 6)} {escape(mark.title)}", line.page
         if index not in printed:
-            group.append(line)
-    if group:
-        yield from style.written(group, guess_headings=not bookmarks)
+            if not groups or style.parts(groups[-1], line):
+                groups.append([])
+            groups[-1].append(line)
 
 
 def _place(
@@ -71,16 +80,21 @@ def _key(title: str) -> str:
     return re.sub(r"[\W_]", "", bare.casefold())
 
 
+def _opens_footnote(line: Line) -> bool:
+    return bool(re.match(RAISED.pattern(r"\d+|[*†‡]") + r" ?(?![A-Z][a-z]?\b)\w", line.text))
+
+
 class _Style:
     """How this document is set."""
 
     def __init__(self, lines: Sequence[Line]) -> None:
+        lines = [line for line in lines if not line.table]
         self.size = body_size(lines)
         steps = Counter(
             round(a.y - b.y)
             for a, b in pairwise(lines)
             if a.size == b.size == self.size and a.y - b.y > self.size / 2
-            if not _FINISHED.search(a.text[-2:])
+            if not _FINISHED.search(a.text[-20:])
         )
         self.leading = max(steps, key=steps.__getitem__, default=1.2 * self.size) / self.size
         widths = sorted(line.right - line.left for line in lines if line.size == self.size)
@@ -93,19 +107,27 @@ class _Style:
         """Whether the line starts a new block."""
         last = group[-1]
         drop = last.y - line.y
+        if last.table or line.table or _opens_footnote(line):
+            return True
         if line.page == last.page and abs(drop) < line.size / 2:
             return False
         if last.fixed and line.fixed and not self.typed:
             return line.page != last.page
-        finished = bool(_FINISHED.search(last.text[-2:]))
+        finished = bool(_FINISHED.search(last.text[-20:]))
         short = last.right - last.left < 0.8 * self.width
+        # Within a paragraph, "Figure 2. The" may open a line as the end of a sentence.
+        turned = line.page != last.page or drop < 0
+        if _CAPTION.match(line.text) and (turned or last.text.endswith("-")):
+            return True
+        if _CAPTION.match(group[0].text) and (turned or (finished and line.text[0].islower())):
+            return True
         if line.fixed != last.fixed and (finished or short):
             return True
         if abs(line.size - last.size) > 0.1 * last.size:
             return True
         if _BULLET.match(line.text) and (finished or short or _BULLET.match(group[0].text)):
             return True
-        if line.page != last.page or drop < 0:
+        if turned:
             return finished or (short and not line.text[0].islower())
         if drop > 1.18 * self.leading * line.size:
             return True
@@ -116,14 +138,56 @@ class _Style:
         stub = last.right - last.left < 0.5 * self.width and last.size not in self.larger
         return stub and not line.text[0].islower()
 
+    def rejoined(self, groups: Sequence[list[Line]]) -> Iterator[list[Line]]:
+        """The blocks, with a paragraph whole and what was printed in the middle of it after it."""
+        at = 0
+        while at < len(groups):
+            group, asides = groups[at], []
+            at += 1
+            while count := self._interruption(group, groups[at : at + _MOST_ASIDES]):
+                asides += groups[at : at + count]
+                group, at = group + groups[at + count], at + count + 1
+            yield from (group, *asides)
+
+    def _interruption(self, group: Sequence[Line], after: Sequence[Sequence[Line]]) -> int:
+        """How many blocks of a figure, a table or footnotes stand before the paragraph's rest."""
+        last = group[-1]
+        broken = last.text.endswith("-")
+        if self._is_aside(group) or last.fixed or _FINISHED.search(last.text[-20:]):
+            return 0
+        if last.size in self.larger or (self._is_label(group[-1:]) and not broken):
+            return 0
+        for count, block in enumerate(after):
+            if self._is_aside(block) or (
+                self._is_label(block) and not block[-1].text.endswith(".")
+            ):
+                continue
+            full = last.right - last.left > 0.95 * self.width and not _BULLET.match(block[0].text)
+            resumes = block[0].size == last.size and (broken or full or block[0].text[0].islower())
+            return count if resumes and any(map(self._is_aside, after[:count])) else 0
+        return 0
+
+    def _is_aside(self, block: Sequence[Line]) -> bool:
+        first = block[0]
+        small = first.size < 0.95 * self.size and not first.fixed
+        return small or first.table or _opens_footnote(first) or bool(_CAPTION.match(first.text))
+
+    def _is_label(self, block: Sequence[Line]) -> bool:
+        return all(line.right - line.left < 0.5 * self.width and not line.fixed for line in block)
+
     def written(self, group: Sequence[Line], guess_headings: bool) -> Iterator[tuple[str, int]]:
         first = group[0]
+        if first.table:
+            yield first.text, first.page
+            return
         if not self.typed and all(line.fixed for line in group):
             margin = min(line.left for line in group)
             rows = (" " * min(round((n.left - margin) / n.size / 0.6), 80) + n.text for n in group)
-            yield fenced("\n".join(rows)), first.page
+            yield fenced(re.sub(STRUCK.pattern(), "", "\n".join(rows))), first.page
             return
         text, turns = self._joined(group)
+        # Cut between pages, a struck stretch would lose its end.
+        turns = [] if STRUCK.open in text else turns
         titular = len(text) < 150 and not text.endswith(".") and any(map(str.isalpha, text))
         if guess_headings and titular and first.size in self.larger:
             yield f"{'#' * min(self.larger.index(first.size) + 1, 6)} {escape(text)}", first.page
@@ -147,6 +211,9 @@ class _Style:
         for last, line in pairwise(group):
             if line.page != last.page:
                 turns.append((len(text), line.page))
+            if text.endswith(STRUCK.close) and line.text.startswith(STRUCK.open):
+                text = f"{text[:-1]} {line.text[1:]}"
+                continue
             before = re.search(r"([\w-]*\w)-$", text[-40:]) if text[-1] == "-" else None
             if before and (after := _WORD.match(line.text)):
                 text = text if self._is_compound(before[1], after[0]) else text[:-1]

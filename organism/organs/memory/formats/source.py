@@ -1,6 +1,5 @@
 """A file's bytes, its text and its front matter, without any parser."""
 
-import re
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +9,6 @@ from organism.text.decoding import decode
 from organism.text.privacy import Private, open_fields
 
 MARKDOWN = (".md", ".markdown", ".mdx")
-# Pasted from a terminal. Left in, its last characters would join the next word.
-_COLOUR = re.compile(r"\x1b\[[0-9;:]*[mK]")
 
 
 def load(path: Path, limit: int = MAX_TEXT_BYTES) -> bytes:
@@ -27,7 +24,7 @@ def load(path: Path, limit: int = MAX_TEXT_BYTES) -> bytes:
 
 def text_of(data: bytes, declared: str | None = None) -> str:
     try:
-        return _COLOUR.sub("", decode(data, declared))
+        return decode(data, declared)
     except UnicodeError as error:
         raise Unread("It is cut short or damaged. Save it as UTF-8 text.") from error
     except ValueError as error:

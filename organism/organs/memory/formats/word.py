@@ -3,94 +3,86 @@
 import io
 import re
 import unicodedata
-import zipfile
 from collections.abc import Iterator
 from typing import Any
 
 import docx
 from docx.oxml import parse_xml
-from docx.oxml.ns import qn
 
-from organism.organs.memory.formats.document import Document, Unread
-from organism.text.inline import escape
+from organism.organs.memory.formats import archives, footnotes, markup, properties, tables
+from organism.organs.memory.formats.document import Document, Unread, fenced
+from organism.organs.memory.formats.word_text import UNSHOWN, Styles, in_font
+from organism.organs.memory.formats.word_xml import every, is_on, tag, value
 
-MAX_UNPACKED = 200_000_000
-MAX_XML = 50_000_000
-
-_FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
-_UNSHOWN = {qn("w:del"), qn("w:moveFrom"), qn("w:pPr"), qn("w:rt"), _FALLBACK}
-_CHARACTERS = {qn("w:tab"): " ", qn("w:br"): " ", qn("w:cr"): " ", qn("w:noBreakHyphen"): "-"}
-_P, _TABLE, _ROW, _CELL = qn("w:p"), qn("w:tbl"), qn("w:tr"), qn("w:tc")
-_TEXTS = (qn("w:t"), qn("m:t"))
+_P, _TABLE, _ROW, _CELL = map(tag, ("w:p", "w:tbl", "w:tr", "w:tc"))
+_QUOTES = ("quote", "intense quote", "block text", "quotations", "block quotation")
+_CODE = ("source code", "html preformatted", "preformatted text")
+_MOST_COLUMNS = 63
 
 
 def read(data: bytes) -> Document:
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise Unread("It is encrypted, or in Word's old format. Save it as a plain .docx.")
     try:
-        _check_size(data)
+        archives.opened(data).close()
         document = docx.Document(io.BytesIO(data))
-        parts = {r.reltype.rpartition("/")[2]: r for r in document.part.rels.values()}
+        links = (*document.part.rels.values(), *document.part.package.rels.values())
+        parts = {link.reltype.rpartition("/")[2]: link for link in links}
         extras = {
             name: parse_xml(parts[name].target_part.blob)
-            for name in ("numbering", "footnotes", "endnotes")
+            for name in ("numbering", "custom-properties", "footnotes", "endnotes")
             if name in parts
         }
-        writer = _Writer(document.styles.element, extras.pop("numbering", None))
+        custom = {
+            p.get("name", ""): "".join(p.itertext()) for p in extras.pop("custom-properties", ())
+        }
+        fields = properties.checked(custom)
+        fields = {name: fields[name] for name in ("public", "status", "date") if name in fields}
+        if tags := properties.listed(document.core_properties.keywords):
+            fields["tags"] = tags
+        writer = _Writer(Styles(document.styles.element), extras.pop("numbering", None))
         blocks = [b for part in (document.element.body, *extras.values()) for b in writer.of(part)]
     except Unread:
         raise
     except Exception as error:  # The zip, XML and package layers each raise their own kinds.
         raise Unread("It is damaged, or not a Word document. Save it again as .docx.") from error
-    return Document(unicodedata.normalize("NFC", "\n\n".join(blocks)))
-
-
-def _check_size(data: bytes) -> None:
-    """The sizes that a zip states can be trusted, since `zipfile` reads no further."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        parts = archive.infolist()
-    xml = sum(part.file_size for part in parts if part.filename.endswith((".xml", ".rels")))
-    if xml > MAX_XML or sum(part.file_size for part in parts) > MAX_UNPACKED:
-        limits = f"{MAX_XML / 1e6:g} MB of XML, or {MAX_UNPACKED / 1e6:g} MB in all"
-        raise Unread(f"Unpacked, it is over the limit of {limits}. Split it.")
+    markdown = markup.finish(footnotes.without_references("\n\n".join(blocks)))
+    return Document(unicodedata.normalize("NFC", markdown), fields)
 
 
 class _Writer:
-    def __init__(self, styles: Any, numbering: Any) -> None:
-        self.styles = {style.get(qn("w:styleId")): style for style in _all(styles, "w:style")}
+    def __init__(self, styles: Styles, numbering: Any) -> None:
+        self.styles = styles
         shapes = {
-            shape.get(qn("w:abstractNumId")): [_value(v, "w:numFmt") for v in _all(shape, "w:lvl")]
-            for shape in _all(numbering, "w:abstractNum")
+            shape.get(tag("w:abstractNumId")): every(shape, "w:lvl")
+            for shape in every(numbering, "w:abstractNum")
         }
         self.lists = {
-            number.get(qn("w:numId")): shapes.get(_value(number, "w:abstractNumId"), [])
-            for number in _all(numbering, "w:num")
+            number.get(tag("w:numId")): shapes.get(value(number, "w:abstractNumId"), [])
+            for number in every(numbering, "w:num")
         }
         self.counts: dict[str, list[int]] = {}
-        self.depth = -1
+        self.open: list[int] = []
+        """The levels of the list items that the next paragraph could be under."""
         self.titled = False
 
     def of(self, parent: Any) -> Iterator[str]:
         for element in _within(parent, (_P, _TABLE)):
             if element.tag == _TABLE:
-                self.depth = -1
+                self.open = []
                 yield from self._table(element)
-            elif text := escape(_text(element)):
+            elif text := self.styles.markdown(element):
                 yield from self._paragraph(element, text)
 
     def _paragraph(self, element: Any, text: str) -> Iterator[str]:
-        chain = [element]
-        style = self.styles.get(_value(element, "w:pPr/w:pStyle"))
-        while style is not None and style not in chain:
-            chain.append(style)
-            style = self.styles.get(_value(style, "w:basedOn"))
+        chain = [element, *self.styles.chain(value(element, "w:pPr/w:pStyle"))]
 
         def inherited(path: str) -> str:
-            return next(filter(None, (_value(link, path) for link in chain)), "")
+            return next(filter(None, (value(link, path) for link in chain)), "")
 
         name, outline = inherited("w:name").lower(), inherited("w:pPr/w:outlineLvl")
         number = inherited("w:pPr/w:numPr/w:numId")
-        above, self.depth = self.depth, -1
+        above, self.open = self.open, []
         if name.startswith("toc "):
             return
         if name == "title":
@@ -101,29 +93,51 @@ class _Writer:
             yield f"{'#' * min(level + self.titled, 6)} {text}"
         elif number in self.lists:
             level = min(int(inherited("w:pPr/w:numPr/w:ilvl") or 0), 8)
-            counts = self.counts.setdefault(number, [0] * 9)
-            counts[level:] = [counts[level] + 1] + [0] * (8 - level)
-            bullet = self.lists[number][level : level + 1] in ([], ["bullet"], ["none"])
-            self.depth = min(level, above + 1)
-            yield f"{'    ' * self.depth}{'-' if bullet else f'{counts[level]}.'} {text}"
+            # "List Bullet 2" is a list of its own, which only its indent puts under another.
+            styled = re.fullmatch(r"list \w+ (\d)", name)
+            rank = max(level, int(styled[1]) - 1 if styled else 0)
+            self.open = [*(outer for outer in above if outer < rank), rank]
+            yield f"{'    ' * (len(self.open) - 1)}{self._marker(number, level)} {text}"
+        elif name in _CODE:
+            yield fenced(self.styles.code(element))
         else:
-            yield text
+            yield f"> {text}" if name in _QUOTES else text
+
+    def _marker(self, number: str, level: int) -> str:
+        counts = self.counts.setdefault(number, [0] * 9)
+        counts[level:] = [counts[level] + 1] + [0] * (8 - level)
+        shape = next(iter(self.lists[number][level:]), None)
+        if value(shape, "w:numFmt", "none") not in ("bullet", "none"):
+            return f"{counts[level] + int(value(shape, 'w:start', '1')) - 1}."
+        bullet = value(shape, "w:lvlText")
+        # Wingdings' other squares are the ordinary bullets of Word's gallery.
+        bullet = in_font(bullet, "Wingdings") if bullet in ("\uf0a8", "\uf0fe") else bullet
+        return f"- {bullet}" if bullet in ("☐", "☑", "☒") else "-"
 
     def _table(self, table: Any) -> Iterator[str]:
-        kept = [row for row in _within(table, (_ROW,)) if not _all(row, "w:trPr/w:del")]
+        kept = [row for row in _within(table, (_ROW,)) if not every(row, "w:trPr/w:del")]
         cells = [list(_within(row, (_CELL,))) for row in kept]
         if len(cells) < 2 or max(map(len, cells)) < 2:
             # It lays the page out, and holds no data.
             yield from (block for row in cells for cell in row for block in self.of(cell))
             return
-        rows: list[list[str]] = [[] for _ in cells]
-        for row, written in zip(cells, rows, strict=True):
-            for cell in row:
-                span = min(int(_value(cell, "w:tcPr/w:gridSpan") or 1), 63)
-                written += [escape(_text(cell)).replace("|", "\\|")] + [""] * (span - 1)
-        width = max(map(len, rows))
-        rows[:1] = [rows[0] + [""] * (width - len(rows[0])), ["---"] * width]
-        yield "\n".join(f"| {' | '.join(row)} |" for row in rows)
+        rows: list[list[tables.Cell]] = []
+        starts: dict[int, tuple[list[tables.Cell], int]] = {}
+        for row, own in zip(kept, cells, strict=True):
+            column = min(int(value(row, "w:trPr/w:gridBefore", "0")), _MOST_COLUMNS)
+            rows.append(written := [tables.Cell("")] * column)
+            above, starts = starts, {}
+            for cell in own:
+                across = min(max(int(value(cell, "w:tcPr/w:gridSpan", "1")), 1), _MOST_COLUMNS)
+                if value(cell, "w:tcPr/w:vMerge") in ("true", "continue") and column in above:
+                    first, at = starts[column] = above[column]
+                    first[at] = first[at]._replace(down=first[at].down + 1)
+                else:
+                    starts[column] = written, len(written)
+                    written.append(tables.Cell(self.styles.markdown(cell), across))
+                column += across
+        headers = sum(is_on(value(row, "w:trPr/w:tblHeader")) for row in kept)
+        yield tables.table(rows, headers if 1 < headers < len(rows) else None)
 
 
 def _within(parent: Any, tags: tuple[str, ...]) -> Iterator[Any]:
@@ -131,23 +145,5 @@ def _within(parent: Any, tags: tuple[str, ...]) -> Iterator[Any]:
     for child in parent:
         if child.tag in tags:
             yield child
-        elif child.tag not in _UNSHOWN:
+        elif child.tag not in UNSHOWN:
             yield from _within(child, tags)
-
-
-def _text(element: Any) -> str:
-    if element.tag in _TEXTS:
-        return str(element.text or "")
-    vanish = _all(element, "w:rPr/w:vanish")
-    if element.tag in _UNSHOWN or (vanish and vanish[0].get(qn("w:val")) not in ("0", "false")):
-        return ""
-    inside = _CHARACTERS.get(element.tag) or "".join(map(_text, element))
-    return f" {inside} " if element.tag == _P else inside
-
-
-def _all(element: Any, path: str) -> list[Any]:
-    return [] if element is None else element.findall("/".join(map(qn, path.split("/"))))
-
-
-def _value(element: Any, path: str) -> str:
-    return next((str(found.get(qn("w:val"), "")) for found in _all(element, path)), "")
