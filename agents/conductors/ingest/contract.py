@@ -7,6 +7,8 @@ from pydantic import Field
 from organism import Decision, Flag, Local, Positional, Record, Request, UserPath
 from organism.text.counts import counted
 
+_KINDS_NAMED = 10
+
 
 class SkippedFile(Record):
     path: str
@@ -62,6 +64,8 @@ class IngestDecision(Decision):
     passages: int = 0
     """How many passages the ingested paths now hold."""
     skipped: list[SkippedFile] = Field(default_factory=list)
+    unread: dict[str, int] = Field(default_factory=dict)
+    """How many files there are of each suffix that no reader takes, commonest first."""
     unembedded: int = 0
     """Passages that can be found only by their words, until a later ingest embeds them."""
     notice: str | None = None
@@ -77,9 +81,15 @@ class IngestDecision(Decision):
             return super().show()
         if self.folders is None:
             lines = [self._summary(), *(f"Skipped {s.path}: {s.reason}" for s in self.skipped)]
-            return "\n".join(filter(None, [*lines, self.notice]))
+            return "\n".join(filter(None, [*lines, self._unread(), self.notice]))
         lines = [folder.show() for folder in self.folders] or ["No folder is ingested."]
         return "\n".join(filter(None, [self.notice, *lines]))
+
+    def _unread(self) -> str:
+        kinds = [f"{count} {suffix or 'with no suffix'}" for suffix, count in self.unread.items()]
+        if rest := sum(list(self.unread.values())[_KINDS_NAMED:]):
+            kinds[_KINDS_NAMED:] = [f"{rest} of other kinds"]
+        return f"Not read: {', '.join(kinds)}." if kinds else ""
 
     def _summary(self) -> str:
         if self.voice:

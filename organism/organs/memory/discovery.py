@@ -7,6 +7,7 @@ import hashlib
 import json
 import os
 import stat
+from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,8 +16,6 @@ from organism.errors import InputError
 from organism.organs.memory.exclusions import Exclusions
 from organism.organs.memory.protocol import Skipped
 
-# People take these for notes, so leaving one out must not be silent.
-_DOCUMENTS = (".doc", ".odt", ".rtf", ".epub", ".org", ".rst", ".pages")
 _REFUSED = "refused"
 
 
@@ -25,6 +24,8 @@ class Listing:
     stamps: dict[str, str] = field(default_factory=dict)
     """Each note's absolute path, with its stamp."""
     skipped: list[Skipped] = field(default_factory=list)
+    unread: Counter[str] = field(default_factory=Counter)
+    """How many files there are of each suffix that no reader takes."""
     unreachable: list[Path] = field(default_factory=list)
     """Folders that could not be listed. Their notes are unknown, not deleted."""
 
@@ -142,7 +143,7 @@ def _list_file(
 ) -> None:
     suffix = os.path.splitext(path)[1].lower()
     is_link = stat.S_ISLNK(status.st_mode)
-    if not (is_link or suffix in readable or suffix in _DOCUMENTS) or not exclusions.allows(path):
+    if not exclusions.allows(path):
         return
     if is_link:
         # Following a link could index a note twice, or make an outside file public.
@@ -151,7 +152,9 @@ def _list_file(
         if (suffix in readable or os.path.isdir(path)) and not inside:
             listing.skip(path, f"It links to {printable(str(target))}. Ingest that to read it.")
     elif suffix not in readable:
-        listing.skip(path, unread_format())
+        listing.unread[printable(suffix)] += 1
+        if Path(path) in starts:
+            listing.skip(path, unread_format())
     elif printable(path) != path:
         listing.skip(path, "Its name is not valid UTF-8. Rename it.")
     elif not stat.S_ISREG(status.st_mode):

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 _NEVER_NOTES = ("node_modules", "__pycache__", "__MACOSX")
+# What tells Logseq's folder of settings and backups from a folder of notes about Logseq.
+_LOGSEQS_OWN = ("config.edn", "bak", "version-files")
 
 _Ignores = tuple[tuple[str, "GitIgnoreSpec"], ...]
 """Each .gitignore in force, after its folder's prefix, nearest first."""
@@ -137,6 +139,8 @@ def _tidied(pattern: str) -> str:
 def _is_untidy(path: str, is_folder: bool, ignores: _Ignores) -> bool:
     name = os.path.basename(path)
     if name.startswith((".", "~$")) or name in _NEVER_NOTES:
+        return True
+    if name == "logseq" and any(os.path.exists(f"{path}/{own}") for own in _LOGSEQS_OWN):
         return True
     return _is_ignored(_prefix(path) if is_folder else path, ignores)
 

@@ -71,6 +71,7 @@ def ingest(
         unchanged=counts["unchanged"],
         passages=passages,
         skipped=found.listing.skipped,
+        unread=dict(found.listing.unread.most_common()),
     )
 
 

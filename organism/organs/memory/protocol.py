@@ -149,6 +149,8 @@ class IngestReport(Record):
     unchanged: int = 0
     passages: int = 0
     skipped: list[Skipped] = []
+    unread: dict[str, int] = {}
+    """How many files there are of each suffix that no reader takes."""
     unembedded: int = 0
     """Passages that can be found only by their words, until a later ingest embeds them."""
     notice: str | None = None

@@ -12,6 +12,7 @@ from organism.organs.memory.discovery import (
     list_notes,
     split_stamps,
     stamp_included,
+    unread_format,
 )
 from organism.organs.memory.exclusions import Exclusions
 from organism.organs.memory.protocol import Folder
@@ -23,6 +24,7 @@ _MISSING = (
     "It is missing or empty, as on an unplugged disk, so its notes are kept and marked stale. "
     "If it is gone for good, use brain ingest --forget."
 )
+_NONE_READ = "Nothing in it could be read."
 _ALL_EXCLUDED = "It has no note to read, or all are excluded, hidden or git-ignored."
 
 
@@ -54,7 +56,9 @@ def survey(
         listing.unreachable.append(target)
     if not (listing.stamps or listing.skipped or known):
         for target in targets:
-            listing.skip(target, _ALL_EXCLUDED)
+            listing.skip(
+                target, f"{_NONE_READ} {unread_format()}" if listing.unread else _ALL_EXCLUDED
+            )
     gone = [
         path
         for path in known
