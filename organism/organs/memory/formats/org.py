@@ -27,10 +27,10 @@ _SETTING = re.compile(
 
 def read(data: bytes) -> Document:
     lines = source.text_of(data).split("\n")
-    environment = orgparse.OrgEnv(filename="<note>")
+    environment: Any = orgparse.OrgEnv(filename="<note>")
     environment.add_todo_keys(_OPEN, ["DONE", *_CANCELLED])
     try:
-        root = orgparse.loadi(lines, filename="<note>", env=environment)  # type: ignore[no-untyped-call]
+        root = orgparse.loadi(lines, filename="<note>", env=environment)
     except (ValueError, TypeError, AttributeError) as error:
         raise Unread(f"It has a date or an effort that cannot be read: {error}.") from error
     outline = _Outline(lines, environment)

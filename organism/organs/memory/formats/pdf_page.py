@@ -155,7 +155,8 @@ class _Reader:
             if level and not self._may_change(whole):
                 yield whole
                 continue
-            singles, offset = [], units
+            singles: list[Word] = []
+            offset = units
             for letter in letters:
                 singles.append(self._word(letter, offset, spaced and not singles)[0])
                 offset += _units(letter)

@@ -142,8 +142,8 @@ class _Style:
         """The blocks, with a paragraph whole and what was printed in the middle of it after it."""
         at = 0
         while at < len(groups):
-            group, asides = groups[at], []
-            at += 1
+            asides: list[list[Line]] = []
+            group, at = groups[at], at + 1
             while count := self._interruption(group, groups[at : at + _MOST_ASIDES]):
                 asides += groups[at : at + count]
                 group, at = group + groups[at + count], at + count + 1
