@@ -125,6 +125,7 @@ CAPTION = "Figure 1: The delta from the air."
             ],
             "The shelf cost 450 last spring.\nNet of tax.",
         ),
+        ([set_in(700, "It is so.", (4, "4 5"), " Or not.")], "It is so. Or not."),
         ([(700, 10, "Pay 900 450 now."), rule(92, 703, 109, 703)], "Pay 450 now."),
         ([(700, 10, "Pay 900 now."), rule(92, 698.5, 109, 698.5)], "Pay 900 now."),
         ([(700, 10, "Peak flow"), rule(20, 703, 500, 703)], "Peak flow"),

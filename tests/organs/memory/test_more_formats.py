@@ -107,6 +107,7 @@ LOCKED = {"META-INF/encryption.xml": '<e><CipherReference URI="b/a.xhtml"/></e>'
         ("a.epub", epub()[:300], "damaged"),
         ("a.epub", epub(**LOCKED), "DRM"),
         ("a.ipynb", '{"cells": [\n<<<<<<< HEAD', "damaged at line 2"),
+        ("a.ipynb", notebook({"cell_type": "prose", "source": "Wet."}), "cell 1"),
         ("a.ipynb", "[]", "not a notebook"),
         ("a.ipynb", notebook(private=True), "private"),
         ("a.org", "#+filetags: :private:\nSecret.", "private"),
@@ -152,3 +153,8 @@ def test_logseqs_own_folder_is_not_notes_but_one_about_it_is(memory, notes, save
         save(name, f"Otters swim in {name}.")
     report = memory.ingest([notes], embed=False)
     assert (report.added, report.unread) == (2, {})
+
+
+def test_a_bullet_in_text_may_be_followed_by_a_no_break_space(save):
+    (cut,) = read_note(save("a.txt", "- Tea\n-\xa0Milk\n")).passages
+    assert cut.plain == "Tea\nMilk"

@@ -7,7 +7,9 @@ from enum import IntEnum
 from organism.organs.memory.formats.markup import RAISED, joined
 
 _REFERENCE = re.compile(
-    RAISED.pattern(r"\\?\[[^\]\n\ufdd1]{1,40}\]|\d{1,3}(?: ?[,–-] ?\d{1,3})*,?|(?:\\?[*†‡§])+")
+    RAISED.pattern(
+        r"\\?\[[^\]\n\ufdd1]{1,40}\]|\d{1,3}(?:(?: ?[,–-] ?| )\d{1,3})*,?|(?:\\?[*†‡§])+"
+    )
 )
 # A raised figure before an element's symbol is a mass number, and before a stroke a numerator.
 _NO_REFERENCE = re.compile(r"(?!A |I |In |At |As |No |He )[A-Z][a-z]?\b| ?[/⁄] ?\ufdd2")

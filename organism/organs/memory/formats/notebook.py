@@ -54,6 +54,8 @@ def _document(notebook: Any) -> Document:
             blocks.append(_prose(text))
         elif cell.cell_type == "code":
             blocks += [fenced(text, kernel or ""), *_outputs(cell)]
+        elif cell.cell_type != "raw":
+            raise Unread(f"Its cell {number + 1} is of no known type. Save it again in Jupyter.")
     return Document("\n\n".join(blocks), json.loads(json.dumps(fields, default=str)))
 
 

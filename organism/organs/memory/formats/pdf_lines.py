@@ -78,6 +78,8 @@ def _sets_off(rule: Rule, note: Line) -> bool:
 
 def _base(row: Row) -> Word:
     """A word on the line's own baseline, and of its usual size."""
+    if all(word.y == row[0].y and word.font is row[0].font for word in row):
+        return row[0]
     weights: Counter[tuple[int, float]] = Counter()
     for word in row:
         weights[round(word.y), word.font.size] += round(len(word.text) * word.font.size**3)

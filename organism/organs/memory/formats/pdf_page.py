@@ -138,10 +138,12 @@ def _annotated_strikes(page: Any) -> Iterator[Rule]:
 
 
 class _Reader:
-    """Each call to PDFium costs, so a word is taken letter by letter only when it may change."""
+    """Each call to PDFium costs, so a word is taken letter by letter only where it changes."""
 
     def __init__(self, text: Any, rules: list[Rule]) -> None:
         self.content, self.text, self.rules = text.get_text_range(), text.raw, rules
+        self.shifted = _units(self.content) != text.count_chars()
+        """Whether the text lacks some of the page's characters, and so is numbered otherwise."""
         self.x, self.y, self.box = ctypes.c_double(), ctypes.c_double(), raw.FS_RECTF()
         self.fonts: dict[bytes, tuple[Font, bool]] = {}
 
@@ -151,8 +153,8 @@ class _Reader:
             units += _units(self.content[at : found.start(2)])
             at, letters = found.start(2), found[2]
             spaced = bool(found[1]) or self.content[at - 1] in "\ufffe\x02"
-            whole, level = self._word(letters, units, spaced)
-            if level and not self._may_change(whole):
+            whole, even = self._word(letters, units, spaced)
+            if even and not (self.rules and self._is_ruled(whole)):
                 yield whole
                 continue
             singles: list[Word] = []
@@ -166,13 +168,12 @@ class _Reader:
                 first.right = max(letter.right for letter in (first, *rest))
                 yield first
 
-    def _may_change(self, word: Word) -> bool:
-        """Whether its middle may be lowered, as in H2O, or a part of it struck."""
-        return (len(word.text) > 2 and not word.text[1:-1].isalpha()) or any(
-            0 < rule.at - word.y < word.font.size
-            and rule.start < word.right
-            and word.left < rule.end
+    def _is_ruled(self, word: Word) -> bool:
+        """Whether a part of it may be struck."""
+        return any(
+            rule.start < word.right and word.left < rule.end
             for rule in self.rules
+            if 0.1 < (rule.at - word.y) / word.font.size < 0.5
         )
 
     def _setting(self, letter: Word) -> tuple[int, bool]:
@@ -180,20 +181,21 @@ class _Reader:
         return round(y) * letter.upright, any(_crosses(rule, x, y, size) for rule in self.rules)
 
     def _word(self, letters: str, offset: int, spaced: bool) -> tuple[Word, bool]:
-        """The word, and whether it ends on the baseline that it starts on."""
-        first = raw.FPDFText_GetCharIndexFromTextIndex(self.text, offset)
-        last = raw.FPDFText_GetCharIndexFromTextIndex(self.text, offset + _units(letters[:-1]))
+        """The word, and whether it is all in one run, which has one font and one baseline."""
+        first, last = offset, offset + _units(letters[:-1])
+        if self.shifted:
+            first = raw.FPDFText_GetCharIndexFromTextIndex(self.text, first)
+            last = raw.FPDFText_GetCharIndexFromTextIndex(self.text, last)
         raw.FPDFText_GetCharOrigin(self.text, first, self.x, self.y)
         left, y = self.x.value, self.y.value
-        raw.FPDFText_GetCharOrigin(self.text, last, self.x, self.y)
         raw.FPDFText_GetLooseCharBox(self.text, last, self.box)
-        font, upright = self._font(first)
+        run = bytes(raw.FPDFText_GetTextObject(self.text, first))
+        font, upright = self._font(first, run)
         word = Word(letters.translate(TIDY), left, self.box.right, y, font, spaced, upright)
-        return word, abs(self.y.value - y) < 0.5 or not upright
+        return word, not upright or run == bytes(raw.FPDFText_GetTextObject(self.text, last))
 
-    def _font(self, index: int) -> tuple[Font, bool]:
+    def _font(self, index: int, run: bytes) -> tuple[Font, bool]:
         """The character's font as printed, and whether it runs from left to right."""
-        run = bytes(raw.FPDFText_GetTextObject(self.text, index))
         if run not in self.fonts:
             matrix, name = raw.FS_MATRIX(), ctypes.create_string_buffer(200)
             raw.FPDFText_GetMatrix(self.text, index, matrix)

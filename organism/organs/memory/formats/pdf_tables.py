@@ -99,7 +99,8 @@ def _cells(row: Row) -> list[Row]:
             cells.append([])
         cells[-1].append(word)
     listed = len(cells) == 2 and _LIST_MARKER.fullmatch(pdf_lines.text(cells[0]))
-    return [row] if listed else cells
+    commented = row[0].font.fixed and cells[-1][0].text.startswith(("#", "//", "/*"))
+    return [row] if listed or commented else cells
 
 
 def _aligned(rows: Sequence[list[Row]]) -> _Grid | None:

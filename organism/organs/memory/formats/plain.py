@@ -7,7 +7,7 @@ from organism.organs.memory.formats.document import Document
 from organism.organs.memory.formats.markup import escape
 from organism.text import frontmatter
 
-_BULLET = re.compile(r"([-*+•◦▪]|\d{1,3}[.)]) +(?=\S)")
+_BULLET = re.compile(r"([-*+•◦▪]|\d{1,3}[.)])\s+(?=\S)")
 _RULE = re.compile(r"([-=*_~])(?: ?\1){2,}+")
 _OPENER = re.compile(r"<!--|%%")
 
