@@ -20,7 +20,7 @@ from organism.agents.faculties.mastery import free
 from organism.agents.faculties.mastery.contract import MasteryRequest
 
 from organism.kernel.brain import Brain
-from organism.kernel.context import FacultyContext
+from organism.kernel.consulting import FacultyContext
 from organism.workspace import Workspace
 
 COMMITS, RIGHT = 0.30, 0.80

@@ -6,6 +6,7 @@ five rounds. Exits 1 if a consult adds 1 ms or more.
 """
 
 import argparse
+import json
 import sqlite3
 import sys
 import tempfile
@@ -96,8 +97,9 @@ def commit_rows(file: Path, count: int) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(description="Measure the kernel's own CPU time.")
     parser.add_argument("--calls", type=int, default=1000, help="consults and stages in a round")
-    calls = parser.parse_args().calls
-    if calls < 1:
+    parser.add_argument("--json", action="store_true", help="print only the milliseconds")
+    options = parser.parse_args()
+    if (calls := options.calls) < 1:
         parser.error("--calls must be at least 1")
     with tempfile.TemporaryDirectory() as folder:
         home = Workspace(Path(folder).resolve())
@@ -109,6 +111,9 @@ def main() -> int:
         stage = milliseconds(lambda: conduct(home, stages=calls), calls)
         run = milliseconds(lambda: [conduct(home) for _ in range(20)], 20)
 
+    if options.json:
+        print(json.dumps({"a consult": consult, "a stage": stage, "a run": run}))
+        return 0
     print(f"| step | ms | times an SQLite commit ({peer:.3f} ms) | limit, ms |\n|---|---|---|---|")
     for name, took, limit in (
         ("a consult: checked, guarded and logged", consult, LIMIT_MS),

@@ -16,13 +16,23 @@ from pathlib import Path
 
 Module = tuple[str, ...]
 
-GROUND = {"errors", "gemini", "order", "record", "settings", "workspace", "disk"}
+GROUND = {
+    "errors",
+    "gemini",
+    "order",
+    "record",
+    "settings",
+    "subjects",
+    "workspace",
+    "disk",
+    "_released",
+}
 BELOW_DOORS = {"kernel", "organs", "text", *GROUND}
 MAY_IMPORT = {
-    "doors": {"doors", "board", *BELOW_DOORS},
-    "board": {"doors", "board", *BELOW_DOORS},
+    "doors": {"doors", "board", "packs", *BELOW_DOORS},
+    "board": {"doors", "board", "packs", *BELOW_DOORS},
     "kernel": BELOW_DOORS,
-    "packs": BELOW_DOORS,
+    "packs": {"packs", "text", *GROUND},
     "organs": {"organs", "text", *GROUND},
     "text": {"text", "errors", "record"},
     **{name: {"text", *GROUND} for name in GROUND},
@@ -108,7 +118,7 @@ class Rules:
         target = found.name[1:] if top == "organism" else found.name
         if target[:1] == ("agents",) and target[3:4] == ("agent",):
             return "only the loader imports an agent's agent.py"
-        if source[0] in OUTSIDE_THE_LAYERS or target[:1] == ("packs",):
+        if source[0] in OUTSIDE_THE_LAYERS:
             return None
         if source[0] == "agents":
             return self.for_agent(source[:3], target, found)
@@ -119,7 +129,7 @@ class Rules:
         return self.for_layer(source, target, found)
 
     def for_agent(self, home: Module, target: Module, found: Import) -> str | None:
-        if target[:1] == ("text",) or (len(target) == 1 and target[0] in self.public):
+        if target[:1] in (("text",), ("packs",)) or (len(target) == 1 and target[0] in self.public):
             return None
         if target[:1] != ("agents",):
             return "an agent imports only `from organism import <public name>` and organism.text"
@@ -135,7 +145,7 @@ class Rules:
         if not target:
             return None  # For `organism.__path__`; any other attribute counts as an import.
         if target[0] in self.public:
-            if layer in ("doors", "board"):
+            if layer in ("doors", "board", "packs"):
                 return None
             return f"{layer} lies below the public API: import the name from its own module"
         if target[0] not in MAY_IMPORT[layer]:

@@ -16,6 +16,7 @@ from typing import get_args
 from pydantic import BaseModel
 
 from organism.doors.cli.main import COMMANDS, FLAGS, main
+from organism.kernel.loader import load
 from organism.kernel.registry import Registry
 from organism.settings import Settings
 
@@ -71,11 +72,14 @@ def _settings() -> Iterator[str]:
     yield (
         "`brain.toml` is in the workspace, and every setting is optional. An unknown name is an\n"
         "error. Keys go in the environment, never in this file. Each `[targets.NAME]` table is\n"
-        "described in [Targets](targets.md)."
+        "described in [Targets](targets.md), `[packs]` in [Packs](packs.md), and `[agents.NAME]`\n"
+        "in [Your own agents](agents.md#faculties)."
     )
-    for name, section in sorted(Settings.model_fields.items()):
-        keyed = get_args(section.annotation)
-        kind = keyed[1] if keyed else section.annotation
+    tables = {name: field.annotation for name, field in Settings.model_fields.items()}
+    tables |= {name: load(each) for name, each in Registry.built_in().hooks("settings").items()}
+    for name, table in sorted(tables.items()):
+        keyed = get_args(table)
+        kind = keyed[1] if keyed else table
         if inspect.isclass(kind) and issubclass(kind, BaseModel):
             yield f"## [{name}{'.NAME' * bool(keyed)}]"
             yield "\n".join(["| setting | default | |", "|---|---|---|", *_rows(kind)])

@@ -7,8 +7,10 @@ from typing import Any
 from organism.disk.files import read_text
 from organism.errors import BrainError
 from organism.kernel.brain import Brain
+from organism.kernel.entries import Agent, Composition
 from organism.kernel.graph import reach, violations
-from organism.kernel.registry import WORKSPACE_PACKAGE, Agent, Composition, Registry
+from organism.kernel.packs import WORKSPACE_PACKAGE
+from organism.kernel.registry import Registry
 
 from .embedded import embedded
 from .graph import Graph

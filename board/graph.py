@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from statistics import fmean
 
+from organism.kernel.entries import Agent
 from organism.kernel.graph import ANY, reach
-from organism.kernel.registry import Agent, Registry
+from organism.kernel.registry import Registry
 
 _WIDTH, _TOP, _ROW = 360, 50, 50
 _BOX_WIDTH, _BOX_HEIGHT = 96, 34

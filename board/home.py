@@ -8,6 +8,7 @@ from fastapi import APIRouter, Response
 from organism.errors import BrainError
 from organism.kernel.brain import Brain
 from organism.organs.memory.protocol import Topic
+from organism.packs.learning.cards import Cards
 
 from .digest import Digest
 from .maintenance import Monitor
@@ -27,7 +28,7 @@ def router(open_brain: OpenBrain) -> APIRouter:
                 "home.html",
                 topics=(found := topics(brain)),
                 subjects=_subjects(brain, found or []),
-                due=brain.views.mind.count_due(),
+                due=brain.views.mind.open(Cards).count_due(),
                 keyless=lacks_key(brain),
                 **_digest(brain),
             )

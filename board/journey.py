@@ -8,6 +8,7 @@ from fastapi import APIRouter, Query, Response
 
 from organism.errors import BrainError
 from organism.kernel.brain import Brain
+from organism.packs.learning.cards import Cards
 
 from .conversation import Conversation, Place
 from .embedded import embedded
@@ -49,8 +50,8 @@ def _values(brain: Brain, thread: str, turns: int) -> dict[str, Any]:
         "more": turns + 5 * _TURNS,
         "threads": [(each, Place.of(each).subject) for each in mind.threads(_THREADS)],
         "progress": [(topic, [*group]) for topic, group in groupby(rows, lambda row: row["topic"])],
-        "due": mind.count_due(),
-        "next_card": next((card for card in mind.cards(limit=50) if card.reviews), None),
+        "due": mind.open(Cards).count_due(),
+        "next_card": next((card for card in mind.open(Cards).all(limit=50) if card.reviews), None),
         "has_notes": topics(brain) != [],
         "keyless": lacks_key(brain),
         "hide": path_hider(brain),

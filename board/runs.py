@@ -8,7 +8,6 @@ from fastapi import APIRouter, Response
 
 from organism.doors.http.scrubbing import Scrubbers
 from organism.errors import InputError
-from organism.kernel.autonomy import STAGE_FILES
 from organism.kernel.brain import Brain
 from organism.kernel.model.usage import Usage
 from organism.organs.mind.runs import Run
@@ -106,4 +105,4 @@ def _editable(checkpoint: dict[str, Any]) -> tuple[str, str] | None:
     """The task and the name of the stage file that the question is about."""
     kind, _, place = str(checkpoint["file"]).partition(":")
     task, _, name = place.partition("/")
-    return (task, name) if kind == "task" and checkpoint["name"] in STAGE_FILES else None
+    return (task, name) if kind == "task" and checkpoint.get("editable") else None

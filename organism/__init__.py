@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from organism.errors import ModelError as ModelError
     from organism.errors import RuleError as RuleError
     from organism.kernel.arguments import Argument as Argument
+    from organism.kernel.consulting import FacultyContext as FacultyContext
     from organism.kernel.context import ConductorContext as ConductorContext
-    from organism.kernel.context import FacultyContext as FacultyContext
     from organism.kernel.contract import Answer as Answer
     from organism.kernel.contract import Checkpoint as Checkpoint
     from organism.kernel.contract import Decision as Decision
@@ -44,41 +44,47 @@ if TYPE_CHECKING:
     from organism.kernel.steps import Step as Step
     from organism.kernel.verbs import Verb as Verb
     from organism.order import Order as Order
-    from organism.organs.hands.protocol import Drift as Drift
-    from organism.organs.hands.protocol import Edition as Edition
+    from organism.organs.hands.actions import Actions as Actions
+    from organism.organs.hands.protocol import Clearance as Clearance
     from organism.organs.hands.protocol import Hands as Hands
-    from organism.organs.hands.protocol import Post as Post
-    from organism.organs.hands.protocol import Receipt as Receipt
-    from organism.organs.hands.protocol import Target as Target
     from organism.organs.heart.protocol import Heart as Heart
     from organism.organs.heart.protocol import Reason as Reason
+    from organism.organs.heart.subject import Subject as Subject
     from organism.organs.memory.protocol import About as About
     from organism.organs.memory.protocol import Memory as Memory
     from organism.organs.memory.protocol import MemoryView as MemoryView
     from organism.organs.memory.protocol import Note as Note
     from organism.organs.memory.protocol import Passage as Passage
-    from organism.organs.mind.protocol import Card as Card
-    from organism.organs.mind.protocol import Example as Example
     from organism.organs.mind.protocol import KeptSource as KeptSource
     from organism.organs.mind.protocol import Mind as Mind
     from organism.organs.mind.protocol import MindView as MindView
-    from organism.organs.mind.protocol import Persona as Persona
-    from organism.organs.mind.protocol import Profile as Profile
-    from organism.organs.mind.protocol import ProfileRules as ProfileRules
-    from organism.organs.mind.protocol import Question as Question
     from organism.organs.mind.protocol import RunSummary as RunSummary
     from organism.organs.mind.protocol import Task as Task
+    from organism.organs.mind.store import Store as Store
     from organism.organs.senses.protocol import Hit as Hit
     from organism.organs.senses.protocol import Page as Page
     from organism.organs.senses.protocol import Senses as Senses
     from organism.organs.senses.protocol import Unread as Unread
+    from organism.packs.learning.cards import Card as Card
+    from organism.packs.learning.cards import Question as Question
+    from organism.packs.learning.personas import Persona as Persona
+    from organism.packs.writing.delivery.protocol import Drift as Drift
+    from organism.packs.writing.delivery.protocol import Edition as Edition
+    from organism.packs.writing.delivery.protocol import Post as Post
+    from organism.packs.writing.delivery.protocol import Receipt as Receipt
+    from organism.packs.writing.delivery.protocol import Target as Target
+    from organism.packs.writing.voice.few_shot import Example as Example
+    from organism.packs.writing.voice.profiles import Profile as Profile
+    from organism.packs.writing.voice.profiles import ProfileRules as ProfileRules
     from organism.record import Record as Record
+    from organism.settings import Table as Table
 
 _EXPORTS = {
     "disk.files": "read_text",
     "doors.python": "Organism",
     "errors": "BrainError InputError ModelError RuleError",
-    "kernel.context": "ConductorContext FacultyContext",
+    "kernel.consulting": "FacultyContext",
+    "kernel.context": "ConductorContext",
     "kernel.contract": (
         "Answer Checkpoint Decision Flag Internal Local Opinion Positional Request UserPath"
     ),
@@ -89,15 +95,17 @@ _EXPORTS = {
     "kernel.arguments": "Argument",
     "kernel.verbs": "Verb",
     "order": "Order",
-    "organs.hands.protocol": "Drift Edition Hands Post Receipt Target",
+    "organs.hands.actions": "Actions",
+    "organs.hands.protocol": "Clearance Hands",
+    "organs.heart.subject": "Subject",
     "organs.heart.protocol": "Heart Reason",
     "organs.memory.protocol": "About Memory MemoryView Note Passage",
-    "organs.mind.protocol": (
-        "Card Example KeptSource Mind MindView Persona Profile ProfileRules Question "
-        "RunSummary Task"
-    ),
+    "organs.mind.protocol": "KeptSource Mind MindView RunSummary Task",
+    "organs.mind.store": "Store",
     "organs.senses.protocol": "Hit Page Senses Unread",
     "record": "Record",
+    "settings": "Table",
+    **_released.NAMES,
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
 

@@ -4,12 +4,17 @@ import json
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import BaseModel, BeforeValidator
+from pydantic_core import to_jsonable_python
 
 from organism.disk.files import read_text
 from organism.disk.pictures import local_pictures
 from organism.record import Record
 from organism.workspace import Workspace
+
+P = TypeVar("P", bound=BaseModel)
 
 
 class Order(Record):
@@ -25,6 +30,12 @@ class Order(Record):
     """The issue that a merge closes."""
     text: str = ""
     """What an effect is given."""
+    payload: Annotated[Any, BeforeValidator(lambda value: to_jsonable_python(value))] = None
+    """A record for an effect, which a clearance binds as it does `text`."""
+
+    def read(self, kind: type[P]) -> P:
+        """The payload, as the record that it was."""
+        return kind.model_validate_json(json.dumps(self.payload))
 
 
 @dataclass(frozen=True)
@@ -45,10 +56,13 @@ class Cargo:
         settings = workspace.settings
         command = settings.commands.get(order.target) if order.action == "build" else None
         bound = [
-            order.model_dump(mode="json"),
+            # Fields that are unset leave the hash as it is, so that a parked yes still holds.
+            order.model_dump(mode="json", exclude={"payload"} if order.payload is None else None),
             text,
             {address: sha256(content).hexdigest() for address, content in pictures.items()},
-            command.model_dump() if command else settings.targets.get(order.target),
+            command.model_dump(exclude={"applies_to"})
+            if command
+            else settings.targets.get(order.target),
         ]
         digest = sha256(json.dumps(bound, sort_keys=True, default=str).encode()).hexdigest()
         return cls(order, text, pictures, digest)

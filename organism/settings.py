@@ -1,20 +1,31 @@
 """What a workspace's `brain.toml` may say."""
 
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
-from pydantic import ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool, ValidationError
 
 from organism.disk.toml import read_toml
-from organism.errors import InputError
+from organism.errors import InputError, RuleError
 from organism.record import Record, explain
+from organism.subjects import check_subjects
+
+if TYPE_CHECKING:
+    from organism.workspace import PackTables
+
+T = TypeVar("T", bound=BaseModel)
 
 
-class _Section(Record):
+class Table(Record):
+    """A table of `brain.toml`. An unknown name in it is an error."""
+
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-class ModelSettings(_Section):
+class ModelSettings(Table):
     max_tokens: int = Field(16_000, ge=64)
     """The longest reply, thinking included."""
     context_tokens: int = Field(200_000, ge=1_000)
@@ -25,12 +36,12 @@ class ModelSettings(_Section):
     """What one run may spend before it parks and asks."""
 
 
-class NotesSettings(_Section):
+class NotesSettings(Table):
     exclude: list[str] = []
     """Patterns, as in .gitignore, for notes that stay out of the index."""
 
 
-class EmbeddingSettings(_Section):
+class EmbeddingSettings(Table):
     provider: Literal["local", "gemini", "none"] = "local"
     """`local`, `none` or `gemini`, which sends every passage to Google."""
     model: str | None = None
@@ -42,16 +53,7 @@ class EmbeddingSettings(_Section):
     """
 
 
-class WriteSettings(_Section):
-    signature: str | None = None
-    """The last line of every article. May be empty. The default is in the article's language."""
-    profile: str = "default"
-    """The voice, from profiles/."""
-    max_iterations: int = Field(3, ge=1, le=20)
-    """How many drafts the review loop may make."""
-
-
-class ResearchSettings(_Section):
+class ResearchSettings(Table):
     max_steps: int = Field(12, ge=1, le=100)
     """How many turns the model has for its tools."""
     searxng: str | None = None
@@ -64,22 +66,7 @@ class ResearchSettings(_Section):
     """The largest page that is read."""
 
 
-class GroundingSettings(_Section):
-    nli: str | None = None
-    """An entailment model, by name or folder. Needs the `nli` extra."""
-
-
-class JourneySettings(_Section):
-    persona: str = "brain"
-    """`brain`, `plain`, or a file's name in the workspace's personas/."""
-
-
-class PublishSettings(_Section):
-    target: str = "site"
-    """Where an article goes when no target is named: the journey's "blog"."""
-
-
-class CommandSettings(_Section):
+class CommandSettings(Table):
     run: str = Field(min_length=1)
     """A shell command."""
     folder: str = "."
@@ -88,25 +75,16 @@ class CommandSettings(_Section):
     """After this it is stopped, and its result is unknown."""
     gate: bool = False
     """Whether vitals runs it as a check, whose failure is RED."""
+    applies_to: Annotated[list[str], AfterValidator(check_subjects)] = []
+    """What it is a check of, such as ["merge", "build:site"]. By default, everything."""
 
 
-class ImageSettings(_Section):
-    enabled: bool = True
-    """Whether pictures are drawn, and drawn ones used."""
-    model: str = Field("gemini-3.1-flash-image", pattern=r"^[\w.-]+$")
-    """A Gemini model's id."""
-    size: Literal["512", "1K", "2K", "4K"] = "2K"
-    """512, 1K, 2K or 4K."""
-    timeout_seconds: float = Field(90, gt=0, le=3600)
-    """For one request."""
-
-
-class VitalsSettings(_Section):
+class VitalsSettings(Table):
     allow: list[str] = []
     """Matches that are no leak, each by the name that vitals gave it."""
 
 
-class ServerSettings(_Section):
+class ServerSettings(Table):
     hosts: list[str] = []
     """The names by which it is reached, besides `localhost` and IP addresses."""
     body_bytes: int = Field(2_000_000, ge=1_000)
@@ -121,30 +99,61 @@ class ServerSettings(_Section):
     """How many event streams may be open."""
 
 
-class Settings(_Section):
-    server: ServerSettings = Field(default_factory=lambda: ServerSettings.model_construct())
-    images: ImageSettings = Field(default_factory=lambda: ImageSettings.model_construct())
-    vitals: VitalsSettings = Field(default_factory=lambda: VitalsSettings.model_construct())
-    publish: PublishSettings = Field(default_factory=lambda: PublishSettings.model_construct())
+class Settings(Table):
+    """The core's tables. Each pack's are attributes too, by the names that it registers."""
+
+    model_config = ConfigDict(extra="allow")
+
+    packs: dict[str, StrictBool] = {}
+    """`NAME = false` switches a pack off."""
+    agents: dict[str, dict[str, Any]] = {}
+    """Each agent reads its own table."""
     targets: dict[str, dict[str, Any]] = {}
     """Each target reads its own table."""
     commands: dict[str, CommandSettings] = {}
-    journey: JourneySettings = Field(default_factory=lambda: JourneySettings.model_construct())
+    server: ServerSettings = Field(default_factory=lambda: ServerSettings.model_construct())
+    vitals: VitalsSettings = Field(default_factory=lambda: VitalsSettings.model_construct())
     model: ModelSettings = Field(default_factory=lambda: ModelSettings.model_construct())
     notes: NotesSettings = Field(default_factory=lambda: NotesSettings.model_construct())
     embedding: EmbeddingSettings = Field(
         default_factory=lambda: EmbeddingSettings.model_construct()
     )
     research: ResearchSettings = Field(default_factory=lambda: ResearchSettings.model_construct())
-    grounding: GroundingSettings = Field(
-        default_factory=lambda: GroundingSettings.model_construct()
-    )
-    write: WriteSettings = Field(default_factory=lambda: WriteSettings.model_construct())
+    _packs: dict[str, Callable[[], BaseModel]] = {}
+
+    def __getattr__(self, name: str) -> Any:
+        if not name.startswith("_") and name in self._packs:
+            return self._packs[name]()
+        return super().__getattr__(name)  # type: ignore[misc]
 
 
-def load_settings(path: Path) -> Settings:
-    """Read `brain.toml`. A missing file means the defaults."""
+def load_settings(path: Path, tables: "PackTables | None" = None) -> Settings:
+    """Read `brain.toml`, which may be missing. Without `tables`, only the core's are judged."""
+    given = read_toml(path) if path.exists() else {}
+    settings = read_table(Settings, given, "", path)
+    if tables is None:
+        return settings
+    kinds = {name: kind for name, kind in tables.kinds.items() if name not in Settings.model_fields}
+
+    @cache
+    def read(name: str) -> BaseModel:
+        kind: type[BaseModel] = kinds[name]()
+        return read_table(kind, given.get(name, {}), name, path)
+
+    settings._packs.update({name: partial(read, name) for name in kinds})
+    for name in [name for name in given if name not in Settings.model_fields]:
+        if name in tables.on:
+            with suppress(RuleError):  # A broken pack stops only what uses it.
+                getattr(settings, name)
+        elif tables.whole and name not in kinds and settings.packs.get(name, True):
+            mend = f"Correct or remove it. For a pack that is gone, set {name} = false in [packs]."
+            raise InputError(f"{path}: {name}: not a known name.", mend)
+    return settings
+
+
+def read_table(kind: type[T], given: object, name: str, path: Path) -> T:
     try:
-        return Settings.model_validate(read_toml(path) if path.exists() else {})
+        return kind.model_validate(given)
     except ValidationError as error:
-        raise InputError(f"{path}: {explain(error)}", "Correct or remove that setting.") from error
+        cause = f"{path}: {explain(error, within=name)}"
+        raise InputError(cause, "Correct or remove that setting.") from error

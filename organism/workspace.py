@@ -2,10 +2,11 @@
 
 import os
 import shlex
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from organism.disk.files import full_path, write_atomic
 from organism.errors import InputError
@@ -16,8 +17,8 @@ if TYPE_CHECKING:
 _STARTER_SETTINGS = """\
 # This file marks the folder as a workspace of organism-brain. Every setting is optional.
 
-# [write]
-# signature = "Written from my notes with organism-brain."
+# [packs]
+# NAME = false
 
 # [model]
 # max_tokens = 16000
@@ -31,11 +32,23 @@ _WRITES = ("mind", "articles", "illustrations", "published", "site", "outbox", "
 _IGNORED = ("/.brain/", "/mind/*/*/*", "!/mind/*/*/task.md", "__pycache__/")
 
 
+class PackTables(NamedTuple):
+    """The tables that packs add to `brain.toml`."""
+
+    kinds: Mapping[str, Callable[[], Any]]
+    """By name, how to import each one's class."""
+    on: frozenset[str]
+    whole: bool
+    """False if a pack could not be read, so that an unknown table may be its."""
+
+
 @dataclass(frozen=True)
 class Workspace:
     root: Path
     named: bool = field(default=False, compare=False)
     """Whether the user chose it, by flag or by `BRAIN_WORKSPACE`."""
+    tables: PackTables | None = field(default=None, compare=False, repr=False)
+    """Set by the kernel, which knows the packs."""
 
     @classmethod
     def find(cls, named: Path | None = None) -> "Workspace":
@@ -94,7 +107,7 @@ class Workspace:
     def settings(self) -> "Settings":
         from organism.settings import load_settings  # pydantic: too slow for `brain --help`
 
-        return load_settings(self.settings_file)
+        return load_settings(self.settings_file, self.tables)
 
     def command(self, *words: str) -> str:
         """A `brain` command to show, which names the workspace only if it would not be found."""

@@ -1,6 +1,6 @@
 """Type each page's `brain` commands in order, as a reader without a key would.
 
-tests/kernel/test_tutorial.py follows the two pages that also have files to save.
+tests/kernel/test_tutorial.py follows the pages that also have files to save.
 """
 
 import re
@@ -16,7 +16,7 @@ ROOT = Path(__file__).parents[1]
 COMMAND = re.compile(r"(?m)^(?: {4}|\$ )?(?:bin/)?brain (.+)")
 # These go online, or serve until they are stopped. Their flags are still parsed.
 NOT_RUN = re.compile(r"--web\b|https://|^(?:serve|mcp|acp|probe)\b")
-FOLLOWED_ELSEWHERE = ("tutorial.md", "agents.md")
+FOLLOWED_ELSEWHERE = ("tutorial.md", "agents.md", "packs.md")
 
 
 def commands(page):

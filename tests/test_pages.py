@@ -6,14 +6,14 @@ from pathlib import Path
 import pytest
 
 from bin import reference
-from organism.kernel import autonomy
+from organism.kernel import policies
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("agents/*/*/AGENTS.md")])
 
 
 def test_the_autonomy_page_shows_the_table_that_the_code_obeys():
-    assert autonomy.markdown() in (ROOT / "AUTONOMY.md").read_text()
+    assert policies.markdown() in (ROOT / "AUTONOMY.md").read_text()
 
 
 def test_the_reference_pages_are_fresh(monkeypatch):

@@ -47,12 +47,18 @@ def open_readonly(path: Path, migrations: Sequence[Migration]) -> sqlite3.Connec
             version = _version(stored, path, migrations)
         if version == len(migrations):
             return stored
+    db = in_memory(stored)
+    _migrate(db, migrations, version)
+    db.execute("PRAGMA query_only = ON")
+    return db
+
+
+def in_memory(stored: sqlite3.Connection | None) -> sqlite3.Connection:
+    """A writable copy, in place of the connection, which is closed."""
     db = _connect(Path("/"), "mode=memory")
     if stored:
         stored.backup(db)
         stored.close()
-    _migrate(db, migrations, version)
-    db.execute("PRAGMA query_only = ON")
     return db
 
 

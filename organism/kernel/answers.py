@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from organism.errors import InputError
-from organism.kernel import autonomy
 from organism.kernel.contract import Checkpoint
 
 _SHORT = {"y": "yes", "ok": "yes", "approve": "yes", "n": "no"}
@@ -32,12 +31,12 @@ def match(checkpoint: Checkpoint | None, reply: Reply) -> str | None:
         return None
     if checkpoint is None:
         raise InputError("This run is not waiting for an answer.", "Resume it without --answer.")
-    if autonomy.action(checkpoint.name, "safe") == "stop":
+    if checkpoint.policy == "stop":
         raise InputError(checkpoint.question, "No answer overrides this.")
-    if checkpoint.name == "compose":
+    if checkpoint.policy == "compose":
         cause = "This run is waiting for the model's reply in a file, not for an answer."
         raise InputError(cause, f"Write {checkpoint.file}, then resume without --answer.")
-    if not reply.by_person and autonomy.needs_a_person(checkpoint.name):
+    if not reply.by_person and checkpoint.person_only:
         cause = f"Only a person can answer this, and an assistant did: {checkpoint.question}"
         raise InputError(cause, "It stays parked. Answer it in a terminal, with `brain resume`.")
     if not checkpoint.options:

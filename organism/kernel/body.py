@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack, closing
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, Any
 
-from organism.kernel import extensions, guard
+from organism import _released
+from organism.kernel import guard, loader
 from organism.kernel.embedding.choose import embedder
 from organism.kernel.registry import Registry
 from organism.workspace import Workspace
@@ -39,7 +40,7 @@ class Body:
     def mind(self) -> "MindOrgan":
         from organism.organs.mind.organ import MindOrgan
 
-        organ = MindOrgan(self._workspace, readonly=self._readonly)
+        organ = MindOrgan(self._workspace, readonly=self._readonly, named=self._namer("stores"))
         return self._open.enter_context(closing(organ))
 
     @cached_property
@@ -51,15 +52,20 @@ class Body:
 
     @cached_property
     def heart(self) -> "HeartOrgan":
-        from organism.organs.heart.organ import HeartOrgan
+        from organism.organs.heart.organ import HeartOrgan, Registered
 
+        checks = [
+            Registered(each.name, each.options["applies_to"], partial(loader.load, each))
+            for each in self._registry.hooks("checks").values()
+        ]
         # Lazily: a store that will not open is a finding for Heart, not an error.
         return HeartOrgan(
             self._workspace,
             mind=lambda: self.mind,
             memory=lambda: self.memory,
             problems=lambda order: self.hands.problems(order),
-            checks=extensions.of(self._registry, "checks"),
+            checks=checks,
+            unread=self._registry.unread,
         )
 
     @cached_property
@@ -68,17 +74,23 @@ class Body:
 
         return HandsOrgan(
             self._workspace,
-            targets=extensions.of(self._registry, "targets"),
-            effects=extensions.of(self._registry, "effects"),
+            targets=self._functions("targets"),
+            effects=self._functions("effects"),
+            named=self._namer("actions"),
         )
 
     @cached_property
     def senses(self) -> "SensesOrgan":
         from organism.organs.senses.organ import SensesOrgan
 
-        return SensesOrgan(
-            self._workspace.settings.research, readers=extensions.of(self._registry, "readers")
-        )
+        return SensesOrgan(self._workspace.settings.research, readers=self._functions("readers"))
+
+    def _functions(self, kind: str) -> dict[str, Callable[..., Any]]:
+        """By name. Each is imported when it is first called."""
+        return {name: partial(loader.call, e) for name, e in self._registry.hooks(kind).items()}
+
+    def _namer(self, kind: str) -> Callable[[type], str]:
+        return partial(loader.registered, self._registry, kind)
 
 
 class View:
@@ -93,11 +105,12 @@ class View:
         if name in self.__allowed:
             method: Callable[..., Any] = getattr(self.__organ, name)
             return guard.suspended()(method)
-        if name.startswith("_") or not hasattr(type(self.__organ), name):
+        if name.startswith("_") or not hasattr(self.__organ, name):
             raise AttributeError(name)
         raise guard.refusal(self.__faculty, f"use `{name}`, which is not in its view")
 
 
 @cache
 def _methods(protocol: type) -> frozenset[str]:
-    return frozenset(name for name in dir(protocol) if not name.startswith("_"))
+    names = [*dir(protocol), *_released.METHODS.get(protocol.__name__, ())]
+    return frozenset(name for name in names if not name.startswith("_"))

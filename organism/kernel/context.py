@@ -1,131 +1,29 @@
-"""The `ctx` that an agent's code receives: all that it may reach, checked on each use."""
+"""The `ctx` that a conductor's code receives: all that it may reach, checked on each use."""
 
 import shlex
 from collections.abc import Sequence
-from contextlib import suppress
-from functools import cached_property
-from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TYPE_CHECKING, TypeVar
 
-from organism.errors import BrainError
-from organism.kernel import graph, guard, loader
-from organism.kernel.body import View
+from organism.kernel import graph, loader
+from organism.kernel.consulting import Context
 from organism.kernel.contract import Answer, Checkpoint, Decision, Opinion, Request
-from organism.kernel.registry import Agent
 from organism.record import Record
-from organism.text.analysis import language
 
 if TYPE_CHECKING:
-    from numpy import float32
-    from numpy.typing import NDArray
-
-    from organism.kernel.brain import Brain
     from organism.kernel.gate import Gate
     from organism.kernel.journal import Journal
-    from organism.kernel.model.service import Model
-    from organism.kernel.verbs import Verbs
     from organism.order import Order
     from organism.organs.hands.protocol import Hands
-    from organism.organs.heart.protocol import Heart
-    from organism.organs.memory.protocol import Memory, MemoryView
-    from organism.organs.mind.protocol import Mind, MindView
+    from organism.organs.memory.protocol import Memory
+    from organism.organs.mind.protocol import Mind
     from organism.organs.senses.protocol import Senses
-    from organism.settings import Settings
 
 Op = TypeVar("Op", bound=Opinion)
 D = TypeVar("D", bound=Decision)
 
 
-class _Context:
-    def __init__(self, brain: "Brain", agent: Agent, journal: "Journal | None") -> None:
-        self._brain = brain
-        self._agent = agent
-        self._journal = journal
-
-    @property
-    def settings(self) -> "Settings":
-        """The workspace's `brain.toml`."""
-        return self._brain.workspace.settings
-
-    @cached_property
-    def model(self) -> "Model":
-        with guard.suspended():
-            return self._brain.model(self._journal)
-
-    @property
-    def verbs(self) -> "Verbs":
-        """The registry: what can be asked for, and how."""
-        return self._brain.verbs
-
-    def similarities(self, text: str, others: Sequence[str]) -> list[float] | None:
-        """How near each of `others` is to `text` in meaning, as cosines.
-
-        None if there is no embedder at hand that suits the language.
-        """
-        vectors = self.embed([text, *others]) if others else None
-        return None if vectors is None else [float(cosine) for cosine in vectors[1:] @ vectors[0]]
-
-    def embed(self, texts: Sequence[str], code: str | None = None) -> "NDArray[float32] | None":
-        """A unit vector for each text, or None as for `similarities`. `code` is their language."""
-        with guard.suspended(), suppress(BrainError):
-            embedder = self._brain.views.embedder
-            if embedder and embedder.suits(code or language(" ".join(texts))):
-                return embedder.queries(texts)
-        return None
-
-    def _senses(self) -> "Senses":
-        self._permit("senses")
-        with guard.suspended():
-            from organism.kernel.kept_senses import KeptSenses
-
-            senses = self._brain.views.senses
-        return KeptSenses(senses, self._journal) if self._journal else senses
-
-    def _permit(self, organ: str) -> None:
-        if error := graph.organ_violation(self._agent, organ):
-            raise error
-
-
-class FacultyContext(_Context):
-    """Read-only views of the organs that the faculty declares, and the model."""
-
-    @cached_property
-    def mind(self) -> "MindView":
-        return cast("MindView", self._view("mind", "MindView"))
-
-    @cached_property
-    def memory(self) -> "MemoryView":
-        return cast("MemoryView", self._view("memory", "MemoryView"))
-
-    @cached_property
-    def heart(self) -> "Heart":
-        return cast("Heart", self._view("heart", "Heart"))
-
-    @cached_property
-    def senses(self) -> "Senses":
-        from organism.organs.senses.protocol import Senses
-
-        return cast("Senses", View(self._agent.name, self._senses(), Senses))
-
-    def _view(self, organ: str, protocol: str) -> View:
-        self._permit(organ)
-        with guard.suspended():
-            module = import_module(f"organism.organs.{organ}.protocol")
-            opened = getattr(self._brain.views, organ)
-        return View(self._agent.name, opened, getattr(module, protocol))
-
-    if not TYPE_CHECKING:  # A type checker should still say that these do not exist.
-
-        @property
-        def hands(self):
-            self._permit("hands")
-
-        def consult(self, request):
-            raise graph.sink_violation(self._agent, f"send a {type(request).__name__}")
-
-
-class ConductorContext(_Context):
+class ConductorContext(Context):
     """The organs and faculties that the conductor declares, the model, and its run."""
 
     _journal: "Journal"
@@ -185,7 +83,7 @@ class ConductorContext(_Context):
         return opinion
 
     def gate(self, order: "Order", detail: str = "") -> "Gate":
-        """Consult vitals on an order, for the clearance that Hands need to carry it out.
+        """Have Heart examine an order, for the clearance that Hands need to carry it out.
 
         `detail` is shown with a YELLOW's reasons. A request's `accept_yellow` field answers that
         question in advance, if a person set it.
@@ -202,7 +100,9 @@ class ConductorContext(_Context):
 
     def handed_back(self, kind: type[D]) -> D:
         """The decision of the hand-off that led to this stage."""
-        decision = self._journal.child_decision()
+        child = self._journal.child()
+        registry = self._brain.registry
+        decision = child and loader.recast(registry, child.run.agent, child.decision(), kind)
         if not isinstance(decision, kind):
             raise TypeError(f"no hand-off that ends in a {kind.__name__} led to this stage")
         return decision

@@ -104,7 +104,7 @@ class Opinion(Result):
 
 
 class Checkpoint(Record):
-    """A stored question. The first option says yes; AUTONOMY.md lists the names."""
+    """A stored question. The first option says yes; AUTONOMY.md lists the policies."""
 
     name: str
     question: str
@@ -118,6 +118,14 @@ class Checkpoint(Record):
     """Set by the kernel: tells this asking from a later one."""
     waits: bool = False
     """Set by the kernel: whether a door with a person at it should prompt now."""
+    policy: str = ""
+    """Who may answer it, and at which autonomy level. By default `ask`."""
+    seal: str = ""
+    """A hash of what a yes would approve, for the next stage to compare."""
+    editable: bool = False
+    """Set by the kernel: `file` is there to be edited, and a bare `resume` approves it."""
+    person_only: bool = False
+    """Set by the kernel: an assistant may not answer for the person."""
 
 
 class Answer(Record):

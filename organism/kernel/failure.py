@@ -3,7 +3,7 @@
 import errno
 
 from organism.errors import BrainError
-from organism.kernel.registry import Agent
+from organism.kernel.entries import Agent
 
 _MENDS = {
     errno.ENOSPC: "Free some disk space, then go on.",

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from organism.errors import RuleError
-from organism.kernel.registry import Agent, Registry, did_you_mean
+from organism.kernel.entries import Agent, did_you_mean
+from organism.kernel.registry import Registry
 
 if TYPE_CHECKING:
     import networkx
@@ -37,7 +38,7 @@ def agent_violations(registry: Registry, agent: Agent) -> Iterator[RuleError]:
     """The rules that one entry can break by itself."""
     for relation, names in (("consults", agent.consults), ("hands_off", agent.hands_off)):
         for name in names:
-            if name == ANY and agent.tier == "conductor":
+            if agent.tier == "conductor" and (name == ANY or name in registry.off):
                 continue
             if name not in registry.agents:
                 yield _unknown(agent.name, relation, name, list(registry.agents))
@@ -73,7 +74,7 @@ def edge_violation(caller: Agent, relation: str, callee: Agent) -> RuleError | N
 def reach(registry: Registry, agent: Agent, relation: str) -> list[str]:
     """The names in `consults` or `hands_off`, with a wildcard spelled out."""
     if ANY not in getattr(agent, relation):
-        return [*getattr(agent, relation)]
+        return [name for name in getattr(agent, relation) if name not in registry.off]
     others = registry.agents.values()
     return [other.name for other in others if not edge_violation(agent, relation, other)]
 
@@ -85,9 +86,9 @@ def sink_violation(faculty: Agent, attempt: str) -> RuleError:
 
 def organ_violation(agent: Agent, organ: str) -> RuleError | None:
     """Why the agent may not use the organ."""
-    if organ == "heart" and agent.name != "vitals":
-        cause = f"{agent.name} may not read Heart: only vitals does."
-        return RuleError(agent.name, "only-vitals-reads-heart", cause, "Consult vitals instead.")
+    if organ == "heart" and agent.role != "gate":
+        cause = f"{agent.name} may not read Heart: only the gate's faculty does."
+        return RuleError(agent.name, "only-vitals-reads-heart", cause, "Consult that instead.")
     if organ == "hands" and agent.tier == "faculty":
         cause = f"{agent.name} may not hold Hands: a faculty has no effects."
         return RuleError(agent.name, "no-faculty-holds-hands", cause, "Make it a conductor.")

@@ -1,11 +1,10 @@
 """One run's stored side: its record, its events and its kept model calls."""
 
 import json
-from collections.abc import Callable
 from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
@@ -13,14 +12,11 @@ from organism.kernel import autonomy, loader
 from organism.kernel.cancelling import Cancelled
 from organism.kernel.contract import Checkpoint, Decision
 from organism.kernel.model.usage import Usage
-from organism.organs.mind.events import Event
+from organism.kernel.policies import Action
+from organism.kernel.services import Services
 from organism.organs.mind.protocol import Level
 from organism.organs.mind.runs import Run
 
-if TYPE_CHECKING:
-    from organism.kernel.brain import Brain
-
-Listener = Callable[[Event], None]
 M = TypeVar("M", bound=BaseModel)
 # The other events record what has already happened, which a cancellation must not hide.
 _STOPPING_POINTS = ("status", "chunk", "tool_call", "consult", "review")
@@ -28,7 +24,7 @@ _PLACE = ("stage", "state", "checkpoint", "answer", "child", "go_on")
 
 
 class Journal:
-    def __init__(self, brain: "Brain", run: Run) -> None:
+    def __init__(self, brain: Services, run: Run) -> None:
         self.run = run
         self._brain = brain
         self._mind = brain.organs.mind
@@ -91,7 +87,13 @@ class Journal:
 
     def level(self) -> Level:
         task = self._mind.task(self.run.task) if self.run.task else None
-        return autonomy.level(task, auto=self.run.auto)
+        return autonomy.level(self._brain.registry, task, auto=self.run.auto)
+
+    def with_policy(self, checkpoint: Checkpoint) -> Checkpoint:
+        return autonomy.with_policy(self._brain.registry, checkpoint)
+
+    def action(self, checkpoint: Checkpoint) -> Action:
+        return self._brain.registry.policies[checkpoint.policy].action(self.level())
 
     def dump(self, value: BaseModel) -> str:
         return value.model_dump_json(by_alias=True, context={"paths": self._mind})
@@ -102,9 +104,9 @@ class Journal:
     def checkpoint(self) -> Checkpoint | None:
         """The question that awaits an answer. A blocked run asks its last one again."""
         if self.run.pause:
-            return self.load(Checkpoint, self.run.pause)
+            return self.with_policy(self.load(Checkpoint, self.run.pause))
         if self.run.checkpoint and (not self.run.answer or self.run.status == "blocked"):
-            return self.load(Checkpoint, self.run.checkpoint)
+            return self.with_policy(self.load(Checkpoint, self.run.checkpoint))
         return None
 
     def decision(self) -> Decision:
@@ -127,7 +129,3 @@ class Journal:
         """The question that a reply to this run answers, however far down it was asked."""
         child = self.awaited()
         return child.open_question() if child else self.checkpoint()
-
-    def child_decision(self) -> Decision | None:
-        child = self.child()
-        return child.decision() if child else None

@@ -1,4 +1,4 @@
-"""Import an agent's code, on first use and in one way for built-in agents and a user's own."""
+"""Import a pack's code on first use, in one way whether it is built in, installed or a user's."""
 
 import sys
 import traceback
@@ -8,12 +8,19 @@ from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
-from typing import Any
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
 
 from organism.errors import BrainError, RuleError
 from organism.kernel import guard
 from organism.kernel.contract import Decision, Opinion, Request
-from organism.kernel.registry import WORKSPACE_PACKAGE, Agent, Extension, Registry
+from organism.kernel.entries import Agent, Extension
+from organism.kernel.packs import WORKSPACE_PACKAGE
+from organism.kernel.registry import Registry, is_off
+from organism.record import explain
+
+M = TypeVar("M", bound=BaseModel)
 
 
 def request_type(registry: Registry, agent: Agent) -> type[Request[Any]]:
@@ -51,25 +58,68 @@ def entrypoint(registry: Registry, agent: Agent) -> ModuleType:
 
 
 def owner(registry: Registry, request: Request[Any], caller: str = "brain") -> Agent:
-    """The agent whose contract defines this request."""
+    """The agent whose contract defines this request, or the one that has replaced it."""
     package = type(request).__module__.removesuffix(".contract")
-    for agent in registry.agents.values():
-        if agent.package == package:
-            return agent
+    for agents in (registry.agents, registry.replaced, registry.off):
+        for agent in agents.values():
+            if isinstance(agent, Agent) and agent.package == package:
+                return registry.agent(agent.name)
     cause = f"{caller} sent a {type(request).__name__}, which is no registered agent's request."
     raise RuleError(caller, "no-unknown-name", cause, "Register the agent that it belongs to.")
 
 
-def extension(entry: Extension) -> ModuleType:
-    if not entry.file.is_file():
-        cause = f"There is no {entry.file}."
-        raise RuleError(entry.name, "agent-layout", cause, "Add it, or correct `path`.")
-    _mount_workspace(entry.module.partition(".")[0], entry.file.parents[1])
+def recast(registry: Registry, agent: str, value: BaseModel, kind: type[M]) -> BaseModel:
+    """Between the contract of a replaced agent, which its callers use, and its replacement's."""
+    if agent not in registry.replaced or isinstance(value, kind):
+        return value
     try:
-        return import_module(entry.module)
+        given = value.model_dump(by_alias=True, exclude_defaults=isinstance(value, Request))
+        return kind.model_validate(given)
+    except ValidationError as error:
+        cause = f"The workspace's {agent} does not fit a {kind.__name__}: {explain(error)}"
+        mend = "Give its contract the fields of the one that it replaces, or rename it."
+        raise RuleError(agent, "typed-contract", cause, mend) from error
+
+
+def load(entry: Extension) -> Any:
+    """The function or the class that the entry names."""
+    mend = "Correct its code, or `path` in the registry."
+    try:
+        if entry.module.startswith(WORKSPACE_PACKAGE):
+            _mount_workspace(entry.module.partition(".")[0], entry.root)
+        found = getattr(import_module(entry.module), entry.attribute, None)
     except (Exception, SystemExit) as error:
-        cause = f"{entry.file} could not be loaded: {type(error).__name__}: {error}."
-        raise RuleError(entry.name, "agent-layout", cause, "Correct its code.") from error
+        why = (
+            f"{type(error).__name__}: {error}" if entry.file.is_file() else "there is no such file"
+        )
+        cause = f"{entry.file}{_of(entry.pack)} could not be loaded: {why}."
+        raise RuleError(entry.name, "agent-layout", cause, mend) from error
+    if not callable(found):
+        cause = f"{entry.file}{_of(entry.pack)} has no `{entry.attribute}` to call."
+        raise RuleError(entry.name, "agent-layout", cause, mend)
+    return found
+
+
+def call(entry: Extension, *arguments: Any) -> Any:
+    try:
+        return load(entry)(*arguments)
+    except BrainError:
+        raise
+    except Exception as error:
+        cause = f"{entry.file} failed: {type(error).__name__}: {error}."
+        raise BrainError(cause, "Correct its code.") from error
+
+
+def registered(registry: Registry, kind: str, code: type) -> str:
+    """The name under which a pack that is on has registered this class."""
+    for entry in (*registry.hooks(kind).values(), *registry.dormant):
+        if (entry.kind, entry.module, entry.attribute) == (kind, code.__module__, code.__name__):
+            if entry in registry.dormant:
+                raise is_off(entry.name, entry.pack)
+            return entry.name
+    cause = f"{code.__name__} is not among the registry's {kind}."
+    mend = f'Add [{kind}.NAME] with path = "FILE.py:{code.__name__}", then run `brain check`.'
+    raise RuleError(code.__name__, "no-unknown-name", cause, mend)
 
 
 def check_page(agent: Agent) -> None:
@@ -90,6 +140,10 @@ def describe(error: BaseException, agent: Agent) -> str:
     return f"{type(error).__name__}: {error}{place}"
 
 
+def _of(pack: str) -> str:
+    return "" if pack in ("core", "workspace") else f", of the pack {pack},"
+
+
 def _import(registry: Registry, agent: Agent, name: str) -> ModuleType:
     if not (agent.folder / f"{name}.py").is_file():
         cause = f"{agent.name} has no {agent.folder / name}.py."
@@ -104,7 +158,7 @@ def _import(registry: Registry, agent: Agent, name: str) -> ModuleType:
     except BrainError:
         raise
     except (Exception, SystemExit) as error:
-        cause = f"{agent.name} could not be loaded: {describe(error, agent)}."
+        cause = f"{agent.name}{_of(agent.pack)} could not be loaded: {describe(error, agent)}."
         mend = "Correct its code."
         if isinstance(error, ModuleNotFoundError) and WORKSPACE_PACKAGE in str(error):
             mend = "Check the import. Another agent must be in `consults` or `hands_off`."
@@ -112,15 +166,17 @@ def _import(registry: Registry, agent: Agent, name: str) -> ModuleType:
 
 
 def _mount(registry: Registry, agent: Agent) -> None:
-    """Make a workspace importable, with the contracts that its agent declares beside it."""
-    root, _, _ = agent.package.partition(".")
+    """Put the contracts that the agent declares beside it, whichever pack they come from."""
+    root = agent.package.rsplit(".", 3)[0]
     if root == "organism":
         return
-    _mount_workspace(root, agent.folder.parents[2])
+    if root.startswith(WORKSPACE_PACKAGE):
+        _mount_workspace(root, agent.folder.parents[2])
+    written_for = {} if agent.pack == "workspace" else registry.replaced
     for name in agent.consults + agent.hands_off:
-        other = registry.agents.get(name)
-        if other and other.package.startswith("organism."):
-            alias = root + other.package.removeprefix("organism")
+        other = written_for.get(name) or registry.agents.get(name) or registry.off.get(name)
+        if isinstance(other, Agent) and other.pack != agent.pack:
+            alias = ".".join([root, *other.package.split(".")[-3:]])
             sys.modules[f"{alias}.contract"] = _import(registry, other, "contract")
             sys.modules[alias] = sys.modules[other.package]
 

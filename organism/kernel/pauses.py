@@ -5,7 +5,6 @@ They are stored apart from the stage's checkpoint, whose answer must outlast the
 
 import os
 
-from organism.kernel import autonomy
 from organism.kernel.contract import Answer, Checkpoint
 from organism.kernel.journal import Journal
 from organism.kernel.model.pause import Pause
@@ -25,8 +24,10 @@ def begin(journal: Journal, pause: Pause) -> Checkpoint:
         file=pause.file,
         prompt=pause.prompt,
         id=f"{journal.run.id}.{journal.run.steps}.{os.urandom(4).hex()}",
-        waits=autonomy.action(pause.name, journal.level()) == "wait",
+        policy=pause.name,
     )
+    checkpoint = journal.with_policy(checkpoint)
+    checkpoint.waits = journal.action(checkpoint) == "wait"
     journal.update(pause=journal.dump(checkpoint))
     journal.emit("checkpoint", {"name": checkpoint.name, "question": checkpoint.question})
     return checkpoint

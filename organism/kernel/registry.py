@@ -1,162 +1,227 @@
-"""Read the built-in registry and a workspace's own. No agent is imported here, nor pydantic."""
+"""Merge every pack's `registry.toml` into one registry. No pack is imported here, nor pydantic."""
 
 import re
-from dataclasses import dataclass, field
-from difflib import get_close_matches
 from pathlib import Path, PurePosixPath
-from typing import Any, Literal
-from zlib import crc32
+from typing import Any
 
 import organism
 from organism.disk.toml import read_toml
 from organism.errors import InputError, RuleError
+from organism.kernel import entries, packs, policies
+from organism.kernel.entries import Agent, Composition, Extension, WorkType, did_you_mean
+from organism.kernel.packs import Origin, Pack
+from organism.kernel.policies import Policy
 from organism.workspace import Workspace
 
-Tier = Literal["conductor", "faculty"]
-WORKSPACE_PACKAGE = "organism_workspace_"
-FOLDERS: dict[Tier, str] = {"conductor": "conductors", "faculty": "faculties"}
-_TIERS = {folder: tier for tier, folder in FOLDERS.items()}
-NAME = re.compile(r"[a-z][a-z0-9]*([-_][a-z0-9]+)*")
+Entry = Agent | Composition | Extension | Policy | WorkType
 
+_TIERS = {folder: tier for tier, folder in entries.FOLDERS.items()}
+_CODE = re.compile(r"(?:\./)?((?:[\w-]+/)*[\w-]+)\.py(?::(\w+))?")
 # The `brain` command's own words, those it has and those kept for it.
 _RESERVED = "acp backup board check graph help init install mcp new probe resume runs serve"
 
-# For each table: the keys that hold text, all required, and those that hold a list of text.
-_KEYS = {
-    "agents": (("path", "summary"), ("consults", "hands_off", "organs", "examples")),
-    "compositions": (("verb", "summary"), ("args", "examples")),
-    **dict.fromkeys(("readers", "checks", "effects", "targets"), (("path",), ())),
-}
 
-
-@dataclass(frozen=True)
-class Agent:
-    name: str
-    tier: Tier
-    folder: Path
-    package: str
-    """The import name of its folder."""
-    summary: str
-    consults: tuple[str, ...] = ()
-    hands_off: tuple[str, ...] = ()
-    organs: tuple[str, ...] = ()
-    examples: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Composition:
-    """A verb that is another verb with some arguments fixed."""
-
-    name: str
-    verb: str
-    summary: str
-    args: tuple[str, ...] = ()
-    examples: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Extension:
-    """A workspace's addition to an organ: one file in its `extensions/`."""
-
-    kind: str
-    name: str
-    file: Path
-    module: str
-
-
-@dataclass
 class Registry:
-    agents: dict[str, Agent] = field(default_factory=dict)
-    compositions: dict[str, Composition] = field(default_factory=dict)
-    extensions: list[Extension] = field(default_factory=list)
-    problems: list[RuleError] = field(default_factory=list)
-    """Entries that could not be read. They are left out, and the other verbs still work."""
+    def __init__(self) -> None:
+        self.packs: dict[str, Pack] = {}
+        self.agents: dict[str, Agent] = {}
+        self.compositions: dict[str, Composition] = {}
+        self.work: dict[str, WorkType] = {}
+        self.policies = {policy.name: policy for policy in policies.CORE}
+        self._hooks: dict[str, dict[str, Extension]] = {kind: {} for kind in entries.DEFAULT_NAMES}
+        self.off: dict[str, Agent | Composition] = {}
+        """The verbs of the packs that are switched off."""
+        self.dormant: list[Extension] = []
+        """Their extensions."""
+        self.replaced: dict[str, Agent] = {}
+        """The agents whose names the workspace has taken."""
+        self.notices: list[str] = []
+        self.problems: list[RuleError] = []
+        """Packs and entries that could not be read. They are left out, and the rest works."""
+        self.unread: list[tuple[str, RuleError]] = []
+        """The same, each with the kind of entry that it cost: `packs` for a whole one."""
 
     @classmethod
-    def built_in(cls) -> "Registry":
+    def built_in(cls, off: set[str] | frozenset[str] = frozenset()) -> "Registry":
         registry = cls()
-        home = Path(organism.__path__[-1])
-        registry._read(home / "bin" / "registry.toml", home, "organism")
+        core = Pack("core", "built-in", Path(organism.__path__[-1]), "organism")
+        registry.packs["core"] = core
+        tables = read_toml(file := core.folder / "bin" / "registry.toml")
+        for name, package in tables.pop("packs").items():
+            registry._install(name, package, "built-in", off)
+        registry._merge(core, file, tables)
         return registry
 
     @classmethod
     def load(cls, workspace: Workspace) -> "Registry":
-        registry = cls.built_in()
+        off = packs.switched_off(workspace)
+        registry = cls.built_in(off)
+        for name, package in packs.installed():
+            registry._install(name, package, "installed", off)
         if workspace.registry_file.exists():
-            package = f"{WORKSPACE_PACKAGE}{crc32(bytes(workspace.root)):08x}"
-            registry._read(workspace.registry_file, workspace.root, package)
+            registry._read(packs.of_workspace(workspace))
+        for name, each in [*registry.compositions.items()]:
+            if each.verb in registry.off:
+                registry.off[name] = registry.compositions.pop(name)._replace(
+                    pack=registry.off[each.verb].pack
+                )
         return registry
 
     def agent(self, name: str) -> Agent:
         if name in self.agents:
             return self.agents[name]
+        if name in self.off:
+            raise is_off(name, self.off[name].pack)
         for problem in self.problems:
             if problem.agent == name:
                 raise problem
         hint = did_you_mean(name, [*self.agents, *self.compositions])
         raise InputError(f"There is no agent called {name!r}.", hint or "See `brain --help`.")
 
-    def _read(self, file: Path, root: Path, package: str) -> None:
-        try:
-            tables = read_toml(file)
-        except InputError as error:
-            self.problems.append(RuleError(file.name, "registry", error.cause, error.mend))
-            return
-        for kind, entries in tables.items():
-            if kind not in _KEYS or not isinstance(entries, dict):
-                mend = f"An entry is [KIND.NAME], and the kinds are: {', '.join(_KEYS)}."
-                self.problems.append(RuleError(kind, "registry", f"{file} has {kind!r}.", mend))
-                continue
-            for name, entry in entries.items():
-                try:
-                    self._add(kind, name, _fields(kind, entry), root, package)
-                except ValueError as error:
-                    cause = f"{name}, in {file}: {error}"
-                    self.problems.append(RuleError(name, "registry", cause))
+    def role(self, role: str) -> str | None:
+        """The agent that is the `conversation`, the `router` or the `gate`."""
+        return next((each.name for each in self.agents.values() if each.role == role), None)
 
-    def _add(self, kind: str, name: str, fields: dict[str, Any], root: Path, package: str) -> None:
-        if not NAME.fullmatch(name):
-            raise ValueError("a name is lower-case letters and digits, with inner hyphens.")
-        if kind not in ("agents", "compositions"):
-            path = fields["path"].replace("\\", "/")
-            if not (found := re.fullmatch(r"(?:\./)?extensions/([\w-]+)\.py", path)):
-                raise ValueError("`path` must be extensions/NAME.py.")
-            module = f"{package}.extensions.{found[1]}"
-            self.extensions.append(Extension(kind, name, root / path, module))
+    def hooks(self, kind: str) -> dict[str, Extension]:
+        return self._hooks[kind]
+
+    @property
+    def stage_files(self) -> tuple[str, ...]:
+        """The files of a task that a person may edit."""
+        return ("task.md", *dict.fromkeys(f for each in self.work.values() for f in each.files))
+
+    def _install(
+        self, name: str, package: str, origin: Origin, off: set[str] | frozenset[str]
+    ) -> None:
+        try:
+            if name in self.packs or name == "workspace":
+                raise ValueError(f"{package} takes another pack's name. Uninstall one of them.")
+            self._read(Pack(name, origin, packs.locate(package), package, name not in off))
+        except ValueError as error:
+            if name not in off:
+                self._leave_out("packs", name, f"The pack {name}: {error}")
+
+    def _read(self, pack: Pack) -> None:
+        self.packs[pack.name] = pack
+        try:
+            self._merge(pack, file := pack.folder / "registry.toml", read_toml(file))
+        except InputError as error:
+            if pack.on:
+                self._leave_out("packs", pack.name, f"{_called(pack).capitalize()}: {error}")
+
+    def _merge(self, pack: Pack, file: Path, tables: dict[str, Any]) -> None:
+        for kind, named in tables.items():
+            if kind not in entries.KINDS or not isinstance(named, dict):
+                mend = f"An entry is [KIND.NAME], and the kinds are: {', '.join(entries.KINDS)}."
+                if pack.on:
+                    self._leave_out(kind, kind, f"{file} has {kind!r}. {mend}")
+                continue
+            for name, given in named.items():
+                # The built-in packs' verbs are listed in the core's file, beside the core's own.
+                owner = self.packs[given.pop("pack", "core")] if pack.name == "core" else pack
+                try:
+                    self._add(_entry(kind, name, entries.fields(kind, given), owner.name, pack))
+                except ValueError as error:
+                    if pack.on:
+                        self._leave_out(kind, name, f"{name}, of {_called(pack)} ({file}): {error}")
+
+    def _add(self, entry: Entry) -> None:
+        name = entry.name
+        if not self.packs[entry.pack].on:
+            if isinstance(entry, Agent | Composition) and not self._verb(name):
+                self.off[name] = entry
+            elif isinstance(entry, Extension):
+                self.dormant.append(entry)
+        elif isinstance(entry, Agent | Composition):
+            self._add_verb(entry)
+        elif isinstance(entry, Extension):
+            # Checks add up, so that none can be silenced by another of its name.
+            key = f"{entry.pack}.{name}" if entry.kind == "checks" else name
+            self._contest(self._hooks[entry.kind].get(key), entry)
+            self._hooks[entry.kind][key] = entry
+        elif isinstance(entry, WorkType):
+            self._contest(self.work.get(name), entry)
+            self.work[name] = entry
+        else:
+            self._contest(self.policies.get(name), entry, fixed=True)
+            self.policies[name] = entry
+
+    def _add_verb(self, entry: Agent | Composition) -> None:
+        name = entry.name
+        if name in _RESERVED.split():
+            raise ValueError("that name is taken by one of brain's commands. Choose another.")
+        held = self._verb(name)
+        if isinstance(entry, Composition):
+            self._contest(held, entry, fixed=isinstance(held, Agent))
+            self.compositions[name] = entry
+            self.off.pop(name, None)
             return
-        if name in self.agents or name in self.compositions or name in _RESERVED.split():
-            raise ValueError("that name is taken. Choose another.")
-        if kind == "compositions":
-            self.compositions[name] = Composition(name, **fields)
+        for other in self.agents.values():
+            if other.package == entry.package:
+                raise ValueError(f"{other.name} has that `path`. Use a composition instead.")
+            if entry.role and other.role == entry.role and other is not held:
+                raise ValueError(f"{other.name} is the {entry.role} already.")
+        self._contest(held, entry, fixed=isinstance(held, Agent) and held.role == "gate")
+        if isinstance(held, Agent):
+            self.replaced[name] = held
+        # What was composed of the replaced agent would not suit the new one.
+        self.compositions = {
+            word: each
+            for word, each in self.compositions.items()
+            if word != name and not (held and each.verb == name and each.pack != entry.pack)
+        }
+        self.agents[name] = entry
+        self.off.pop(name, None)
+
+    def _verb(self, name: str) -> Agent | Composition | None:
+        return self.agents.get(name) or self.compositions.get(name)
+
+    def _contest(self, held: Entry | None, entry: Entry, *, fixed: bool = False) -> None:
+        """Only the workspace may take a name that is held."""
+        if held is None:
             return
-        parts = PurePosixPath(fields.pop("path").replace("\\", "/")).parts
+        holder = _called(self.packs[held.pack])
+        if fixed or entry.pack != "workspace" or held.pack == "workspace":
+            raise ValueError(f"that name is taken, by {holder}. Choose another.")
+        self.notices.append(f"The workspace's {entry.name} replaces that of {holder}.")
+
+    def _leave_out(self, kind: str, name: str, cause: str) -> None:
+        self.problems.append(problem := RuleError(name, "registry", cause))
+        self.unread.append((kind, problem))
+
+
+def is_off(name: str, pack: str) -> InputError:
+    cause = f"{name} belongs to the {pack} pack, which is switched off."
+    return InputError(cause, f"Remove `{pack} = false` under [packs] in brain.toml.")
+
+
+def _called(pack: Pack) -> str:
+    if pack.origin == "built-in":
+        return "the built-in core" if pack.name == "core" else f"the built-in pack {pack.name}"
+    return "the workspace" if pack.origin == "workspace" else f"the pack {pack.name}"
+
+
+def _entry(kind: str, name: str, fields: dict[str, Any], pack: str, home: Pack) -> Entry:
+    if not entries.NAME.fullmatch(name):
+        raise ValueError("a name is lower-case letters and digits, with inner hyphens.")
+    if kind == "compositions":
+        return Composition(name, pack, **fields)
+    if kind == "work":
+        return WorkType(name, pack, **fields)
+    if kind == "policies":
+        return Policy(name, pack, **fields)
+    path = fields.pop("path").replace("\\", "/")
+    if kind == "agents":
+        parts = PurePosixPath(path).parts
         if len(parts) != 3 or parts[0] != "agents" or parts[1] not in _TIERS or "." in parts[2]:
             raise ValueError("`path` must be agents/conductors/NAME or agents/faculties/NAME.")
-        folder = root.joinpath(*parts)
-        if twin := next((a.name for a in self.agents.values() if a.folder == folder), None):
-            raise ValueError(f"{twin} has that `path`. Use a composition for a second name.")
-        module = ".".join((package, *parts))
-        self.agents[name] = Agent(name, _TIERS[parts[1]], folder, module, **fields)
-
-
-def did_you_mean(word: str, known: list[str]) -> str:
-    nearest = get_close_matches(word.lower(), known, n=1)
-    return f"Did you mean `{nearest[0]}`?" if nearest else ""
-
-
-def _fields(kind: str, entry: object) -> dict[str, Any]:
-    texts, lists = _KEYS[kind]
-    if not isinstance(entry, dict):
-        raise ValueError(f"write it as a table, [{kind}.NAME].")
-    for key, value in entry.items():
-        if key not in texts + lists:
-            hint = did_you_mean(key, [*texts, *lists]) or f"Use {', '.join(texts + lists)}."
-            raise ValueError(f"`{key}` is not a known key. {hint}")
-        if key in lists and not (
-            isinstance(value, list) and all(isinstance(item, str) for item in value)
-        ):
-            raise ValueError(f'`{key}` must be a list of text, such as ["one", "two"].')
-    for key in texts:
-        if not isinstance(entry.get(key), str):
-            raise ValueError(f'it needs `{key} = "..."`.')
-    return {key: tuple(value) if key in lists else value for key, value in entry.items()}
+        package = ".".join((home.package, *parts))
+        return Agent(name, pack, _TIERS[parts[1]], home.folder / path, package, **fields)
+    found, usual = _CODE.fullmatch(path), entries.DEFAULT_NAMES[kind]
+    # A workspace's other folders may be read as notes, or written by runs.
+    within = "extensions/" if home.origin == "workspace" else ""
+    if not (found and found[1].startswith(within) and (found[2] or usual)):
+        raise ValueError(f"`path` must be {within}NAME.py{'' if usual else ':CLASS'}.")
+    module = f"{home.package}.{found[1].replace('/', '.')}".removesuffix(".__init__")
+    file = home.folder / f"{found[1]}.py"
+    return Extension(name, pack, kind, home.folder, file, module, found[2] or usual, fields)

@@ -3,11 +3,12 @@
 import shutil
 from contextlib import suppress
 from inspect import signature
-from typing import TYPE_CHECKING, Any, get_type_hints
+from typing import Any, get_type_hints
 
 from organism.errors import BrainError, InputError, RuleError
-from organism.kernel import answers, autonomy, cancelling, graph, loader, pauses
+from organism.kernel import answers, cancelling, graph, loader, pauses
 from organism.kernel.answers import Reply
+from organism.kernel.consulting import Consulter
 from organism.kernel.context import ConductorContext
 from organism.kernel.contract import Answer, Checkpoint, Decision
 from organism.kernel.failure import as_brain_error
@@ -15,12 +16,9 @@ from organism.kernel.journal import Journal
 from organism.kernel.model.pause import Pause
 from organism.kernel.steps import Ask, HandOff, Move, Next, Relay, Step
 
-if TYPE_CHECKING:
-    from organism.kernel.brain import Brain
-
 
 class Runner:
-    def __init__(self, brain: "Brain", run: str) -> None:
+    def __init__(self, brain: Consulter, run: str) -> None:
         self._brain = brain
         self._store = brain.organs.mind.store
         self._journal = Journal(brain, self._store.get(run))
@@ -112,24 +110,24 @@ class Runner:
         if journal.run.status == "blocked":
             journal.update(answer=None)
         shown = journal.run.status == "parked" and not self._store.unshown(journal.run.id)
-        if checkpoint and text is None and shown and checkpoint.name in autonomy.STAGE_FILES:
+        if checkpoint and text is None and shown and checkpoint.editable:
             text = next(iter(checkpoint.options), None)
         if checkpoint and text is not None:
             self._answer(checkpoint, Answer(text=text, origin=reply.origin))
-        elif checkpoint and checkpoint.name == "yellow":
+        elif checkpoint and checkpoint.policy == "yellow":
             journal.step_back()  # Its reasons may have been mended meanwhile.
 
     def _settle_checkpoint(self) -> Decision | None:
-        """Answer an open question as the autonomy table allows, or stop at it."""
+        """Answer an open question as its policy allows, or stop at it."""
         journal = self._journal
         if not (checkpoint := journal.checkpoint()):
             return None
-        level = journal.level()
-        action = autonomy.action(checkpoint.name, level)
+        action = journal.action(checkpoint)
         if action == "stop":
             return self._so_far(status="blocked", message=checkpoint.question)
-        if action in ("proceed", "proceed and log") and checkpoint.options:
-            self._answer(checkpoint, Answer(text=checkpoint.options[0], origin=f"auto:{level}"))
+        if action == "proceed" and checkpoint.options:
+            origin = f"auto:{journal.level()}"
+            self._answer(checkpoint, Answer(text=checkpoint.options[0], origin=origin))
             return None
         checkpoint.waits = action == "wait"
         self._store.set_unshown(journal.run.id, False)  # It is now for this door to show.
@@ -189,21 +187,37 @@ class Runner:
         changes: dict[str, Any] = dict.fromkeys(("checkpoint", "answer", "child"))
         changes |= {"stage": self._name(step), "state": journal.dump(step.state), "go_on": False}
         changes["steps"] = journal.run.steps + 1
-        if isinstance(step, Ask) and step.checkpoint.name == "yellow":
-            journal.keep_place()
+        if isinstance(step, Ask):
+            asked = self._declared(step.checkpoint)
+            asked.id = f"{journal.run.id}.{changes['steps']}"
+            changes["checkpoint"] = journal.dump(asked)
+            if asked.policy == "yellow":
+                journal.keep_place()
         with self._store.together():
-            if isinstance(step, Ask):
-                if step.checkpoint.name in pauses.NAMES:
-                    name = self._agent.name
-                    cause = f"{name} asked at `{step.checkpoint.name}`, which is the kernel's."
-                    raise RuleError(name, "typed-contract", cause, "Rename the checkpoint.")
-                identity = {"id": f"{journal.run.id}.{changes['steps']}"}
-                changes["checkpoint"] = journal.dump(step.checkpoint.model_copy(update=identity))
             if isinstance(step, HandOff):
                 changes |= {"child": self._start_child(step), "go_on": step.go_on}
             if isinstance(step, Relay):
                 changes |= {"child": self._relay(step), "go_on": True}
             journal.update(**changes)
+
+    def _declared(self, checkpoint: Checkpoint) -> Checkpoint:
+        """The checkpoint with its policy, which must be one that an agent may declare."""
+        agent, name, policy = self._agent.name, checkpoint.name, checkpoint.policy
+        if name in pauses.NAMES:
+            cause = f"{agent} asked at `{name}`, which is the kernel's."
+            raise RuleError(agent, "typed-contract", cause, "Rename the checkpoint.")
+        known = [each for each in self._brain.registry.policies if each not in pauses.NAMES]
+        if policy and policy not in known:
+            cause = f"{agent}'s checkpoint `{name}` cannot have the policy `{policy}`."
+            raise RuleError(agent, "typed-contract", cause, f"Use one of: {', '.join(known)}.")
+        asked = self._journal.with_policy(checkpoint)
+        if not policy and asked.policy != "ask":
+            warning = (
+                f"Warning: {agent}'s checkpoint `{name}` declares no policy, so its name gives it "
+                f'`{asked.policy}`. Say which you mean: Checkpoint(..., policy="ask").'
+            )
+            self._journal.emit("status", {"message": warning})
+        return asked
 
     def _name(self, step: Move) -> str:
         """The next stage's name, once it is certain that a resume could find and call it."""
@@ -224,7 +238,9 @@ class Runner:
             raise error
         if callee.name not in self._agent.hands_off:
             self._brain.validate(callee.name)  # A wildcard's reach is checked only as it is used.
-        request = self._journal.dump(step.request)
+        registry = self._brain.registry
+        kind = loader.request_type(registry, callee)
+        request = self._journal.dump(loader.recast(registry, callee.name, step.request, kind))
         auto = run.auto or step.auto
         line = {"parent": run.id, "door": run.door, "by_person": run.by_person and step.chosen}
         return self._store.create(callee.name, request, auto, run.model, **line).id

@@ -17,7 +17,8 @@ def require(workspace: Workspace, registry: Registry, conductor: str) -> None:
     digest = _digest(registry)
     if digest in _passed or digest == _recorded(workspace):
         return
-    if not graph.violations(registry):
+    # An entry that was left out has no part in the graph, and must not slow every run.
+    if graph.violations(registry) == registry.problems:
         _passed.add(digest)
         return
     for violation in graph.violations(registry, start=conductor):
@@ -35,10 +36,10 @@ def record(workspace: Workspace, registry: Registry) -> None:
 def _digest(registry: Registry) -> bytes:
     """Changes with any entry's edges or organs, and with the rules themselves."""
     entries = [
-        (agent.name, agent.tier, agent.consults, agent.hands_off, agent.organs)
+        (agent.name, agent.tier, agent.role, agent.consults, agent.hands_off, agent.organs)
         for agent in registry.agents.values()
     ]
-    return sha256(_RULES + repr(entries).encode()).hexdigest().encode()
+    return sha256(_RULES + repr([entries, *registry.off]).encode()).hexdigest().encode()
 
 
 def _recorded(workspace: Workspace) -> bytes | None:

@@ -1,15 +1,21 @@
 """Agents and compositions alike, as the verbs that a door or `route` offers."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from copy import copy
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, create_model
 
+from organism.disk.files import read_text
+from organism.errors import InputError
 from organism.kernel import arguments, graph, loader
 from organism.kernel.arguments import Argument
 from organism.kernel.contract import Internal, Request
-from organism.kernel.registry import Registry, Tier
+from organism.kernel.entries import Tier
+from organism.kernel.registry import Registry
 from organism.record import Record
 
 
@@ -29,6 +35,7 @@ class Verbs:
 
     def __init__(self, registry: Registry) -> None:
         self._registry = registry
+        self._examples = cache(_examples)
 
     def all(self) -> list[Verb]:
         agents, compositions = self._registry.agents, self._registry.compositions
@@ -38,12 +45,13 @@ class Verbs:
     def get(self, name: str) -> Verb:
         composition = self._registry.compositions.get(name)
         agent = self._registry.agent(composition.verb if composition else name)
+        beside = agent.folder / (f"examples.{name}.txt" if composition else "examples.txt")
         return Verb(
             name=name,
             agent=agent.name,
             tier=agent.tier,
             summary=(composition or agent).summary,
-            examples=[*(composition or agent).examples],
+            examples=[*(composition or agent).examples, *self._examples(beside)],
             fixed=[*composition.args] if composition else [],
         )
 
@@ -109,3 +117,10 @@ class Verbs:
     def _values(self, name: str, args: Sequence[str]) -> dict[str, Any]:
         parameters = [*arguments.parameters(name, self.request_type(name))]
         return arguments.given(arguments.parse(name, parameters, args) or {})
+
+
+def _examples(file: Path) -> list[str]:
+    """Things that a person would say to get a verb, one a line."""
+    with suppress(InputError):
+        return [line.strip() for line in read_text(file).split("\n") if line.strip()]
+    return []

@@ -7,8 +7,8 @@ from organism.agents.conductors.intake import reading
 from organism.agents.conductors.intake.contract import IntakeRequest, WorkType
 
 from organism import Organism
-from organism.kernel.autonomy import SAFE_TYPES
 from organism.kernel.brain import Brain
+from organism.kernel.registry import Registry
 from organism.text.headers import read_headers
 from organism.workspace import Workspace
 
@@ -98,5 +98,6 @@ def test_an_empty_or_huge_idea_is_refused(brain, workspace, text):
 def test_the_page_has_the_taxonomy_that_the_code_has():
     page = (Path(__file__).parents[2] / "docs" / "backlog.md").read_text("utf-8")
     rows = re.findall(r"(?m)^\| `(\w+)` \|[^|]+\|[^|]+\| `([\w-]+)` \|$", page)
-    caps = {kind: "safe" if kind in SAFE_TYPES else "supervised" for kind in get_args(WorkType)}
+    declared = {name: each.autonomy for name, each in Registry.built_in().work.items()}
+    caps = {kind: declared.get(kind, "supervised") for kind in get_args(WorkType)}
     assert dict(rows) == caps

@@ -1,13 +1,11 @@
 import csv
 import json
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from organism import Question
 from organism.kernel.brain import Brain
-from organism.organs.mind.organ import MindOrgan
 from organism.packs.learning import cards
 from organism.workspace import Workspace
 from tests.kernel.workshop import Workshop
@@ -145,7 +143,8 @@ def test_exit_codes(brain, workspace):
 
 @pytest.fixture
 def _studied(workspace, monkeypatch):
-    with closing(MindOrgan(Workspace(workspace), readonly=False)) as mind:
+    with Brain(Workspace(workspace)) as brain:
+        mind = brain.organs.mind
         for answer, rating in (("Vec<T>", "good"), ("Box", "again"), ("Rc", None)):
             place = {"topic": "rust lang", "subtopic": "Heap", "passage": "p", "source": "a.md"}
             text = f'"Which"\t<b>type</b>\n[sound:x] of {len(answer)}?'

@@ -27,7 +27,7 @@ def test_a_new_faculty_is_in_help_the_graph_and_route(brain):
 
 
 @pytest.mark.parametrize(
-    "name", ["WordCount", "../up", "a b", "9", "", "é", "x" * 33, "write", "prm", "serve", "a\n"]
+    "name", ["WordCount", "../up", "a b", "9", "", "é", "x" * 33, "vitals", "serve", "a\n"]
 )
 def test_a_bad_name_is_refused_with_a_good_one(brain, workspace, name):
     refused = brain("new", "faculty", name)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from organism.kernel.extensions import FUNCTIONS
+from organism.kernel.entries import KINDS
 
 ROOT = Path(__file__).parents[2]
 BLOCK = re.compile(r"^(?:(Save as|Add to) `(\S+)`:\n\n)?```(\w+)\n(.*?)^```", re.M | re.S)
@@ -63,6 +63,11 @@ def test_the_reference_does_what_it_shows(follow, monkeypatch, tmp_path):
     assert len(list(tmp_path.glob("mind/draft/jot-*"))) == 2
 
 
+def test_the_page_on_packs_does_what_it_shows(follow, monkeypatch, tmp_path):
+    monkeypatch.setenv("BRAIN_WORKSPACE", str(tmp_path))
+    assert follow("packs.md") == [("restock", 3), ("restock", 3), ("resume", 1), ("mastery", 2)]
+
+
 def test_the_reference_names_every_kind_of_extension():
-    page = (ROOT / "docs" / "agents.md").read_text("utf-8")
-    assert [kind for kind, name in FUNCTIONS.items() if f"| `{kind}` | `{name}(" not in page] == []
+    page = (ROOT / "docs" / "packs.md").read_text("utf-8")
+    assert [kind for kind in KINDS if f"| `{kind}` |" not in page] == []

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import median
 
-from organism import Example
 from organism.packs.writing.text.citations import marks
 from organism.packs.writing.text.piece import FIGURE, Piece, count_words
+from organism.packs.writing.voice.few_shot import Example
 
 from .habits import sentence_sizes
 

@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import median
 
-from organism import ProfileRules
 from organism.packs.writing.text.piece import Piece, count_words, without_code
 from organism.packs.writing.text.stock import STOCK, SUSPECT, plain_marks
+from organism.packs.writing.voice.profiles import ProfileRules
 
 _UNSPACED = ("zh", "ja", "th")
 _HABIT = 2

@@ -6,8 +6,10 @@ from pathlib import Path
 
 from pydantic import Field
 
-from organism import ConductorContext, Example, InputError, ModelError, Prompt, Record, render
+from organism import ConductorContext, InputError, ModelError, Prompt, Record, render
 from organism.packs.writing.text.piece import Piece
+from organism.packs.writing.voice.few_shot import Example
+from organism.packs.writing.voice.store import Voices
 from organism.text.counts import counted
 
 from .contract import DraftedVoice, IngestDecision, SkippedFile
@@ -78,7 +80,7 @@ def draft(name: str, paths: Sequence[Path], ctx: ConductorContext) -> IngestDeci
             banned = [term for term in terms if term and not habits.uses(term)]
             rules = rules.model_copy(update={"banned": banned})
     prose = "\n\n".join(f"## {heading}\n\n{text}" for heading, text in parts.items())
-    (profile, *files), earlier = ctx.mind.save_voice(name, prose, rules, examples)
+    (profile, *files), earlier = ctx.mind.open(Voices).save(name, prose, rules, examples)
     voice = DraftedVoice(
         name=name,
         profile=profile,

@@ -1,6 +1,7 @@
 """One turn of a thread: keep what was said → follow it → (hand off) → ask the next question."""
 
 from organism import ConductorContext, Decision, HandOff, Next, Relay, Step
+from organism.packs.learning.personas import Personas
 
 from ..write.contract import WriteRequest
 from . import articles, menus, path
@@ -12,7 +13,7 @@ from .talk import Talk
 def run(request: JourneyRequest, ctx: ConductorContext) -> Step:
     if not ctx.model.off:
         ctx.model.require()
-    ctx.mind.persona(ctx.settings.journey.persona)  # refuses an unknown name
+    ctx.mind.open(Personas).named(ctx.settings.journey.persona)  # refuses an unknown name
     thread = ctx.mind.begin_turn(request.thread or ctx.run, ctx.run, request.say)
     place = Place.model_validate_json(thread.state or "{}", context={"paths": ctx.mind})
     ctx.report(JourneyDecision(thread=thread.id, step=place.step))

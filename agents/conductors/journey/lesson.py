@@ -6,7 +6,8 @@ was given as it was, and writes to Mind only after its last model call.
 
 from itertools import islice
 
-from organism import ConductorContext, Question
+from organism import ConductorContext
+from organism.packs.learning.cards import Cards, Question
 from organism.text.markdown import escape
 
 from ...faculties.mastery.contract import MasteryRequest
@@ -33,7 +34,7 @@ def begin(
         mend = "If they have changed, `brain ingest` reads them again."
         return Said(f"I have nothing current on “{name}” in your notes. {mend}", [], None)
     topic = passages[0].topic
-    studied = {card.question.passage for card in ctx.mind.cards() if card.reviews}
+    studied = {card.question.passage for card in ctx.mind.open(Cards).all() if card.reviews}
     passages, cut_short = parts.shortlist(passages, studied)
     examiner = Examiner(material.passages(topic), passages)
     composed = not ctx.model.off
@@ -63,7 +64,7 @@ def begin(
 
 def review(ctx: ConductorContext, voice: str) -> Said:
     material = Material(ctx.memory)
-    due = ctx.mind.cards(due=True)
+    due = ctx.mind.open(Cards).all(due=True)
     cards = islice((card for card in due if material.behind(card.question)), _REVIEWED)
     stops = [Stop(kind="card", card=card.id, question=card.question) for card in cards]
     if stops:

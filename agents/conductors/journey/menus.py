@@ -3,6 +3,7 @@
 import re
 
 from organism import Choice, InputError
+from organism.packs.learning.cards import Cards
 from organism.text.counts import counted
 from organism.text.markdown import escape
 
@@ -53,7 +54,7 @@ def ask(talk: Talk) -> None:
     if last:
         span = f"{first + 1} to {first + len(shown)} of {len(options)}"
         talk.say(f"That is {span}. Say `more` for the next page, or a word to filter by.")
-    if place.step == "topic" and (due := talk.ctx.mind.count_due()):
+    if place.step == "topic" and (due := talk.ctx.mind.open(Cards).count_due()):
         talk.say(f"Due for review: {counted(due, 'card')}. Say `review` to start.")
     talk.say(question)
 
@@ -87,7 +88,7 @@ def _menu(talk: Talk) -> tuple[list[str], str]:
             return asked.options, escape(last[0]) if last else "Which is it?"
         case "next":
             options = [TOPICS, *[SIBLING] * bool(place.topic), *[AGAIN] * bool(place.subject)]
-            return [*options, *[REVIEW] * bool(talk.ctx.mind.count_due())], "What next?"
+            return [*options, *[REVIEW] * bool(talk.ctx.mind.open(Cards).count_due())], "What next?"
     if names := talk.topics():
         if place.step != "topic":
             talk.go("topic")

@@ -4,7 +4,7 @@ import re
 from difflib import SequenceMatcher
 from functools import lru_cache
 
-from organism import Question
+from organism.packs.learning.cards import Question
 from organism.packs.learning.edits import same_fact, tokens
 from organism.text.analysis import is_spaced
 from organism.text.markdown import escape, plain

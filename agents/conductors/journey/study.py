@@ -1,6 +1,7 @@
 """Find a subject in the notes, and teach it, review it or answer from it."""
 
 from organism import InputError, Passage
+from organism.packs.learning.cards import Cards
 from organism.text.markdown import escape
 from organism.text.places import spelled
 
@@ -64,7 +65,7 @@ def learn(talk: Talk) -> None:
 
 def review(talk: Talk) -> None:
     talk.refresh()
-    if talk.ctx.mind.count_due():
+    if talk.ctx.mind.open(Cards).count_due():
         talk.flourish("review")
         talk.teach(lesson.review(talk.ctx, talk.persona.prose))
     else:

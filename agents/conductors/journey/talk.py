@@ -5,7 +5,8 @@ from functools import cached_property
 from pathlib import Path
 from string import ascii_uppercase
 
-from organism import Choice, ConductorContext, Persona
+from organism import Choice, ConductorContext
+from organism.packs.learning.personas import Persona, Personas
 from organism.text.counts import counted
 from organism.text.markdown import escape
 
@@ -26,7 +27,7 @@ class Talk:
 
     @cached_property
     def persona(self) -> Persona:
-        return self.ctx.mind.persona(self.ctx.settings.journey.persona)
+        return self.ctx.mind.open(Personas).named(self.ctx.settings.journey.persona)
 
     def say(self, text: str) -> None:
         if text.strip():

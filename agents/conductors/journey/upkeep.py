@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from hashlib import sha256
 
-from organism import Card, ConductorContext, MemoryView, Passage, Question
+from organism import ConductorContext, MemoryView, Passage
+from organism.packs.learning.cards import Card, Cards, Question
 
 from .rewording import reworded
 
@@ -14,11 +15,11 @@ _LONGEST_QUERY = 500
 
 def reconcile(ctx: ConductorContext) -> int:
     """Follow, retire and revive cards to match the index. Returns how many were retired."""
-    cards = [*ctx.mind.cards(), *ctx.mind.cards(retired=True)]
+    cards = [*ctx.mind.open(Cards).all(), *ctx.mind.open(Cards).all(retired=True)]
     if not cards:
         return 0
     notes = _Notes(ctx.memory)
-    if not notes.topics or notes.stamp(cards) == ctx.mind.cards_checked():
+    if not notes.topics or notes.stamp(cards) == ctx.mind.open(Cards).checked():
         return 0
     revised, settled = [], True
     for card in cards:
@@ -30,7 +31,9 @@ def reconcile(ctx: ConductorContext) -> int:
             revised.append(card)
             settled = False
     changed = [(old, new) for old, new in zip(cards, revised, strict=True) if old != new]
-    ctx.mind.revise_cards([new for _, new in changed], notes.stamp(revised) if settled else None)
+    ctx.mind.open(Cards).revise(
+        [new for _, new in changed], notes.stamp(revised) if settled else None
+    )
     return sum(new.retired and not old.retired for old, new in changed)
 
 

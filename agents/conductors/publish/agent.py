@@ -7,16 +7,15 @@ from organism import (
     Ask,
     Checkpoint,
     ConductorContext,
-    Drift,
     InputError,
     Next,
     Order,
-    Post,
-    Receipt,
     Record,
     Step,
     read_text,
 )
+from organism.packs.writing.delivery.protocol import Drift, Post, Receipt
+from organism.packs.writing.delivery.publishing import Publishing
 from organism.text import frontmatter
 
 from ...faculties.vitals.contract import VitalsRequest
@@ -62,7 +61,9 @@ def run(request: PublishRequest, ctx: ConductorContext) -> Step:
     if ctx.hands.target_kind(target) != "folder" and request.folder:
         raise InputError(f"--folder does not apply to {target}.", "Use --to folder, or drop it.")
     # Refuses a broken article or target first: broken front matter hides the task that it names.
-    ctx.hands.preview(Order(target=target, article=request.article), editions.blank())
+    ctx.hands.open(Publishing).preview(
+        Order(target=target, article=request.article), editions.blank()
+    )
     task = editions.open_task(ctx, request.article)
     ctx.work_on(task)
     return Next(deliver, State(request=request, task=task, target=target))
@@ -88,7 +89,7 @@ def deliver(state: State, ctx: ConductorContext) -> Step:
     edition = editions.edition(ctx, task, article, text)
     order = Order(target=state.target, article=article, issue=state.request.issue)
     order.folder = _folder(state, ctx)
-    preview = ctx.hands.preview(order, edition)
+    preview = ctx.hands.open(Publishing).preview(order, edition)
     listed, author = _describe(ctx, task, article, text, preview.post)
     order = order.model_copy(update=dict(listed))
     post = preview.post.model_copy(update=dict(listed))
@@ -115,18 +116,26 @@ def deliver(state: State, ctx: ConductorContext) -> Step:
     if gate.clearance.cargo.text != text:
         return Next(deliver, state)
     if not _named(state.request, ctx) and state.approved != state.offered:
-        name = "live" if live else "deliver"
+        name, policy = ("live", "person") if live else ("deliver", "reversible")
         question = f"“{post.title}” is ready to go.\n{manifest}\nDeliver {what}?"
-        return Ask(Checkpoint(name=name, question=question, file=article), deliver, state)
+        return Ask(
+            Checkpoint(name=name, policy=policy, question=question, file=article), deliver, state
+        )
 
     ctx.status(f"Delivering to {state.target}")
     # Before the effect, so that whatever follows a crash means the same post.
     editions.keep(ctx, task, slug=edition.slug, date=edition.date)
-    receipt = ctx.hands.deliver(gate.clearance, edition, previous, overwrite=state.overwrite)
+    receipt = ctx.hands.open(Publishing).deliver(
+        gate.clearance, edition, previous, overwrite=state.overwrite
+    )
     if isinstance(receipt, Drift):
         state.drift = receipt
         question = f"{state.target} holds something else:\n{receipt.difference}\nOverwrite it?"
-        return Ask(Checkpoint(name="overwrite", question=question, file=article), deliver, state)
+        return Ask(
+            Checkpoint(name="overwrite", policy="person", question=question, file=article),
+            deliver,
+            state,
+        )
     order.issue = order.issue or (earlier.order.issue if earlier else None)
     delivery = record.Delivery(receipt=receipt, slug=edition.slug, date=edition.date, order=order)
     record.write(ctx, task, delivery)

@@ -10,12 +10,13 @@ from organism import (
     InputError,
     Next,
     Order,
-    Receipt,
     Record,
     Step,
     UserPath,
     read_text,
 )
+from organism.packs.writing.delivery.protocol import Receipt
+from organism.packs.writing.delivery.publishing import Publishing
 from organism.text import frontmatter
 
 from . import record
@@ -76,7 +77,7 @@ def begin_closing(request: PublishRequest, ctx: ConductorContext) -> Step:
 def inspect_merge(state: Closing, ctx: ConductorContext) -> Step:
     where = state.receipt.location
     ctx.report(PublishDecision(location=where))
-    review = ctx.hands.proposal(state.order, state.receipt).review()
+    review = ctx.hands.open(Publishing).proposal(state.order, state.receipt).review()
     if review.merged:
         state.merged, state.said = review.merged, ["It had been merged already."]
         return Next(close_issue, state)
@@ -90,7 +91,9 @@ def inspect_merge(state: Closing, ctx: ConductorContext) -> Step:
         return PublishDecision(status="blocked", verdict="RED", location=where, message=gate.show())
     if gate.question or (unchecked and not state.unchecked_is_fine):
         state.checked = not unchecked
-        own = Checkpoint(name="yellow", question=f"{unchecked}\nGo on despite this?")
+        own = Checkpoint(
+            name="yellow", policy="yellow", question=f"{unchecked}\nGo on despite this?"
+        )
         return Ask(gate.question or own, weigh_yellow, state)
     state.head, state.checked = review.head, not unchecked
     lines = [
@@ -103,7 +106,9 @@ def inspect_merge(state: Closing, ctx: ConductorContext) -> Step:
         else "The post is not a draft: readers will see this.",
     ]
     options = ["yes", "live", "no"] if review.draft else ["yes", "no"]
-    question = Checkpoint(name="merge", question="\n".join(filter(None, lines)), options=options)
+    question = Checkpoint(
+        name="merge", policy="person", question="\n".join(filter(None, lines)), options=options
+    )
     return Ask(question, take_merge_answer, state)
 
 
@@ -125,13 +130,20 @@ def take_merge_answer(state: Closing, ctx: ConductorContext) -> Step:
 def clear_draft(state: Closing, ctx: ConductorContext) -> Step:
     if not (clearance := ctx.gate(state.order).clearance):
         return Next(inspect_merge, state)
-    head = ctx.hands.proposal(state.order, state.receipt).clear_draft(clearance, state.head)
+    head = (
+        ctx.hands.open(Publishing)
+        .proposal(state.order, state.receipt)
+        .clear_draft(clearance, state.head)
+    )
     state.head = head or state.head
     return Next(merge_head, state)
 
 
 def merge_head(state: Closing, ctx: ConductorContext) -> Step:
-    where, proposal = state.receipt.location, ctx.hands.proposal(state.order, state.receipt)
+    where, proposal = (
+        state.receipt.location,
+        ctx.hands.open(Publishing).proposal(state.order, state.receipt),
+    )
     review = proposal.review()
     if not review.merged:
         if review.head != state.head:
@@ -149,7 +161,11 @@ def merge_head(state: Closing, ctx: ConductorContext) -> Step:
 
 
 def close_issue(state: Closing, ctx: ConductorContext) -> Step:
-    if said := ctx.hands.proposal(state.order, state.merged or state.receipt).close_issue():
+    if (
+        said := ctx.hands.open(Publishing)
+        .proposal(state.order, state.merged or state.receipt)
+        .close_issue()
+    ):
         state.said.append(said)
     return Next(complete_task, state)
 
@@ -162,13 +178,13 @@ def complete_task(state: Closing, ctx: ConductorContext) -> Step:
     record.close_out(ctx, state.task)
     ctx.report(_decision(state, ctx))
     question = f"{_outcome(state)}\nRemove its worktree and its branch?"
-    return Ask(Checkpoint(name="clean-up", question=question), clean_up, state)
+    return Ask(Checkpoint(name="clean-up", policy="routine", question=question), clean_up, state)
 
 
 def clean_up(state: Closing, ctx: ConductorContext) -> Step:
     merged = state.merged or state.receipt
     if ctx.answer and ctx.answer.yes:
-        state.said += ctx.hands.proposal(state.order, merged).clean_up()
+        state.said += ctx.hands.open(Publishing).proposal(state.order, merged).clean_up()
     else:
         state.said.append("Kept the worktree and the branch.")
     return _decision(state, ctx)

@@ -9,7 +9,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from organism import ConductorContext, Edition, KeptSource, Record, read_text
+from organism import ConductorContext, KeptSource, Record, read_text
+from organism.packs.writing.delivery.protocol import Edition
 from organism.packs.writing.text.citations import SOURCE_ID
 from organism.text import frontmatter
 from organism.text.headers import read_title

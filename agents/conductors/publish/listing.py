@@ -5,7 +5,8 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from organism import ConductorContext, ModelError, Post, Prompt, Record, render
+from organism import ConductorContext, ModelError, Prompt, Record, render
+from organism.packs.writing.delivery.protocol import Post
 from organism.packs.writing.text.piece import Piece
 from organism.text.analysis import is_spaced, terms, words
 from organism.text.markdown import plain

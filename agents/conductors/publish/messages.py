@@ -1,6 +1,7 @@
 """Tell the person what will leave, and afterwards what did."""
 
-from organism import Order, Post, Receipt
+from organism import Order
+from organism.packs.writing.delivery.protocol import Post, Receipt
 from organism.text.counts import counted
 
 _STATES = {

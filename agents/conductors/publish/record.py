@@ -5,7 +5,8 @@ from pathlib import Path
 
 from pydantic import RootModel, ValidationError
 
-from organism import ConductorContext, InputError, Order, Receipt, Record
+from organism import ConductorContext, InputError, Order, Record
+from organism.packs.writing.delivery.protocol import Receipt
 
 FILE = "deliveries.json"
 

@@ -125,7 +125,9 @@ def _decide(plan: Plan, ctx: ConductorContext) -> Step:
     ctx.verbs.request(plan.verb, _words(plan, ctx))  # Nobody is asked to approve what cannot run.
     # This run has no task, so no autonomy level answers for the person.
     question = f"{command}\nThat {why}. Run it?"
-    checkpoint = Checkpoint(name="deliver" if delivers else "confirm", question=question)
+    checkpoint = Checkpoint(
+        name="deliver" if delivers else "confirm", policy="ask", question=question
+    )
     return Ask(checkpoint, confirmed, plan)
 
 

@@ -3,8 +3,10 @@
 from collections.abc import Callable
 
 from organism import Ask, Checkpoint, ConductorContext, InputError, Next, Step
+from organism.packs.writing.delivery.publishing import Publishing
 from organism.packs.writing.text import article
 from organism.packs.writing.text.article import BRIEF
+from organism.packs.writing.voice.store import Voices
 from organism.text import frontmatter
 from organism.text.counts import counted
 from organism.text.slug import slugify
@@ -27,7 +29,9 @@ _QUESTIONS: dict[StageFile, str] = {
 def run(request: WriteRequest, ctx: ConductorContext) -> Step:
     if not ctx.model.off:
         ctx.model.require()
-    ctx.mind.profile(request.profile or ctx.settings.write.profile)  # refuses an unknown name
+    ctx.mind.open(Voices).profile(
+        request.profile or ctx.settings.write.profile
+    )  # refuses an unknown name
     opening.refresh_notes(request, ctx)
     if not (state := opening.open_task(request, ctx)):
         message = researching.uncovered(ctx, request.topic, request.notes)
@@ -56,7 +60,9 @@ def go_on(state: State, ctx: ConductorContext) -> Step:
         if name not in state.shown:
             state.shown.append(name)
             question = reviews.listing(issues) + _QUESTIONS[name]
-            return Ask(Checkpoint(name=name, question=question, file=path), go_on, state)
+            policy = "sign-off" if name == "draft" else "review"
+            asked = Checkpoint(name=name, policy=policy, question=question, file=path)
+            return Ask(asked, go_on, state)
     return Next(save, state)
 
 
@@ -151,11 +157,13 @@ def save(state: State, ctx: ConductorContext) -> Step:
     text = drafting.frame(job, job.read("draft.md"), job.findings(), final=True)
     fields = frontmatter.split(text)[0]
     slug = slugify(str(fields["title"])) + ("-post" if fields["format"] == "post" else "")
-    if other := ctx.hands.article_in_the_way(slug, text):
+    if other := ctx.hands.open(Publishing).article_in_the_way(slug, text):
         if not ctx.answer:
             question = f"{other.name} exists. Replace it (a copy is kept), or keep both?"
             options = ["yes", "no", "both"]
-            asked = Checkpoint(name="overwrite", question=question, options=options, file=other)
+            asked = Checkpoint(
+                name="overwrite", policy="person", question=question, options=options, file=other
+            )
             return Ask(asked, save, state)
         if ctx.answer.text == "no":
             message = f"Kept {other} as it is. The new draft is in {job.folder}"
@@ -168,7 +176,10 @@ def save(state: State, ctx: ConductorContext) -> Step:
 def offer_change(state: State, ctx: ConductorContext) -> Step:
     """Restate a change to a saved article. Nothing is touched, or paid for, before a yes."""
     job, file = Job(state, ctx), state.request.revise
-    if not file or ctx.hands.article_in_the_way(slugify(file.stem, 200), "") != file:
+    if (
+        not file
+        or ctx.hands.open(Publishing).article_in_the_way(slugify(file.stem, 200), "") != file
+    ):
         mend = "Move it there, under a lower-case name with hyphens."
         raise InputError(f"{file} is not in the workspace's articles/.", mend)
     amended = changes.amended(job)
@@ -176,7 +187,11 @@ def offer_change(state: State, ctx: ConductorContext) -> Step:
         how = " The brief is assembled afresh, without any edits of yours." * ctx.model.off
         change = " ".join(state.request.instructions.split())
         question = f"The change to {file.name}: “{change}”.{how} A copy is kept. Make it?"
-        return Ask(Checkpoint(name="overwrite", question=question, file=file), offer_change, state)
+        return Ask(
+            Checkpoint(name="overwrite", policy="person", question=question, file=file),
+            offer_change,
+            state,
+        )
     if not ctx.answer.yes:
         return job.decision(status="blocked", article=file, message=f"Kept {file} as it is.")
     ctx.mind.move(state.task, "active")
@@ -209,7 +224,7 @@ def _attempted(job: Job, text: str) -> Step:
 
 def _saved(job: Job, slug: str, text: str, *, replacing: bool) -> WriteDecision:
     ctx = job.ctx
-    path = ctx.hands.save_article(slug, text, replace=replacing)
+    path = ctx.hands.open(Publishing).save_article(slug, text, replace=replacing)
     ctx.artifact(path)
     vitals, issues = ctx.consult(VitalsRequest(article=path)), reviews.still_open(job, text)
     told = " ".join(reason.message for reason in vitals.reasons)

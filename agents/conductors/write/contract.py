@@ -18,6 +18,8 @@ class OpenIssue(Record):
     severity: Literal["low", "medium", "high"]
     rule: str
     quote: str = ""
+    judged_by: list[str] = []
+    """For grounding: who found it, among `rules`, `nli` and `model`."""
 
 
 class WriteDecision(Decision):

@@ -8,6 +8,7 @@ from organism import InputError, Prompt, render
 from organism.packs.writing.text import article
 from organism.packs.writing.text.citations import marks, without_own_marks
 from organism.packs.writing.text.research import Finding
+from organism.packs.writing.voice.store import Voices
 from organism.text.fences import unfenced
 from organism.text.headers import read_title
 from organism.text.links import links
@@ -93,8 +94,11 @@ def _richest(job: Job, user: str, research: int) -> Prompt:
 
 def _prompts(job: Job, user: str) -> Iterator[Prompt]:
     mind, order = job.ctx.mind, job.agreed()[0]
-    craft, voice = mind.craft(order.format), mind.profile(order.profile).prose
-    examples = mind.examples(order.profile, order.format)
+    craft, voice = (
+        mind.open(Voices).craft(order.format),
+        mind.open(Voices).profile(order.profile).prose,
+    )
+    examples = mind.open(Voices).examples(order.profile, order.format)
 
     def system(craft: str, voice: str) -> str:
         return render(_PROMPTS / "draft.md", format=order.format, craft=craft, voice=voice)

@@ -36,6 +36,7 @@ def review(job: Job, number: int) -> list[OpenIssue]:
             severity="high" if sentence.verdict == "unsupported" else "medium",
             rule=sentence.verdict,
             quote=sentence.text,
+            judged_by=[*sentence.judged_by],
         )
         for sentence in grounding.sentences
         if sentence.verdict != "supported"

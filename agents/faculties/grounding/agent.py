@@ -9,7 +9,7 @@ from organism.packs.writing.grounding.evidence import Evidence
 from organism.packs.writing.grounding.support import WORST_FIRST
 
 from . import claude, nli
-from .contract import GroundedSentence, GroundingOpinion, GroundingRequest
+from .contract import GroundedSentence, GroundingOpinion, GroundingRequest, Judge
 from .files import judge_file
 
 
@@ -22,6 +22,9 @@ def run(request: GroundingRequest, ctx: FacultyContext) -> GroundingOpinion:
     else:
         raise InputError("Give a file, or else both a claim and its evidence.")
     scores = [_score(ctx, each) for each in judged]
+    judges: list[list[Judge]] = [
+        [] if each.verdict == "supported" else ["rules"] for each in judged
+    ]
     reworded = {
         n: each for n, each in enumerate(judged) if each.support and not each.support.verbatim
     }
@@ -31,12 +34,14 @@ def run(request: GroundingRequest, ctx: FacultyContext) -> GroundingOpinion:
             scores[n] = (2 * scores[n] + entailed) / 3
             if doubt:
                 judged[n] = _doubted(judged[n], f"NLI: {doubt}")
+                judges[n].append("nli")
     open_to_doubt = {n: each for n, each in reworded.items() if each.verdict != "unsupported"}
     unjudged = 0
     if ctx.model.available:
         doubts, unjudged = claude.doubts(ctx, open_to_doubt, notices)
         for n, doubt in doubts.items():
             judged[n] = _doubted(judged[n], f"Model: {doubt}")
+            judges[n].append("model")
             scores[n] /= 2
     elif any(each.support and each.support.translated for each in judged):
         notices.append(
@@ -54,7 +59,7 @@ def run(request: GroundingRequest, ctx: FacultyContext) -> GroundingOpinion:
     return GroundingOpinion(
         verdict=next((verdict for verdict in WORST_FIRST if verdict in verdicts), "supported"),
         score=round(sum(scores) / len(scores), 4) if scores else 1,
-        sentences=[_listed(each) for each in judged],
+        sentences=[*map(_listed, judged, judges)],
         unjudged=unjudged,
         notice=" ".join(notices) or None,
     )
@@ -74,12 +79,13 @@ def _doubted(judged: Judged, reason: str) -> Judged:
     return doubted if judged.verdict == "unsupported" else replace(doubted, verdict="doubtful")
 
 
-def _listed(judged: Judged) -> GroundedSentence:
+def _listed(judged: Judged, judges: list[Judge]) -> GroundedSentence:
     return GroundedSentence(
         text=judged.claim.text,
         line=judged.claim.line,
         verdict=judged.verdict,
         reasons=list(judged.reasons),
+        judged_by=judges,
         sources=list(judged.sources),
         evidence=next(iter(judged.support.spans), "") if judged.support else "",
     )

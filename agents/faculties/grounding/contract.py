@@ -6,6 +6,7 @@ from pydantic import Field
 from organism import Opinion, Positional, Record, Request, UserPath
 
 Verdict = Literal["unsupported", "doubtful", "uncited", "supported"]
+Judge = Literal["rules", "nli", "model"]
 
 
 class GroundedSentence(Record):
@@ -14,6 +15,8 @@ class GroundedSentence(Record):
     verdict: Verdict
     reasons: list[str] = []
     """Claude's begin with `Model: `, and the entailment model's with `NLI: `."""
+    judged_by: list[Judge] = []
+    """Who found fault with it. Empty if nobody did."""
     sources: list[str] = []
     """The ids of the sources that it cites, or the path of the note that it was checked against."""
     evidence: str = ""

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from organism import Card, FacultyContext, ModelError
+from organism import FacultyContext, ModelError
+from organism.packs.learning.cards import Card, Cards
 
 from . import anki, choices, free, short
 from .contract import MasteryOpinion, MasteryRequest, Progress
@@ -12,7 +13,7 @@ from .judged import judged
 def run(request: MasteryRequest, ctx: FacultyContext) -> MasteryOpinion:
     if request.reference:
         return _grade(request, ctx)
-    cards, due = ctx.mind.cards(), ctx.mind.cards(due=True)
+    cards, due = ctx.mind.open(Cards).all(), ctx.mind.open(Cards).all(due=True)
     return MasteryOpinion(
         progress=_progress(cards, due),
         due=len(due),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
-from organism import Card
+from organism.packs.learning.cards import Card
 from organism.packs.learning.edits import tokens
 from organism.text.markdown import escape
 

@@ -2,7 +2,8 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from organism import Card, Opinion, Record, Request
+from organism import Opinion, Record, Request
+from organism.packs.learning.cards import Card
 
 _LONGEST = 10_000
 

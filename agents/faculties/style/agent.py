@@ -5,6 +5,7 @@ from organism.packs.writing.text.article import BRIEF
 from organism.packs.writing.text.layout import check_layout
 from organism.packs.writing.text.piece import Finding, Piece
 from organism.packs.writing.text.requirements import read_requirements
+from organism.packs.writing.voice.store import Voices
 from organism.text.headers import read_headers, stated_length
 
 from . import judgement, rhythm, wording
@@ -19,7 +20,7 @@ def run(request: StyleRequest, ctx: FacultyContext) -> StyleOpinion:
     stated = {name: value for name, value in piece.fields.items() if isinstance(value, str)}
     task = stated.get("task", "")
     guideline = read_headers((ctx.mind.task(task) and ctx.mind.read(task, "guideline.md")) or "")
-    profile = ctx.mind.profile(
+    profile = ctx.mind.open(Voices).profile(
         request.profile or (task and stated.get("profile")) or ctx.settings.write.profile
     )
     format = request.format or next(

@@ -7,8 +7,10 @@ from pathlib import Path
 
 from pydantic import Field
 
-from organism import FacultyContext, ModelError, Profile, Prompt, Record, render
+from organism import FacultyContext, ModelError, Prompt, Record, render
 from organism.packs.writing.text.piece import Aspect, Finding, Piece, Severity
+from organism.packs.writing.voice.profiles import Profile
+from organism.packs.writing.voice.store import Voices
 from organism.text.markdown import plain
 from organism.text.quotes import fold
 
@@ -38,7 +40,7 @@ def judge(
     known: Sequence[Finding],
 ) -> tuple[list[Finding], str | None]:
     """The findings, and a notice if the review is incomplete."""
-    craft = ctx.mind.craft(format or "prose")
+    craft = ctx.mind.open(Voices).craft(format or "prose")
     system = render(_PROMPTS / "review.md", voice=profile.prose, craft=craft, most=_MOST)
     brief = {name: guideline[name] for name in _BRIEF if guideline.get(name)}
 

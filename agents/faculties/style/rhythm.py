@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import groupby
 from statistics import mean, pstdev
 
-from organism import Profile
 from organism.packs.writing.text.piece import Aspect, Finding, Piece, Severity, count_words
 from organism.packs.writing.text.requirements import Requirements
+from organism.packs.writing.voice.profiles import Profile
 from organism.text.analysis import words
 from organism.text.sentences import Sentence
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from organism import Profile
 from organism.packs.writing.text.piece import Aspect, Finding, Piece, Severity, without_code
 from organism.packs.writing.text.requirements import Requirements
 from organism.packs.writing.text.stock import CHATTER, STOCK, SUSPECT, plain_marks
+from organism.packs.writing.voice.profiles import Profile
 from organism.text.quotes import fold
 from organism.text.sentences import Sentence
 

@@ -9,13 +9,13 @@ from pathlib import Path
 from organism.disk.files import read_text
 from organism.doors.cli import output
 from organism.errors import InputError
-from organism.kernel import answers, autonomy
+from organism.kernel import answers
 from organism.kernel.contract import Checkpoint
 
 
 def ask(checkpoint: Checkpoint) -> str | None:
     """The answer, or None to leave the run parked."""
-    editable = checkpoint.file if checkpoint.name in autonomy.STAGE_FILES else None
+    editable = checkpoint.file if checkpoint.editable else None
     choices = [*checkpoint.options, *(["edit"] if editable else []), "later"]
     hint = f"[{', '.join(choices)}]" if checkpoint.options else ""
     if editable:

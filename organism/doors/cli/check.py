@@ -4,41 +4,34 @@ from organism.doors.cli import output
 from organism.doors.cli.invocation import Invocation
 from organism.doors.cli.verbs import check_composition
 from organism.errors import RuleError
-from organism.kernel import arguments, extensions, loader
-from organism.kernel.graph import violations
+from organism.kernel import checking
+from organism.kernel.brain import Brain
 
 
 def run(invocation: Invocation) -> int:
     agents, found = invocation.registry.agents, _problems(invocation)
     problems = [{"agent": e.agent, "rule": e.rule, "message": str(e)} for e in found]
     data: dict[str, object] = {"ok": not found, "agents": [*agents], "problems": problems}
+    packs, notices = invocation.registry.packs.values(), invocation.registry.notices
+    data |= {"packs": [{"name": p.name, "origin": p.origin, "on": p.on} for p in packs]}
+    data |= {"notices": notices}
+    said = ["Packs: " + ", ".join(p.name + " (off)" * (not p.on) for p in packs) + ".", *notices]
     if not found:
-        invocation.show(data, f"The registry is sound: {len(agents)} agents, no cycle.")
+        sound = f"The registry is sound: {len(agents)} agents, no cycle."
+        invocation.show(data, "\n".join([sound, *said]))
         return 0
     message = "\n".join(map(str, found))
     if invocation.json:
         output.say_json(data | {"error": message})
+    output.notice("\n".join(said))
     output.notice(message, "red")
     return RuleError.exit_code
 
 
 def _problems(invocation: Invocation) -> list[RuleError]:
     registry = invocation.registry
-    found = violations(registry)
-    for agent in registry.agents.values():
-        try:
-            with output.aside():
-                list(arguments.parameters(agent.name, loader.request_type(registry, agent)))
-                loader.entrypoint(registry, agent)
-            loader.check_page(agent)
-        except RuleError as error:
-            found.append(error)
-    for extension in registry.extensions:
-        try:
-            with output.aside():
-                extensions.function(extension)
-        except RuleError as error:
-            found.append(error)
+    with output.aside(), Brain(invocation.workspace, registry=registry) as brain:
+        found = [*checking.problems(brain)]
     broken = {error.agent for error in found}
     for composition in registry.compositions.values():
         if composition.verb in registry.agents and composition.verb not in broken:

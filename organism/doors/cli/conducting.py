@@ -10,7 +10,6 @@ from organism.doors.cli.invocation import Invocation
 from organism.doors.cli.main import INTERRUPTED
 from organism.doors.cli.progress import Progress
 from organism.doors.cli.verbs import exit_code
-from organism.kernel import autonomy
 from organism.kernel.answers import Reply
 from organism.kernel.brain import Brain
 from organism.kernel.contract import Checkpoint, Decision
@@ -96,7 +95,7 @@ def _parked(checkpoint: Checkpoint, resume: str) -> str:
         lines.append(f"  File:   {checkpoint.file}")
     if not checkpoint.options:
         resume += " --answer TEXT"
-    elif checkpoint.name not in autonomy.STAGE_FILES:
+    elif not checkpoint.editable:
         # Not `yes|no`: pasted into a shell, that is a pipe, and it answers yes.
         lines.append(f"  Choose: {', '.join(checkpoint.options)}")
         resume += " --answer CHOICE"

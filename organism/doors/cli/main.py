@@ -14,8 +14,9 @@ from pathlib import Path
 
 from organism.doors.cli import output
 from organism.errors import InputError
+from organism.kernel.entries import did_you_mean
 from organism.kernel.failure import as_brain_error
-from organism.kernel.registry import Registry, did_you_mean
+from organism.kernel.registry import Registry
 from organism.workspace import Workspace
 
 COMMANDS = {
@@ -103,7 +104,8 @@ def _dispatch(args: list[str], flags: list[str]) -> int:
     if word in COMMANDS:
         command = getattr(import_module("organism.doors.cli.commands"), word)
         return invocation.parse(command, rest, COMMANDS[word])
-    known = [*registry.agents, *registry.compositions, *(p.agent for p in registry.problems)]
+    known = [*registry.agents, *registry.compositions, *registry.off]
+    known += [problem.agent for problem in registry.problems]
     if word not in known:
         hint = did_you_mean(word, [*known, *COMMANDS])
         if " " in word.strip():

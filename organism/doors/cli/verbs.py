@@ -13,7 +13,7 @@ from organism.doors.cli.invocation import Invocation
 from organism.errors import BrainError, InputError, RuleError
 from organism.kernel import arguments, loader
 from organism.kernel.contract import Request, Result
-from organism.kernel.registry import Agent, Composition
+from organism.kernel.entries import Agent, Composition
 
 _AUTO = typer.Option("--auto", help="Pass the checkpoints that the task's autonomy level allows")
 _BATCH = typer.Option("--batch", help="Read one JSON request a line; print one opinion a line")

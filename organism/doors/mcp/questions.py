@@ -7,7 +7,6 @@ from mcp.types import ElicitRequestFormParams, ElicitResult
 
 from organism.doors import conversation
 from organism.errors import InputError
-from organism.kernel import autonomy
 from organism.kernel.answers import Reply
 from organism.kernel.brain import Brain
 from organism.kernel.contract import Checkpoint, Decision, Result
@@ -66,7 +65,7 @@ def in_result(brain: Brain, result: Result) -> Question | None:
 
 
 def for_a_person(checkpoint: Checkpoint) -> bool:
-    return checkpoint.name != "compose" and autonomy.needs_a_person(checkpoint.name)
+    return checkpoint.person_only
 
 
 def _turns(brain: Brain, thread: str) -> int:

@@ -7,7 +7,6 @@ from mcp.types import CallToolResult, TextContent
 from organism.disk.files import read_text
 from organism.doors.mcp.questions import for_a_person
 from organism.errors import BrainError
-from organism.kernel import autonomy
 from organism.kernel.contract import Checkpoint, Decision, Result
 
 
@@ -56,7 +55,7 @@ def _only_a_person(run: str) -> str:
 
 def _material(asked: Checkpoint) -> str | None:
     """The prompt or the stage file, for a client that cannot read files."""
-    file = asked.prompt or (asked.file if asked.name in autonomy.STAGE_FILES else None)
+    file = asked.prompt or (asked.file if asked.editable else None)
     return read_text(file) if file and file.is_file() else None
 
 

@@ -21,7 +21,7 @@ _KEYS = ("ANTHROPIC_API_KEY", "GEMINI_API_KEY", "GOOGLE_API_KEY")
 
 
 def run(invocation: Invocation, only: str | None, *, dry_run: bool) -> int:
-    settings = invocation.workspace.settings
+    settings = Brain(invocation.workspace, registry=invocation.registry).workspace.settings
     backend = claude.Metered(settings.model.timeout_seconds)
     with TemporaryDirectory(prefix="brain-probe-") as folder:
         workspace = _scratch(Path(folder).resolve() / "workspace", settings.model)

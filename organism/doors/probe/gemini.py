@@ -7,7 +7,8 @@ from organism.doors.probe.checks import Finding, Service
 from organism.gemini import gemini_key
 from organism.kernel.embedding.gemini import GeminiEmbedder
 from organism.packs.writing.delivery.illustrations import draw
-from organism.settings import EmbeddingSettings, ImageSettings, Settings
+from organism.packs.writing.settings import ImageSettings
+from organism.settings import EmbeddingSettings, Settings
 
 _PASSAGES = ("Bread rises because yeast gives off gas.", "A lighthouse warns ships off rocks.")
 _QUERIES = ("why bread rises", "what warns ships off rocks")

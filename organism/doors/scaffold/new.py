@@ -15,7 +15,8 @@ from organism.disk import locks
 from organism.disk.files import read_text, write_atomic, write_keeping
 from organism.disk.toml import read_toml
 from organism.errors import BrainError, InputError
-from organism.kernel.registry import FOLDERS, NAME, Registry, Tier
+from organism.kernel.entries import FOLDERS, NAME, Tier
+from organism.kernel.registry import Registry
 from organism.text.slug import slugify
 from organism.workspace import Workspace
 

@@ -2,104 +2,76 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from organism.disk.pictures import covers, local_pictures
 from organism.errors import InputError
 from organism.organs.heart.protocol import Reason
-from organism.organs.heart.subject import Check, Subject, red, yellow
-from organism.text import frontmatter
 from organism.text.credentials import credentials, secret_variables
-from organism.text.links import Link, rewrite
+from organism.workspace import Workspace
+
+if TYPE_CHECKING:
+    from organism.organs.memory.protocol import MemoryView
 
 _ABSOLUTE = re.compile(r"/[^/\n]{1,255}/|:\\")
 _IN_ANOTHER_PATH = re.compile(r"(?:/(?!file\Z)[\w.:-]+|[.~}])\Z")
-_SOURCE = "The cited source"
 _REST = r"(?![\w-]|\.\w)(?:[/\\][^\s\"'`<>()\[\]]*)?"
 
 
-def secrets(subject: Subject) -> Iterator[Reason]:
-    known = secret_variables(os.environ)
-    for place, text in _leaving(subject):
-        for found in credentials(text, known):
-            name = _name("secret", text[found.start : found.end])
-            if _allowed(subject, name):
-                continue
-            where = _where(place, text, found.start)
-            mend = (
-                f"{_remove(place)}, and revoke it if it was shared. If it is none, {_allow(name)}"
-            )
-            if found.certain:
-                yield red("secrets", f"{where} holds {found.kind} ({name}).", mend)
-            else:
-                yield yellow("secrets", f"{where} seems to hold {found.kind} ({name}).", mend)
+@dataclass(frozen=True)
+class Leaks:
+    """Texts go by the name to give them in a finding. For the name "", it gives the line."""
 
+    workspace: Workspace
+    memory: Callable[[], "MemoryView"]
+    remove: str = "Remove it"
 
-def paths(subject: Subject) -> Iterator[Reason]:
-    texts = list(_leaving(subject))
-    if subject.file:
-        texts[0] = "", _without_pictures(subject.text, subject.file)
-    if not any(_ABSOLUTE.search(text) for _, text in texts):
-        return  # Listing the notes' folders walks them all.
-    seen: set[tuple[str, int]] = set()
-    for whose, folder in _own_folders(subject):
-        for place, text in texts:
-            for found in _mentions(folder, text):
-                path = found[0].rstrip(".,;:")
-                name = _name("path", path)
-                if (place, found.start()) not in seen and not _allowed(subject, name):
-                    seen.add((place, found.start()))
-                    message = f"{_where(place, text, found.start())} names {whose}: {path}"
-                    mend = f"{_remove(place)}. If it may be public, {_allow(name)}"
-                    yield red("paths", message, mend)
+    def secrets(self, texts: Mapping[str, str]) -> Iterator[Reason]:
+        known = secret_variables(os.environ)
+        for place, text in texts.items():
+            for found in credentials(text, known):
+                name = _name("secret", text[found.start : found.end])
+                if self._allowed(name):
+                    continue
+                level, holds = (
+                    (Reason.red, "holds") if found.certain else (Reason.yellow, "seems to hold")
+                )
+                message = f"{_where(place, text, found.start)} {holds} {found.kind} ({name})."
+                mend = f"{self.remove}, and revoke it if it was shared. If it is none, "
+                yield level("secrets", message, mend + _allow(name))
 
+    def paths(self, texts: Mapping[str, str]) -> Iterator[Reason]:
+        if not any(map(_ABSOLUTE.search, texts.values())):
+            return  # Listing the notes' folders walks them all.
+        seen: set[tuple[str, int]] = set()
+        for whose, folder in self._own_folders():
+            for place, text in texts.items():
+                for found in _mentions(folder, text):
+                    path = found[0].rstrip(".,;:")
+                    name = _name("path", path)
+                    if (place, found.start()) not in seen and not self._allowed(name):
+                        seen.add((place, found.start()))
+                        message = f"{_where(place, text, found.start())} names {whose}: {path}"
+                        mend = f"{self.remove}. If it may be public, {_allow(name)}"
+                        yield Reason.red("paths", message, mend)
 
-def _leaving(subject: Subject) -> Iterator[tuple[str, str]]:
-    """Each text that a delivery can carry, with its name. The article itself has none."""
-    yield "", subject.text
-    if subject.order:
-        yield "The description", subject.order.description
-        yield "A tag", "\n".join(subject.order.tags)
-    if not subject.file:
-        return
-    for address, content in local_pictures(subject.text, subject.file).items():
-        if address.lower().endswith(".svg"):
-            yield f"The picture {Path(address).name}", content.decode(errors="replace")
-    kept = subject.sources.kept if subject.sources else {}
-    cited = [kept[id] for id in subject.cited if id in kept]
-    unsure = [source.origin for source in cited if source.kind == "note" and not source.public]
-    standing = subject.memory().standing(unsure) if unsure else {}
-    for source in cited:
-        if source.public or standing.get(source.origin) == "public":
-            yield f"{_SOURCE} “{source.title}” (src:{source.id})", source.text
+    def _own_folders(self) -> Iterator[tuple[str, Path]]:
+        """Memory last, so that an index that will not open hides neither of the others."""
+        yield "your workspace", self.workspace.root
+        for home in {Path.home(), Path.home().resolve()}:
+            yield "your home folder", home
+        for folder in self.memory().folders():
+            yield "your notes", folder.path
 
-
-def _without_pictures(text: str, article: Path) -> str:
-    """A picture that travels gets a new name, so the address that shows it stays behind."""
-    travelling, lines = local_pictures(text, article), text.split("\n")
-    fields, _, first = frontmatter.split(text)
-    for address in travelling.keys() & covers(fields).values():
-        lines[: first - 1] = [line.replace(address, "") for line in lines[: first - 1]]
-    text = "\n".join(lines)
-
-    def unnamed(link: Link) -> str | None:
-        if link.shows and link.address in travelling:
-            return "".join(text[link.start : link.end].rsplit(link.address, 1))
-        return None
-
-    return rewrite(text, unnamed)
-
-
-def _own_folders(subject: Subject) -> Iterator[tuple[str, Path]]:
-    """Memory last, so that an index that will not open hides neither of the others."""
-    yield "your workspace", subject.workspace.root
-    for home in {Path.home(), Path.home().resolve()}:
-        yield "your home folder", home
-    for folder in subject.memory().folders():
-        yield "your notes", folder.path
+    def _allowed(self, name: str) -> bool:
+        try:
+            return name in self.workspace.settings.vitals.allow
+        except InputError:
+            return False  # Broken settings are another check's finding, and must not hide this one.
 
 
 def _mentions(folder: Path, text: str) -> Iterator[re.Match[str]]:
@@ -125,19 +97,5 @@ def _name(kind: str, match: str) -> str:
     return f"{kind}-{sha256(match.encode(errors='replace')).hexdigest()[:10]}"
 
 
-def _allowed(subject: Subject, name: str) -> bool:
-    try:
-        return name in subject.workspace.settings.vitals.allow
-    except InputError:
-        return False  # Broken settings are another check's finding, and must not hide this one.
-
-
-def _remove(place: str) -> str:
-    return "Stop citing that source" if place.startswith(_SOURCE) else "Remove it"
-
-
 def _allow(name: str) -> str:
     return f'add "{name}" to `allow` under [vitals] in brain.toml.'
-
-
-CHECKS: list[Check] = [secrets, paths]

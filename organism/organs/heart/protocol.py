@@ -1,7 +1,7 @@
-"""Heart as `vitals` sees it. All of it is read-only."""
+"""Heart as the gate's faculty sees it. All of it is read-only."""
 
 from pathlib import Path
-from typing import Literal, Protocol
+from typing import Literal, Protocol, Self
 
 from organism.order import Order
 from organism.record import Record
@@ -14,6 +14,15 @@ class Reason(Record):
     level: Colour
     message: str
     mend: str
+
+    @classmethod
+    def red(cls, check: str, message: str, mend: str) -> Self:
+        """Only for what is certainly wrong and can be mended: RED has no override."""
+        return cls(check=check, level="RED", message=message, mend=mend)
+
+    @classmethod
+    def yellow(cls, check: str, message: str, mend: str) -> Self:
+        return cls(check=check, level="YELLOW", message=message, mend=mend)
 
 
 class Health(Record):

@@ -52,6 +52,7 @@ def threads(db: sqlite3.Connection) -> None:
 
 
 def cards(db: sqlite3.Connection) -> None:
+    # Released as a step of this list. Any further one belongs to the learning pack's store.
     db.execute(
         """CREATE TABLE cards (
             id TEXT PRIMARY KEY, question TEXT, wording TEXT, source TEXT, schedule TEXT,

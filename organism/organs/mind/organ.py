@@ -1,24 +1,20 @@
 """Mind: task folders on disk, and the state store beside them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import get_args
+from typing import Any, cast, get_args
 
 from pydantic import ValidationError
 
+from organism import _released
 from organism.disk.files import read_text, write_atomic, write_keeping
 from organism.errors import InputError
 from organism.organs.mind.protocol import (
     LEVELS,
-    Card,
-    Example,
-    Persona,
-    Profile,
-    ProfileRules,
-    Question,
-    Rating,
+    KeptSource,
     RunSummary,
+    S,
     Task,
     TaskState,
     Thread,
@@ -27,10 +23,6 @@ from organism.organs.mind.protocol import (
 from organism.organs.mind.runs import RunStore
 from organism.organs.mind.state import State
 from organism.organs.mind.threads import ThreadStore
-from organism.packs.learning import personas
-from organism.packs.learning.cards import CardStore
-from organism.packs.writing.text.citations import KeptSource
-from organism.packs.writing.voice import craft, few_shot, profiles
 from organism.text import frontmatter
 from organism.text.headers import read_headers, read_title, write_headers
 from organism.workspace import Workspace
@@ -38,10 +30,16 @@ from organism.workspace import Workspace
 _STATES: tuple[TaskState, ...] = get_args(TaskState)
 
 
-class MindOrgan:
-    def __init__(self, workspace: Workspace, *, readonly: bool) -> None:
+class MindOrgan(_released.Methods):
+    _protocols = ("MindView", "Mind")
+
+    def __init__(
+        self, workspace: Workspace, *, readonly: bool, named: Callable[[type], str]
+    ) -> None:
         self._workspace = workspace
         self._readonly = readonly
+        self._named = named
+        self._stores: dict[type, Any] = {}
 
     @cached_property
     def store(self) -> RunStore:
@@ -59,6 +57,13 @@ class MindOrgan:
     def close(self) -> None:
         if "_state" in vars(self):
             self._state.close()
+        for store in self._stores.values():
+            store._close()
+
+    def open(self, store: type[S]) -> S:
+        if store not in self._stores:
+            self._stores[store] = store(self._named(store), self._workspace, self._readonly)
+        return cast(S, self._stores[store])
 
     def thread(self, id: str) -> Thread | None:
         return self.thread_store.get(id)
@@ -74,26 +79,6 @@ class MindOrgan:
 
     def end_turn(self, thread: str, run: str, state: str, reply: str) -> None:
         self.thread_store.end(thread, run, state, reply)
-
-    def cards(
-        self, *, due: bool = False, limit: int | None = None, retired: bool = False
-    ) -> list[Card]:
-        return CardStore(self._state).all(due=due, limit=limit, retired=retired)
-
-    def count_due(self) -> int:
-        return CardStore(self._state).count_due()
-
-    def add_card(self, question: Question) -> Card:
-        return CardStore(self._state).add(question)
-
-    def rate_card(self, card: str, rating: Rating, run: str) -> Card:
-        return CardStore(self._state).rate(card, rating, run)
-
-    def revise_cards(self, cards: Sequence[Card], checked: str | None) -> None:
-        CardStore(self._state).revise(cards, checked)
-
-    def cards_checked(self) -> str | None:
-        return CardStore(self._state).checked()
 
     def runs(self, *, unfinished: bool = False, limit: int = 50) -> list[RunSummary]:
         return self.store.summaries(unfinished=unfinished, limit=limit)
@@ -150,25 +135,6 @@ class MindOrgan:
                 continue  # Whatever cites it is reported as citing a source that is not kept.
             kept[source.id] = source
         return kept
-
-    def profile(self, name: str) -> Profile:
-        return profiles.load(self._workspace.root, name)
-
-    def persona(self, name: str) -> Persona:
-        return personas.load(self._workspace.root, name)
-
-    def examples(self, profile: str, format: str) -> list[tuple[str, str]]:
-        return few_shot.load(self._workspace.root, profile, format)
-
-    def craft(self, format: str) -> str:
-        return craft.load(self._workspace.root, format)
-
-    def save_voice(
-        self, name: str, prose: str, rules: ProfileRules, examples: Sequence[Example]
-    ) -> tuple[list[Path], list[Path]]:
-        profile, copy = profiles.save(self._workspace.root, name, prose, rules)
-        files, copies = few_shot.save(self._workspace.root, name, examples)
-        return [profile, *files], [copy, *copies] if copy else copies
 
     def refer(self, path: Path) -> str:
         """A name for the path that still holds when its task or the workspace has moved."""

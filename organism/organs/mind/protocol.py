@@ -1,15 +1,16 @@
 """Mind as agents see it."""
 
-from collections.abc import Mapping, Sequence
-from datetime import datetime
+import datetime
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Literal, Protocol
+from typing import TYPE_CHECKING, Literal, Protocol, TypeVar
 
-from pydantic import Field
-
-from organism.packs.writing.text.citations import KeptSource as KeptSource
 from organism.record import Record
 
+if TYPE_CHECKING:
+    from organism.organs.mind.store import Store
+
+S = TypeVar("S", bound="Store")
 Level = Literal["safe", "supervised", "human-required"]
 LEVELS: tuple[Level, ...] = ("safe", "supervised", "human-required")
 TaskState = Literal["draft", "active", "complete"]
@@ -28,6 +29,28 @@ class Task(Record):
     """None when the header is missing or is not a level."""
     headers: dict[str, str]
     """Every `Name: value` line, by lower-case name."""
+
+
+class KeptSource(Record):
+    """A source as it was when it was cited, so that what cites it outlives edits to the note."""
+
+    id: str
+    kind: Literal["note", "typed", "web"]
+    """`typed` is what the user wrote into a stage file."""
+    title: str
+    origin: str
+    """A note's path within its ingested folder, or a URL."""
+    text: str
+    headings: list[str] = []
+    lines: tuple[int, int] | None = None
+    page: int | None = None
+    public: bool = False
+    parents: list[str] = []
+    """The list items and lead-ins that its text stands under, outermost first."""
+    date: datetime.date | None = None
+    """The date that its note states."""
+    properties: dict[str, str] = {}
+    outdated: bool = False
 
 
 class RunSummary(Record):
@@ -62,78 +85,6 @@ class Turn(Record):
     run: str = ""
 
 
-class Question(Record):
-    """Something to ask a learner, and where in the notes its answer is."""
-
-    kind: Literal["cloze", "choice", "open"]
-    text: str
-    options: list[str] = []
-    """For a `choice`, in the order shown. One of them is the answer."""
-    answer: str
-    topic: str
-    subtopic: str
-    passage: str
-    """The passage's id."""
-    source: str
-    """The note's path, relative to the ingested folder."""
-    evidence: str
-    """The sentences of the passage that the answer rests on, as plain text."""
-
-
-Rating = Literal["again", "hard", "good", "easy"]
-
-
-class Card(Record):
-    """A question that has been asked, and its schedule."""
-
-    id: str
-    question: Question
-    due: datetime
-    reviews: int
-    last: Rating | None
-    retired: bool
-
-
-class ProfileRules(Record):
-    """What code checks of a voice: the front matter of its file."""
-
-    banned: list[str] = []
-    preferred: dict[str, str] = {}
-    """Each term to avoid, with the one to use instead."""
-    allowed: list[str] = []
-    """Stock phrases that this writer does use."""
-    max_sentence_words: int | None = Field(default=None, ge=5)
-    max_paragraph_words: int | None = Field(default=None, ge=5)
-
-
-class Profile(Record):
-    """A voice: `profiles/<name>.md`."""
-
-    name: str
-    prose: str
-    """For the model: structure, terminology and character, with the rules spelled out."""
-    rules: ProfileRules = Field(default_factory=ProfileRules)
-
-
-class Persona(Record):
-    """How the journey speaks: `personas/<name>.md`."""
-
-    prose: str
-    """For the model."""
-    address: str = ""
-    """What it calls the person, in every reply."""
-    lines: dict[str, list[str]] = {}
-    """What it says on each occasion, with a model or without."""
-
-
-class Example(Record):
-    """A request, and the piece that answers it."""
-
-    format: str
-    user: str
-    assistant: str
-
-
 class MindView(Protocol):
     """The read-only part of Mind."""
 
@@ -158,26 +109,14 @@ class MindView(Protocol):
     def turns(self, thread: str, limit: int = 20) -> list[Turn]:
         """The last turns, oldest first."""
 
-    def cards(
-        self, *, due: bool = False, limit: int | None = None, retired: bool = False
-    ) -> list[Card]:
-        """The cards in use, or else the retired ones, the earliest due first.
+    def refer(self, path: Path) -> str:
+        """A name for the path that still holds when its task or the workspace has moved."""
 
-        A card that was never rated is not due.
-        """
+    def locate(self, reference: str) -> Path:
+        """The reverse of `refer`. `workspace:outbox` is that folder of the workspace."""
 
-    def count_due(self) -> int: ...
-
-    def profile(self, name: str) -> Profile:
-        """The workspace's profile of this name, else the shipped one."""
-
-    def persona(self, name: str) -> Persona: ...
-
-    def examples(self, profile: str, format: str) -> list[tuple[str, str]]:
-        """User and assistant pairs, those in this format first."""
-
-    def craft(self, format: str) -> str:
-        """The part of the craft standard that applies to this format."""
+    def open(self, store: type[S]) -> S:
+        """A pack's store, by its class. For a faculty it is read-only."""
 
 
 class Mind(MindView, Protocol):
@@ -187,12 +126,6 @@ class Mind(MindView, Protocol):
         """Make the task, unless one with this id exists."""
 
     def move(self, task: str, state: TaskState) -> Task: ...
-
-    def refer(self, path: Path) -> str:
-        """A name for the path that still holds when its task or the workspace has moved."""
-
-    def locate(self, reference: str) -> Path:
-        """The reverse of `refer`. `workspace:articles` is that folder of the workspace."""
 
     def write(self, task: str, name: str, text: str, *, keep: bool = True) -> Path:
         """Write a file in the task's folder. What it replaces is kept in `earlier/`."""
@@ -207,23 +140,3 @@ class Mind(MindView, Protocol):
 
     def end_turn(self, thread: str, run: str, state: str, reply: str) -> None:
         """Save the turn, unless it is saved or another has taken its place."""
-
-    def add_card(self, question: Question) -> Card:
-        """The card for this question, which is made unless it exists."""
-
-    def rate_card(self, card: str, rating: Rating, run: str) -> Card:
-        """Record a review and reschedule. A run rates a card once, however often it says so."""
-
-    def revise_cards(self, cards: Sequence[Card], checked: str | None) -> None:
-        """Store each card's `question` and `retired`. Its schedule and reviews stay.
-
-        `checked` names the state of the notes that all the cards now agree with, if they do.
-        """
-
-    def cards_checked(self) -> str | None:
-        """What `revise_cards` was last given as `checked`."""
-
-    def save_voice(
-        self, name: str, prose: str, rules: ProfileRules, examples: Sequence[Example]
-    ) -> tuple[list[Path], list[Path]]:
-        """Write a profile and its examples. Returns the files, and copies of any replaced."""

@@ -1,13 +1,13 @@
 """The state store's connection, which its tables share."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from typing import Any
 
-from organism.disk.database import open_readonly, open_writable, transaction
-from organism.errors import StoreError
+from organism.disk.database import Migration, in_memory, open_readonly, open_writable, transaction
+from organism.errors import InputError, StoreError
 from organism.organs.mind.migrations import MIGRATIONS
 from organism.workspace import Workspace
 
@@ -15,6 +15,7 @@ from organism.workspace import Workspace
 class State:
     def __init__(self, workspace: Workspace, *, readonly: bool) -> None:
         self._path = workspace.state
+        self._readonly = readonly
         with self._explained():
             self._db = (open_readonly if readonly else open_writable)(self._path, MIGRATIONS)
 
@@ -35,6 +36,33 @@ class State:
         """The new row's id."""
         with self._explained():
             return self._db.execute(query, values).lastrowid or 0
+
+    def migrate(self, store: str, steps: Sequence[str | Migration]) -> None:
+        """Give a pack's store the steps that it lacks. Read-only, that is done to a copy."""
+        if self._version(store, steps) == len(steps):
+            return
+        if self._readonly:
+            self._db = in_memory(self._db)
+        with self.together():
+            self.sql("CREATE TABLE IF NOT EXISTS stores (name TEXT PRIMARY KEY, version INTEGER)")
+            # Read again under the write lock: another process may have just migrated.
+            for number in range(self._version(store, steps), len(steps)):
+                step = steps[number]
+                try:
+                    self._db.execute(step) if isinstance(step, str) else step(self._db)
+                except sqlite3.Error as error:
+                    cause = f"Migration {number + 1} of the store {store} failed: {error}."
+                    raise StoreError(cause, "Nothing was changed. Correct its pack.") from error
+            self.sql("REPLACE INTO stores VALUES (?, ?)", store, len(steps))
+        self.sql(f"PRAGMA query_only = {int(self._readonly)}")
+
+    def _version(self, store: str, steps: Sequence[object]) -> int:
+        kept = self.sql("SELECT 1 FROM sqlite_master WHERE name = 'stores'")
+        rows = kept and self.sql("SELECT version FROM stores WHERE name = ?", store)
+        if (version := int(rows[0][0]) if rows else 0) > len(steps):
+            cause = f"The store {store} has format {version}; its pack reads up to {len(steps)}."
+            raise InputError(cause, "Upgrade the pack. Nothing was changed.")
+        return version
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

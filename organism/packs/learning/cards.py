@@ -3,11 +3,9 @@
 import os
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
-from typing import Any
+from typing import Any, Literal
 
-from organism.errors import InputError
-from organism.organs.mind.protocol import Card, Question, Rating
-from organism.organs.mind.state import State, now
+from organism import InputError, Record, Store
 from organism.packs.learning.edits import same_fact, tokens
 
 # One short step: a miss comes back in the same sitting, and a right answer on a later day.
@@ -15,33 +13,66 @@ _STEPS = (timedelta(minutes=1),)
 _DUE = "retired = 0 AND reviews > 0 AND due <= ?"
 
 
-class CardStore:
-    def __init__(self, state: State) -> None:
-        self._state = state
-        self._sql = state.sql
+class Question(Record):
+    """Something to ask a learner, and where in the notes its answer is."""
 
-    def all(self, *, due: bool, limit: int | None, retired: bool) -> list[Card]:
+    kind: Literal["cloze", "choice", "open"]
+    text: str
+    options: list[str] = []
+    """For a `choice`, in the order shown. One of them is the answer."""
+    answer: str
+    topic: str
+    subtopic: str
+    passage: str
+    """The passage's id."""
+    source: str
+    """The note's path, relative to the ingested folder."""
+    evidence: str
+    """The sentences of the passage that the answer rests on, as plain text."""
+
+
+Rating = Literal["again", "hard", "good", "easy"]
+
+
+class Card(Record):
+    """A question that has been asked, and its schedule."""
+
+    id: str
+    question: Question
+    due: datetime
+    reviews: int
+    last: Rating | None
+    retired: bool
+
+
+class Cards(Store):
+    def all(
+        self, *, due: bool = False, limit: int | None = None, retired: bool = False
+    ) -> list[Card]:
+        """Those in use, or else the retired, the earliest due first. An unrated one is not due."""
         where, values = (_DUE, [now()]) if due else ("retired = ?", [str(int(retired))])
         query = f"SELECT * FROM cards WHERE {where} ORDER BY due LIMIT ?"
-        return [_card(row) for row in self._sql(query, *values, -1 if limit is None else limit)]
+        return [_card(row) for row in self.sql(query, *values, -1 if limit is None else limit)]
 
     def count_due(self) -> int:
-        return int(self._sql(f"SELECT count(*) FROM cards WHERE {_DUE}", now())[0][0])
+        return int(self.sql(f"SELECT count(*) FROM cards WHERE {_DUE}", now())[0][0])
 
     def add(self, question: Question) -> Card:
-        with self._state.together():
+        """The card for this question, which is made unless it exists."""
+        with self.together():
             if not (id := self._find(question)):
                 id = os.urandom(8).hex()
-                self._sql("INSERT INTO cards (id, due) VALUES (?, ?)", id, now())
+                self.sql("INSERT INTO cards (id, due) VALUES (?, ?)", id, now())
             self._tie(id, question)
             return _card(self._row(id))
 
-    def rate(self, id: str, rating: Rating, run: str) -> Card:
+    def rate(self, card: str, rating: Rating, run: str) -> Card:
+        """Record a review and reschedule. A run rates a card once, however often it says so."""
         import fsrs
 
-        with self._state.together():
-            row = self._row(id)
-            if self._sql("SELECT 1 FROM reviews WHERE card = ? AND run = ?", id, run):
+        with self.together():
+            row = self._row(card)
+            if self.sql("SELECT 1 FROM reviews WHERE card = ? AND run = ?", card, run):
                 return _card(row)
             at = datetime.fromisoformat(now())
             stored = row["schedule"]
@@ -50,26 +81,31 @@ class CardStore:
             at = max(at, before.last_review or at)
             scheduler = fsrs.Scheduler(learning_steps=_STEPS, relearning_steps=_STEPS)
             after, _ = scheduler.review_card(before, fsrs.Rating[rating.title()], at)
-            self._sql("INSERT INTO reviews VALUES (?, ?, ?, ?)", id, run, rating, _stamp(at))
-            self._sql(
+            self.sql("INSERT INTO reviews VALUES (?, ?, ?, ?)", card, run, rating, _stamp(at))
+            self.sql(
                 """UPDATE cards SET schedule = ?, due = ?, last = ?, reviews = reviews + 1
                    WHERE id = ?""",
-                *(after.to_json(), _stamp(after.due), rating, id),
+                *(after.to_json(), _stamp(after.due), rating, card),
             )
-            return _card(self._row(id))
+            return _card(self._row(card))
 
     def checked(self) -> str | None:
-        rows = self._sql("SELECT stamp FROM cards_checked")
+        """What `revise` was last given as `checked`."""
+        rows = self.sql("SELECT stamp FROM cards_checked")
         return rows[0]["stamp"] if rows else None
 
     def revise(self, cards: Sequence[Card], checked: str | None) -> None:
-        with self._state.together():
+        """Store each card's `question` and `retired`. Its schedule and reviews stay.
+
+        `checked` names the state of the notes that all the cards agree with, if they do.
+        """
+        with self.together():
             for card in cards:
                 self._tie(card.id, card.question, retired=card.retired)
-            self._sql("REPLACE INTO cards_checked VALUES (1, ?)", checked)
+            self.sql("REPLACE INTO cards_checked VALUES (1, ?)", checked)
 
     def _find(self, question: Question) -> str | None:
-        rows = self._sql(
+        rows = self.sql(
             """SELECT id, question FROM cards WHERE wording = ? OR source = ?
                ORDER BY retired, reviews DESC""",
             *(_wording(question), question.source),
@@ -78,13 +114,13 @@ class CardStore:
         return next((id for id, other in stored if _same(other, question)), None)
 
     def _tie(self, id: str, question: Question, *, retired: bool = False) -> None:
-        self._sql(
+        self.sql(
             "UPDATE cards SET question = ?, wording = ?, source = ?, retired = ? WHERE id = ?",
             *(question.model_dump_json(), _wording(question), question.source, retired, id),
         )
 
     def _row(self, id: str) -> Any:
-        if rows := self._sql("SELECT * FROM cards WHERE id = ?", id):
+        if rows := self.sql("SELECT * FROM cards WHERE id = ?", id):
             return rows[0]
         raise InputError(f"There is no card {id!r}.", "`brain mastery --due` lists due cards.")
 
@@ -106,8 +142,12 @@ def _wording(question: Question) -> str:
     return " ".join(tokens(question.text if question.kind == "open" else question.answer))
 
 
+def now() -> str:
+    return _stamp(datetime.now(UTC))
+
+
 def _stamp(moment: datetime) -> str:
-    """In the form of `now`, so that SQLite can compare the two as text."""
+    """Always in one form, so that SQLite can compare two as text."""
     return moment.astimezone(UTC).isoformat(timespec="microseconds")
 
 

@@ -6,7 +6,7 @@ from organism.agents.conductors.journey import choosing
 
 from organism.kernel.answers import Reply as Answer
 from organism.kernel.brain import Brain
-from organism.organs.mind.organ import MindOrgan
+from organism.packs.learning.cards import Cards
 from organism.workspace import Workspace
 from tests.conftest import EXAMPLES
 from tests.servers.anthropic import Reply
@@ -100,7 +100,7 @@ def test_a_side_question_is_answered_with_its_source_and_not_graded(brain, say, 
 def test_an_answer_outlives_a_kill_before_its_grade(say, notes, monkeypatch, workspace):
     say("teach me spring and neap tides")
     with monkeypatch.context() as patch:
-        patch.setattr(MindOrgan, "rate_card", lambda *_: signal_kill())
+        patch.setattr(Cards, "rate", lambda *_: signal_kill())
         with pytest.raises(KeyboardInterrupt):
             say("I don't know")
     assert "The answer is" in say(None).reply

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 import pytest
 
 from organism import Post
+from organism.kernel.brain import Brain
 from organism.packs.writing.delivery.illustration_styles import (
     FULL_BLEED,
     NO_TEXT,
@@ -23,7 +24,7 @@ def draw(tmp_path):
         (tmp_path / "brain.toml").write_text(f"[images]\n{settings}")
         date = datetime(2026, 1, 1, tzinfo=UTC)
         post = Post(id="tides", slug="tides", title=title, date=date, body=body, **fields)
-        return illustrate(post, Workspace(tmp_path))
+        return illustrate(post, tmp_path, Brain(Workspace(tmp_path)).workspace.settings.images)
 
     return run
 

@@ -7,7 +7,8 @@ from typing import TypeVar
 
 from pydantic import Field
 
-from organism import ConductorContext, ModelError, Passage, Prompt, Question, Record, render
+from organism import ConductorContext, ModelError, Passage, Prompt, Record, render
+from organism.packs.learning.cards import Question
 from organism.text.markdown import plain
 from organism.text.quotes import fold, stands_in
 

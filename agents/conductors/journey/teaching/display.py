@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
-from organism import Passage, Question
+from organism import Passage
+from organism.packs.learning.cards import Question
 from organism.text.fences import fenced
 from organism.text.inline import code_span
 from organism.text.markdown import Block, blocks, escape

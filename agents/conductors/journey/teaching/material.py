@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from organism import InputError, MemoryView, Passage, Question
+from organism import InputError, MemoryView, Passage
+from organism.packs.learning.cards import Question
 from organism.text.quotes import stands_in
 
 from .state import Span, Stop

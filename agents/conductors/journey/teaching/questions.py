@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from hashlib import sha256
 
-from organism import Passage, Question
+from organism import Passage
+from organism.packs.learning.cards import Question
 from organism.text.markdown import plain
 from organism.text.standalone import Footing, is_finished
 

@@ -2,7 +2,7 @@
 
 import re
 
-from organism import Question
+from organism.packs.learning.cards import Question
 from organism.text.analysis import language, terms, words
 from organism.text.markdown import plain
 

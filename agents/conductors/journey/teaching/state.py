@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from organism import Question, Record
+from organism import Record
+from organism.packs.learning.cards import Question
 
 Outcome = Literal["passed", "relearned", "self-rated", "missed", "skipped", "changed"]
 

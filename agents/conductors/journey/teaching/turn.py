@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from organism import ConductorContext, Passage, Question
+from organism import ConductorContext, Passage
+from organism.packs.learning.cards import Cards, Question
 from organism.text.markdown import escape
 
 from . import composed, display
@@ -143,11 +144,11 @@ class Turn:
         lesson, stop = self.lesson, self.lesson.stop
         self._write_rating()
         if stop.kind != "card":
-            stop.question, stop.card = question, self._ctx.mind.add_card(question).id
+            stop.question, stop.card = question, self._ctx.mind.open(Cards).add(question).id
             lesson.asked = [*lesson.asked, *marks(question)][-_REMEMBERED:]
         text = display.paragraphs(*self._lines, display.asking(question))
         return Said(text, question.options, lesson)
 
     def _write_rating(self) -> None:
         if self._rated:
-            self._ctx.mind.rate_card(*self._rated, self._ctx.run)
+            self._ctx.mind.open(Cards).rate(*self._rated, self._ctx.run)

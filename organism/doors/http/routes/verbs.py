@@ -13,7 +13,7 @@ from organism.doors.http.service import Service
 from organism.doors.http.wire import Fields, Refusal
 from organism.errors import BrainError
 from organism.kernel.brain import Brain
-from organism.kernel.registry import FOLDERS
+from organism.kernel.entries import FOLDERS
 from organism.kernel.verbs import Verb
 
 

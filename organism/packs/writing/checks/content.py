@@ -2,19 +2,15 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from organism import Reason, Subject
 from organism.disk.files import read_text
 from organism.errors import InputError
-from organism.organs.heart.protocol import Reason
-from organism.organs.heart.subject import Check, Subject, red, yellow
+from organism.packs.writing.checks.article import examined
 from organism.packs.writing.grounding.document import judge
 from organism.text import frontmatter
 from organism.text.markdown import hide
 from organism.text.privacy import Private, open_fields
-
-if TYPE_CHECKING:
-    from organism.organs.memory.protocol import Folder
 
 _MENDS = {
     "unsupported": "Make it agree with a source in research.md and cite that, or remove it.",
@@ -23,39 +19,45 @@ _MENDS = {
 }
 
 
-def article(subject: Subject) -> Iterator[Reason]:
+def form(subject: Subject) -> Iterator[Reason]:
     try:
         frontmatter.parse(subject.text)
     except ValueError as error:
-        yield yellow("article", f"Its front matter would be lost: {error}.", "Correct it.")
+        yield Reason.yellow("article", f"Its front matter would be lost: {error}.", "Correct it.")
     if not hide(subject.text).strip():
-        yield yellow("article", "It has no text.", "Check that this is the right file.")
+        yield Reason.yellow("article", "It has no text.", "Check that this is the right file.")
 
 
 def citations(subject: Subject) -> Iterator[Reason]:
+    article = examined(subject)
     # A post has sources, and no marks.
-    if subject.task and not subject.cited and subject.fields.get("format") != "post":
-        yield yellow("citations", "The article cites nothing.", "Cite its sources, as `[^1]`.")
-    ours = subject.task or subject.cited or {"task", "format", "profile"} <= subject.fields.keys()
-    if ours and not subject.task:
-        task = str(subject.fields.get("task", ""))
+    if article.task and not article.cited and article.fields.get("format") != "post":
+        yield Reason.yellow(
+            "citations", "The article cites nothing.", "Cite its sources, as `[^1]`."
+        )
+    ours = article.task or article.cited or {"task", "format", "profile"} <= article.fields.keys()
+    if ours and not article.task:
+        task = str(article.fields.get("task", ""))
         message = f"The citations cannot be checked: this workspace has no sources for {task!r}."
-        yield yellow("citations", message, "Restore `task:` in the front matter, or its folder.")
-    for each in judge(subject.text, subject.sources, subject.signature):
+        yield Reason.yellow(
+            "citations", message, "Restore `task:` in the front matter, or its folder."
+        )
+    for each in judge(article.text, article.sources, article.signature):
         where = f"Line {each.claim.line}, “{each.claim.text}”"
         if not ours:
             mend = "Add the footnote, or write the mark as code."
-            yield yellow("citations", " ".join([f"{where}:", *each.reasons]), mend)
+            yield Reason.yellow("citations", " ".join([f"{where}:", *each.reasons]), mend)
         elif each.verdict != "supported":
-            level = red if each.verdict == "unsupported" else yellow
+            level = Reason.red if each.verdict == "unsupported" else Reason.yellow
             message = " ".join([f"{where}, is {each.verdict}.", *each.reasons])
             yield level("citations", message, _MENDS[each.verdict])
 
 
 def privacy(subject: Subject) -> Iterator[Reason]:
     """A cited note that its owner has withdrawn since."""
-    kept = subject.sources.kept if subject.sources else {}
-    drawn_on = subject.cited or (subject.sources.listed if subject.sources else [])
+    article = examined(subject)
+    kept = article.sources.kept if article.sources else {}
+    drawn_on = article.cited or (article.sources.listed if article.sources else [])
     notes = [kept[id] for id in drawn_on if id in kept and kept[id].kind == "note"]
     if not notes:
         return
@@ -69,17 +71,29 @@ def privacy(subject: Subject) -> Iterator[Reason]:
         marked = bool(files) and all(map(_marked_private, files))
         if not marked and not (note.public and (files or standing[note.origin] == "private")):
             continue
-        if marked or standing[note.origin] == "private" or any(map(_was_read, files.values())):
+        # If so, a note that is on disk and not in the index has been kept out of it.
+        was_read = any(folder.notes or not folder.changed for folder in files.values())
+        if marked or standing[note.origin] == "private" or was_read:
             mend = "Remove what the article takes from it, or undo what made it private."
-            yield red("privacy", f"The cited note {note.origin} is now private.", mend)
+            yield Reason.red("privacy", f"The cited note {note.origin} is now private.", mend)
         else:
             message = f"The index does not say whether {note.origin} is still public."
-            yield yellow("privacy", message, "Run `brain ingest`.")
+            yield Reason.yellow("privacy", message, "Run `brain ingest`.")
 
 
-def _was_read(folder: "Folder") -> bool:
-    """If so, a note that is on disk and not in the index has been kept out of it."""
-    return bool(folder.notes) or not folder.changed
+def quoted(subject: Subject) -> Iterator[Reason]:
+    """A public source is quoted under the article, so what it holds leaves too."""
+    article = examined(subject)
+    kept = article.sources.kept if article.sources else {}
+    cited = [kept[id] for id in article.cited if id in kept]
+    unsure = [source.origin for source in cited if source.kind == "note" and not source.public]
+    standing = subject.memory().standing(unsure) if unsure else {}
+    texts = {
+        f"The cited source “{source.title}” (src:{source.id})": source.text
+        for source in cited
+        if source.public or standing.get(source.origin) == "public"
+    }
+    return subject.leaks(texts, "Stop citing that source")
 
 
 def _marked_private(note: Path) -> bool:
@@ -90,6 +104,3 @@ def _marked_private(note: Path) -> bool:
     except Private:
         return True
     return False
-
-
-CHECKS: list[Check] = [article, citations, privacy]

@@ -1,12 +1,11 @@
 """What binds only the articles that `write` made: layout, signature and open review findings."""
 
-import re
 from collections.abc import Iterator
 
 from pydantic import ValidationError
 
-from organism.organs.heart.protocol import Reason
-from organism.organs.heart.subject import Check, Subject, yellow
+from organism import Reason, Subject, _released
+from organism.packs.writing.checks.article import Article, examined
 from organism.packs.writing.grounding.claims import claims
 from organism.packs.writing.grounding.document import is_own
 from organism.packs.writing.text.article import bare, body_of, own_lines
@@ -25,6 +24,7 @@ class _Issue(Record):
     severity: str
     rule: str
     quote: str = ""
+    judged_by: list[str] | None = None
 
 
 class _Review(Record):
@@ -33,70 +33,72 @@ class _Review(Record):
 
 
 def layout(subject: Subject) -> Iterator[Reason]:
-    for finding in _layout(subject, subject.text) if subject.task else []:
+    article = examined(subject)
+    for finding in _layout(article, article.text) if article.task else []:
         if finding.severity != "low" and finding.rule != "empty":
             mend = "Edit the article, or the instructions in its task's guideline.md."
-            yield yellow("layout", f"Line {finding.line}: {finding.comment}", mend)
+            yield Reason.yellow("layout", f"Line {finding.line}: {finding.comment}", mend)
 
 
 def signature(subject: Subject) -> Iterator[Reason]:
-    if not subject.task:
+    article = examined(subject)
+    if not article.task:
         return
-    own, shown = own_lines(subject.signature), hide(subject.text)
+    own, shown = own_lines(article.signature), hide(article.text)
     lines = zip(shown.split("\n"), prose(shown).split("\n"), strict=False)
     signed = [n for n, (line, mask) in enumerate(lines, 1) if mask.strip() and bare(line) in own]
-    wanted = [line for line in (subject.signature or "").split("\n") if bare(line)]
+    wanted = [line for line in (article.signature or "").split("\n") if bare(line)]
     if len(signed) > max(len(wanted), 1):
         message = f"It is signed more than once, on lines {', '.join(map(str, signed))}."
-        yield yellow("signature", message, "Keep only the last signature.")
-    elif not signed and (wanted or subject.signature is None):
+        yield Reason.yellow("signature", message, "Keep only the last signature.")
+    elif not signed and (wanted or article.signature is None):
         mend = 'End with it, or set `signature = ""` under [write] in brain.toml.'
-        yield yellow("signature", "It has no signature.", mend)
+        yield Reason.yellow("signature", "It has no signature.", mend)
 
 
 def review(subject: Subject) -> Iterator[Reason]:
-    if not (stored := subject.read("review.json")):
+    article = examined(subject)
+    if not (stored := article.read("review.json")):
         return
     try:
         found = _Review.model_validate_json(stored)
     except ValidationError:
-        message = f"The review.json of task {subject.task} cannot be read."
-        yield yellow("review", message, "Copy it back from the task's reviews/, or delete it.")
+        message = f"The review.json of task {article.task} cannot be read."
+        yield Reason.yellow(
+            "review", message, "Copy it back from the task's reviews/, or delete it."
+        )
         return
     if not (pressing := [issue for issue in found.issues if issue.severity != "low"]):
         return
-    draft = subject.read(f"drafts/{found.iteration}.md") or subject.text
-    afresh = {finding.rule for finding in _layout(subject, draft)}
-    words = _words(subject, subject.text)
-    unchanged = words == _words(subject, draft)
-    claimed = {fold(c.text) for c in claims(subject.text, subject.signature) if not is_own(c)}
+    draft = article.read(f"drafts/{found.iteration}.md") or article.text
+    afresh = {finding.rule for finding in _layout(article, draft)}
+    words = _words(article, article.text)
+    unchanged = words == _words(article, draft)
+    claimed = {fold(c.text) for c in claims(article.text, article.signature) if not is_own(c)}
     for issue in pressing:
         if issue.profile == "grounding":
             # The rules have just run again. Only a model's judgement has to be read back.
-            by_model = bool(re.search("Model: |NLI: ", issue.comment))
-            is_open = by_model and fold(issue.quote) in claimed
+            judges = _released.judges(issue.comment) if issue.judged_by is None else issue.judged_by
+            is_open = bool({*judges} - {"rules"}) and fold(issue.quote) in claimed
         else:
             applies = fold(issue.quote) in words if issue.quote else unchanged
             is_open = applies and issue.rule not in afresh
         if is_open:
             quote = f" “{issue.quote}”" if issue.quote else ""
             message = f"Still open ({issue.rule}):{quote} {issue.comment}"
-            yield yellow("review", message, "Reword it, or go on if you disagree.")
+            yield Reason.yellow("review", message, "Reword it, or go on if you disagree.")
 
 
-def _layout(subject: Subject, text: str) -> list[Finding]:
-    guideline = read_headers(subject.read("guideline.md"))
-    format = subject.fields.get("format")
+def _layout(article: Article, text: str) -> list[Finding]:
+    guideline = read_headers(article.read("guideline.md"))
+    format = article.fields.get("format")
     # Without the guideline's length: how long it ends up is the person's to decide.
     return check_layout(
-        Piece(text, subject.signature),
+        Piece(text, article.signature),
         format if format in ("article", "post", "docs") else None,
         read_requirements(guideline.get("instructions", "")),
     )
 
 
-def _words(subject: Subject, text: str) -> str:
-    return fold(plain(body_of(text, subject.signature)))
-
-
-CHECKS: list[Check] = [layout, signature, review]
+def _words(article: Article, text: str) -> str:
+    return fold(plain(body_of(text, article.signature)))

@@ -9,12 +9,11 @@ from organism.disk.files import write_atomic
 from organism.disk.pictures import COVER_FIELDS, picture_kind
 from organism.errors import BrainError
 from organism.gemini import GeminiError, gemini, gemini_key
-from organism.organs.hands.protocol import Post
 from organism.packs.writing.delivery.figures import figures, place
 from organism.packs.writing.delivery.illustration_styles import STYLES, prompt, style_for
-from organism.settings import ImageSettings
+from organism.packs.writing.delivery.protocol import Post
+from organism.packs.writing.settings import ImageSettings
 from organism.text.slug import slugify
-from organism.workspace import Workspace
 
 MOST_FIGURES = 12
 _AT_ONCE = 4
@@ -36,16 +35,16 @@ class _Wish:
         return "16:9" if self.kind == "cover" else "3:2"
 
 
-def illustrate(post: Post, workspace: Workspace) -> tuple[Post, list[str]]:
+def illustrate(post: Post, root: Path, settings: ImageSettings) -> tuple[Post, list[str]]:
     """The post with no `image:` prompt left in it, and a notice for whatever it ships without."""
-    settings, found = workspace.settings.images, figures(post.body)
+    found = figures(post.body)
     has_cover = post.cover or any(post.fields.get(name) not in (None, "") for name in COVER_FIELDS)
     about = " ".join(f"{post.title}. {post.deck or post.description}".split())
     cover = _Wish("cover", f"A cover picture, with one clear subject, for an article on: {about}")
     wishes = {figure: _Wish("figure", figure.scene or figure.alt) for figure in found}
     wanted = list(dict.fromkeys(wish for wish in wishes.values() if wish.scene))[:MOST_FIGURES]
     wanted += [] if has_cover else [cover]
-    folder = workspace.root / "illustrations" / slugify(post.id, 200)
+    folder = root / "illustrations" / slugify(post.id, 200)
     drawn, why = _gather(wanted, folder, post.title, settings) if settings.enabled else ({}, {})
 
     # Named by content, since some targets keep every post's pictures in one folder.

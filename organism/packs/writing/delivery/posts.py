@@ -6,9 +6,9 @@ from typing import Any
 from organism.disk.pictures import covers
 from organism.errors import InputError
 from organism.order import Cargo
-from organism.organs.hands.protocol import Edition, Post, Preview
 from organism.packs.writing.delivery import references
 from organism.packs.writing.delivery.attachments import Attachments, wikilink_text
+from organism.packs.writing.delivery.protocol import Edition, Post, Preview
 from organism.packs.writing.text.citations import without_own_marks
 from organism.text import frontmatter
 from organism.text.analysis import language

@@ -1,14 +1,15 @@
 """A delivery that waits for a merge, and what its target must do to see it through."""
 
+from collections.abc import Callable
+from pathlib import Path
 from typing import Literal, Protocol, runtime_checkable
 
+from organism import Clearance
 from organism.disk import locks
 from organism.errors import BrainError, InputError, RuleError
-from organism.order import Order
-from organism.organs.hands.clearance import Clearance, spend
-from organism.organs.hands.protocol import Receipt, Target
+from organism.order import Cargo, Order
+from organism.packs.writing.delivery.protocol import Receipt, Target
 from organism.record import Record
-from organism.workspace import Workspace
 
 
 class Review(Record):
@@ -45,12 +46,17 @@ class Merges(Protocol):
 
 class Proposal:
     def __init__(
-        self, order: Order, receipt: Receipt, target: Target, workspace: Workspace
+        self,
+        order: Order,
+        receipt: Receipt,
+        target: Target,
+        lock_folder: Path,
+        spend: Callable[[Clearance | None, str], Cargo],
     ) -> None:
         if not isinstance(target, Merges):
             cause = f"The target {order.target} cannot merge {receipt.location}."
             raise InputError(cause, "Restore its table in brain.toml.")
-        self._order, self._receipt, self._workspace = order, receipt, workspace
+        self._order, self._receipt, self._locks, self._spend = order, receipt, lock_folder, spend
         self._target: Merges = target
 
     def review(self) -> Review:
@@ -63,7 +69,7 @@ class Proposal:
     def merge(self, clearance: Clearance | None, head: str) -> Receipt:
         self._honour(clearance)
         try:
-            with locks.hold(self._workspace.locks / "merge.lock", patience=60):
+            with locks.hold(self._locks / "merge.lock", patience=60):
                 return self._target.merge(self._receipt, head)
         except locks.Held:
             raise BrainError("Another run is merging.", "Resume when it has ended.") from None
@@ -75,6 +81,6 @@ class Proposal:
         return self._target.clean_up(self._receipt)
 
     def _honour(self, clearance: Clearance | None) -> None:
-        if spend(clearance, self._workspace, "merge").order != self._order:
+        if self._spend(clearance, "merge").order != self._order:
             cause = "Hands were asked to merge with a clearance for another order."
             raise RuleError("hands", "gate-before-effect", cause, "Gate this order.")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from itertools import count
 
-from organism.organs.hands.protocol import Citation
+from organism.packs.writing.delivery.protocol import Citation
 from organism.packs.writing.text.article import bare
 from organism.packs.writing.text.citations import (
     SOURCE_ID,

@@ -13,7 +13,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from organism.errors import BrainError, InputError
 from organism.order import Order
-from organism.organs.hands.protocol import Post, Receipt, Target
+from organism.packs.writing.delivery.protocol import Post, Receipt, Target
 from organism.packs.writing.targets.drift import difference
 from organism.packs.writing.targets.options import Options
 from organism.packs.writing.targets.portable import outside_code, portable, readdress

@@ -10,8 +10,8 @@ from typing import Any
 from organism.disk.files import full_path, write_atomic
 from organism.errors import BrainError
 from organism.order import Order
-from organism.organs.hands.protocol import Post, Receipt
 from organism.packs.writing.delivery.attachments import picture_name
+from organism.packs.writing.delivery.protocol import Post, Receipt
 from organism.packs.writing.targets.options import Options
 from organism.text import frontmatter
 from organism.text.links import Link, rewrite

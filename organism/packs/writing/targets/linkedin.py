@@ -6,7 +6,7 @@ from typing import Any
 
 from organism.disk.files import read_text, write_atomic
 from organism.order import Order
-from organism.organs.hands.protocol import Post, Receipt
+from organism.packs.writing.delivery.protocol import Post, Receipt
 from organism.packs.writing.targets.drift import difference
 from organism.packs.writing.targets.folder import unwritable
 from organism.packs.writing.targets.options import Options

@@ -13,7 +13,7 @@ from organism.disk import locks
 from organism.disk.files import write_atomic
 from organism.errors import BrainError
 from organism.order import Order
-from organism.organs.hands.protocol import Post, Receipt, Target
+from organism.packs.writing.delivery.protocol import Post, Receipt, Target
 from organism.packs.writing.targets.drift import difference
 from organism.packs.writing.targets.mcp_server import Call, Server
 from organism.packs.writing.targets.mdx import to_mdx

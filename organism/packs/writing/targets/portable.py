@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import takewhile
 from urllib.parse import quote, unquote
 
-from organism.organs.hands.protocol import Post
+from organism.packs.writing.delivery.protocol import Post
 from organism.text.markdown import blocks, escape, prose
 
 _CALLOUT = re.compile(r"( *):{3,} ?(\w*)")

@@ -1,14 +1,12 @@
 """Citations: footnote marks in the prose, their definitions, and the kept sources they name."""
 
-import datetime
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from hashlib import sha256
-from typing import Literal
 
+from organism import KeptSource as KeptSource
 from organism.packs.writing.text.phrases import phrases
-from organism.record import Record
 from organism.text.hidden import hide
 from organism.text.markdown import escape, prose
 
@@ -18,28 +16,6 @@ OWN = "own"
 """The label of the mark by which a person takes a sentence as their own claim."""
 _WITHOUT_LINES = (".html", ".htm", ".xhtml", ".docx")
 _DEFINITION = re.compile(r" {0,3}\[\^([^\]\s]{1,40})\]:")
-
-
-class KeptSource(Record):
-    """A source's text as it was when it was cited, so an article outlives edits to its notes."""
-
-    id: str
-    kind: Literal["note", "typed", "web"]
-    """`typed` is what the user wrote into research.md."""
-    title: str
-    origin: str
-    """A note's path within its ingested folder, or a URL."""
-    text: str
-    headings: list[str] = []
-    lines: tuple[int, int] | None = None
-    page: int | None = None
-    public: bool = False
-    parents: list[str] = []
-    """The list items and lead-ins that its text stands under, outermost first."""
-    date: datetime.date | None = None
-    """The date that its note states."""
-    properties: dict[str, str] = {}
-    outdated: bool = False
 
 
 def source_id(origin: str, text: str) -> str:

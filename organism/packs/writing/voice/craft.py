@@ -3,7 +3,8 @@
 import re
 from pathlib import Path
 
-from organism.packs.writing.voice.profiles import DEFAULTS, read, uncommented
+from organism.disk.prompt_files import read, uncommented
+from organism.packs.writing.voice.profiles import DEFAULTS
 
 _ONLY = re.compile(r"## .*\(((?:article|post|docs)(?:, ?(?:article|post|docs))*)\)\s*", re.I)
 

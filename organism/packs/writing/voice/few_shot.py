@@ -5,15 +5,24 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from organism.disk.files import write_keeping
+from organism.disk.prompt_files import read
 from organism.errors import InputError
-from organism.organs.mind.protocol import Example
-from organism.packs.writing.voice.profiles import DEFAULTS, markdown_in, read
+from organism.packs.writing.voice.profiles import DEFAULTS, markdown_in
+from organism.record import Record
 from organism.text import frontmatter
 from organism.text.headers import read_title
 from organism.text.markdown import prose
 
 _MOST = 10
 _ROLE = re.compile(r"^#{1,3} *(user|assistant):?[ \t]*$", re.IGNORECASE | re.MULTILINE)
+
+
+class Example(Record):
+    """A request, and the piece that answers it."""
+
+    format: str
+    user: str
+    assistant: str
 
 
 def load(root: Path, profile: str, format: str) -> list[tuple[str, str]]:

@@ -4,18 +4,36 @@ import re
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
-from organism.disk.files import read_text, write_keeping
+from organism.disk.files import write_keeping
+from organism.disk.prompt_files import read, uncommented
 from organism.errors import InputError
-from organism.organs.mind.protocol import Profile, ProfileRules
-from organism.record import explain
+from organism.record import Record, explain
 from organism.text import frontmatter
-from organism.text.hidden import hide
 
 DEFAULTS = Path(__file__).with_name("defaults")
-MAX_BYTES = 200_000
-_MEND = "Correct it: docs/voice.md shows a profile."
+
+
+class ProfileRules(Record):
+    """What code checks of a voice: the front matter of its file."""
+
+    banned: list[str] = []
+    preferred: dict[str, str] = {}
+    """Each term to avoid, with the one to use instead."""
+    allowed: list[str] = []
+    """Stock phrases that this writer does use."""
+    max_sentence_words: int | None = Field(default=None, ge=5)
+    max_paragraph_words: int | None = Field(default=None, ge=5)
+
+
+class Profile(Record):
+    """A voice: `profiles/<name>.md`."""
+
+    name: str
+    prose: str
+    """For the model: structure, terminology and character, with the rules spelled out."""
+    rules: ProfileRules = Field(default_factory=ProfileRules)
 
 
 def load(root: Path, name: str) -> Profile:
@@ -42,24 +60,6 @@ def save(root: Path, name: str, prose: str, rules: ProfileRules) -> tuple[Path, 
 def markdown_in(folder: Path) -> list[Path]:
     found = (file for file in folder.glob("*.[mM][dD]") if not file.name.startswith((".", "~")))
     return sorted(file for file in found if file.is_file() and file.stem != "README")
-
-
-def read(path: Path) -> tuple[dict[str, Any], str]:
-    text = read_text(path, MAX_BYTES)
-    # Pasted from a page. YAML would take a no-break space for part of a rule's name or term.
-    end = found[2] if (found := frontmatter.locate(text.replace("\xa0", " "))) else 0
-    try:
-        fields, body, _ = frontmatter.parse(text[:end].replace("\xa0", " ") + text[end:])
-    except ValueError as error:
-        raise InputError(f"Cannot use {path}: {error}.", _MEND) from error
-    if re.match(r"\s*---[ \t]*\n[\w -]+:", body):
-        raise InputError(f"Cannot use {path}: its front matter is not closed.", "Add a --- line.")
-    return {re.sub("[- ]", "_", name.lower()): value for name, value in fields.items()}, body
-
-
-def uncommented(text: str) -> str:
-    """A comment is for the person who edits the file."""
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(map(str.rstrip, hide(text).split("\n")))).strip()
 
 
 def _rules(fields: dict[str, Any], path: Path) -> ProfileRules:

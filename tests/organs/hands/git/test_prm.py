@@ -4,7 +4,7 @@ import pytest
 
 from organism import BrainError, Order, Receipt
 from organism.errors import RuleError
-from organism.organs.hands.organ import HandsOrgan
+from organism.kernel.brain import Brain
 from organism.workspace import Workspace
 
 PATH = "content/posts/tides/index.md"
@@ -129,7 +129,7 @@ def test_a_conflict_or_a_moved_branch_merges_nothing(blog, post):
 def test_hands_merge_nothing_without_a_clearance_and_clear_up_only_after_a_merge(
     publish, workspace
 ):
-    hands = HandsOrgan(Workspace(workspace), targets={}, effects={})
+    hands = Brain(Workspace(workspace)).organs.hands
     proposal = hands.proposal(Order(action="merge", target="git"), Receipt(location="a branch"))
     for effect in (proposal.merge, proposal.clear_draft):
         with pytest.raises(RuleError, match="gate-before-effect"):

@@ -9,7 +9,7 @@ import pytest
 
 from organism.errors import BrainError, InputError
 from organism.order import Order
-from organism.organs.hands.protocol import Post
+from organism.packs.writing.delivery.protocol import Post
 from organism.packs.writing.targets.mcp import target
 from tests.servers.articles import COMPARE, Blog
 

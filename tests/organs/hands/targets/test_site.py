@@ -11,8 +11,8 @@ from lxml import etree, html
 
 from organism.errors import InputError
 from organism.order import Order
-from organism.organs.hands.protocol import Citation, Post
-from organism.packs.writing.targets.site import rebuild, target
+from organism.packs.writing.delivery.protocol import Citation, Post
+from organism.packs.writing.targets.site import target
 
 ATOM = {"a": "http://www.w3.org/2005/Atom"}
 
@@ -33,6 +33,10 @@ def post(**changes):
 
 def opened(root, **settings):
     return target(Order(target="site"), settings, root)
+
+
+def rebuild(settings, root):
+    return opened(root, **settings).rebuild()
 
 
 def files(folder):

@@ -5,7 +5,7 @@ from typing import Any
 
 from organism.errors import InputError
 from organism.order import Order
-from organism.organs.hands.protocol import Target
+from organism.packs.writing.delivery.protocol import Target
 from organism.packs.writing.targets.git.blog import Blog, GitOptions
 from organism.packs.writing.targets.git.delivery import GitTarget
 

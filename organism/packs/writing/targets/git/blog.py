@@ -10,7 +10,7 @@ from pydantic import Field, field_validator
 
 from organism.disk.files import full_path
 from organism.errors import InputError
-from organism.organs.hands.protocol import Receipt
+from organism.packs.writing.delivery.protocol import Receipt
 from organism.packs.writing.targets.git.generators import Generator, is_draft
 from organism.packs.writing.targets.git.github import GitHub
 from organism.packs.writing.targets.git.repository import Repository

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 
 from organism.errors import BrainError
-from organism.organs.hands.protocol import Post, Receipt
+from organism.packs.writing.delivery.protocol import Post, Receipt
 from organism.packs.writing.targets.drift import difference
 from organism.packs.writing.targets.git import generators
 from organism.packs.writing.targets.git.blog import Standing

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from organism.errors import InputError
-from organism.organs.hands.protocol import Post
+from organism.packs.writing.delivery.protocol import Post
 from organism.packs.writing.targets.portable import outside_code, portable, readdress
 from organism.text import frontmatter
 from organism.text.markdown import blocks

@@ -3,8 +3,8 @@
 import shutil
 
 from organism.errors import BrainError
-from organism.organs.hands.protocol import Receipt
 from organism.packs.writing.delivery.proposal import Review
+from organism.packs.writing.delivery.protocol import Receipt
 from organism.packs.writing.targets.git.blog import Blog, Standing
 from organism.packs.writing.targets.git.generators import as_live, is_draft
 

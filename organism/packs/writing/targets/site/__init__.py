@@ -1,5 +1,5 @@
 """The `site` target: a static site with an index and a feed, which needs no settings."""
 
-from organism.packs.writing.targets.site.site import rebuild, target
+from organism.packs.writing.targets.site.site import target
 
-__all__ = ["rebuild", "target"]
+__all__ = ["target"]

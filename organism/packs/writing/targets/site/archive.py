@@ -12,7 +12,7 @@ from pydantic import AwareDatetime, Field, ValidationError
 
 from organism.disk.files import read_text, write_atomic
 from organism.errors import InputError
-from organism.organs.hands.protocol import Post
+from organism.packs.writing.delivery.protocol import Post
 from organism.record import Record, explain
 from organism.text.slug import slugify
 

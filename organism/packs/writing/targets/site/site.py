@@ -10,7 +10,7 @@ from organism.disk import locks
 from organism.disk.files import full_path
 from organism.errors import BrainError, InputError
 from organism.order import Order
-from organism.organs.hands.protocol import Post, Receipt, Target
+from organism.packs.writing.delivery.protocol import Post, Receipt, Target
 from organism.packs.writing.targets.drift import difference
 from organism.packs.writing.targets.site.archive import Archive, Entry, entry_for
 from organism.packs.writing.targets.site.pages import Pages, SiteOptions, folder_of, page_of
@@ -24,11 +24,6 @@ _LISTINGS = ("index.html", "feed.xml")
 
 def target(order: Order, settings: dict[str, Any], workspace_root: Path) -> Target:
     return Site(order.target, settings, workspace_root)
-
-
-def rebuild(settings: dict[str, Any], workspace_root: Path, name: str = "site") -> str:
-    """Render every post that the target `name` has received. Returns a report."""
-    return Site(name, settings, workspace_root).rebuild()
 
 
 class Site:

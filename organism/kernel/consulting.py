@@ -1,0 +1,177 @@
+"""Consult a faculty, and the `ctx` that it receives: what it may reach, checked on each use."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+from importlib import import_module
+from typing import TYPE_CHECKING, TypeVar, cast
+
+from pydantic import BaseModel
+
+from organism.errors import BrainError, RuleError
+from organism.kernel import graph, guard, loader
+from organism.kernel.body import View
+from organism.kernel.contract import Opinion, Request
+from organism.kernel.entries import Agent
+from organism.kernel.failure import as_brain_error
+from organism.kernel.model.usage import Usage
+from organism.kernel.services import Mode, Services
+from organism.text.analysis import language
+
+if TYPE_CHECKING:
+    from numpy import float32
+    from numpy.typing import NDArray
+
+    from organism.kernel.journal import Journal
+    from organism.kernel.model.service import Model
+    from organism.kernel.verbs import Verbs
+    from organism.organs.heart.protocol import Heart
+    from organism.organs.memory.protocol import MemoryView
+    from organism.organs.mind.protocol import MindView
+    from organism.organs.senses.protocol import Senses
+    from organism.settings import Settings
+
+Op = TypeVar("Op", bound=Opinion)
+S = TypeVar("S", bound=BaseModel)
+
+
+class Consulter(Services):
+    def consult(self, request: Request[Op], journal: "Journal | None" = None) -> Op:
+        """Get a faculty's opinion. Outside a run, nothing is stored."""
+        faculty = self._agent_for(request, "faculty")
+        for violation in graph.agent_violations(self.registry, faculty):
+            raise violation
+        run = loader.entrypoint(self.registry, faculty).run
+        given: BaseModel = request
+        if faculty.name in self.registry.replaced:
+            kind = loader.request_type(self.registry, faculty)
+            given = loader.recast(self.registry, faculty.name, request, kind)
+        try:
+            with guard.read_only(faculty.name):
+                opinion = run(given, FacultyContext(self, faculty, journal))
+        except (Exception, SystemExit) as error:
+            told = as_brain_error(error, faculty)
+            raise told from told.__cause__
+        if isinstance(opinion, Opinion):
+            opinion = loader.recast(self.registry, faculty.name, opinion, request.result_type)
+        if not isinstance(opinion, request.result_type):
+            cause = f"{faculty.name} returned {type(opinion).__name__}."
+            mend = f"Return a {request.result_type.__name__}, as its contract says."
+            raise RuleError(faculty.name, "typed-contract", cause, mend)
+        return cast(Op, opinion)
+
+    def model(self, journal: "Journal | None") -> "Model":
+        from organism.kernel.model.service import Model
+
+        return Model(
+            self.workspace.settings.model,
+            mode=cast(Mode, journal.run.model if journal else self._mode or "claude"),
+            calls=journal or _Unkept(),
+            emit=journal.emit if journal else lambda kind, data: None,
+            unguarded=guard.suspended,
+            account=journal.account if journal else None,
+            folder=journal.compose_folder if journal else None,
+            backend=self._backend,
+        )
+
+
+class _Unkept:
+    """Stands in for a run's kept calls when a faculty is consulted on its own."""
+
+    def get(self, key: str) -> str | None:
+        return None
+
+    def put(self, key: str, reply: str, usage: Usage) -> None:
+        pass
+
+
+class Context:
+    def __init__(self, brain: "Consulter", agent: Agent, journal: "Journal | None") -> None:
+        self._brain = brain
+        self._agent = agent
+        self._journal = journal
+
+    @property
+    def settings(self) -> "Settings":
+        """The workspace's `brain.toml`."""
+        return self._brain.workspace.settings
+
+    def own_settings(self, kind: type[S]) -> S:
+        """This agent's table in `brain.toml`, `[agents.NAME]`, as a `kind`."""
+        return self._brain.own_settings(self._agent.name, kind)
+
+    @cached_property
+    def model(self) -> "Model":
+        with guard.suspended():
+            return self._brain.model(self._journal)
+
+    @property
+    def verbs(self) -> "Verbs":
+        """The registry: what can be asked for, and how."""
+        return self._brain.verbs
+
+    def similarities(self, text: str, others: Sequence[str]) -> list[float] | None:
+        """How near each of `others` is to `text` in meaning, as cosines.
+
+        None if there is no embedder at hand that suits the language.
+        """
+        vectors = self.embed([text, *others]) if others else None
+        return None if vectors is None else [float(cosine) for cosine in vectors[1:] @ vectors[0]]
+
+    def embed(self, texts: Sequence[str], code: str | None = None) -> "NDArray[float32] | None":
+        """A unit vector for each text, or None as for `similarities`. `code` is their language."""
+        with guard.suspended(), suppress(BrainError):
+            embedder = self._brain.views.embedder
+            if embedder and embedder.suits(code or language(" ".join(texts))):
+                return embedder.queries(texts)
+        return None
+
+    def _senses(self) -> "Senses":
+        self._permit("senses")
+        with guard.suspended():
+            from organism.kernel.kept_senses import KeptSenses
+
+            senses = self._brain.views.senses
+        return KeptSenses(senses, self._journal) if self._journal else senses
+
+    def _permit(self, organ: str) -> None:
+        if error := graph.organ_violation(self._agent, organ):
+            raise error
+
+
+class FacultyContext(Context):
+    """Read-only views of the organs that the faculty declares, and the model."""
+
+    @cached_property
+    def mind(self) -> "MindView":
+        return cast("MindView", self._view("mind", "MindView"))
+
+    @cached_property
+    def memory(self) -> "MemoryView":
+        return cast("MemoryView", self._view("memory", "MemoryView"))
+
+    @cached_property
+    def heart(self) -> "Heart":
+        return cast("Heart", self._view("heart", "Heart"))
+
+    @cached_property
+    def senses(self) -> "Senses":
+        from organism.organs.senses.protocol import Senses
+
+        return cast("Senses", View(self._agent.name, self._senses(), Senses))
+
+    def _view(self, organ: str, protocol: str) -> View:
+        self._permit(organ)
+        with guard.suspended():
+            module = import_module(f"organism.organs.{organ}.protocol")
+            opened = getattr(self._brain.views, organ)
+        return View(self._agent.name, opened, getattr(module, protocol))
+
+    if not TYPE_CHECKING:  # A type checker should still say that these do not exist.
+
+        @property
+        def hands(self):
+            self._permit("hands")
+
+        def consult(self, request):
+            raise graph.sink_violation(self._agent, f"send a {type(request).__name__}")
