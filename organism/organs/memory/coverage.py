@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from organism.organs.memory.lexical import Indexed, Term
+from organism.organs.memory.query import OF_TITLES
 from organism.text import analysis
 
 _IN_PASSING = 0.7
@@ -22,12 +23,6 @@ _STRAY = 0.15
 _SHORTEST_SLIP = 6
 _SURPLUS, _MATCH, _AMOUNT, _UNKNOWN, _BAR = 4.67, 4.85, 2.65, 2.04, 0.9
 """By words alone: a logistic regression's weights, and the sum that they must reach."""
-_TITLE_WORDS = """understanding mastering exploring learning demystifying demystified revisited
-    introduction intro overview primer tutorial guide basics fundamentals essentials tips tricks
-    pitfalls gotchas mistakes lessons cheatsheet recap summary refresher faq 101 deep dive nutshell
-    beginners dummies practical practice advanced simplified"""
-_OF_TITLES = frozenset(_TITLE_WORDS.split())
-"""They say what kind of piece is wanted, and nothing of its subject."""
 
 
 def lacking(terms: Sequence[Term], nearest: Iterable[Indexed]) -> list[str]:
@@ -35,7 +30,7 @@ def lacking(terms: Sequence[Term], nearest: Iterable[Indexed]) -> list[str]:
 
     By words alone, notes on Rust's operators are found for "Kubernetes operators".
     """
-    words = dict.fromkeys(term.word for term in terms if term.word not in _OF_TITLES)
+    words = dict.fromkeys(term.word for term in terms if term.word not in OF_TITLES)
     known = {term.word for term in terms if term.passages}
     unknown = [word for word in words if word not in known]
     if not unknown or 2 * len(unknown) < len(words):
@@ -92,8 +87,11 @@ def _surplus(
 def _mentions(term: Term, counts: Counter[str]) -> int:
     if term.passages:
         return sum(counts[form] for form in term.forms)
-    typed = [form for form in term.forms if len(form) >= _SHORTEST_SLIP]
-    return sum(n for word, n in counts.items() for form in typed if _one_slip(form, word))
+    return sum(n for word, n in counts.items() if is_slip_for(term, word))
+
+
+def is_slip_for(term: Term, word: str) -> bool:
+    return any(len(form) >= _SHORTEST_SLIP and _one_slip(form, word) for form in term.forms)
 
 
 def _one_slip(typed: str, word: str) -> bool:

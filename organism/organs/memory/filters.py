@@ -12,7 +12,7 @@ from organism.errors import InputError
 from organism.organs.memory import linking, menus
 from organism.organs.memory.discovery import printable
 from organism.organs.memory.schema import AT_OR_UNDER, bounds
-from organism.organs.memory.standing import Present, date_of
+from organism.organs.memory.visibility import Present, date_of
 
 _FROM = "FROM notes JOIN passages ON passages.note = notes.id"
 _AMONG = "IN (SELECT value FROM json_each({}))"

@@ -48,18 +48,26 @@ def add(
     db: sqlite3.Connection,
     passage_id: int,
     trail: Sequence[str],
-    aliases: Sequence[str],
+    names: Sequence[str],
     plain: str,
     language: str,
+    *,
+    around: str = "",
+    properties: str = "",
 ) -> None:
-    """Index a passage. `trail` is the note's title, then the headings that lead to the passage."""
+    """Index a passage. `trail` is the note's title, then the headings that lead to the passage.
+
+    `names` are the note's others, and `around` is the passage's tags and the list items above it.
+    """
     steps = list(dict.fromkeys(trail))
-    # An alias is another title, so it counts for what the title does.
-    *outer, nearest = [" ".join([*steps[:1], *aliases]), *steps[1:]]
-    heading = analysis.terms(nearest, language)
-    context = analysis.terms(" ".join(outer), language)
-    body = analysis.terms(plain, language)
-    ideographs = analysis.ideographs(" ".join([*steps, *aliases, plain]))
+    # Another name counts for what the title does, but a word that both have counts once.
+    own = analysis.search_terms(steps[0], language)
+    others = dict.fromkeys(analysis.search_terms(" ".join(names), language))
+    title = own + [term for term in others if term not in own]
+    *outer, heading = [title, *(analysis.search_terms(step, language) for step in steps[1:])]
+    context = [term for step in outer for term in step] + analysis.search_terms(around, language)
+    body = analysis.search_terms(plain, language) + analysis.search_terms(properties, language)
+    ideographs = analysis.ideographs(" ".join([*steps, *names, around, plain, properties]))
     # The nearest heading is written twice, which is how it comes to count double.
     fields = (heading * 2, context, body, ideographs)
     db.execute(

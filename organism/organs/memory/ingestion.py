@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from organism.disk.database import transaction
-from organism.organs.memory import chores, indexing, rows
+from organism.organs.memory import maintenance, indexing, rows
 from organism.organs.memory.discovery import content_digest, join_stamps, split_stamps
 from organism.organs.memory.exclusions import Exclusions
 from organism.organs.memory.protocol import IngestReport
@@ -26,9 +26,11 @@ def ingest(
 ) -> IngestReport:
     """Refresh these roots; with none, all. The caller holds the lock."""
     # Before any reading: a folder made private is private even if this run is killed.
-    chores.place(db, roots)
+    maintenance.place(db, roots)
     exclusions = Exclusions(workspace, roots.paths())
     named = set(paths) or {root.path for root in roots.outermost()}
+    # Searches would otherwise read those again each time, in memory.
+    named |= {roots.around(path)[-1].path for path in rows.read_by_an_earlier_release(db)}
     targets = sorted(path for path in named if named.isdisjoint(path.parents))
     found = survey(db, roots, targets, exclusions)
     counts = Counter(removed=len(found.gone), unchanged=len(found.listing.stamps) - len(found.due))
@@ -50,17 +52,17 @@ def ingest(
                         lost = rows.store(db, roots, path, stamp, note)
                         counts["updated" if path in found.known else "added"] += 1
                         if lost and _includes_changed(found.known.get(path), stamp):
-                            chores.owe(db, "scrub")
-                        chores.owe(db, "order")
+                            maintenance.owe(db, "scrub")
+                        maintenance.owe(db, "order")
                     else:
                         found.listing.skip(path, refusal)
                         if path in found.known:
                             rows.remove(db, path)
                             counts["removed"] += 1
-                            chores.owe(db, "scrub")
+                            maintenance.owe(db, "scrub")
                 indexing.settle(db)
     _drop_deleted_roots(roots, targets, found)
-    chores.finish(db, roots)
+    maintenance.finish(db, roots)
 
     total = f"SELECT coalesce(sum(passages), 0) FROM notes WHERE {AT_OR_UNDER}"
     passages = sum(db.execute(total, bounds(target)).fetchone()[0] for target in targets)
@@ -76,7 +78,7 @@ def ingest(
 
 
 def _tidy(db: sqlite3.Connection, roots: Roots, found: Survey) -> int:
-    """Make the changes that need no note parsed. Returns how many notes were only renamed."""
+    """Make the changes that need no note parsed. Returns how many notes were only moved."""
     for path in found.touched:
         stamp = join_stamps(found.listing.stamps[path], split_stamps(found.known[path]["stamp"])[1])
         db.execute("UPDATE notes SET stamp = ? WHERE path = ?", (stamp, path))
@@ -87,8 +89,8 @@ def _tidy(db: sqlite3.Connection, roots: Roots, found: Survey) -> int:
         else:
             rows.remove(db, path)
             if os.path.lexists(path):
-                chores.owe(db, "scrub")
-        chores.owe(db, "order")
+                maintenance.owe(db, "scrub")
+        maintenance.owe(db, "order")
     moved = set(renames.values())
     found.due = [path for path in found.due if path not in moved]
     return len(moved)
@@ -98,19 +100,15 @@ def _renames(found: Survey) -> dict[str, str]:
     """Each note that has gone, with the new file that would be read exactly as it was."""
     vanished = defaultdict(list)
     for path in found.gone:
-        if not split_stamps(found.known[path]["stamp"])[1]:
-            vanished[found.known[path]["digest"]].append(Path(path))
+        note = found.known[path]
+        if note["reader"] == rows.READER and not split_stamps(note["stamp"])[1]:
+            vanished[note["digest"]].append(Path(path))
     renames = {}
     for new in (Path(path) for path in found.due if vanished and path not in found.known):
         twins = vanished.get(content_digest(new), [])
-        if twins and _reads_alike(twins[-1], new, found.known[str(twins[-1])]["title"]):
+        if twins and twins[-1].name == new.name:
             renames[str(twins.pop())] = str(new)
     return renames
-
-
-def _reads_alike(old: Path, new: Path, title: str) -> bool:
-    name_mattered = title.split() == old.stem.split() or "SUMMARY" in (old.stem, new.stem)
-    return old.name == new.name or (old.suffix == new.suffix and not name_mattered)
 
 
 def _includes_changed(old: sqlite3.Row | None, stamp: str) -> bool:

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 from organism.errors import InputError
 from organism.organs.memory.discovery import printable
-from organism.organs.memory.standing import Present
+from organism.organs.memory.visibility import Present
 
 if TYPE_CHECKING:
     from organism.organs.memory.reading import Note
@@ -25,7 +25,8 @@ def store(db: sqlite3.Connection, at: int, path: str, note: "Note", passages: li
     db.execute("DELETE FROM names WHERE note = ?", (at,))
     db.execute("DELETE FROM links WHERE note = ?", (at,))
     # A file's name comes before another note's title, and that before an alias.
-    ranks = {_key(alias): 2 for alias in note.aliases} | {_key(note.title): 1}
+    stamped = re.findall(r"\A\d{12,14}\b", note.name)
+    ranks = {_key(alias): 2 for alias in (*note.aliases, *note.ids, *stamped)} | {_key(note.title): 1}
     ranks |= {_key(note.name): 0, _key(Path(path).name): 0}
     db.executemany("INSERT INTO names VALUES (?, ?, ?)", [(k, at, n) for k, n in ranks.items()])
     cuts = zip(passages, note.passages, strict=True)
@@ -133,7 +134,10 @@ def _follow(
 
 def _called(db: sqlite3.Connection, key: str, present: Present) -> list[sqlite3.Row]:
     """The notes with this name, or whose path ends in it; failing those, with this title."""
-    query = "SELECT notes.*, rank FROM names JOIN notes ON id = note WHERE key = ? ORDER BY path"
+    query = (
+        "SELECT notes.*, rank FROM names JOIN notes ON id = note "
+        "WHERE key = ? AND (rank != 1 OR title = own_title) ORDER BY path"
+    )
     notes = db.execute(query, (key,)).fetchall()
     if "/" in key:
         ends = db.execute(query, (_last(key),)).fetchall()
@@ -145,11 +149,12 @@ def _called(db: sqlite3.Connection, key: str, present: Present) -> list[sqlite3.
 
 def _target(link: str) -> str:
     """The key of the note that a link names, without the heading or block that it points at."""
-    return _key(re.split(r"\||#(?=.)", link)[0])
+    return _key(re.split(r"\||#(?=.)", link)[0].removeprefix("id:"))
 
 
 def _key(name: str) -> str:
     folded = unicodedata.normalize("NFKC", printable(unquote(name))).casefold()
+    folded = folded.replace("___", "/")  # as Logseq writes it in a file's name
     return _SUFFIX.sub("", " ".join(folded.split()))
 
 

@@ -10,7 +10,7 @@ from organism.errors import InputError
 from organism.organs.memory import grouping
 from organism.organs.memory.grouping import FEWEST, Menu
 from organism.organs.memory.protocol import Topic
-from organism.organs.memory.standing import Present
+from organism.organs.memory.visibility import Present
 
 _ROLE = re.compile(r"\bRole: ?([^\n]{1,80}?) ?[-–—|] ?Topic:")
 _OF_TOPIC = (

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal
 
 from organism.disk.database import open_readonly
 from organism.errors import BrainError, StoreError
-from organism.organs.memory import indexing, linking, menus
+from organism.organs.memory import indexing, linking, menus, rows
 from organism.organs.memory.discovery import printable, stamp
 from organism.organs.memory.exclusions import Exclusions
 from organism.organs.memory.filters import Filters
@@ -29,13 +29,16 @@ from organism.organs.memory.protocol import (
 from organism.organs.memory.roots import Roots
 from organism.organs.memory.schema import MIGRATIONS
 from organism.organs.memory.search import Searcher
-from organism.organs.memory.standing import Present
+from organism.organs.memory.visibility import Present
 from organism.workspace import Workspace
 
 if TYPE_CHECKING:
     from organism.organs.memory.writer import Writer
 
 _WITHHELD = "Notes made private or excluded since the last ingest were left out."
+_EARLIER = "An earlier release made this index. To search it better: brain ingest."
+_QUICKLY_READ = 5000
+"""Passages. So many are read again in a few seconds."""
 
 
 class MemoryOrgan:
@@ -52,6 +55,7 @@ class MemoryOrgan:
         self._embedder = embedder
         self._searcher = Searcher(workspace.index, embedder)
         self._reader: sqlite3.Connection | None = None
+        self._copy: tuple[str, sqlite3.Connection] | None = None
         self._inode: int | None = None
         self._turn = threading.RLock()
 
@@ -59,7 +63,9 @@ class MemoryOrgan:
         with self._turn:
             if self._reader:
                 self._reader.close()
-            self._reader = None
+            if self._copy:
+                self._copy[1].close()
+            self._reader = self._copy = None
 
     def search(
         self,
@@ -75,11 +81,13 @@ class MemoryOrgan:
         links_to: str | None = None,
         tasks: bool = False,
     ) -> Search:
-        with self._snapshot() as db:
+        with self._snapshot(reread=bool(tags or since or until or links_to or tasks)) as db:
             present = self._present(db)
             filters = Filters(present, topic, within, tags, since, until, links_to, tasks)
             result = self._searcher.search(db, query, k, filters, mode)
             shown = list(filter(present.may_show, result.passages))
+            if not self._copy and rows.read_by_an_earlier_release(db):
+                result.notice = f"{result.notice or ''} {_EARLIER}".strip()
         if len(shown) == len(result.passages):
             return result
         # The best passage may have been the only one that covered the query.
@@ -92,16 +100,13 @@ class MemoryOrgan:
     def note(self, name: str) -> Note:
         from organism.organs.memory import whole
 
-        with self._snapshot() as db:
+        with self._snapshot(reread=True) as db:
             present = self._present(db)
             return whole.note(db, present, linking.find(db, present, name))
 
     def about(self, subject: str, *, topic: str | None = None, within: Path | None = None) -> About:
-        found = self.search(subject, topic=topic, within=within)
-        sources = list(dict.fromkeys(passage.source for passage in found.passages))
-        if not found.found:
-            return About(notes=[], nearest=sources[:3], notice=found.notice)
-        return About(notes=[self.note(sources[0])], notice=found.notice)
+        with self._snapshot(reread=True) as db:
+            return self._searcher.about(db, subject, Filters(self._present(db), topic, within))
 
     def topics(self) -> list[Topic]:
         with self._snapshot() as db:
@@ -187,23 +192,41 @@ class MemoryOrgan:
         return Present(db, roots, self._exclusions(roots))
 
     @contextmanager
-    def _snapshot(self) -> Iterator[sqlite3.Connection]:
-        """The index as of one moment, even while another process ingests."""
+    def _snapshot(self, *, reread: bool = False) -> Iterator[sqlite3.Connection]:
+        """The index as of one moment, even while another process ingests.
+
+        `reread` is for what an earlier release did not index, and so is worth any wait.
+        """
         with self._turn, self._store_errors():
             inode = self._file.stat().st_ino if self._file.exists() else None
             if inode != self._inode:  # It was deleted or rebuilt.
                 self.close()
                 self._inode = inode
                 self._searcher = Searcher(self._file.parent, self._embedder)
-            db = self._reader = self._reader or open_readonly(self._file, MIGRATIONS)
+            db = self._open(reread)
             db.execute("BEGIN")
             try:
                 yield db
             finally:
                 db.rollback()
-                # A stand-in for a missing or older index would never see the next ingest.
-                if not db.execute("PRAGMA database_list").fetchone()["file"]:
-                    self.close()
+
+    def _open(self, reread: bool) -> sqlite3.Connection:
+        """The file, or a copy in memory while the file is missing or of an earlier release."""
+        now = f"{stamp(self._file)} {stamp(f'{self._file}-wal')}"
+        if self._copy and self._copy[0] == now:
+            return self._copy[1]
+        if self._copy or (self._reader and not _is_on_disk(self._reader)):
+            self.close()
+        db = self._reader = self._reader or open_readonly(self._file, MIGRATIONS)
+        size = "SELECT sum(passages) FROM notes WHERE reader < ?"
+        earlier = db.execute(size, (rows.READER,)).fetchone()[0]
+        if earlier and (reread or earlier <= _QUICKLY_READ) and rows.read_by_an_earlier_release(db):
+            from organism.organs.memory import upgrade
+
+            roots = Roots(self._roots_file)
+            db = upgrade.in_memory(db, roots, self._exclusions(roots))
+            self._copy = now, db
+        return db
 
     @contextmanager
     def _store_errors(self) -> Iterator[None]:
@@ -217,6 +240,10 @@ class MemoryOrgan:
             if isinstance(error, sqlite3.OperationalError):
                 mend = "Check the disk's space and permissions, then try again."
             raise StoreError(f"The index {self._file} cannot be used: {error}.", mend) from error
+
+
+def _is_on_disk(db: sqlite3.Connection) -> bool:
+    return bool(db.execute("PRAGMA database_list").fetchone()["file"])
 
 
 def _silently(_: str) -> None:

@@ -96,7 +96,7 @@ class Note(Record):
     properties: dict[str, str] = {}
     outdated: bool = False
     text: str
-    """The Markdown of `passages`, under their headings."""
+    """Its Markdown as it is on disk now, without properties; or only that of the part."""
     passages: list[Passage]
     """In reading order."""
     whole: bool = True

@@ -25,6 +25,18 @@ _QUESTION_WORD = re.compile(
     "|(?<!任)何[时時]|哪一?[个個些位种種里裡儿兒]?|是否|是?[谁誰]|[吗嗎呢](?= |$)"
 )
 _HOW_IT_WORKS = re.compile(r"^(?:how (.+) works?|what (?:does|do) (.+) mean)$")
+_TITLE_WORDS = """understanding mastering exploring learning demystifying demystified revisited
+    introduction intro overview primer tutorial guide basics fundamentals essentials tips tricks
+    pitfalls gotchas mistakes lessons cheatsheet recap summary refresher faq 101 deep dive nutshell
+    beginners dummies practical practice advanced simplified"""
+_OF_ANY_SUBJECT = """notes things stuff ideas concepts principles techniques methods ways benefits
+    examples explained vs versus"""
+OF_TITLES = frozenset(_TITLE_WORDS.split())
+"""They say what kind of piece is wanted, and nothing of its subject."""
+GENERIC = (OF_TITLES - {"learning", "deep", "dive", "advanced", "practice"}).union(
+    _OF_ANY_SUBJECT.split()
+)
+"""Words that can be taken from a subject or a note's name, and leave it naming the same thing."""
 
 
 class Word(NamedTuple):
@@ -50,12 +62,13 @@ def parse(text: str, languages: Sequence[str]) -> Query:
     if (how := _HOW_IT_WORKS.match(asked)) and analysis.terms(how[1] or how[2], language):
         asked = how[1] or how[2]
     found: dict[str, Word] = {}
+    spellings = analysis.other_spellings(kept, language)
     for typed in dict.fromkeys(asked.split()):
         stems = analysis.terms(typed, language)
         readings = [analysis.terms(typed, code) for code in languages]
         for at, stem in enumerate(stems):
             forms = {other[at] for other in readings if len(other) == len(stems)}
             if forms:
-                found.setdefault(stem, Word(typed, frozenset(forms)))
+                found.setdefault(stem, Word(typed, frozenset(forms.union(spellings.get(typed, ())))))
     cut = len(found) > MOST_TERMS or len(text) > LONGEST
     return Query(kept, language, list(found.values())[:MOST_TERMS], cut)

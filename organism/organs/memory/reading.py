@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 __all__ = ["SUFFIXES", "Note", "Unread", "fingerprint", "read_markdown", "read_note", "read_source"]
 
 _TEXT = (*source.MARKDOWN, ".txt")
+_IDS = ("id", "uid", "uuid")
 
 SUFFIXES = (*_TEXT, *kinds.MAX_BYTES)
 
@@ -34,6 +35,10 @@ class Note:
     """Its file's, without the suffix or an application's id."""
     tags: tuple[str, ...] = ()
     """Wherever in the note they are written."""
+    own_tags: tuple[str, ...] = ()
+    """Those that are the whole note's."""
+    ids: tuple[str, ...] = ()
+    """What an application knows it by."""
     date: datetime.date | None = None
     properties: Mapping[str, str] = field(default_factory=dict)
     outdated: bool = False
@@ -81,6 +86,8 @@ def read_note(
         aliases=tree.aliases,
         name=name,
         tags=(*dict.fromkeys([*tree.tags, *(tag for node in tree.nodes for tag in node.tags)]),),
+        own_tags=tree.tags,
+        ids=tuple(str(document.fields[key]) for key in _IDS if document.fields.get(key)),
         date=tree.date,
         properties=tree.properties,
         outdated=tree.outdated,

@@ -1,12 +1,13 @@
 """Write one note to the index, redoing only the passages that changed."""
 
 import json
+import os
 import sqlite3
 from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from organism.organs.memory import indexing, linking
+from organism.organs.memory import indexing, labels, linking
 from organism.organs.memory.discovery import digest, included_files, printable
 from organism.organs.memory.roots import Roots
 
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from organism.organs.memory.reading import Note
 
 
-READER = 1
+READER = 2
 """Raise this when a change to reading or analysis would index the same file differently."""
 
 
@@ -53,7 +54,14 @@ def store(db: sqlite3.Connection, roots: Roots, path: str, stamp: str, note: "No
     ).fetchall()
     ids, lost = _store_passages(db, note_id, note)
     linking.store(db, note_id, path, note, ids)
+    labels.store(db, note_id, note)
     return lost or renewed
+
+
+def read_by_an_earlier_release(db: sqlite3.Connection) -> list[str]:
+    """The paths of those notes, if they are there to be read again."""
+    paths = db.execute("SELECT path FROM notes WHERE reader < ?", (READER,))
+    return [path for (path,) in paths if os.path.isfile(path)]
 
 
 def remove(db: sqlite3.Connection, path: str) -> None:
@@ -72,9 +80,13 @@ def move(db: sqlite3.Connection, roots: Roots, old: str, new: str, stamp: str) -
 def _store_passages(db: sqlite3.Connection, note_id: int, note: "Note") -> tuple[list[int], bool]:
     """The passages' ids, and whether any earlier passage has gone."""
     query = "SELECT key, plain, parents, tags, id FROM passages WHERE note = ?"
-    spare = {tuple(row[:-1]): row[-1] for row in db.execute(query, (note_id,))}
+    stored = db.execute(f"{query} ORDER BY first_line, id", (note_id,))
+    spare = {tuple(row[:-1]): row[-1] for row in stored}
+    first = next(iter(spare), None)
     repeats: Counter[str] = Counter()
-    ids = []
+    ids: list[int] = []
+    # A number is no name: a query's "12" is not about 12.md.
+    names = [name for name in (note.name, *note.aliases) if not name.isdigit()]
     for cut in note.passages:
         headings = _json(cut.headings)
         # Not the title, which may be the file's name: an id survives a rename.
@@ -82,7 +94,11 @@ def _store_passages(db: sqlite3.Connection, note_id: int, note: "Note") -> tuple
         repeats[content] += 1
         key = digest(f"{repeats[content]}\n{content}")
         same = (key, cut.plain, _json(cut.parents), _json(cut.tags))
-        if kept := spare.pop(same, None):
+        # The first passage is also found by the note's properties, so it cannot trade places.
+        properties = "" if ids else "\n".join(note.properties.values())
+        if not (note.properties and (same == first) == bool(ids)) and (
+            kept := spare.pop(same, None)
+        ):
             update = "UPDATE passages SET (first_line, last_line, page) = (?, ?, ?) WHERE id = ?"
             db.execute(update, (*cut.lines, cut.page, kept))
             ids.append(kept)
@@ -102,7 +118,10 @@ def _store_passages(db: sqlite3.Connection, note_id: int, note: "Note") -> tuple
         ).lastrowid
         ids.append(added or 0)
         trail = [note.title, *cut.headings]
-        indexing.add(db, ids[-1], trail, list(note.aliases), cut.plain, note.language)
+        around = "\n".join([*cut.tags, *cut.parents])
+        indexing.add(
+            db, ids[-1], trail, names, cut.plain, note.language, around=around, properties=properties
+        )
     db.executemany("DELETE FROM passages WHERE id = ?", [(row,) for row in spare.values()])
     return ids, bool(spare)
 

@@ -32,7 +32,7 @@ def _notes_and_words(db: sqlite3.Connection) -> None:
 
 def _tags_dates_and_links(db: sqlite3.Connection) -> None:
     for statement in (
-        # `reader` is the version of the code that read the note: see `upgrade`.
+        # `reader` is the version of the code that read the note: see `rows.READER`.
         "ALTER TABLE notes ADD reader INTEGER NOT NULL DEFAULT 0",
         "CREATE INDEX notes_by_reader ON notes (reader)",
         "ALTER TABLE notes ADD name TEXT NOT NULL DEFAULT ''",
@@ -60,7 +60,20 @@ def _tags_dates_and_links(db: sqlite3.Connection) -> None:
         db.execute(statement)
 
 
-MIGRATIONS: list[Migration] = [_notes_and_words, _tags_dates_and_links]
+def _labels(db: sqlite3.Connection) -> None:
+    for statement in (
+        # One row for each term of each name and tag. `size` counts that label's terms.
+        "CREATE TABLE labels (term TEXT, note INTEGER, label INTEGER, size INTEGER, kind TEXT)",
+        "CREATE INDEX labels_by_term ON labels (term)",
+        "CREATE INDEX labels_by_note ON labels (note)",
+        """CREATE TRIGGER note_unlabelled AFTER DELETE ON notes BEGIN
+            DELETE FROM labels WHERE note = old.id;
+        END""",
+    ):
+        db.execute(statement)
+
+
+MIGRATIONS: list[Migration] = [_notes_and_words, _tags_dates_and_links, _labels]
 
 AT_OR_UNDER = "(notes.path = :path OR notes.path > :after AND notes.path < :before)"
 

@@ -1,25 +1,29 @@
 """Answer a query: rank the passages, judge whether they cover it, and check them against disk."""
 
+import heapq
+import json
 import re
 import sqlite3
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from organism.organs.memory import coverage
+from organism.organs.memory import coverage, labels
 from organism.organs.memory.discovery import is_current
 from organism.organs.memory.filters import Filters, newest_first
 from organism.organs.memory.fusion import DEPTH, fuse
 from organism.organs.memory.lexical import Hit, Term, WordIndex, indexed
 from organism.organs.memory.meaning import Comparison, Meaning
-from organism.organs.memory.protocol import Embedder, Passage, Search
+from organism.organs.memory.protocol import About, Embedder, Passage, Search
 from organism.organs.memory.query import parse
-from organism.organs.memory.standing import passage_of
+from organism.organs.memory.visibility import CHANGED, passage_of
 from organism.text import analysis
 
 _JUDGED = 10
 """How many of the best passages may show that the notes cover a query, whatever `k` is."""
-_CHANGED = "Some of these notes have changed. Refresh them: brain ingest."
+_LONGEST_NAME, _LEAST_FIT, _NAMED = 6, 0.3, 1.0
+"""A query of so few terms, and so like a note's name, adds up to this share to the note's scores."""
+_OUTDATED = 0.7
 _EXCERPT = 270
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n")
 _LANGUAGES = "SELECT code, passages FROM languages WHERE passages ORDER BY passages DESC, code"
@@ -53,6 +57,7 @@ class Searcher:
         hits = index.rank(db, terms, depth, scope)
 
         by_words = dict(hits)
+        hits = _by_note(db, index, terms, hits, scope)
         near = Comparison([])
         if self._meaning and mode != "lexical" and terms:
             also = [hit.passage for hit in hits]
@@ -74,7 +79,7 @@ class Searcher:
         if asked.cut:
             notices.append("The query is long, and only its start was searched.")
         if any(passage.stale for passage in passages):
-            notices.append(_CHANGED)
+            notices.append(CHANGED)
         return Search(
             found=found,
             mode="hybrid" if near.hits else "lexical",
@@ -83,6 +88,15 @@ class Searcher:
             notice=" ".join(filter(None, notices)) or None,
         )
 
+    def about(self, db: sqlite3.Connection, subject: str, filters: Filters) -> About:
+        from organism.organs.memory.subjects import Chooser  # a search needs no note parsed
+
+        languages = [code for code, _ in db.execute(_LANGUAGES)]
+        scope = filters.passages(db)
+        if not languages or scope == set():
+            return About(notes=[], notice=filters.why_none(db))
+        return Chooser(db, filters.present, self._word_index(db), languages, scope).about(subject)
+
     def _word_index(self, db: sqlite3.Connection) -> WordIndex:
         (edition,) = db.execute("SELECT words FROM editions").fetchone()
         if not self._words or self._words[0] != edition:
@@ -90,10 +104,32 @@ class Searcher:
         return self._words[1]
 
 
+def _by_note(
+    db: sqlite3.Connection,
+    index: WordIndex,
+    terms: Sequence[Term],
+    hits: list[Hit],
+    scope: set[int] | None,
+) -> list[Hit]:
+    """Raise the passages of a note that the query names, and lower those of an outdated one."""
+    called = labels.matching(db, terms) if len(terms) <= _LONGEST_NAME else {}
+    fits = {note: fit for note in called if (fit := labels.fit(called[note], terms)) >= _LEAST_FIT}
+    among = "IN (SELECT value FROM json_each(?))"
+    scores = dict(hits)
+    if fits and len(hits) >= DEPTH:
+        named = json.dumps(heapq.nlargest(_JUDGED, fits, key=fits.__getitem__))
+        own = {at for (at,) in db.execute(f"SELECT id FROM passages WHERE note {among}", [named])}
+        scores = dict(index.rank(db, terms, _JUDGED, own & scope if scope else own)) | scores
+    query = "SELECT passages.id, note, outdated FROM passages JOIN notes ON notes.id = note"
+    for at, note, outdated in db.execute(f"{query} WHERE passages.id {among}", [json.dumps([*scores])]):
+        scores[at] *= (1 + _NAMED * fits.get(note, 0) ** 2) * (_OUTDATED if outdated else 1)
+    return sorted(map(Hit._make, scores.items()), key=lambda hit: -hit.score)
+
+
 def _listing(db: sqlite3.Connection, scope: set[int], k: int) -> Search:
     passages = [_passage(db, Hit(at, 0), []) for at in newest_first(db, scope)[: max(k, 0)]]
     notices = [f"These are the newest {k} of {len(scope)} passages."] * (len(scope) > k)
-    notices += [_CHANGED] * any(passage.stale for passage in passages)
+    notices += [CHANGED] * any(passage.stale for passage in passages)
     return Search(found=True, mode="lexical", passages=passages, notice=" ".join(notices) or None)
 
 

@@ -17,6 +17,7 @@ from organism.organs.memory.discovery import (
 from organism.organs.memory.exclusions import Exclusions
 from organism.organs.memory.protocol import Folder
 from organism.organs.memory.roots import Root, Roots
+from organism.organs.memory.rows import READER
 from organism.organs.memory.schema import AT_OR_UNDER, bounds
 
 _LITTER = {".DS_Store", "lost+found"}
@@ -45,7 +46,7 @@ class Survey:
 def survey(
     db: sqlite3.Connection, roots: Roots, targets: Sequence[Path], exclusions: Exclusions
 ) -> Survey:
-    query = f"SELECT id, path, stamp, digest, title FROM notes WHERE {AT_OR_UNDER}"
+    query = f"SELECT id, path, stamp, digest, reader FROM notes WHERE {AT_OR_UNDER}"
     held = {at: db.execute(query, bounds(at)).fetchall() for at in targets}
     known = {row["path"]: row for rows in held.values() for row in rows}
     missing = [at for at in targets if _is_missing(roots.around(at)[0], len(held[at]))]
@@ -67,7 +68,9 @@ def survey(
     found = Survey(listing, known, missing, gone, [], [])
     for path, now in listing.stamps.items():
         own, included = split_stamps(known[path]["stamp"]) if path in known else (None, {})
-        if own is None or any(stamp_included(f, exclusions) != was for f, was in included.items()):
+        if own is None or known[path]["reader"] < READER:
+            found.due.append(path)
+        elif any(stamp_included(f, exclusions) != was for f, was in included.items()):
             found.due.append(path)
         elif own != now:
             same = content_digest(Path(path)) == known[path]["digest"]
@@ -79,7 +82,12 @@ def folders(db: sqlite3.Connection, roots: Roots, exclusions: Exclusions) -> lis
     listed = []
     for root in roots.outermost():
         found = survey(db, roots, [root.path], exclusions)
-        due = (p in found.known or _would_be_added(p, roots, exclusions) for p in found.due)
+        due = (
+            _has_changed(found.known[path], exclusions)
+            if path in found.known
+            else _would_be_added(path, roots, exclusions)
+            for path in found.due
+        )
         listed.append(
             Folder(
                 path=root.path,
@@ -103,6 +111,14 @@ def _is_missing(root: Root, notes: int) -> bool:
         return notes > 1 or folder.stat().st_ino != root.inode
     except OSError as error:
         return isinstance(error, FileNotFoundError)
+
+
+def _has_changed(note: sqlite3.Row, exclusions: Exclusions) -> bool:
+    """A note may be due only because an earlier release read it, and that is no change."""
+    included = split_stamps(note["stamp"])[1].items()
+    if any(stamp_included(file, exclusions) != was for file, was in included):
+        return True
+    return content_digest(Path(note["path"])) != note["digest"]
 
 
 def _would_be_added(path: str, roots: Roots, exclusions: Exclusions) -> bool:

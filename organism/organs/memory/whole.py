@@ -5,7 +5,7 @@ import sqlite3
 
 from organism.organs.memory import linking
 from organism.organs.memory.protocol import Note, Passage
-from organism.organs.memory.standing import Present, date_of
+from organism.organs.memory.visibility import Present, date_of
 
 
 def note(
@@ -22,8 +22,13 @@ def note(
         date=date_of(row),
         properties=json.loads(row["properties"]),
         outdated=row["outdated"],
-        text=_markdown(passages),
-        passages=[passage for passage in passages if passage.text.strip()],
+        text=_markdown(part) if part else present.markdown(row),
+        passages=[
+            # So that a caller who overlooks `stale` cannot quote it.
+            passage.model_copy(update={"text": ""}) if passage.stale else passage
+            for passage in passages
+            if passage.text.strip()
+        ],
         whole=not part,
         links=linking.links_from(db, present, row),
         backlinks=[*dict.fromkeys(link["source"] for link in linking.links_to(db, present, row))],

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from organism.disk.locks import Held, hold
 from organism.errors import InputError
-from organism.organs.memory import chores, indexing, store
+from organism.organs.memory import maintenance, indexing, store
 from organism.organs.memory.discovery import printable, suffixes, unread_format
 from organism.organs.memory.ingestion import ingest
 from organism.organs.memory.protocol import Embedder, IngestReport
@@ -71,8 +71,8 @@ class Writer:
                 query = f"SELECT count(*) FROM notes WHERE {AT_OR_UNDER}"
                 count: int = db.execute(query, bounds(path)).fetchone()[0]
                 roots.save()
-                chores.place(db, roots)
-                chores.finish(db, roots)
+                maintenance.place(db, roots)
+                maintenance.finish(db, roots)
             return count
 
     def _refresh(self, roots: Roots, targets: Sequence[Path]) -> IngestReport:

@@ -1,4 +1,4 @@
-"""Hold what the index says against the disk and the settings, which may have changed since."""
+"""Check whether indexed notes have changed or become private since they were read."""
 
 import datetime
 import json
@@ -6,10 +6,13 @@ import sqlite3
 from collections.abc import Sequence
 from pathlib import Path
 
+from organism.errors import InputError
 from organism.organs.memory.discovery import included_files, is_current, split_stamps, stamp
 from organism.organs.memory.exclusions import Exclusions
 from organism.organs.memory.protocol import Passage, Standing
 from organism.organs.memory.roots import Roots
+
+CHANGED = "Some of these notes have changed. Refresh them: brain ingest."
 
 
 class Present:
@@ -39,7 +42,18 @@ class Present:
 
     def is_open(self, note: sqlite3.Row) -> bool:
         """Whether the note is still there, and may be named and read."""
-        return not self._is_withdrawn(note) and Path(note["path"]).is_file()
+        path = Path(note["path"])
+        return bool(self._roots.around(path)) and path.is_file() and not self._is_withdrawn(note)
+
+    def markdown(self, note: sqlite3.Row) -> str:
+        """The whole of an open note, as it is on disk now."""
+        from organism.organs.memory.reading import Unread, read_markdown
+
+        path = Path(note["path"])
+        try:
+            return read_markdown(path, self._roots.folder(path), self._exclusions.allows)
+        except Unread as reason:
+            raise InputError(f"{note['source']} cannot be read.", str(reason)) from reason
 
     def withdrawn(self, topic: str | None = None) -> set[int]:
         """The notes, of this topic or of any, that have been made private or excluded."""

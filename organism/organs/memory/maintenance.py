@@ -1,6 +1,8 @@
 """Work on the index as a whole that follows from changes to its notes."""
 
+import re
 import sqlite3
+from collections import defaultdict
 from pathlib import Path
 from typing import Literal
 
@@ -10,6 +12,9 @@ from organism.organs.memory.discovery import included_files
 from organism.organs.memory.order import reading_order
 from organism.organs.memory.roots import Roots
 from organism.organs.memory.schema import AT_OR_UNDER, bounds
+
+_MANY = 3
+_NO_NAME = re.compile(r"\d+|(?:untitled|index|readme)[\W\d]*", re.IGNORECASE)
 
 
 def owe(db: sqlite3.Connection, chore: Literal["order", "scrub"]) -> None:
@@ -45,9 +50,22 @@ def finish(db: sqlite3.Connection, roots: Roots) -> None:
     if "order" in owed:
         with transaction(db):
             _order(db, roots)
+            retitle(db)
             db.execute("DELETE FROM chores WHERE name = 'order'")
     if "scrub" in owed and _scrub(db):
         db.execute("DELETE FROM chores WHERE name = 'scrub'")
+
+
+def retitle(db: sqlite3.Connection) -> None:
+    """A heading that many notes open with, such as "Questions", is a template's and no title."""
+    notes = db.execute("SELECT id, name, own_title, title FROM notes WHERE reader").fetchall()
+    names = defaultdict(set)
+    for _, name, own, _ in notes:
+        names[own.casefold()].add(name.casefold())
+    for at, name, own, title in notes:
+        shared = len(names[own.casefold()]) >= _MANY and not _NO_NAME.fullmatch(name)
+        if title != (now := name if shared and own.casefold() not in name.casefold() else own):
+            db.execute("UPDATE notes SET title = ? WHERE id = ?", (now, at))
 
 
 def _order(db: sqlite3.Connection, roots: Roots) -> None:

@@ -1,0 +1,240 @@
+"""Judge whether one note, or a part of it, is about a subject and does not merely mention it."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from organism.organs.memory import labels
+from organism.organs.memory.labels import Label
+from organism.organs.memory.lexical import Term
+from organism.organs.memory.protocol import Passage
+from organism.organs.memory.query import GENERIC
+from organism.text import analysis, note
+
+Held = frozenset[int]
+"""Some of the subject's terms, by number."""
+
+_MOST = 0.6
+"""The share of a description that a note must hold. Of a name, it must hold every word."""
+_NAMES_ENOUGH = 0.3
+_SHORT = 250
+"""Words. A note of no more is on one thing, however it is cut into passages."""
+_LEAD = re.compile(r":(?: |$)|：| [-–—=→]+>? | ?:: ?")
+_SYNONYMS = re.compile(r" / |[(),]| aka ")
+
+
+@dataclass(frozen=True)
+class Subject:
+    terms: Sequence[Term]
+    is_name: bool
+    """Each word of "binary search tree" narrows it. A description has words to spare."""
+
+    @cached_property
+    def whole(self) -> Held:
+        return frozenset(range(len(self.terms)))
+
+    def among(self, found: Collection[str]) -> Held:
+        return frozenset(n for n, term in enumerate(self.terms) if not term.forms.isdisjoint(found))
+
+    def weight(self, held: Held) -> float:
+        return labels.weight(held, self.terms)
+
+    def is_met_by(self, held: Held) -> bool:
+        return held == self.whole if self.is_name else self.weight(held) >= _MOST
+
+
+class Verdict(NamedTuple):
+    part: list[Passage] | None
+    """None is the whole note."""
+    labelled: bool
+    """Whether the writer put it under the whole subject, by a name, a tag or a heading."""
+
+
+@dataclass
+class _Line:
+    passage: int
+    node: note.Node
+    sentences: list[Held]
+    held: Held
+
+
+@dataclass
+class Evidence:
+    subject: Subject
+    passages: Sequence[Passage]
+    language: str
+    labels: Sequence[Label] = ()
+    counts: Sequence[Counter[str]] = field(default_factory=list)
+    """The terms of each passage's own text."""
+
+    @cached_property
+    def name(self) -> Label:
+        """The one of its names that is most like the subject."""
+        names = [label for label in self.labels if not label.is_tag]
+        nameless = Label(False, frozenset(), 0)
+        return max(names, key=lambda n: n.share * self.subject.weight(n.held), default=nameless)
+
+    @property
+    def is_namesake(self) -> bool:
+        return self.name.share == 1 and self.name.held == self.subject.whole
+
+    @cached_property
+    def words(self) -> int:
+        """How much it says, apart from pointing elsewhere."""
+        if (rough := sum(map(Counter.total, self.counts))) > _SHORT:
+            return rough
+        nodes = (node for passage in self.passages for node in note.parse(passage.text).nodes)
+        return sum(len(self._terms(node.text)) for node in nodes if not node.navigation)
+
+    def verdict(self) -> Verdict | None:
+        subject, name = self.subject, self.name
+        said = subject.among({term for counts in self.counts for term in counts})
+        headed = self._held(*(heading for p in self.passages for heading in p.headings))
+        tagged = self._held(*(tag for passage in self.passages for tag in passage.tags))
+        if not self.words or not subject.is_met_by(self._filed | said | headed | tagged):
+            return None
+        if any(
+            label.held == subject.whole and (label.share == 1 or not label.is_tag)
+            for label in self.labels
+        ):
+            return Verdict(None, True)
+        lines = self._lines()
+        if any(self._gives_other_names(line) for line in lines[:1]):
+            return Verdict(None, True)
+        named = subject.weight(name.held) >= _NAMES_ENOUGH
+        sections, items = self._sections(), [line for line in lines if self._heads(line)]
+        dwelling = self._dwelling(lines)
+        if named and not (sections and subject.is_name):
+            in_full = name.share == 1 and not self._mentions_a_narrower_thing(lines)
+            held = self._filed.union(headed, *(line.held for line in lines))
+            if dwelling or (in_full and subject.is_met_by(held)):
+                return Verdict(None, False)
+        if dwelling and not sections and self._pervades(dwelling):
+            return Verdict(None, False)
+        if not (chosen := [*items, *dwelling]) and not sections:
+            return None
+        return Verdict(self._part(sections, chosen), bool(sections or items))
+
+    @cached_property
+    def _filed(self) -> Held:
+        """What holds for all of the note: its names, tags, folders and properties."""
+        first = self.passages[0]
+        around = self._held(first.source.rpartition("/")[0], *first.properties.values())
+        return around.union(*(label.held for label in self.labels))
+
+    def _terms(self, text: str) -> list[str]:
+        return [*analysis.search_terms(text, self.language), *analysis.ideographs(text)]
+
+    def _held(self, *texts: str) -> Held:
+        return self.subject.among(set(self._terms("\n".join(dict.fromkeys(texts)))))
+
+    def _lines(self) -> list[_Line]:
+        """Those that have a word of the subject. A list of links says nothing of it."""
+        lines = []
+        for at, passage in enumerate(self.passages):
+            if self.subject.among(self.counts[at]) or self._held(*passage.tags):
+                for node in note.parse(passage.text).nodes:
+                    if (held := self._held(node.text, *node.tags)) and not node.navigation:
+                        each = [self._held(sentence.text) for sentence in node.sentences]
+                        lines.append(_Line(at, node, each if len(each) > 1 else [held], held))
+        return lines
+
+    def _names_it(self, text: str, above: Held, least: float) -> bool:
+        """Whether a heading is mostly words of the subject, and with those above it is all."""
+        words = " ".join(word for word in analysis.words(text) if word not in GENERIC)
+        own = {*analysis.terms(words, self.language)}
+        held = self.subject.among(own)
+        if len(held) < least * len(own) or self.subject.weight(held - self.name.held) < 0.3:
+            return False
+        return self.subject.weight(held | above) >= (0.999 if self.subject.is_name else 0.75)
+
+    def _sections(self) -> set[int]:
+        """The passages under a heading, or a list item, that names the subject."""
+        found = set()
+        known: dict[tuple[str, ...], bool] = {}
+        for at, passage in enumerate(self.passages):
+            trail = (*passage.headings, *passage.parents)
+            if trail not in known:
+                above = self._filed | self._held(*trail)
+                known[trail] = any(self._names_it(step, above, 0.5) for step in trail)
+            if known[trail]:
+                found.add(at)
+        return found
+
+    def _heads(self, line: _Line) -> bool:
+        """Whether the line is tagged with the subject, has lines under it, or defines it."""
+        node, passage = line.node, self.passages[line.passage]
+        if any(self._names_it(tag.rpartition("/")[2], frozenset(), 1) for tag in node.tags):
+            return True
+        lead, *rest = _LEAD.split(node.text, 1)
+        defines = len(self._terms("".join(rest))) >= 3 and not node.links
+        if not (node.asserted and (defines or any(not n.navigation for n in node.children))):
+            return False
+        trail = [*passage.headings, *passage.parents, *(up.text for up in node.parents)]
+        above = self._filed | self._held(*trail)
+        return any(self._names_it(name, above, 0.66) for name in _SYNONYMS.split(lead))
+
+    def _gives_other_names(self, line: _Line) -> bool:
+        """As in an opening line of "stampede / thundering herd / dogpile"."""
+        names = _SYNONYMS.split(line.node.text)
+        return (
+            (line.passage, line.node.lines[0]) == (0, 1)
+            and self.passages[0].title.casefold() in (name.strip().casefold() for name in names)
+            and any(self._names_it(name, frozenset(), 1) for name in names)
+        )
+
+    def _mentions_a_narrower_thing(self, lines: Sequence[_Line]) -> bool:
+        """As when "Binary search" says "binary search tree", and nothing else of trees."""
+        rest = self.subject.whole - self._filed
+        saying = [held for line in lines for held in line.sentences if held & rest]
+        return self.subject.is_name and saying == [self.subject.whole]
+
+    def _dwelling(self, lines: Sequence[_Line]) -> list[_Line]:
+        """The lines of each stretch that would still hold the subject with any one sentence cut."""
+        stretches: dict[int, list[_Line]] = {}
+        for line in lines:
+            if line.node.task not in ("open", "cancelled"):
+                stretches.setdefault(line.passage * (self.words > _SHORT), []).append(line)
+        found = []
+        for stretch in stretches.values():
+            passages = [self.passages[line.passage] for line in stretch]
+            above = self._filed | self._held(*(step for p in passages for step in p.headings))
+            sentences = [held for line in stretch for held in line.sentences]
+            counts = Counter(term for held in sentences for term in held)
+            spare = (frozenset(t for t in counts if counts[t] > (t in held)) for held in sentences)
+            new = self.subject.whole - above
+            if all(self.subject.is_met_by(above | left) and (left & new) for left in spare):
+                found += [line for line in stretch if line.held & new]
+        return found
+
+    def _pervades(self, dwelling: Sequence[_Line]) -> bool:
+        if self.words > _SHORT:
+            return 3 * len({line.passage for line in dwelling}) >= max(len(self.passages), 4)
+        nodes = [node for passage in self.passages for node in note.parse(passage.text).nodes]
+        sentences = sum(len(node.sentences) for node in nodes if not node.navigation)
+        saying = sum(bool(held) for line in dwelling for held in line.sentences)
+        return saying * (2 if self.subject.is_name else 5) > sentences
+
+    def _part(self, sections: set[int], lines: Sequence[_Line]) -> list[Passage]:
+        part = []
+        for at, passage in enumerate(self.passages):
+            if at in sections:
+                part.append(passage)
+            elif nodes := [line.node for line in lines if line.passage == at]:
+                part.append(_only(passage, nodes))
+        return part
+
+
+def _only(passage: Passage, nodes: Iterable[note.Node]) -> Passage:
+    """The passage with all blanked but these nodes, and what stands above and below them."""
+    spans = {node.lines for node in nodes}
+    kept: set[int] = set()
+    for node in note.parse(passage.text).nodes:
+        if any(each.lines in spans for each in (node, *node.parents)):
+            for each in (node, *node.parents):
+                kept.update(range(each.block[0], each.block[1] + 1))
+    text = [line if n in kept else "" for n, line in enumerate(passage.text.split("\n"), 1)]
+    return passage.model_copy(update={"text": "\n".join(text)})

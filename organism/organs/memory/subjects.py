@@ -1,0 +1,154 @@
+"""Decide which notes a subject is about, before any passage is chosen."""
+
+import heapq
+import json
+import re
+import sqlite3
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from organism.organs.memory import coverage, labels, linking, whole
+from organism.organs.memory.evidence import Evidence, Subject, Verdict
+from organism.organs.memory.lexical import Term, WordIndex
+from organism.organs.memory.protocol import About
+from organism.organs.memory.query import GENERIC, parse
+from organism.organs.memory.visibility import CHANGED, Present
+from organism.text import analysis
+
+_HITS, _CANDIDATES, _MOST_NOTES, _NEAREST = 200, 12, 12, 3
+_STUB = 4
+"""Terms. A note of no more has been named and not yet written."""
+_JOINED = re.compile(r",|&| (?:and|or|vs\.?|versus) ", re.IGNORECASE)
+
+
+class _Candidate(NamedTuple):
+    row: sqlite3.Row
+    evidence: Evidence
+    score: float
+
+
+class _Choice(NamedTuple):
+    note: _Candidate
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class Chooser:
+    db: sqlite3.Connection
+    present: Present
+    index: WordIndex
+    languages: Sequence[str]
+    scope: Collection[int] | None
+    """The passages that may be used. None is all."""
+
+    def about(self, text: str) -> About:
+        candidates = self._candidates(text)
+        chosen = _choose(candidates)
+        if not any(choice.verdict.labelled for choice in chosen):
+            chosen = self._each_of_several(text) or chosen
+        chosen.sort(key=lambda choice: choice.note.row["outdated"])
+        # A note that has changed is left out, and no lesser one takes its place.
+        current = [choice for choice in chosen if not choice.note.evidence.passages[0].stale]
+        notes = [
+            whole.note(self.db, self.present, choice.note.row, choice.verdict.part)
+            for choice in current
+        ]
+        nearest = [] if notes else [each.row["source"] for each in candidates[:_NEAREST]]
+        return About(notes=notes, nearest=nearest, notice=CHANGED if current != chosen else None)
+
+    def _each_of_several(self, text: str) -> list[_Choice]:
+        """For "scarf joints and mitre joints", if each has a note of its own."""
+        parts = [part for part in _JOINED.split(text) if part.strip()]
+        chosen: dict[int, _Choice] = {}
+        for part in parts if 1 < len(parts) <= 4 else []:
+            own = [c for c in _choose(self._candidates(part)) if c.note.evidence.is_namesake]
+            if not own:
+                return []
+            chosen |= {choice.note.row["id"]: choice for choice in own}
+        return [*chosen.values()]
+
+    def _subject(self, text: str) -> Subject:
+        words = parse(text, self.languages).words
+        particular = [word for word in words if word.typed not in GENERIC] or words
+        terms = [self._respelt(term) for term in self.index.terms(self.db, particular)]
+        typed = [word for word in analysis.words(text) if word not in GENERIC]
+        places = [at for at, word in enumerate(typed) if any(word == t.word for t in terms)]
+        together = bool(places) and places[-1] - places[0] < len(places)
+        return Subject(terms, len(terms) <= 2 or (len(terms) == 3 and together))
+
+    def _respelt(self, term: Term) -> Term:
+        """A word that is in no note, as the name that it is one slip away from."""
+        if term.passages:
+            return term
+        query = "SELECT DISTINCT term FROM labels WHERE term >= ?1 AND term < ?1 || x'f7'"
+        named = [name for (name,) in self.db.execute(query, (min(term.forms)[:1],))]
+        meant = {name for name in named if coverage.is_slip_for(term, name)}
+        return term._replace(forms=term.forms | meant, passages=len(meant))
+
+    def _candidates(self, text: str) -> list[_Candidate]:
+        """The notes that have the most of the subject in their names or their words, best first."""
+        subject = self._subject(text)
+        terms = subject.terms
+        called = labels.matching(self.db, terms)
+        # Also by path, or by a name such as "IT" that has no word to search by.
+        for row in linking.matching(self.db, self.present, text):
+            called[row["id"]].append(labels.Label(False, subject.whole, 1))
+        hits = dict(self.index.rank(self.db, terms, _HITS, self.scope))
+        best: dict[int, float] = {}
+        query = "SELECT note, id FROM passages WHERE id IN (SELECT value FROM json_each(?))"
+        for note, passage in self.db.execute(query, [json.dumps([*hits])]):
+            best[note] = max(best.get(note, 0), hits[passage] / max(hits.values()))
+
+        def claim(note: int) -> float:
+            tagged = any(n.held == subject.whole and n.share == 1 for n in called[note])
+            return labels.fit(called[note], terms) + 0.4 * tagged + 0.1 * best.get(note, 0)
+
+        named = heapq.nlargest(_CANDIDATES, filter(self._in_scope, called), key=claim)
+        wanted = dict.fromkeys([*named, *heapq.nlargest(_CANDIDATES, best, key=best.__getitem__)])
+        found = (self._candidate(n, subject, called[n], best.get(n, 0)) for n in wanted)
+        return sorted(filter(None, found), key=lambda candidate: -candidate.score)
+
+    def _in_scope(self, note: int) -> bool:
+        query = "SELECT id FROM passages WHERE note = ? LIMIT 1"
+        return self.scope is None or any(at in self.scope for (at,) in self.db.execute(query, [note]))
+
+    def _candidate(
+        self, note: int, subject: Subject, called: Sequence[labels.Label], best: float
+    ) -> _Candidate | None:
+        row = self.db.execute("SELECT * FROM notes WHERE id = ?", (note,)).fetchone()
+        if not (row["passages"] and self.present.is_open(row)):
+            return None
+        bodies = self.db.execute(
+            "SELECT id, body || ' ' || ideographs FROM passages JOIN words ON words.rowid = id "
+            "WHERE note = ? ORDER BY first_line, id",
+            (note,),
+        ).fetchall()
+        counts = [Counter(terms.split()) for _, terms in bodies]
+        passages = self.present.passages([at for at, _ in bodies])
+        evidence = Evidence(subject, passages, row["language"], called, counts)
+        name = evidence.name
+        named = subject.weight(name.held) * (1 + name.share) / 2
+        return _Candidate(row, evidence, named + _said(subject, counts) + best / 2)
+
+
+def _said(subject: Subject, counts: Sequence[Counter[str]]) -> float:
+    """From 0 to 1: how often the note says the subject's words, for its length."""
+    damping = 1.5 + sum(map(Counter.total, counts)) / 250
+    times = [sum(each[form] for each in counts for form in term.forms) for term in subject.terms]
+    return sum(subject.weight(frozenset([at])) * n / (n + damping) for at, n in enumerate(times))
+
+
+def _choose(candidates: Sequence[_Candidate]) -> list[_Choice]:
+    """The best note, and any others that the writer has put under the subject too."""
+    namesakes = [each for each in candidates if each.evidence.is_namesake]
+    own = [_Choice(each, Verdict(None, True)) for each in namesakes if each.evidence.words]
+    if any(c.note.evidence.words > _STUB and not c.note.row["outdated"] for c in own):
+        return own
+    verdicts = ((each, each.evidence.verdict()) for each in candidates if each not in namesakes)
+    others = [_Choice(each, verdict) for each, verdict in verdicts if verdict]
+    if namesakes or (others and others[0].verdict.labelled):
+        return [*own, *(choice for choice in others if choice.verdict.labelled)][:_MOST_NOTES]
+    current = [choice for choice in others if not choice.note.row["outdated"]]
+    return others[:1] + (current[:1] if others and others[0].note.row["outdated"] else [])
