@@ -31,6 +31,8 @@ class Subject:
     terms: Sequence[Term]
     is_name: bool
     """Each word of "binary search tree" narrows it. A description has words to spare."""
+    joined: Collection[Held] = ()
+    """The pairs of terms that were typed side by side."""
 
     @cached_property
     def whole(self) -> Held:
@@ -44,6 +46,11 @@ class Subject:
 
     def is_met_by(self, held: Held) -> bool:
         return held == self.whole if self.is_name else self.weight(held) >= _MOST
+
+    def describes(self, name: Held, held: Held) -> bool:
+        """Whether it is a description of what has this name, and no missing word narrows that."""
+        narrowed = any(pair & name and pair - held for pair in self.joined)
+        return not (self.is_name or narrowed) and 2 * len(held) > len(self.terms)
 
 
 class Verdict(NamedTuple):
@@ -94,7 +101,9 @@ class Evidence:
         said = subject.among({term for counts in self.counts for term in counts})
         headed = self._held(*(heading for p in self.passages for heading in p.headings))
         tagged = self._held(*(tag for passage in self.passages for tag in passage.tags))
-        if not self.words or not subject.is_met_by(self._filed | said | headed | tagged):
+        anywhere = self._filed | said | headed | tagged
+        described = name.share == 1 and subject.describes(name.held, anywhere)
+        if not self.words or not (described or subject.is_met_by(anywhere)):
             return None
         if any(
             label.held == subject.whole and (label.share == 1 or not label.is_tag)
@@ -106,12 +115,19 @@ class Evidence:
             return Verdict(None, True)
         named = subject.weight(name.held) >= _NAMES_ENOUGH
         sections, items = self._sections(), [line for line in lines if self._heads(line)]
-        dwelling = self._dwelling(lines)
         if named and not (sections and subject.is_name):
             in_full = name.share == 1 and not self._mentions_a_narrower_thing(lines)
             held = self._filed.union(headed, *(line.held for line in lines))
-            if dwelling or (in_full and subject.is_met_by(held)):
+            if in_full and subject.is_met_by(held):
                 return Verdict(None, False)
+            if self._says_the_name(lines) and self._dwelling(lines, False):
+                return Verdict(None, False)
+        if described and not sections:
+            return Verdict(None, False)
+        if not subject.is_name and anywhere == subject.whole and not sections:
+            # "SIMD, multicore and OpenMP" may each have a heading.
+            sections = self._sections(headed) if subject.is_met_by(headed) else set()
+        dwelling = self._dwelling(lines, self.words > _SHORT) if self._says_the_name(lines) else []
         if dwelling and not sections and self._pervades(dwelling):
             return Verdict(None, False)
         if not (chosen := [*items, *dwelling]) and not sections:
@@ -151,14 +167,14 @@ class Evidence:
             return False
         return self.subject.weight(held | above) >= (0.999 if self.subject.is_name else 0.75)
 
-    def _sections(self) -> set[int]:
+    def _sections(self, elsewhere: Held = frozenset()) -> set[int]:
         """The passages under a heading, or a list item, that names the subject."""
         found = set()
         known: dict[tuple[str, ...], bool] = {}
         for at, passage in enumerate(self.passages):
             trail = (*passage.headings, *passage.parents)
             if trail not in known:
-                above = self._filed | self._held(*trail)
+                above = self._filed | elsewhere | self._held(*trail)
                 known[trail] = any(self._names_it(step, above, 0.5) for step in trail)
             if known[trail]:
                 found.add(at)
@@ -192,12 +208,30 @@ class Evidence:
         saying = [held for line in lines for held in line.sentences if held & rest]
         return self.subject.is_name and saying == [self.subject.whole]
 
-    def _dwelling(self, lines: Sequence[_Line]) -> list[_Line]:
+    def _says_the_name(self, lines: Sequence[_Line]) -> bool:
+        """Whether a subject that is a name is said, as typed and in one breath.
+
+        Stems alone take a note that calculates for one on calculators, and one that has "interior"
+        here and "design" there for one on interior design.
+        """
+        subject = self.subject
+        if not subject.is_name:
+            return True
+        given = self._filed - (self.name.held if self.name.share < 1 else frozenset())
+        typed = [subject.terms[at].word for at in subject.whole - self._filed]
+        words = [re.sub("(?<=...)(?:y|ies|e?s)$", "", word) for word in typed]
+        return any(
+            subject.whole in (given | held for held in line.sentences)
+            and all(word in "".join(analysis.words(line.node.text)) for word in words)
+            for line in lines
+        )
+
+    def _dwelling(self, lines: Sequence[_Line], by_passage: bool) -> list[_Line]:
         """The lines of each stretch that would still hold the subject with any one sentence cut."""
         stretches: dict[int, list[_Line]] = {}
         for line in lines:
             if line.node.task not in ("open", "cancelled"):
-                stretches.setdefault(line.passage * (self.words > _SHORT), []).append(line)
+                stretches.setdefault(line.passage * by_passage, []).append(line)
         found = []
         for stretch in stretches.values():
             passages = [self.passages[line.passage] for line in stretch]

@@ -11,6 +11,7 @@ from pathlib import Path
 from organism.errors import InputError
 from organism.organs.memory import linking, menus
 from organism.organs.memory.discovery import printable
+from organism.organs.memory.protocol import Passage
 from organism.organs.memory.schema import AT_OR_UNDER, bounds
 from organism.organs.memory.visibility import Present, date_of
 
@@ -63,6 +64,21 @@ class Filters:
             values["withdrawn"] = json.dumps([*self.present.withdrawn()])
         query = f"SELECT json_group_array(passages.id) {_FROM} WHERE {' AND '.join(tests)}"
         return set(json.loads(db.execute(query, values).fetchone()[0]))
+
+    def lines(self, passage: Passage) -> list[str]:
+        """The passage's lines that a task, a tag or a link has let it pass by."""
+        from organism.text import note
+
+        nodes = note.parse(passage.text).nodes
+        wanted = tuple(f"{_folded(tag)}/" for tag in self._tags())
+        tagged = [n for n in nodes if any(f"{_folded(t)}/".startswith(wanted) for t in n.tags)]
+        if self.tasks:
+            return [f"[ ] {node.text}" for node in nodes if node.task == "open"]
+        if self.links_to is not None:
+            linked = [node for node in nodes if node.links]
+            name = Path(self.links_to).stem.casefold()
+            tagged += [n for n in linked if name in " ".join(n.links).casefold()] or linked
+        return [node.text for node in dict.fromkeys(tagged)]
 
     def why_none(self, db: sqlite3.Connection) -> str:
         if self.within and not Filters(self.present, within=self.within).passages(db):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from organism.disk.database import transaction
-from organism.organs.memory import maintenance, indexing, rows
+from organism.organs.memory import indexing, maintenance, rows
 from organism.organs.memory.discovery import content_digest, join_stamps, split_stamps
 from organism.organs.memory.exclusions import Exclusions
 from organism.organs.memory.protocol import IngestReport

@@ -11,12 +11,12 @@ from urllib.parse import unquote
 
 from organism.errors import InputError
 from organism.organs.memory.discovery import printable
+from organism.organs.memory.formats.names import SUFFIX
 from organism.organs.memory.visibility import Present
 
 if TYPE_CHECKING:
     from organism.organs.memory.reading import Note
 
-_SUFFIX = re.compile(r"\.(?:md|markdown|mdx|txt|org|html?|pdf|docx|ipynb|epub)$")
 _LISTED = 8
 
 
@@ -26,7 +26,9 @@ def store(db: sqlite3.Connection, at: int, path: str, note: "Note", passages: li
     db.execute("DELETE FROM links WHERE note = ?", (at,))
     # A file's name comes before another note's title, and that before an alias.
     stamped = re.findall(r"\A\d{12,14}\b", note.name)
-    ranks = {_key(alias): 2 for alias in (*note.aliases, *note.ids, *stamped)} | {_key(note.title): 1}
+    ranks = {_key(alias): 2 for alias in (*note.aliases, *note.ids, *stamped)} | {
+        _key(note.title): 1
+    }
     ranks |= {_key(note.name): 0, _key(Path(path).name): 0}
     db.executemany("INSERT INTO names VALUES (?, ?, ?)", [(k, at, n) for k, n in ranks.items()])
     cuts = zip(passages, note.passages, strict=True)
@@ -155,7 +157,7 @@ def _target(link: str) -> str:
 def _key(name: str) -> str:
     folded = unicodedata.normalize("NFKC", printable(unquote(name))).casefold()
     folded = folded.replace("___", "/")  # as Logseq writes it in a file's name
-    return _SUFFIX.sub("", " ".join(folded.split()))
+    return SUFFIX.sub("", " ".join(folded.split()))
 
 
 def _last(key: str) -> str:

@@ -69,6 +69,8 @@ def parse(text: str, languages: Sequence[str]) -> Query:
         for at, stem in enumerate(stems):
             forms = {other[at] for other in readings if len(other) == len(stems)}
             if forms:
-                found.setdefault(stem, Word(typed, frozenset(forms.union(spellings.get(typed, ())))))
+                found.setdefault(
+                    stem, Word(typed, frozenset(forms.union(spellings.get(typed, ()))))
+                )
     cut = len(found) > MOST_TERMS or len(text) > LONGEST
     return Query(kept, language, list(found.values())[:MOST_TERMS], cut)

@@ -87,7 +87,7 @@ def read_note(
         name=name,
         tags=(*dict.fromkeys([*tree.tags, *(tag for node in tree.nodes for tag in node.tags)]),),
         own_tags=tree.tags,
-        ids=tuple(str(document.fields[key]) for key in _IDS if document.fields.get(key)),
+        ids=_ids(document.fields),
         date=tree.date,
         properties=tree.properties,
         outdated=tree.outdated,
@@ -110,6 +110,12 @@ def read_markdown(path: Path, root: Path, allowed: Callable[[Path], bool]) -> st
     if isinstance(title, str) and title.strip() and not body.lstrip().startswith("# "):
         return f"# {' '.join(title.split())}\n\n{body}"
     return body
+
+
+def _ids(fields: Mapping[str, Any]) -> tuple[str, ...]:
+    values = [fields.get(key) for key in _IDS]
+    each = (one for value in values for one in (value if isinstance(value, list) else [value]))
+    return tuple(str(one) for one in each if isinstance(one, str | int))
 
 
 def _content(path: Path) -> str | bytes:

@@ -1,7 +1,6 @@
 """Write one note to the index, redoing only the passages that changed."""
 
 import json
-import os
 import sqlite3
 from collections import Counter
 from pathlib import Path
@@ -61,7 +60,7 @@ def store(db: sqlite3.Connection, roots: Roots, path: str, stamp: str, note: "No
 def read_by_an_earlier_release(db: sqlite3.Connection) -> list[str]:
     """The paths of those notes, if they are there to be read again."""
     paths = db.execute("SELECT path FROM notes WHERE reader < ?", (READER,))
-    return [path for (path,) in paths if os.path.isfile(path)]
+    return [path for (path,) in paths if Path(path).is_file()]
 
 
 def remove(db: sqlite3.Connection, path: str) -> None:
@@ -120,7 +119,14 @@ def _store_passages(db: sqlite3.Connection, note_id: int, note: "Note") -> tuple
         trail = [note.title, *cut.headings]
         around = "\n".join([*cut.tags, *cut.parents])
         indexing.add(
-            db, ids[-1], trail, names, cut.plain, note.language, around=around, properties=properties
+            db,
+            ids[-1],
+            trail,
+            names,
+            cut.plain,
+            note.language,
+            around=around,
+            properties=properties,
         )
     db.executemany("DELETE FROM passages WHERE id = ?", [(row,) for row in spare.values()])
     return ids, bool(spare)

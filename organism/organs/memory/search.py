@@ -22,7 +22,7 @@ from organism.text import analysis
 _JUDGED = 10
 """How many of the best passages may show that the notes cover a query, whatever `k` is."""
 _LONGEST_NAME, _LEAST_FIT, _NAMED = 6, 0.3, 1.0
-"""A query of so few terms, and so like a note's name, adds up to this share to the note's scores."""
+"""A query of so few terms, and so like a note's name, adds up to this share to its scores."""
 _OUTDATED = 0.7
 _EXCERPT = 270
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n")
@@ -49,7 +49,7 @@ class Searcher:
         if not languages or scope == set():
             return Search(found=False, mode="lexical", passages=[], notice=filters.why_none(db))
         if scope and filters.lists() and not query.strip():
-            return _listing(db, scope, k)
+            return _listing(db, filters, scope, k)
         asked = parse(query, list(languages))
         index = self._word_index(db)
         terms = index.terms(db, asked.words)
@@ -121,13 +121,17 @@ def _by_note(
         own = {at for (at,) in db.execute(f"SELECT id FROM passages WHERE note {among}", [named])}
         scores = dict(index.rank(db, terms, _JUDGED, own & scope if scope else own)) | scores
     query = "SELECT passages.id, note, outdated FROM passages JOIN notes ON notes.id = note"
-    for at, note, outdated in db.execute(f"{query} WHERE passages.id {among}", [json.dumps([*scores])]):
+    for at, note, outdated in db.execute(
+        f"{query} WHERE passages.id {among}", [json.dumps([*scores])]
+    ):
         scores[at] *= (1 + _NAMED * fits.get(note, 0) ** 2) * (_OUTDATED if outdated else 1)
     return sorted(map(Hit._make, scores.items()), key=lambda hit: -hit.score)
 
 
-def _listing(db: sqlite3.Connection, scope: set[int], k: int) -> Search:
+def _listing(db: sqlite3.Connection, filters: Filters, scope: set[int], k: int) -> Search:
     passages = [_passage(db, Hit(at, 0), []) for at in newest_first(db, scope)[: max(k, 0)]]
+    for passage in passages:
+        passage.excerpt = "\n".join(map(_printable, filters.lines(passage))) or passage.excerpt
     notices = [f"These are the newest {k} of {len(scope)} passages."] * (len(scope) > k)
     notices += [CHANGED] * any(passage.stale for passage in passages)
     return Search(found=True, mode="lexical", passages=passages, notice=" ".join(notices) or None)
@@ -169,6 +173,10 @@ def _excerpt(plain: str, language: str, terms: Sequence[Term]) -> str:
     if len(text) > _EXCERPT:
         space = text.rfind(" ", _EXCERPT - 30, _EXCERPT)
         text = f"{text[: space if space > 0 else _EXCERPT]} …"
+    return _printable(text)
+
+
+def _printable(text: str) -> str:
     return text if text.isprintable() else "".join(filter(str.isprintable, text))
 
 

@@ -7,6 +7,7 @@ import sqlite3
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from organism.organs.memory import coverage, labels, linking, whole
@@ -18,6 +19,7 @@ from organism.organs.memory.visibility import CHANGED, Present
 from organism.text import analysis
 
 _HITS, _CANDIDATES, _MOST_NOTES, _NEAREST = 200, 12, 12, 3
+_CLOSE = 0.8
 _STUB = 4
 """Terms. A note of no more has been named and not yet written."""
 _JOINED = re.compile(r",|&| (?:and|or|vs\.?|versus) ", re.IGNORECASE)
@@ -73,10 +75,11 @@ class Chooser:
         words = parse(text, self.languages).words
         particular = [word for word in words if word.typed not in GENERIC] or words
         terms = [self._respelt(term) for term in self.index.terms(self.db, particular)]
-        typed = [word for word in analysis.words(text) if word not in GENERIC]
-        places = [at for at, word in enumerate(typed) if any(word == t.word for t in terms)]
-        together = bool(places) and places[-1] - places[0] < len(places)
-        return Subject(terms, len(terms) <= 2 or (len(terms) == 3 and together))
+        number = {term.word: at for at, term in enumerate(terms)}
+        phrases = [analysis.words(phrase) for phrase in text.split(",")]
+        pairs = (pair for phrase in phrases for pair in pairwise(phrase))
+        joined = {frozenset([number[a], number[b]]) for a, b in pairs if {a, b} <= number.keys()}
+        return Subject(terms, len(terms) <= 2 or (len(terms) == 3 and len(joined) > 1), joined)
 
     def _respelt(self, term: Term) -> Term:
         """A word that is in no note, as the name that it is one slip away from."""
@@ -112,7 +115,9 @@ class Chooser:
 
     def _in_scope(self, note: int) -> bool:
         query = "SELECT id FROM passages WHERE note = ? LIMIT 1"
-        return self.scope is None or any(at in self.scope for (at,) in self.db.execute(query, [note]))
+        return self.scope is None or any(
+            at in self.scope for (at,) in self.db.execute(query, [note])
+        )
 
     def _candidate(
         self, note: int, subject: Subject, called: Sequence[labels.Label], best: float
@@ -148,7 +153,17 @@ def _choose(candidates: Sequence[_Candidate]) -> list[_Choice]:
         return own
     verdicts = ((each, each.evidence.verdict()) for each in candidates if each not in namesakes)
     others = [_Choice(each, verdict) for each, verdict in verdicts if verdict]
+    current = [choice for choice in others if not choice.note.row["outdated"]]
+    if not namesakes and current and _is_nearly_namesake(current[0].note.evidence):
+        return [choice for choice in others if _is_nearly_namesake(choice.note.evidence)]
     if namesakes or (others and others[0].verdict.labelled):
         return [*own, *(choice for choice in others if choice.verdict.labelled)][:_MOST_NOTES]
-    current = [choice for choice in others if not choice.note.row["outdated"]]
-    return others[:1] + (current[:1] if others and others[0].note.row["outdated"] else [])
+    # If the likeliest note does not dwell on the subject, a far less likely one does so by chance.
+    if not others or others[0].note.score < _CLOSE * candidates[0].score:
+        return [choice for choice in others if choice.verdict.labelled][:1]
+    return others[:1] + (current[:1] if others[0].note.row["outdated"] else [])
+
+
+def _is_nearly_namesake(note: Evidence) -> bool:
+    """As "Spaced repetition systems" is of "spaced repetition"."""
+    return note.name.held == note.subject.whole and note.name.share > 0.5

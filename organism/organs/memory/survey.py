@@ -9,6 +9,7 @@ from pathlib import Path
 from organism.organs.memory.discovery import (
     Listing,
     content_digest,
+    is_current,
     list_notes,
     split_stamps,
     stamp_included,
@@ -68,9 +69,11 @@ def survey(
     found = Survey(listing, known, missing, gone, [], [])
     for path, now in listing.stamps.items():
         own, included = split_stamps(known[path]["stamp"]) if path in known else (None, {})
-        if own is None or known[path]["reader"] < READER:
-            found.due.append(path)
-        elif any(stamp_included(f, exclusions) != was for f, was in included.items()):
+        if (
+            own is None
+            or known[path]["reader"] < READER
+            or any(stamp_included(f, exclusions) != was for f, was in included.items())
+        ):
             found.due.append(path)
         elif own != now:
             same = content_digest(Path(path)) == known[path]["digest"]
@@ -118,7 +121,7 @@ def _has_changed(note: sqlite3.Row, exclusions: Exclusions) -> bool:
     included = split_stamps(note["stamp"])[1].items()
     if any(stamp_included(file, exclusions) != was for file, was in included):
         return True
-    return content_digest(Path(note["path"])) != note["digest"]
+    return not is_current(Path(note["path"]), note["stamp"], note["digest"])
 
 
 def _would_be_added(path: str, roots: Roots, exclusions: Exclusions) -> bool:

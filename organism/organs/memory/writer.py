@@ -7,7 +7,7 @@ from pathlib import Path
 
 from organism.disk.locks import Held, hold
 from organism.errors import InputError
-from organism.organs.memory import maintenance, indexing, store
+from organism.organs.memory import indexing, maintenance, store
 from organism.organs.memory.discovery import printable, suffixes, unread_format
 from organism.organs.memory.ingestion import ingest
 from organism.organs.memory.protocol import Embedder, IngestReport

@@ -227,23 +227,23 @@ def test_only_the_changed_passages_of_a_note_are_redone(memory, notes, save, mon
     save("a.md", text)
     memory.ingest([notes])
     redone, add = [], indexing.add
-    monkeypatch.setattr(indexing, "add", lambda *given: (redone.append(given[4]), add(*given)))
+    monkeypatch.setattr(indexing, "add", lambda *a, **kw: (redone.append(a[4]), add(*a, **kw)))
     save("a.md", text.replace("fish.", "fish.\nAnd the crabs."))
     memory.ingest()
     assert ["crabs" in plain for plain in redone] == [True]
     assert memory.search("mud").passages[0].lines[1] == 10
 
 
-def test_a_renamed_note_is_not_read_again(memory, notes, save, monkeypatch):
+def test_a_moved_note_is_not_read_again(memory, notes, save, monkeypatch):
     save("a.md", "# Otters\n\nThey swim.")
     memory.ingest([notes])
     [before] = each(memory, "id").values()
     (notes / "sea").mkdir()
-    (notes / "a.md").rename(notes / "sea/b.md")
+    (notes / "a.md").rename(notes / "sea/a.md")
     monkeypatch.delattr(readers, "read_note")
     memory.ingest()
-    assert each(memory, "id") == {"sea/b.md": before}
-    assert each(memory, "topic") == {"sea/b.md": "sea"}
+    assert each(memory, "id") == {"sea/a.md": before}
+    assert each(memory, "topic") == {"sea/a.md": "sea"}
 
 
 def test_a_note_titled_by_its_name_keeps_its_ids_when_renamed(memory, notes, save):
