@@ -32,7 +32,7 @@ def run(request: FeatureRequest, ctx: ConductorContext) -> Step:
     held = waiting.holders(ctx)
     tasks = [task for task in _asked_for(request, ctx) if _is_free(task, task.id in held)]
     if tasks:
-        ctx.memory.ingest(progress=ctx.status)
+        ctx.memory.ingest(embed=False, progress=ctx.status)
     state = State(request=request, backlog=ranking.rank(tasks, ctx))
     if not (best := _best(state)):
         return _decision(state, ctx, _advice(state, ctx))

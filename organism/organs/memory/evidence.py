@@ -102,7 +102,7 @@ class Evidence:
         headed = self._held(*(heading for p in self.passages for heading in p.headings))
         tagged = self._held(*(tag for passage in self.passages for tag in passage.tags))
         anywhere = self._filed | said | headed | tagged
-        described = name.share == 1 and subject.describes(name.held, anywhere)
+        described = subject.describes(name.held, anywhere)
         if not self.words or not (described or subject.is_met_by(anywhere)):
             return None
         if any(
@@ -113,6 +113,8 @@ class Evidence:
         lines = self._lines()
         if any(self._gives_other_names(line) for line in lines[:1]):
             return Verdict(None, True)
+        if self._opens_with_it(lines):
+            return Verdict(None, False)
         named = subject.weight(name.held) >= _NAMES_ENOUGH
         sections, items = self._sections(), [line for line in lines if self._heads(line)]
         if named and not (sections and subject.is_name):
@@ -122,8 +124,10 @@ class Evidence:
                 return Verdict(None, False)
             if self._says_the_name(lines) and self._dwelling(lines, False):
                 return Verdict(None, False)
-        if described and not sections:
+        if described and not sections and (name.share == 1 or self._is_outlined(lines)):
             return Verdict(None, False)
+        if not subject.is_met_by(anywhere):
+            return None
         if not subject.is_name and anywhere == subject.whole and not sections:
             # "SIMD, multicore and OpenMP" may each have a heading.
             sections = self._sections(headed) if subject.is_met_by(headed) else set()
@@ -201,6 +205,30 @@ class Evidence:
             and self.passages[0].title.casefold() in (name.strip().casefold() for name in names)
             and any(self._names_it(name, frozenset(), 1) for name in names)
         )
+
+    @property
+    def _is_on_one_thing(self) -> bool:
+        """A short note is, unless it is a day's."""
+        return self.words <= _SHORT and not note.parse("", self.passages[0].title).date
+
+    def _opens_with_it(self, lines: Sequence[_Line]) -> bool:
+        """A terse note begins by saying what it is: "Dijkstra" with "shortest path from a node"."""
+        if not (lines and self._is_on_one_thing and lines[0].passage == 0):
+            return False
+        nodes = note.parse(self.passages[0].text).nodes
+        first = next((node for node in nodes if not node.navigation), None)
+        if not (first and first.asserted and not first.links):
+            return False
+        opening = self._terms(first.text)[:2]
+        return len(self.subject.among(opening)) == 2 and (
+            not self.subject.is_name or self._filed | lines[0].held == self.subject.whole
+        )
+
+    def _is_outlined(self, lines: Sequence[_Line]) -> bool:
+        """A terse note says each thing once, so three words of a description are no accident."""
+        held = self._filed.union(*(line.held for line in lines if line.node.asserted))
+        spread = len(lines) > 1 or bool(self.name.held)
+        return self._is_on_one_thing and len(held) >= 3 and spread
 
     def _mentions_a_narrower_thing(self, lines: Sequence[_Line]) -> bool:
         """As when "Binary search" says "binary search tree", and nothing else of trees."""

@@ -30,7 +30,7 @@ _TITLE_WORDS = """understanding mastering exploring learning demystifying demyst
     pitfalls gotchas mistakes lessons cheatsheet recap summary refresher faq 101 deep dive nutshell
     beginners dummies practical practice advanced simplified"""
 _OF_ANY_SUBJECT = """notes things stuff ideas concepts principles techniques methods ways benefits
-    examples explained vs versus"""
+    examples explained vs versus kinds making using keeping getting doing better best good"""
 OF_TITLES = frozenset(_TITLE_WORDS.split())
 """They say what kind of piece is wanted, and nothing of its subject."""
 GENERIC = (OF_TITLES - {"learning", "deep", "dive", "advanced", "practice"}).union(

@@ -156,12 +156,17 @@ def _choose(candidates: Sequence[_Candidate]) -> list[_Choice]:
     current = [choice for choice in others if not choice.note.row["outdated"]]
     if not namesakes and current and _is_nearly_namesake(current[0].note.evidence):
         return [choice for choice in others if _is_nearly_namesake(choice.note.evidence)]
+    labelled = [choice for choice in others if choice.verdict.labelled]
     if namesakes or (others and others[0].verdict.labelled):
-        return [*own, *(choice for choice in others if choice.verdict.labelled)][:_MOST_NOTES]
-    # If the likeliest note does not dwell on the subject, a far less likely one does so by chance.
-    if not others or others[0].note.score < _CLOSE * candidates[0].score:
-        return [choice for choice in others if choice.verdict.labelled][:1]
-    return others[:1] + (current[:1] if others[0].note.row["outdated"] else [])
+        chosen = [*own, *labelled][:_MOST_NOTES]
+    elif others and others[0].note.score >= _CLOSE * candidates[0].score:
+        chosen = others[:1]
+    else:
+        # The likeliest note does not dwell on the subject, so a far less likely one does by chance.
+        chosen = labelled[:1]
+    if chosen and all(choice.note.row["outdated"] for choice in chosen):
+        chosen += current[:1]
+    return chosen
 
 
 def _is_nearly_namesake(note: Evidence) -> bool:
