@@ -69,3 +69,15 @@ def test_a_failed_model_gives_way_to_the_sentences(brain, notes, claude):
     opinion = brain("ask", QUESTION, "--json").json
     assert (opinion["found"], opinion["by"]) == (True, "rules")
     assert "The model failed" in opinion["notice"]
+
+
+def test_the_prompt_has_dates_and_status_and_code_marks_what_is_no_fact(brain, tmp_path, claude):
+    (tmp_path / "Kiln.md").write_text(
+        "---\ndate: 2021-05-04\nstatus: outdated\n---\n- [ ] fire the kiln to cone six\n"
+    )
+    brain("ingest", tmp_path / "Kiln.md")
+    claude.queue(claims((1, "fire the kiln to cone six", "You fired it.")))
+    answer = brain("ask", "did I fire the kiln?", "--json").json["answer"]
+    assert answer == "You fired it. (From a task that is not done in a note marked outdated.) [1]"
+    prompt = str(claude.requests[0])
+    assert all(fact in prompt for fact in ("dated: 2021-05-04", "marked OUTDATED", "Today is"))

@@ -1,14 +1,18 @@
 """An answer by the model, in which code finds each sentence's evidence in its passage."""
 
 from collections.abc import Sequence
+from datetime import date
 from pathlib import Path
 
 from pydantic import Field
 
 from organism import FacultyContext, ModelError, Passage, Prompt, Record, render
 from organism.text.markdown import plain
+from organism.text.note import parse
 from organism.text.quotes import stands_in
 from organism.text.sentences import sentences
+
+from .wording import Said
 
 _PROMPTS = Path(__file__).with_name("prompts")
 _ROOM_FOR_THE_SHAPE = 1200
@@ -24,13 +28,11 @@ class Answer(Record):
     claims: list[Claim] = Field(max_length=8, description="Empty if the passages do not answer")
 
 
-def composed(
-    ctx: FacultyContext, question: str, passages: Sequence[Passage]
-) -> list[tuple[str, int]]:
-    """Each sentence, with the index of its passage."""
+def composed(ctx: FacultyContext, question: str, passages: Sequence[Passage]) -> list[Said]:
+    today = f"{date.today():%A %Y-%m-%d}"
 
     def asking(given: Sequence[Passage]) -> Prompt:
-        user = render(_PROMPTS / "question.md", question=question, passages=given)
+        user = render(_PROMPTS / "question.md", question=question, passages=given, today=today)
         return Prompt(system=render(_PROMPTS / "answer.md"), user=user, label="answer")
 
     while passages and ctx.model.room(asking(passages)) < _ROOM_FOR_THE_SHAPE:
@@ -42,13 +44,36 @@ def composed(
         for claim in answer.claims:
             if not 1 <= claim.passage <= len(passages):
                 raise ValueError(f"There is no passage {claim.passage}.")
-            text = passages[claim.passage - 1].text
-            if not any(w and stands_in(w, text) for w in (claim.evidence, plain(claim.evidence))):
+            if not _shows(claim, passages[claim.passage - 1].for_prompt()):
                 raise ValueError(f"Passage {claim.passage} does not say: {claim.evidence}")
 
     answer = ctx.model.structured(asking(passages), Answer, check=check)
-    return [
-        (sentence.text, claim.passage - 1)
-        for claim in answer.claims
-        for sentence in sentences(claim.sentence)
+    said = []
+    for claim in answer.claims:
+        passage = passages[claim.passage - 1]
+        caveat = _caveat(claim, passage)
+        said += [Said(each.text + caveat, passage, True) for each in sentences(claim.sentence)]
+    return said
+
+
+def _shows(claim: Claim, text: str) -> bool:
+    return any(
+        words and stands_in(words, text) for words in (claim.evidence, plain(claim.evidence))
+    )
+
+
+def _caveat(claim: Claim, passage: Passage) -> str:
+    """Whatever the model wrote, a task, a quotation or an outdated note is not given as fact."""
+    nodes = [
+        node
+        for node in parse(passage.text).nodes
+        if node.text and (_shows(claim, node.text) or node.text in claim.evidence)
     ]
+    kinds = ["a note marked outdated"] * passage.outdated
+    if nodes and not any(node.asserted for node in nodes):
+        first = nodes[0]
+        aside = "an aside" if first.kind == "aside" else "a task that is not done"
+        kinds.append("a quotation" if first.quoted else aside)
+    elif any(parent.startswith(("[ ] ", "[-] ")) for parent in passage.parents):
+        kinds.append("a task that is not done")
+    return f" (From {' in '.join(reversed(kinds))}.)" if kinds else ""

@@ -1,110 +1,190 @@
-"""An answer without a model: the source sentences that best match the question."""
+"""An answer without a model: the lines of the notes that answer, or none."""
 
-import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from math import log
+from contextlib import suppress
+from datetime import date
 
-from organism import FacultyContext, Passage
-from organism.text.analysis import language, terms
-from organism.text.sentences import Sentence, sentences
-from organism.text.standalone import Footing, footing, is_lead_in
+from organism import FacultyContext, InputError, Passage
+from organism.text.analysis import language, query_language
 
-_MOST_RUNS = 3
-_MOST_ITEMS = 6
-_MOST_CHARACTERS = 520
-_NEARLY_AS_GOOD = 0.85
-_COMPARED_BY_MEANING = 24
-_DEFINES = re.compile(r" (?:is|are|means|refers to|es|son|est|sont|ist|sind) |是")
+from . import lines
+from .disagreement import disagree
+from .lines import Excerpt
+from .question import read
+from .ranking import Ranker, is_decision
+from .wording import Said, in_turn, set_out, size
 
-
-@dataclass
-class _Run:
-    """A sentence, with what it needs beside it to be understood."""
-
-    passage: int
-    start: int
-    texts: list[str]
-    ease: float
-    score: float = 0.0
-
-
-def quoted(
-    ctx: FacultyContext, question: str, passages: Sequence[Passage]
-) -> list[tuple[str, int]]:
-    """Each sentence, with the index of its passage."""
-    runs = [run for index, passage in enumerate(passages) for run in _runs(index, passage)]
-    if not runs:
-        return [(passages[0].excerpt, 0)]
-    _score_by_words(question, passages, runs)
-    runs = sorted(runs, key=lambda run: -run.score)[:_COMPARED_BY_MEANING]
-    cosines = ctx.similarities(question, [" ".join(run.texts) for run in runs])
-    for run, cosine in zip(runs, cosines or (), strict=False):
-        run.score += 1.5 * cosine * run.ease
-
-    best, *others = sorted(runs, key=lambda run: -run.score)
-    chosen = [best]
-    for run in others:
-        said = [text for each in chosen for text in each.texts]
-        fits = len("".join(said + run.texts)) <= _MOST_CHARACTERS and not {*said} & {*run.texts}
-        if fits and len(chosen) < _MOST_RUNS and run.score >= _NEARLY_AS_GOOD * best.score:
-            chosen.append(run)
-    first_seen = [run.passage for run in chosen]
-    chosen.sort(key=lambda run: (first_seen.index(run.passage), run.start))
-    return [(text, run.passage) for run in chosen for text in run.texts]
+_MOST_EXCERPTS = 3
+_MOST_WORDS = 110
+_NOTES_READ_WHOLE = 3
+_LONGEST_NOTE = 12
+"""In passages. Of a longer note, only what the search found is read."""
+_FOLLOWED = 3
+_MOST_LINKS = 2
+_NEARLY_BEST, _WORTH_ADDING = 0.85, 0.75
+"""As shares of the best line's score."""
+_OUTDATED_MARGIN = 0.25
+_UNFOUND_PASSAGE = 0.6
+"""The share of its note's best score that a passage gets if the search did not return it."""
 
 
-def _runs(index: int, passage: Passage) -> Iterator[_Run]:
-    said = [each for each in sentences(passage.text) if each.kind != "heading"]
-    for at, sentence in enumerate(said):
-        if sentence.kind == "table":
-            header = next(each for each in said if each.block == sentence.block)
-            if header is not sentence:
-                cells = zip(header.text.split(" | "), sentence.text.split(" | "), strict=False)
-                yield _Run(index, at, ["; ".join(f"{a}: {b}" for a, b in cells) + "."], 1.0)
-            continue
-        start, end = at, at + 1
-        while start > max(at - 2, 0) and _footing(said[start]) is Footing.LEANS:
-            start -= 1
-        while is_lead_in(sentence) and end < min(len(said), at + 7) and said[end].kind == "item":
-            end += 1
-        if sentence.kind == "item" and (listed := _short_list(said, at)):
-            start, end = listed
-        run = said[start:end]
-        dangles = is_lead_in(run[-1]) or any(_footing(each) is Footing.LOST for each in run)
-        ease = 0.6 if dangles else 1 if sentence.kind == "item" else 0.9 ** (at - start)
-        yield _Run(index, start, [each.text for each in run], ease)
+class Reading:
+    """The passages that a search found, read line by line against the question.
+
+    `required` are words that an answer must have, and `covered` is the search's own verdict.
+    """
+
+    def __init__(
+        self,
+        ctx: FacultyContext,
+        question: str,
+        passages: Sequence[Passage],
+        *,
+        covered: bool,
+        topic: str | None,
+        required: str = "",
+        narrowed: bool = False,
+    ) -> None:
+        self._ctx, self._covered, self._topic = ctx, covered, topic
+        code = language(" ".join(passage.text for passage in passages[:3]))
+        self._question = read(question, query_language(question, [code]), required)
+        self._ranker = Ranker(self._question, passages)
+        self._ranked = self._ranker.rank([*self._excerpts(passages, narrowed)], ctx.similarities)
+        self.linked = self._follow()
+        """A line that names a note, and the line of that note which completes the answer."""
+
+    def answer(self) -> list[Said]:
+        """Empty if the notes are only near the question."""
+        if self.linked:
+            return in_turn(self.linked)
+        floor = self._ranked[0].score * _NEARLY_BEST if self._ranked else 0
+        able = [each for each in self._ranked if self._ranker.answers(each, covered=self._covered)]
+        if not able or (able[0].score < floor and self._ranker.missing(able[0])):
+            return []
+        near = [each for each in able if each.score >= _WORTH_ADDING * able[0].score]
+        # What still holds comes before what is outdated, unless it is the poorer answer by far.
+        current = [
+            each
+            for each in able
+            if not each.passage.outdated and each.support >= able[0].support - _OUTDATED_MARGIN
+        ]
+        if able[0].passage.outdated and current:
+            near = [each for each in current if each.score >= _WORTH_ADDING * current[0].score]
+        near = [each for each in near if not each.passage.outdated] or near
+        best = near[0]
+        asked = self._ranker.spoken_to(best)
+        decisions = [d for d in current if is_decision(d) and asked <= self._ranker.spoken_to(d)]
+        if decisions:
+            near = [best := max(decisions, key=_day)]
+        rivals = [
+            each for each in able if each is not best and asked <= self._ranker.spoken_to(each)
+        ]
+        older = [each for each in rivals if self._superseded(each, best)][:1]
+        against = [each for each in rivals if disagree(self._question, best, each)][:1]
+        if older:
+            lead = "An older note differs. " if _day(older[0]) < _day(best) else "Another differs. "
+            return set_out(best, dated=True) + set_out(
+                lines.narrowed(older[0]), dated=True, lead=lead
+            )
+        if against:
+            both = sorted([best, *against], key=_day, reverse=True)
+            said = [said for each in both for said in set_out(each, dated=True)]
+            return [Said("The notes disagree.", None), *said]
+        return self._together(near)
+
+    def _superseded(self, old: Excerpt, best: Excerpt) -> bool:
+        if old.passage.source == best.passage.source or best.passage.outdated:
+            return False
+        overruled = is_decision(old) and is_decision(best) and _day(old) < _day(best)
+        news = self._ranker.news
+        return (old.passage.outdated or overruled) and bool(news(old.focus.text) - news(best.text))
+
+    def _together(self, near: list[Excerpt]) -> list[Said]:
+        """The best excerpt, and those nearly as good that add to it and fit."""
+        chosen, ranker = near[:1], self._ranker
+        best = near[0]
+        settled = ranker.settles(best)
+        vague = not settled and not ranker.singles_out(best)
+        if vague and (whole := lines.widened(best)):
+            # The words did not tell which line answers, so a short passage is given whole.
+            chosen = [whole] if size(set_out(whole)) <= _MOST_WORDS else chosen
+        for each in near[1:]:
+            shown = {line.text for other in chosen for line in other.lines}
+            if each.focus.text in shown or shown >= {line.text for line in each.lines}:
+                continue
+            if settled and not ranker.settles(each):
+                continue
+            if not ranker.unsaid(best) and ranker.unsaid(each):
+                continue
+            for form in (each, lines.narrowed(each)):
+                more = lines.merged([*chosen, form])
+                fits = size(in_turn(more)) <= _MOST_WORDS
+                if fits and len(more) <= _MOST_EXCERPTS:
+                    chosen = more
+                    break
+        return in_turn(chosen)
+
+    def _excerpts(self, found: Sequence[Passage], narrowed: bool) -> Iterator[Excerpt]:
+        """The best notes are read whole, since the line that answers may share few words."""
+        notes: dict[str, list[Passage]] = {}
+        for passage in found:
+            notes.setdefault(passage.source, []).append(passage)
+        for at, hits in enumerate(notes.values()):
+            whole = self._note(hits[0].source) if at < _NOTES_READ_WHOLE and not narrowed else []
+            known = {passage.id: passage for passage in hits}
+            if hits[0].id not in {passage.id for passage in whole}:
+                whole = []
+            yield from lines.properties(
+                known.get(whole[0].id, whole[0]) if whole else hits[0], hits[0].score
+            )
+            for before, passage in zip([None, *whole], whole, strict=False):
+                first = not before or before.headings != passage.headings
+                if passage.id in known or len(whole) <= _LONGEST_NOTE or not before:
+                    guess = passage.model_copy(update={"score": hits[0].score * _UNFOUND_PASSAGE})
+                    yield from lines.excerpts(known.get(passage.id, guess), first=first)
+            for passage in [] if whole else hits:
+                yield from lines.excerpts(passage, first=not passage.parents)
+
+    def _follow(self) -> list[Excerpt]:
+        """Follow a link for one step, if the best lines lack what the linked note has."""
+        ranker = self._ranker
+        if not self._ranked or not ranker.missing(self._ranked[0]):
+            return []
+        for start in self._ranked[:_FOLLOWED]:
+            node, missing = start.focus.node, {*ranker.missing(start)}
+            if not node or not node.asserted or len(node.links) > _MOST_LINKS or not missing:
+                continue
+            if len(ranker.asked_in(" ".join([node.text, *start.trail]))) <= len(missing):
+                continue
+            for link in node.links:
+                if ranker.asked_in(link) or lines.length(node.text) > 12:
+                    continue
+                ends = [
+                    each
+                    for passage in self._note(link)[:_LONGEST_NOTE]
+                    if passage.source != start.passage.source and not passage.outdated
+                    for each in (
+                        *lines.properties(passage, 0),
+                        *lines.excerpts(passage, first=False),
+                    )
+                    if missing <= ranker.asked_in(each.focus.text)
+                ]
+                if ends:
+                    return [start, ends[0]]
+        return []
+
+    def _note(self, name: str) -> list[Passage]:
+        with suppress(InputError):
+            passages = self._ctx.memory.note(name).passages
+            inside = (
+                p
+                for p in passages
+                if not self._topic or p.topic.casefold() == self._topic.casefold()
+            )
+            return [passage for passage in inside if not passage.stale]
+        return []
 
 
-def _short_list(said: list[Sentence], at: int) -> tuple[int, int] | None:
-    """The bounds of the list around an item, if it is short enough to give whole."""
-    start, end = at, at + 1
-    while start and said[start - 1].kind == "item" and at - start <= _MOST_ITEMS:
-        start -= 1
-    while end < len(said) and said[end].kind == "item" and end - at <= _MOST_ITEMS:
-        end += 1
-    size = sum(len(each.text) for each in said[start:end])
-    return (start, end) if end - start <= _MOST_ITEMS and size <= _MOST_CHARACTERS else None
-
-
-def _footing(sentence: Sentence) -> Footing:
-    return footing(sentence, in_example=False, is_local=lambda code: False)
-
-
-def _score_by_words(question: str, passages: Sequence[Passage], runs: list[_Run]) -> None:
-    """The share of the question that a run holds, rare words counting most."""
-    code = language(" ".join(passage.text for passage in passages[:3]))
-    asked = set(terms(question, code))
-    held = [set(terms(" ".join(run.texts), code)) for run in runs]
-    counts = Counter(term for each in held for term in each & asked)
-    weights = {term: log(2 + len(runs) / (counts[term] + 1)) for term in asked}
-    for run, words in zip(runs, held, strict=True):
-        passage = passages[run.passage]
-        headed = set(terms(passage.heading or passage.title, code))
-        share = sum(weights[t] * (1 if t in words else 0.6) for t in asked & (words | headed))
-        subject = set(terms(_DEFINES.split(run.texts[0])[0], code))
-        defines = 0.6 ** len(subject - asked) if asked <= subject else 0
-        rank = 0.3 / (1 + run.passage) + 0.1 * (run.start == 0)
-        rank += 0.5 * defines + 0.35 * (headed == asked)
-        run.score = (share / (sum(weights.values()) or 1) + rank) * run.ease
+def _day(excerpt: Excerpt) -> date:
+    passage = excerpt.passage
+    return passage.date if passage.date and passage.dated else date.min

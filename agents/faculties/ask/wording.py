@@ -1,0 +1,124 @@
+"""Set excerpts out as an answer: each under its parents, and each as what it is."""
+
+from dataclasses import dataclass
+
+from organism import Passage
+from organism.text.note import Node
+
+from .lines import Excerpt, Line, length, place
+
+_LONGEST_PARENT = 25
+_TASKS = {"open": "Open task: ", "done": "Done: ", "cancelled": "Cancelled: ", None: ""}
+_BOXES = {"[ ] ": _TASKS["open"], "[x] ": _TASKS["done"], "[-] ": _TASKS["cancelled"]}
+
+
+@dataclass(frozen=True)
+class Said:
+    text: str
+    passage: Passage | None
+    """What it is cited to. A line that only says where the next ones are from has none."""
+    joins: bool = False
+    """It goes on the same line as the one before."""
+
+
+def origin(passage: Passage) -> str:
+    """The note's title, with its date and status."""
+    facts = ["marked outdated"] * passage.outdated
+    if passage.date and str(passage.date) not in passage.title:
+        facts.insert(0, f"{'' if passage.dated else 'last saved '}{passage.date}")
+    return f"{passage.title} ({', '.join(facts)})" if facts else passage.title
+
+
+def label(node: Node) -> str:
+    """What must be said before a block, so that it is not taken for a fact."""
+    if node.quoted:
+        return "Quotation: "
+    return "Aside: " if node.kind == "aside" else _TASKS[node.task]
+
+
+def in_turn(excerpts: list[Excerpt]) -> list[Said]:
+    """Where there are several, each says where it is from, or it would seem to go on the last."""
+    return [said for each in excerpts for said in set_out(each, named=len(excerpts) > 1)]
+
+
+def set_out(
+    excerpt: Excerpt, *, named: bool = False, dated: bool = False, lead: str = ""
+) -> list[Said]:
+    """`named` gives the note's name even if the lines are clear without, `dated` its date too."""
+    passage, lines = excerpt.passage, with_parents(excerpt)
+    dated = dated or passage.outdated
+    first = lines[0].node
+    fragment = (
+        not first or first.kind in ("item", "task") or not lines[0].text.endswith((".", "。"))
+    )
+    trail = [origin(passage) if dated or passage.dated else passage.title]
+    trail += [each for each in passage.headings[-1:] if each != passage.title]
+    trail += map(_outer, _needed(passage.parents))
+    whole = first and excerpt.focus.node and (first.kind == "row" or not fragment)
+    named = named or dated or bool(passage.parents) or not whole
+    said = [Said(f"{lead}{' > '.join(trail)}:", None)] if named else []
+    said += body(passage, lines)
+    return said + [Said("(The list goes on.)", None)] * excerpt.more
+
+
+def with_parents(excerpt: Excerpt) -> list[Line]:
+    shown = dict.fromkeys(line.node for line in excerpt.lines if line.node)
+    above = {
+        up: None for node in shown for up in node.parents if up.task or up in node.parents[-2:]
+    }
+    added = [_brief(up) for up in above if up not in shown and up.sentences]
+    return sorted(added + excerpt.lines, key=place)
+
+
+def body(passage: Passage, lines: list[Line]) -> list[Said]:
+    """The lines, indented as in the note."""
+    shown = {line.node for line in lines}
+    said = []
+    for at, line in enumerate(lines):
+        text, node = line.text, line.node
+        if not node:
+            said.append(Said(text, passage))
+            continue
+        before = lines[at - 1].node if at else None
+        if node.kind == "row" and text[-1] not in ".!?。":
+            text += "."
+        if node.quoted:
+            text = f"“{text}”"
+        if before is not node:
+            remark = before and before.quoted and node.asserted and node.kind == "statement"
+            text = ("Under it: " if remark else label(node)) + text
+            if node.kind in ("item", "task"):
+                indent = "  " * sum(up in shown and bool(up.marker) for up in node.parents)
+                text = f"{indent}{node.marker if node.marker[:1].isdigit() else '-'} {text}"
+        said.append(Said(text, passage, joins=before is node))
+    return said
+
+
+def written(said: list[Said]) -> tuple[str, list[Passage]]:
+    """The answer with its marks, and the passages that they stand for."""
+    cited = {(each.passage.source, each.passage.id): each.passage for each in said if each.passage}
+    numbers = {key: number for number, key in enumerate(cited, 1)}
+    answer = ""
+    for each in said:
+        mark = f" [{numbers[each.passage.source, each.passage.id]}]" if each.passage else ""
+        answer += (" " if each.joins else "\n") + each.text + mark
+    return answer.strip(), list(cited.values())
+
+
+def size(said: list[Said]) -> int:
+    return sum(length(each.text) for each in said)
+
+
+def _brief(parent: Node) -> Line:
+    if length(parent.text) <= _LONGEST_PARENT or parent.task:
+        return Line(parent.text, parent)
+    return Line(parent.sentences[-1].text, parent, len(parent.sentences) - 1)
+
+
+def _needed(parents: list[str]) -> list[str]:
+    return [each for each in parents if each[:4] in _BOXES or each in parents[-2:]]
+
+
+def _outer(parent: str) -> str:
+    box = parent[:4]
+    return (_BOXES[box] + parent[4:] if box in _BOXES else parent).rstrip(":：")

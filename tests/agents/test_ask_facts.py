@@ -1,0 +1,142 @@
+"""What an answer is made of with no model, on notes as people keep them."""
+
+from datetime import date, timedelta
+
+import pytest
+from organism.agents.faculties.ask.periods import period
+from organism.agents.faculties.ask.scope import scope
+
+from organism.kernel.brain import Brain
+from organism.workspace import Workspace
+
+TODAY = date.today()
+LAST_MONDAY = TODAY - timedelta(TODAY.weekday() + 7)
+NOTES = {
+    "Feeding policy.md": "---\nupdated: 2019-04-02\nstatus: outdated\n---\n"
+    "The syrup ration for a colony is 9 litres. We buy fondant from Harlow.\n",
+    "Meetings/2022-09-10 club.md": "- Ines: wants the syrup ration for a colony up to 12 litres\n"
+    "- DECISION: syrup ration 4 litres per colony\n- turnout 31 members\n",
+    "Robbery at the orchard.md": "# Robbery at the orchard\n\n## damage\n"
+    "two frames lost. cost us about £85\n\n## followups\n- entrance reducers\n"
+    "- warden: [[Odile]]\n",
+    "Odile.md": "retired vet. based in Nantes\n#person\n",
+    "Books/Hive Mind.md": "> Clipping the queen is always the kindest course.\n\n"
+    "nonsense, ours was superseded within a month\n",
+    "Foundation pays.md": "Wax foundation is the quickest way to straight comb.\n",
+    "Foundation is a fad.md": "Wax foundation is not the quickest way to straight comb.\n",
+    "jobs.md": "- [ ] move the nucleus to the meadow\n- [x] paint the stands\n"
+    "- [ ] ~~sell the extractor~~\n",
+    f"{LAST_MONDAY}.md": "- counted mites on the board #varroa\n\t- 14 in a day\n- haircut\n"
+    "- see [[Robbery at the orchard]]\n- smoke calms them less in rain #til\n- [ ] order jars\n",
+    "2020-03-05.md": "- first mites of the year #varroa\n",
+    "Swarm Control.md": "Tags:\n- [[Bees]]\n---\n- keeps a colony from leaving\n"
+    "- Demaree, 1884\n- cons\n    - heavy lifting\n    - weekly checks\n",
+    "Dues.md": "~~The yearly subscription is 20 euros.~~\n\nThe yearly subscription is 35 euros.\n"
+    "\n~~Children may handle frames.~~\n",
+    "Hives.md": "|  | Cedar | Polystyrene |\n|-|-|-|\n| Lifespan | 40 years | 15 years |\n"
+    "| Weight | 9 kg | 3 kg |\n\nA full kit needs:\n\n- a smoker\n- a veil\n",
+    "Charter.md": "The club was chartered on 4 July 1976 by six growers.\n",
+}
+
+
+@pytest.fixture(scope="module")
+def ask(tmp_path_factory):
+    home = tmp_path_factory.mktemp("ask")
+    for name, text in NOTES.items():
+        (home / "notes" / name).parent.mkdir(parents=True, exist_ok=True)
+        (home / "notes" / name).write_text(text, encoding="utf-8")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("BRAIN_EMBEDDER", "none")
+        patch.setenv("BRAIN_MODEL", "none")
+        with Brain(Workspace(home / "workspace")) as brain:
+            brain.start(brain.request("ingest", paths=[home / "notes"]))
+            yield lambda question: brain.consult(brain.request("ask", question=question))
+
+
+@pytest.mark.parametrize(
+    ("question", "in_order", "never"),
+    [
+        (
+            "What is the syrup ration for a colony?",
+            ["2022-09-10", "4 litres", "older note differs", "2019-04-02", "outdated", "9 litres"],
+            ["12 litres"],
+        ),
+        ("Where do we buy fondant?", ["marked outdated", "Harlow"], []),
+        ("What was the turnout at the club?", ["31 members"], ["older"]),
+        ("How much did the orchard robbery cost?", ["£85"], ["warden"]),
+        ("Is clipping the queen kindest?", ["Quotation: “Clipping", "Under it: nonsense"], []),
+        ("What did I do on 5 March 2020?", ["first mites"], ["haircut"]),
+        ("What did I write last week about varroa?", ["counted", "14 in"], ["haircut", "first"]),
+        ("How many mites did I count last week?", ["14 in a day"], ["first mites"]),
+        ("Show me my notes tagged #til.", ["smoke calms"], ["haircut"]),
+        ("What are my open todos?", ["Open task: move", "Open task: order"], ["paint", "sell"]),
+        ("Which notes link to the robbery?", [str(LAST_MONDAY), "see Robbery"], ["haircut"]),
+        ("Where is the warden of the orchard follow-up based?", ["Odile", "Nantes"], []),
+        ("Did we move the nucleus to the meadow?", ["Open task: move the nucleus"], []),
+        ("Is wax foundation the quickest way to straight comb?", ["disagree", "is not the"], []),
+        ("Is wax foundation the quickest way to straight comb?", ["pays (last", "is the"], []),
+        ("What is swarm control?", ["keeps a colony", "- cons", "  - heavy"], ["Tags", "Bees"]),
+        ("What are the drawbacks of swarm control?", ["cons", "weekly checks"], []),
+        ("Who devised swarm control?", ["Demaree"], []),
+        ("What is the yearly subscription?", ["35 euros"], ["20"]),
+        ("What is the lifespan of polystyrene?", ["Lifespan", "Polystyrene: 15 years"], ["kg"]),
+        ("What does a full kit need?", ["needs:", "a smoker", "a veil"], []),
+        ("What happened on 4 July 1976?", ["chartered"], []),
+    ],
+)
+def test_an_answer_is_the_lines_that_answer(ask, question, in_order, never):
+    answer = rest = ask(question).answer
+    for words in in_order:
+        assert words in rest, answer
+        rest = rest.partition(words)[2]
+    assert not [words for words in never if words in answer], answer
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "May children handle frames?",
+        "What is Odile's phone number?",
+        "Is swarm control legal?",
+        "What is the yearly subscription in Belgium?",
+        "What did I do on 2020-03-06?",
+        "Show my notes tagged #mead",
+        "Which notes link to the moon?",
+    ],
+)
+def test_it_declines_what_the_notes_do_not_answer(ask, question):
+    opinion = ask(question)
+    assert (opinion.found, opinion.passages) == (False, []), opinion.answer
+
+
+def test_marks_count_the_passages_in_the_order_that_they_are_cited(ask):
+    opinion = ask("Where is the warden of the orchard follow-up based?")
+    assert [p.source for p in opinion.passages] == ["Robbery at the orchard.md", "Odile.md"]
+    assert "Odile [1]" in opinion.answer
+    assert "Nantes [2]" in opinion.answer
+
+
+@pytest.mark.parametrize(
+    ("words", "since", "until"),
+    [
+        ("last week", "2024-02-26", "2024-03-03"),
+        ("last month", "2024-02-01", "2024-02-29"),
+        ("yesterday", "2024-03-05", "2024-03-05"),
+        ("on Monday", "2024-03-04", "2024-03-04"),
+        ("on 18 December", "2023-12-18", "2023-12-18"),
+        ("in the last 3 days", "2024-03-03", "2024-03-06"),
+        ("since 2024-01-10", "2024-01-10", "None"),
+        ("between 1 Feb and 9 Feb", "2024-02-01", "2024-02-09"),
+    ],
+)
+def test_the_days_that_a_question_names(words, since, until):
+    days = period(f"What did I do {words}?", date(2024, 3, 6))
+    assert (str(days.since), str(days.until)) == (since, until)
+
+
+@pytest.mark.parametrize(
+    "question",
+    ["How do I sort my tasks?", "May I go?", "What is C# for?", "What was on 2024-02-31?"],
+)
+def test_a_question_about_tasks_or_with_no_real_date_is_not_filtered(question):
+    assert scope(question, TODAY) is None
