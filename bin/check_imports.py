@@ -29,8 +29,8 @@ GROUND = {
 }
 BELOW_DOORS = {"kernel", "organs", "text", *GROUND}
 MAY_IMPORT = {
-    "doors": {"doors", "board", "packs", *BELOW_DOORS},
-    "board": {"doors", "board", "packs", *BELOW_DOORS},
+    "doors": {"doors", "board", *BELOW_DOORS},
+    "board": {"doors", "board", *BELOW_DOORS},
     "kernel": BELOW_DOORS,
     "packs": {"packs", "text", *GROUND},
     "organs": {"organs", "text", *GROUND},

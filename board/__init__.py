@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from fastapi import APIRouter
 
-    from .rendering import OpenBrain
+    from .pages import OpenBrain
 
 
 def router(open_brain: "OpenBrain") -> "APIRouter":
     """Every page, under /board. The server puts it behind its key check."""
-    from fastapi import APIRouter
+    from . import assets, conversation, directory, home, runs, tasks
+    from .pages import Pages
 
-    from . import assets, directory, evidence, home, journey, runs
-
-    pages = APIRouter(include_in_schema=False)
-    for part in (assets, home, directory, journey, runs, evidence):
-        pages.include_router(part.router(open_brain))
-    return pages
+    pages = Pages(open_brain)
+    # The conversation is last, since its address is whatever its conductor is called.
+    for part in (assets, home, directory, runs, tasks, conversation):
+        part.add(pages)
+    return pages.router

@@ -9,16 +9,14 @@ from organism.errors import BrainError
 from organism.kernel.brain import Brain
 from organism.kernel.entries import Agent, Composition
 from organism.kernel.graph import reach, violations
-from organism.kernel.packs import WORKSPACE_PACKAGE
 from organism.kernel.registry import Registry
 
-from .embedded import embedded
 from .graph import Graph
 
 Hide = Callable[[str], str]
 
 
-def directory(brain: Brain, hide: Hide, *, public: bool = False) -> dict[str, Any]:
+def directory(brain: Brain, *, public: bool = False) -> dict[str, Any]:
     """The values for agents.html."""
     registry = brain.registry
     graph = Graph.of(registry)
@@ -27,10 +25,9 @@ def directory(brain: Brain, hide: Hide, *, public: bool = False) -> dict[str, An
     return {
         "graph": graph,
         "agents": agents,
-        "own": {agent.name for agent in agents if agent.package.startswith(WORKSPACE_PACKAGE)},
-        "workflows": [(each, _command(each, public)) for each in workflows],
+        "packs": registry.packs,
+        "workflows": [(each, _command(registry, each, public)) for each in workflows],
         "problems": [] if public else [str(problem) for problem in violations(registry)],
-        "hide": hide,
     }
 
 
@@ -50,16 +47,15 @@ def entry(brain: Brain, agent: Agent, hide: Hide, *, public: bool = False) -> di
     return {
         "agent": agent,
         "graph": Graph.of(registry),
-        "manual": embedded(hide(manual)),
+        "manual": hide(manual),
         "arguments": arguments,
         "relations": {
             "Consults": _named(registry, agent, "consults"),
             "Hands off to": _named(registry, agent, "hands_off"),
             "Called by": [other.name for other in others if _calls(registry, other, agent)],
         },
-        "workflows": [(each, _command(each, public)) for each in workflows],
+        "workflows": [(each, _command(registry, each, public)) for each in workflows],
         "problems": [] if public else problems,
-        "hide": hide,
     }
 
 
@@ -72,9 +68,9 @@ def _calls(registry: Registry, caller: Agent, agent: Agent) -> bool:
     return agent.name in called
 
 
-def _command(workflow: Composition, public: bool) -> str:
+def _command(registry: Registry, workflow: Composition, public: bool) -> str:
     """In public, a user's workflow keeps its arguments: they can name a note or a folder."""
-    if public and workflow.args and workflow.name not in Registry.built_in().compositions:
+    if public and workflow.args and registry.packs[workflow.pack].origin != "built-in":
         return f"brain {workflow.verb} …"
     return shlex.join(["brain", workflow.verb, *workflow.args])
 

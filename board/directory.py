@@ -1,29 +1,35 @@
-"""The directory's pages: all the agents and workflows, and each agent."""
+"""The directory's pages: all the agents and workflows, each agent, and a pack's own pages."""
 
-from fastapi import APIRouter, Response
+from contextlib import suppress
+
+from fastapi import Response
+
+from organism.errors import BrainError
+from organism.kernel.views import Form
 
 from . import catalogue
-from .places import path_hider
-from .problems import explained
-from .rendering import OpenBrain, missing, page
+from .pages import Pages, Visit
 
 
-def router(open_brain: OpenBrain) -> APIRouter:
-    routes = APIRouter()
+def add(pages: Pages) -> None:
+    @pages.get("/board/agents")
+    def agents(visit: Visit) -> Response:
+        return visit.page("agents.html", **catalogue.directory(visit.brain))
 
-    @routes.get("/board/agents")
-    @explained(open_brain)
-    def agents() -> Response:
-        with open_brain() as brain:
-            return page("agents.html", **catalogue.directory(brain, path_hider(brain)))
+    @pages.get("/board/agents/{name}")
+    def agent(visit: Visit, name: str) -> Response:
+        registry, form = visit.brain.registry, None
+        workflow = registry.compositions.get(name)
+        if not (found := registry.agents.get(workflow.verb if workflow else name)):
+            return visit.missing("There is no agent of that name.")
+        with suppress(BrainError):  # The entry says why it will not load.
+            form = visit.panels.form(Form(found.name, f"Run {found.name}"), whole=True)
+        entry = catalogue.entry(visit.brain, found, visit.scrub.text)
+        return visit.page("agent.html", form=form, **entry)
 
-    @routes.get("/board/agents/{name}")
-    @explained(open_brain)
-    def agent(name: str) -> Response:
-        with open_brain() as brain:
-            workflow = brain.registry.compositions.get(name)
-            if not (found := brain.registry.agents.get(workflow.verb if workflow else name)):
-                return missing("There is no agent of that name.")
-            return page("agent.html", **catalogue.entry(brain, found, path_hider(brain)))
-
-    return routes
+    @pages.get("/board/views/{name}")
+    def view(visit: Visit, name: str) -> Response:
+        for each in visit.panels.views("page"):
+            if each.name == name:
+                return visit.page("view.html", name=name, panel=visit.panels.draw(each))
+        return visit.missing("No pack that is switched on has a page of that name.")

@@ -12,6 +12,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from organism.doors.http.scrubbing import Scrubbers
 from organism.errors import InputError
 from organism.kernel.brain import Brain
 from organism.text.credentials import redact, secret_variables
@@ -19,20 +20,18 @@ from organism.text.credentials import redact, secret_variables
 from . import catalogue
 from .digest import Digest, Item
 from .maintenance import examine
-from .owned import write_owned
-from .places import path_hider
+from .owned_files import write_owned
 from .rendering import render
 
 _ASSETS = ("board.css", "home.css", "directory.css", "icon.svg")
-# An agent or a check can make up these names as it runs, so only the known ones are shown.
-_CHECKPOINTS = "guideline research draft overwrite deliver yellow merge compose confirm"
-_CHECKS = "settings index runs tasks commands"
+# An agent or a check can make up a name as it runs, so only the built-in ones' are shown.
+_CHECKS = ("settings", "index", "runs", "tasks", "commands")
 _ABSOLUTE = re.compile(r"(?:file://|(?<![\w./:~>*-]))(?:/[\w.@+-]+){2,}/?|\b[A-Za-z]:\\[^\s`]+")
 
 
 def export(brain: Brain, folder: Path) -> list[Path]:
     """Write the pages, and return their files."""
-    scrub, notes = path_hider(brain), [each.path for each in brain.views.memory.folders()]
+    scrub, notes = Scrubbers(brain)().text, [each.path for each in brain.views.memory.folders()]
     if any(folder.is_relative_to(each) for each in notes):
         cause = f"{folder} is among your notes, which are never written to."
         raise InputError(cause, "Name a folder outside them.")
@@ -44,11 +43,12 @@ def export(brain: Brain, folder: Path) -> list[Path]:
         return _ABSOLUTE.sub("PATH", scrub(redact(text, secrets)))
 
     def page(template: str, root: str, values: dict[str, Any]) -> bytes:
-        return render(template, exported=True, root=root, **values).encode(errors="replace")
+        html = render(template, exported=True, root=root, hide=hide, **values)
+        return html.encode(errors="replace")
 
     files = {
         "index.html": page("summary.html", "", _summary(brain)),
-        "agents.html": page("agents.html", "", catalogue.directory(brain, hide, public=True)),
+        "agents.html": page("agents.html", "", catalogue.directory(brain, public=True)),
     }
     for name, agent in brain.registry.agents.items():
         values = catalogue.entry(brain, agent, hide, public=True)
@@ -61,28 +61,26 @@ def export(brain: Brain, folder: Path) -> list[Path]:
 def _summary(brain: Brain) -> dict[str, Any]:
     digest, health = Digest.of(brain), examine(brain)
     checks = Counter(
-        (_known(each.check, _CHECKS) or "other", each.level) for each in health.reasons
+        (each.check if each.check in _CHECKS else "other", each.level) for each in health.reasons
     )
     return {
         "made": f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC",
         "has_runs": brain.workspace.state.exists(),
-        "waiting": [*map(_row, digest.waiting)],
-        "failed": [*map(_row, digest.failed)],
+        "waiting": [_row(brain, item) for item in digest.waiting],
+        "failed": [_row(brain, item) for item in digest.failed],
         "tasks": {state: len(tasks) for state, tasks in digest.tasks.items()},
         "verdict": health.verdict,
         "checks": checks,
     }
 
 
-def _row(item: Item) -> dict[str, str]:
+def _row(brain: Brain, item: Item) -> dict[str, str]:
+    agent = brain.registry.agents.get(item.inner.agent)
+    built_in = agent and brain.registry.packs[agent.pack].origin == "built-in"
     return {
         "run": item.run.id,
         "agent": item.inner.agent,
         "status": item.run.status,
-        "checkpoint": _known(item.inner.checkpoint, _CHECKPOINTS),
+        "checkpoint": item.inner.checkpoint or "" if built_in else "",
         "when": item.run.updated[:16].replace("T", " ") + " UTC",
     }
-
-
-def _known(word: str | None, vocabulary: str) -> str:
-    return word if word and word in vocabulary.split() else ""

@@ -15,7 +15,7 @@ _SWEEPS = 4
 
 
 @dataclass(frozen=True)
-class Node:
+class Box:
     name: str
     label: str
     tier: str
@@ -37,7 +37,7 @@ class Edge:
 
 @dataclass(frozen=True)
 class Graph:
-    nodes: list[Node]
+    nodes: list[Box]
     edges: list[Edge]
     height: int
     width: int = _WIDTH
@@ -81,14 +81,14 @@ def _columns(registry: Registry) -> list[list[Agent]]:
     return columns
 
 
-def _node(agent: Agent, y: int) -> Node:
+def _node(agent: Agent, y: int) -> Box:
     name = agent.name
     label = name if len(name) <= _LABEL_CHARACTERS else name[: _LABEL_CHARACTERS - 1] + "…"
     wildcard = ANY in (*agent.consults, *agent.hands_off)
-    return Node(name, label, agent.tier, _LEFT[agent.tier], y, wildcard)
+    return Box(name, label, agent.tier, _LEFT[agent.tier], y, wildcard)
 
 
-def _path(source: Node, target: Node) -> str:
+def _path(source: Box, target: Box) -> str:
     if target.tier == "faculty":
         start, end = source.x + _BOX_WIDTH, target.x
         middle = (start + end) // 2

@@ -1,75 +1,43 @@
-"""Home: the task prompt, the digest and maintenance."""
+"""Home: the task prompt, the digest, maintenance, and the packs' panels."""
 
 from contextlib import suppress
-from typing import Any
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 
 from organism.errors import BrainError
 from organism.kernel.brain import Brain
-from organism.organs.memory.protocol import Topic
-from organism.packs.learning.cards import Cards
 
 from .digest import Digest
 from .maintenance import Monitor
-from .places import path_hider
-from .problems import explained
-from .rendering import OpenBrain, page
+from .pages import Pages, Visit
 
 
-def router(open_brain: OpenBrain) -> APIRouter:
-    routes, monitor = APIRouter(), Monitor(open_brain)
+def add(pages: Pages) -> None:
+    monitor = Monitor(pages.open_brain)
 
-    @routes.get("/board")
-    @explained(open_brain)
-    def home() -> Response:
-        with open_brain() as brain:
-            return page(
-                "home.html",
-                topics=(found := topics(brain)),
-                subjects=_subjects(brain, found or []),
-                due=brain.views.mind.open(Cards).count_due(),
-                keyless=lacks_key(brain),
-                **_digest(brain),
-            )
+    @pages.get("/board")
+    def home(visit: Visit) -> Response:
+        brain, empty = visit.brain, False
+        with suppress(BrainError):  # Maintenance reports an index that cannot be read.
+            empty = not brain.views.memory.topics()
+        return visit.page(
+            "home.html",
+            digest=Digest.of(brain),
+            router=brain.registry.role("router"),
+            welcome=visit.panels.on("welcome") if empty else None,
+            panels=visit.panels.on("home"),
+            keyless=lacks_key(brain),
+        )
 
-    @routes.get("/board/digest")
-    @explained(open_brain)
-    def digest() -> Response:
-        with open_brain() as brain:
-            return page("digest.html", **_digest(brain))
+    @pages.get("/board/digest")
+    def digest(visit: Visit) -> Response:
+        return visit.page("digest.html", digest=Digest.of(visit.brain))
 
-    @routes.get("/board/maintenance")
-    @explained(open_brain)
-    def maintenance(again: bool = False) -> Response:
-        with open_brain() as brain:
-            hide = path_hider(brain)
+    @pages.get("/board/maintenance")
+    def maintenance(visit: Visit, again: bool = False) -> Response:
         reading, pending = monitor.read(again=again)
-        return page("maintenance.html", reading=reading, pending=pending, hide=hide)
-
-    return routes
+        return visit.page("maintenance.html", reading=reading, pending=pending)
 
 
 def lacks_key(brain: Brain) -> bool:
-    try:
-        brain.model(None).require()
-    except BrainError as error:
-        return "ANTHROPIC_API_KEY" in error.cause
-    return False
-
-
-def topics(brain: Brain) -> list[Topic] | None:
-    """The largest first. None when the index cannot be read, which maintenance reports."""
-    with suppress(BrainError):
-        return sorted(brain.views.memory.topics(), key=lambda topic: -topic.passages)
-    return None
-
-
-def _digest(brain: Brain) -> dict[str, Any]:
-    return {"digest": Digest.of(brain), "hide": path_hider(brain)}
-
-
-def _subjects(brain: Brain, found: list[Topic]) -> list[str]:
-    """Two for the prompt to suggest. A topic is often just a folder's name, such as `misc`."""
-    parts = [brain.views.memory.subtopics(topic.name) for topic in found[:2]]
-    return [max(part, key=lambda each: each.passages).name for part in parts if part]
+    return brain.mode == "claude" and not brain.model(None).available

@@ -1,6 +1,8 @@
 """The workspace's vitals, taken off the request's thread: a declared command can be slow."""
 
 import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from threading import Lock, Thread
@@ -9,8 +11,6 @@ from organism.errors import BrainError
 from organism.kernel.brain import Brain
 from organism.organs.heart.protocol import Health, Reason
 
-from .rendering import OpenBrain
-
 _PATIENCE_SECONDS = 1.0
 _REST = 20
 """A reading stands this many times as long as it took, so reloads cannot keep a machine busy."""
@@ -18,7 +18,7 @@ _REST = 20
 
 def examine(brain: Brain) -> Health:
     try:
-        opinion = brain.consult(brain.request("vitals"))
+        opinion = brain.consult(brain.request(brain.registry.role("gate") or ""))
     except BrainError as error:
         reason = Reason(check="settings", level="YELLOW", message=error.cause, mend=error.mend)
         return Health(verdict="YELLOW", reasons=[reason])
@@ -26,7 +26,7 @@ def examine(brain: Brain) -> Health:
 
 
 @dataclass(frozen=True)
-class Reading:
+class Checkup:
     health: Health
     taken: datetime
     stands_until: float
@@ -35,13 +35,13 @@ class Reading:
 class Monitor:
     """Takes one reading at a time, however many pages ask."""
 
-    def __init__(self, open_brain: OpenBrain) -> None:
+    def __init__(self, open_brain: Callable[[], AbstractContextManager[Brain]]) -> None:
         self._open_brain = open_brain
         self._lock = Lock()
         self._taking: Thread | None = None
-        self._last: Reading | None = None
+        self._last: Checkup | None = None
 
-    def read(self, *, again: bool = False) -> tuple[Reading | None, bool]:
+    def read(self, *, again: bool = False) -> tuple[Checkup | None, bool]:
         """The last reading, and whether a newer one is being taken."""
         with self._lock:
             stale = again or not self._last or time.monotonic() > self._last.stands_until
@@ -58,4 +58,4 @@ class Monitor:
         with self._open_brain() as brain:
             health = examine(brain)
         ended = time.monotonic()
-        self._last = Reading(health, datetime.now(UTC), ended + _REST * (ended - began))
+        self._last = Checkup(health, datetime.now(UTC), ended + _REST * (ended - began))

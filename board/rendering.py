@@ -1,24 +1,17 @@
 """Templates as pages. Every value is escaped, and a missing one is an error."""
 
 import re
-from collections.abc import Callable
-from contextlib import AbstractContextManager
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from organism.kernel.brain import Brain
 from organism.text.counts import counted
-from organism.text.html import to_html
 
-if TYPE_CHECKING:
-    from fastapi.responses import HTMLResponse
-
-OpenBrain = Callable[[], AbstractContextManager[Brain]]
+from .markdown import embedded
 
 _UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60))
 _TONES = {
@@ -30,23 +23,12 @@ _TONES = {
 
 
 def render(template: str, /, **values: Any) -> str:
-    return _templates().get_template(template).render(values)
+    return _templates(Path(__file__).with_name("templates")).get_template(template).render(values)
 
 
-def page(template: str, /, *, status_code: int = 200, **values: Any) -> "HTMLResponse":
-    """A whole page, or a fragment of one."""
-    from fastapi.responses import HTMLResponse
-
-    html = render(template, **values).encode(errors="replace")
-    return HTMLResponse(html, status_code, {"Cache-Control": "no-store"})
-
-
-def missing(cause: str) -> "HTMLResponse":
-    return page("problem.html", status_code=404, heading="Not found", cause=cause)
-
-
-def markdown(text: str) -> Markup:
-    return Markup(to_html(text))
+def render_file(file: Path, /, **values: Any) -> str:
+    """A pack's template, which may import those beside it."""
+    return _templates(file.parent).get_template(file.name).render(values)
 
 
 def told(message: str) -> Markup:
@@ -72,14 +54,14 @@ def tone(word: str) -> str:
 
 
 @cache
-def _templates() -> Environment:
+def _templates(folder: Path) -> Environment:
     templates = Environment(
-        loader=FileSystemLoader(Path(__file__).with_name("templates")),
+        loader=FileSystemLoader(folder),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {each.__name__: each for each in (markdown, told, ago, counted, tone)}
-    templates.globals |= {"exported": False, "root": "/board/"}
+    templates.filters |= {each.__name__: each for each in (embedded, told, ago, counted, tone)}
+    templates.globals |= {"exported": False, "root": "/board/", "menu": []}
     return templates

@@ -12,7 +12,7 @@ _COUNTS = re.compile(r"\d[\d,.]*|\[[#-]+\]")
 
 
 @dataclass
-class Entry:
+class Logged:
     type: str
     data: dict[str, Any]
 
@@ -25,7 +25,7 @@ class Stage:
     agent: str
     name: str
     at: str
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[Logged] = field(default_factory=list)
 
     @property
     def label(self) -> str:
@@ -57,8 +57,8 @@ def question(text: str) -> tuple[str, str]:
     return asked, detail
 
 
-def _add(entries: list[Entry], event: Event) -> None:
-    data, last = dict(event.data), entries[-1] if entries else Entry("", {})
+def _add(entries: list[Logged], event: Event) -> None:
+    data, last = dict(event.data), entries[-1] if entries else Logged("", {})
     if event.type == "checkpoint":
         data["question"] = question(data["question"])[0]
     match last.type, event.type:
@@ -76,9 +76,9 @@ def _add(entries: list[Entry], event: Event) -> None:
         case "checkpoint", "checkpoint" if not last.data["by"]:
             last.data = data
         case _, "tool_call":
-            entries.append(Entry(event.type, data | {"args": _words(data["args"])}))
+            entries.append(Logged(event.type, data | {"args": _words(data["args"])}))
         case _:
-            entries.append(Entry(event.type, data))
+            entries.append(Logged(event.type, data))
 
 
 def _counts_on(before: str, after: str) -> bool:

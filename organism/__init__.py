@@ -43,6 +43,12 @@ if TYPE_CHECKING:
     from organism.kernel.steps import Relay as Relay
     from organism.kernel.steps import Step as Step
     from organism.kernel.verbs import Verb as Verb
+    from organism.kernel.views import Form as Form
+    from organism.kernel.views import Link as Link
+    from organism.kernel.views import Panel as Panel
+    from organism.kernel.views import Rows as Rows
+    from organism.kernel.views import Template as Template
+    from organism.kernel.views import ViewContext as ViewContext
     from organism.order import Order as Order
     from organism.organs.hands.actions import Actions as Actions
     from organism.organs.hands.protocol import Clearance as Clearance
@@ -94,6 +100,7 @@ _EXPORTS = {
     "kernel.steps": "Ask HandOff Next Relay Step",
     "kernel.arguments": "Argument",
     "kernel.verbs": "Verb",
+    "kernel.views": "Form Link Panel Rows Template ViewContext",
     "order": "Order",
     "organs.hands.actions": "Actions",
     "organs.hands.protocol": "Clearance Hands",

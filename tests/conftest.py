@@ -76,3 +76,16 @@ def gemini(monkeypatch):
         for name, value in server.env.items():
             monkeypatch.setenv(name, value)
         yield server
+
+
+@pytest.fixture
+def pip_site(tmp_path, monkeypatch):
+    """Has pip install offline, into a folder that only this test imports from."""
+    site = tmp_path / "pip-site"
+    site.mkdir()
+    # To pip, a false NO_BUILD_ISOLATION means no isolation.
+    options = {"TARGET": site, "NO_INDEX": 1, "NO_DEPS": 1, "NO_BUILD_ISOLATION": 0}
+    for name, value in (options | {"NO_CACHE_DIR": 1, "DISABLE_PIP_VERSION_CHECK": 1}).items():
+        monkeypatch.setenv(f"PIP_{name}", str(value))
+    monkeypatch.syspath_prepend(site)
+    return site

@@ -18,11 +18,11 @@ async function request(address, options) {
   throw Object.assign(error, { status: response.status });
 }
 
-/** The reply to a JSON call. A refusal throws an Error with the server's words and `status`. */
-export async function call(method, address, body) {
-  const headers = { "Content-Type": "application/json" };
+/** The reply to a JSON call, `as` JSON or text. A refusal throws an Error with the server's words and `status`. */
+export async function call(method, address, body, as = "json") {
+  const headers = { "Content-Type": "application/json", Accept: as === "text" ? "text/plain" : "application/json" };
   const sent = method === "GET" ? {} : { headers, body: JSON.stringify(body ?? {}) };
-  return (await request(address, { method, ...sent })).json();
+  return (await request(address, { method, ...sent }))[as]();
 }
 
 /** Replace an element's content with a fragment that the server rendered, and so escaped. */

@@ -97,6 +97,7 @@ const ACTIONS = {
 };
 
 document.addEventListener("submit", (event) => {
+  if (!event.target.dataset.action) return;
   event.preventDefault();
   attempt(event.target, async () => {
     await ACTIONS[event.target.dataset.action](event.target, event.submitter);

@@ -12,7 +12,7 @@ from organism.organs.mind.runs import Run
 
 
 def verb(registry: Registry) -> str:
-    if name := "journey":
+    if name := registry.role("conversation"):
         return name
     cause = "No conductor holds conversations in this workspace."
     raise InputError(cause, "Switch on a pack that has one, under [packs] in brain.toml.")
@@ -24,7 +24,7 @@ def request(brain: Brain, thread: str | None, said: str | None) -> Request[Any]:
 
 def thread_of(brain: Brain, run: Run) -> str | None:
     """The thread of which the run is a turn."""
-    if run.agent != "journey":
+    if run.agent != brain.registry.role("conversation"):
         return None
     return str(json.loads(run.request).get("thread") or run.id)
 

@@ -20,7 +20,6 @@ DEFAULT_NAMES = {
     "actions": "",
     "stores": "",
     "settings": "",
-    "forms": "form",
     "views": "view",
     "probes": "probe",
 }
@@ -34,16 +33,25 @@ KINDS: dict[str, dict[str, Any]] = {
     "policies": {"safe": "park", "supervised": "park", "editable": False, "person_only": False},
     **{kind: {"path": str} for kind in DEFAULT_NAMES},
     "checks": {"path": str, "applies_to": ()},
+    "views": {"path": str, "on": "home"},
+    "probes": {"path": str, "service": "claude", "calls": 1},
 }
 """Each kind's keys, with their defaults. `str` marks text that must be given."""
 
 _CHOICES = {
+    "on": ("home", "welcome", "task", "run", "conversation", "page"),
+    "service": ("claude", "gemini"),
     "role": ("conversation", "router", "gate"),
     "autonomy": ("safe", "supervised", "human-required"),
     "safe": ("proceed", "park"),
     "supervised": ("proceed", "park"),
 }
-_FORMS = {tuple: 'a list of text, such as ["one", "two"]', bool: "true or false", str: "text"}
+_FORMS = {
+    int: "a number",
+    tuple: 'a list of text, such as ["one", "two"]',
+    bool: "true or false",
+    str: "text",
+}
 
 
 @dataclass(frozen=True)

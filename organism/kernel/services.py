@@ -62,6 +62,10 @@ class Services:
         return Verbs(self.registry)
 
     @property
+    def mode(self) -> str:
+        return self._mode or "claude"
+
+    @property
     def history(self) -> "History":
         from organism.organs.mind.history import StoredHistory
 

@@ -113,7 +113,7 @@ def evidence_for(page, words):
 
 def shows_as_text(place, text):
     expect(place).to_contain_text(text)
-    assert not place.page.locator("main img, main script").count()
+    assert not place.page.locator("main img, main script:not([src^='/board/views/'])").count()
 
 
 def test_from_the_prompt_through_an_edit_to_a_published_article(page, claude):
@@ -218,7 +218,7 @@ def test_through_a_lesson(page, claude):
 
     claude.responder = teach
     press(page, "Journey", "link")
-    press(page, "Show my topics")
+    press(page, "Start")
     press(page, re.compile("^1 tides", re.IGNORECASE))
     expect(page.locator("#talk .reply")).to_have_count(2)
     say("1")

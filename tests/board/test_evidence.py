@@ -8,10 +8,10 @@ import pytest
 from bs4 import BeautifulSoup
 from fastapi import FastAPI
 from fastapi.testclient import TestClient
-from organism.board.spans import passage
 
 from organism import board
 from organism.kernel.brain import Brain
+from organism.packs.writing.views.spans import passage
 from organism.workspace import Workspace
 from tests.agents.write import author
 from tests.conftest import EXAMPLES
@@ -158,7 +158,7 @@ def test_each_iteration_can_be_seen_with_what_it_changed(write, get, claude):
     assert texts(second, "del") == ["Spring tides come every 40 days."]
     assert not second.select("#publish, .sentence.unsupported")
     assert texts(get(made["page"]), ".versions [aria-current]") == ["Article"]
-    get(made["page"] + "?show=9", 404)
+    assert "no such version" in get(made["page"] + "?show=9").text
 
 
 def test_a_task_shows_before_it_has_a_draft_and_with_damaged_records(write, get, brain):

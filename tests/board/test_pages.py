@@ -79,13 +79,13 @@ def test_an_empty_board_offers_the_examples_and_makes_no_workspace(get, workspac
     home = get("/board")
     assert texts(home, "#welcome button") == ["Use the example notes"]
     assert "--no-model" in home.select_one("main > .notice").text
-    assert get("/board/journey").select("[data-say='Use the example notes']")
+    assert get("/board/journey").select("[data-say='']")
     assert "No notes have been read yet" in vitals(get).text
     get("/board/agents")
     assert not workspace.exists()
 
 
-@pytest.mark.parametrize("page", ["agents/nobody", "journey/nothing", "static/rendering.py"])
+@pytest.mark.parametrize("page", ["agents/nobody", "journey/nothing", "views/nothing", "nothing"])
 def test_an_unknown_name_is_not_found(get, page):
     assert texts(get(f"/board/{page}", 404), "h1") == ["Not found"]
 
@@ -161,7 +161,7 @@ def test_an_article_links_to_its_evidence_and_a_red_gate_counts_as_failed(get, b
     brain("ingest", EXAMPLES / "tides")
     say("write about neap tides")
     article = Path(say("none").json["article"])
-    assert get("/board/journey/t").select_one("a.evidence")["href"] in [
+    assert get("/board/journey/t").select_one("a.in-hand")["href"] in [
         a["href"] for a in get("/board").select(".tasks a")
     ]
     article.write_text(article.read_text().replace("29.5", "31"))
@@ -169,7 +169,7 @@ def test_an_article_links_to_its_evidence_and_a_red_gate_counts_as_failed(get, b
     assert stopped["verdict"] == "RED"
     assert get("/board").select_one("#failed a")["href"] == f"/board/runs/{stopped['run']}"
     article.unlink()
-    assert not get("/board/journey/t").select("a.evidence")
+    assert get(get("/board/journey/t").select_one("a.in-hand")["href"]).select_one("h1")
 
 
 def test_the_graph_draws_named_edges_and_keeps_a_wildcards_for_when_it_is_picked(get, workspace):
@@ -225,7 +225,8 @@ def test_a_long_menus_buttons_are_the_page_that_was_shown(get, brain, say, tmp_p
     options = say("more").json["options"]
     page = get("/board/journey/t")
     assert texts(page, ".choices [dir]") == options[15:]
-    assert [each["data-say"] for each in page.select(".choices button")][::5] == ["16", "more"]
+    assert page.select_one(".choices button")["data-say"] == "16"
+    assert page.select("#words [data-say=more]")
 
 
 def test_an_answer_shows_in_the_progress(get, brain, say):

@@ -2,9 +2,11 @@ import json
 import re
 
 import pytest
+from organism.agents.faculties.ask import probe as citations
 
-from organism.doors.probe import cases
 from organism.kernel.model import claude as backend
+from organism.packs.learning import probes as grading
+from organism.packs.writing import probes as grounding
 from tests.servers.anthropic import Reply
 from tests.servers.gemini import candidate
 
@@ -22,14 +24,14 @@ def capable(body):
     if "masts" in fields:
         return json.dumps({"name": "Petrel", "masts": 3})
     if "claims" in fields:
-        note = next(note for question, note in cases.QUESTIONS if question in asked)
-        words = cases.NOTES[note].strip().rpartition(". ")[2]
+        note = next(note for question, note in citations.QUESTIONS if question in asked)
+        words = citations.NOTES[note].strip().rpartition(". ")[2]
         number = re.findall(r'number="(\d+)"', asked.partition(words)[0])[-1]
         return json.dumps({"claims": [{"passage": number, "evidence": words, "sentence": words}]})
     if "rulings" in fields:
-        follows = next(follows for claim, _, follows in cases.CLAIMS if claim in asked)
+        follows = next(follows for claim, _, follows in grounding.CLAIMS if claim in asked)
         return json.dumps({"rulings": [{"sentence": 1, "entailed": follows, "reason": "Swapped."}]})
-    right = next(right for answer, right in cases.ANSWERS if answer in asked)
+    right = next(right for answer, right in grading.ANSWERS if answer in asked)
     return grade("correct" if right else "incorrect")
 
 

@@ -52,9 +52,9 @@ def follow(brain, monkeypatch, tmp_path):
     return page
 
 
-def test_the_tutorial_does_what_it_shows(follow, monkeypatch):
+def test_the_tutorial_does_what_it_shows(follow, monkeypatch, pip_site):
     monkeypatch.delenv("BRAIN_WORKSPACE")
-    assert follow("tutorial.md") == [("risk", 1), ("changelog", 3)]
+    assert follow("tutorial.md") == [("risk", 1), ("changelog", 3), ("changelog", 3)]
 
 
 def test_the_reference_does_what_it_shows(follow, monkeypatch, tmp_path):
@@ -66,6 +66,11 @@ def test_the_reference_does_what_it_shows(follow, monkeypatch, tmp_path):
 def test_the_page_on_packs_does_what_it_shows(follow, monkeypatch, tmp_path):
     monkeypatch.setenv("BRAIN_WORKSPACE", str(tmp_path))
     assert follow("packs.md") == [("restock", 3), ("restock", 3), ("resume", 1), ("mastery", 2)]
+
+
+def test_the_page_on_views_does_what_it_shows(follow, monkeypatch, tmp_path):
+    monkeypatch.setenv("BRAIN_WORKSPACE", str(tmp_path))
+    assert follow("views.md") == []
 
 
 def test_the_reference_names_every_kind_of_extension():

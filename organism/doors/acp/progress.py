@@ -10,7 +10,7 @@ from organism.doors.cli.progress import describe
 from organism.organs.mind.events import Event
 
 
-class Progress:
+class Activity:
     def __init__(self, client: Client, session: str) -> None:
         self._client, self._session = client, session
         self._activity: str | None = None

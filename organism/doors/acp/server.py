@@ -16,7 +16,7 @@ from acp.core import DEFAULT_STDIO_BUFFER_LIMIT_BYTES
 
 from organism.doors import stdio
 from organism.doors.acp import turns
-from organism.doors.acp.progress import Progress
+from organism.doors.acp.progress import Activity
 from organism.doors.worker import Worker
 from organism.errors import BrainError, InputError
 from organism.kernel.brain import Brain
@@ -84,7 +84,7 @@ class EditorAgent:
         said = _words(prompt)
         if session.keyless and said.strip("`.").casefold() == turns.NO_MODEL:
             session.worker, said = replace(session.worker, model="none"), "hello"
-        progress = Progress(self._client, session_id)
+        progress = Activity(self._client, session_id)
         work = session.worker.do(lambda brain: turns.take(brain, session_id, said), progress)
         turn = session.turn = asyncio.create_task(work)
         try:

@@ -1,5 +1,7 @@
 """The commands that are not agents. `main.COMMANDS` has their names and summaries."""
 
+import shlex
+import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Literal
@@ -172,21 +174,38 @@ def acp(invocation: Invocation) -> int:
 
 def new(
     invocation: Invocation,
-    tier: Annotated[Literal["faculty", "conductor"], Argument(help="A faculty only reads")],
+    tier: Annotated[
+        Literal["faculty", "conductor", "pack"],
+        Argument(help="A faculty only reads; a pack is a package to give to others"),
+    ],
     name: Annotated[str, Argument(metavar="NAME", help="Its command, such as word-count")],
     summary: Annotated[str, Option(metavar="TEXT", help="What it does, in a line")] = "",
     example: Annotated[
         list[str] | None, Option(metavar="TEXT", help="Words that should route to it; repeatable")
     ] = None,
+    folder: Annotated[
+        Path | None, Option("--dir", metavar="DIR", help="Where to make a pack. By default, NAME")
+    ] = None,
 ) -> int:
-    from organism.doors.scaffold.new import add_agent
+    from organism.doors.scaffold.new import add_agent, add_pack
 
-    made = add_agent(invocation.workspace, tier, name, summary, example or [])
-    registry = invocation.workspace.registry_file
+    if tier == "pack":
+        made = add_pack(full_path(folder or Path(name)), name, summary, example or [])
+        install = shlex.join([sys.executable, "-m", "pip", "install", "-e", str(made.folder)])
+        text = f"Made the pack {name} in {made.folder}\nInstall it: {install}"
+    elif folder:
+        raise InputError(
+            "--dir is for a pack.", f"A {tier} goes in the workspace: see --workspace."
+        )
+    else:
+        made = add_agent(invocation.workspace, tier, name, summary, example or [])
+        text = f"Made {made.folder}, and added {name} to {made.registry}\n"
+        text += "Its AGENTS.md says how to run it."
     if made.kept:
-        output.notice(f"{registry} is now UTF-8. Its earlier form is kept in {made.kept}")
-    data = {"name": name, "tier": tier, "path": str(made.folder), "registry": str(registry)}
-    text = f"Made {made.folder}, and added {name} to {registry}\nIts AGENTS.md says how to run it."
+        output.notice(f"{made.registry} is now UTF-8. Its earlier form is kept in {made.kept}")
+    for notice in made.notices:
+        output.notice(notice)
+    data = {"name": name, "tier": tier, "path": str(made.folder), "registry": str(made.registry)}
     invocation.show(data | {"files": [str(file) for file in made.files]}, text)
     return 0
 

@@ -27,12 +27,12 @@ COMMANDS = {
     "check": "Validate the registry and the consult graph",
     "probe": "Try each live call with your keys, and score the model on a few cases",
     "graph": "Draw the consult graph",
-    "new": "Add a working faculty or conductor of your own",
+    "new": "Make a working faculty, conductor or pack of your own",
     "install": "Install the skills for Claude Code and Codex",
     "board": "Write the agents and a digest as static pages, with no note text",
     "serve": "Serve the board and the API (REST and SSE)",
     "mcp": "Serve every verb as a tool to an assistant (MCP, on stdio)",
-    "acp": "Serve the journey to an editor (ACP, on stdio)",
+    "acp": "Serve the conversation to an editor (ACP, on stdio)",
 }
 FLAGS = {
     "--workspace": "Use this workspace, and no other",
@@ -93,7 +93,7 @@ def _dispatch(args: list[str], flags: list[str]) -> int:
                 output.notice(f"Left out: {problem}")
     bare = word is None
     if bare and output.person_present() and sys.stdout.isatty() and not {"--help", "-h"} & {*rest}:
-        word = "journey"
+        word = registry.role("conversation")
     if word is None:
         output.say(_help(registry))
         return 0
@@ -154,7 +154,8 @@ def _help(registry: Registry) -> str:
     width = max(len(name) for rows in sections.values() for name in rows)
     lines = ["Usage: brain COMMAND [ARGS]...", ""]
     lines += ["Learn from your notes, and write from them with every claim cited."]
-    lines += ["With no command, in a terminal, it starts the journey."]
+    if chat := registry.role("conversation"):
+        lines += [f"With no command, in a terminal, it starts the {chat}."]
     for title, rows in sections.items():
         lines += ["", f"{title}:", *(f"  {name:{width}}  {text}" for name, text in rows.items())]
     return "\n".join(lines)

@@ -39,7 +39,7 @@ def run_verb(invocation: Invocation, args: list[str]) -> int:
         built = arguments.build(request, given, invocation.word)
         if agent.tier == "faculty":
             return _consult(invocation, built)
-        converses = agent.name == "journey" and values["say"] is None and not invocation.json
+        converses = agent.role == "conversation" and values["say"] is None and not invocation.json
         if converses and output.person_present() and sys.stdout.isatty():
             from organism.doors.cli.chat import chat
 

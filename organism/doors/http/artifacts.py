@@ -13,7 +13,7 @@ from organism.organs.mind.events import Event
 
 
 @dataclass(frozen=True)
-class Artifact:
+class KeptFile:
     event: Event
     content: bytes
 
@@ -38,12 +38,12 @@ class Artifacts:
         self._scrubbers = scrubbers
         self._paths = paths
 
-    def of(self, event: Event) -> Artifact | None:
+    def of(self, event: Event) -> KeptFile | None:
         """None if another door announced the file, and it had changed before this one saw it."""
         kept = self._folder / event.data["sha256"]
         try:
             if kept.exists():
-                return Artifact(event, kept.read_bytes())
+                return KeptFile(event, kept.read_bytes())
             content = self._paths.locate(event.data["file"]).read_bytes()
             if hashlib.sha256(content).hexdigest() != kept.name:
                 return None
@@ -52,14 +52,14 @@ class Artifacts:
             write_atomic(kept, content)
         except OSError:
             return None
-        return Artifact(event, content)
+        return KeptFile(event, content)
 
-    def latest(self, events: Iterable[Event]) -> list[Artifact]:
+    def latest(self, events: Iterable[Event]) -> list[KeptFile]:
         """The last of each name."""
         last = {event.data["name"]: event for event in events}
         return [found for event in last.values() if (found := self.of(event))]
 
-    def find(self, events: list[Event], name: str, sha256: str | None) -> Artifact | None:
+    def find(self, events: list[Event], name: str, sha256: str | None) -> KeptFile | None:
         named = (self.of(event) for event in reversed(events) if event.data["name"] == name)
         return next((each for each in named if each and sha256 in (None, each.sha256)), None)
 

@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from organism.doors.http.artifacts import Artifact, Artifacts
+from organism.doors.http.artifacts import Artifacts, KeptFile
 from organism.doors.http.dispatcher import GOING
 from organism.kernel.brain import Brain
 from organism.kernel.failure import as_brain_error
@@ -27,7 +27,7 @@ class End:
     """How the run stands. With no `run`, the stream itself has failed."""
 
     run: dict[str, Any] | None = None
-    artifacts: list[Artifact] = field(default_factory=list)
+    artifacts: list[KeptFile] = field(default_factory=list)
     error: str | None = None
 
 
@@ -35,7 +35,7 @@ Batch = list[Event | End]
 
 
 @dataclass(eq=False)
-class _Watch:
+class _Watcher:
     run: str
     after: int
     inbox: asyncio.Queue[Batch] = field(default_factory=asyncio.Queue)
@@ -47,7 +47,7 @@ class Feed:
         self._brain, self._history = brain, brain.history
         self._artifacts = artifacts
         self._most = most
-        self._watches: set[_Watch] = set()
+        self._watches: set[_Watcher] = set()
         self._woken = threading.Event()
         self._closed = False
         self._cursor = 0
@@ -79,7 +79,7 @@ class Feed:
             full = f"The server has {self._most} streams open, its limit. The run goes on."
             yield [End(error=STOPPING if self._closed else full)]
             return
-        watch = _Watch(run, after)
+        watch = _Watcher(run, after)
         self._watches.add(watch)
         self.wake()
         try:
@@ -108,13 +108,13 @@ class Feed:
                     with suppress(RuntimeError):  # The loop has closed.
                         self._loop.call_soon_threadsafe(self._deliver, mail)
 
-    def _deliver(self, mail: dict[_Watch, Batch]) -> None:
+    def _deliver(self, mail: dict[_Watcher, Batch]) -> None:
         for watch, batch in mail.items():
             watch.inbox.put_nowait(batch)
             if isinstance(batch[-1], End):
                 self._watches.discard(watch)
 
-    def _tick(self, watches: set[_Watch]) -> dict[_Watch, Batch]:
+    def _tick(self, watches: set[_Watcher]) -> dict[_Watcher, Batch]:
         runs = {watch.run for watch in watches}
         self._next_look = {run: at for run, at in self._next_look.items() if run in runs}
         # Ends are found before events are read, so that none overtakes its run's last event.
@@ -124,7 +124,7 @@ class Feed:
         for event, line in logged:
             for run in runs.intersection(line):
                 fresh[run].append(event)
-        mail: dict[_Watch, Batch] = {}
+        mail: dict[_Watcher, Batch] = {}
         told: dict[int, Event | None] = {}
         for watch in watches:
             events = self._history.events(watch.run, watch.after) if watch.new else fresh[watch.run]

@@ -19,7 +19,7 @@ class Refusal(BrainError):
         self.status = status
 
 
-class Form(BaseModel):
+class Body(BaseModel):
     """The body of a route that is not a verb."""
 
     model_config = ConfigDict(extra="forbid", strict=True)

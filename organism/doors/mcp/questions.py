@@ -16,7 +16,7 @@ ORIGIN = "mcp:elicitation"
 
 
 @dataclass(frozen=True)
-class Question:
+class PersonQuestion:
     checkpoint: Checkpoint
     run: str
     thread: str | None = None
@@ -54,13 +54,17 @@ class Question:
         return decision
 
 
-def in_result(brain: Brain, result: Result) -> Question | None:
+def in_result(brain: Brain, result: Result) -> PersonQuestion | None:
     if not isinstance(result, Decision):
         return None
     if result.checkpoint:
-        return Question(result.checkpoint, result.run) if for_a_person(result.checkpoint) else None
+        return (
+            PersonQuestion(result.checkpoint, result.run)
+            if for_a_person(result.checkpoint)
+            else None
+        )
     if isinstance(result, TurnDecision) and result.asks and for_a_person(result.asks):
-        return Question(result.asks, result.run, result.thread, _turns(brain, result.thread))
+        return PersonQuestion(result.asks, result.run, result.thread, _turns(brain, result.thread))
     return None
 
 

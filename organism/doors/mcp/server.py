@@ -38,7 +38,7 @@ Work = Callable[[Brain], Result]
 
 class _Outcome(NamedTuple):
     result: types.CallToolResult
-    question: questions.Question | None
+    question: questions.PersonQuestion | None
 
 
 class _Door:
@@ -85,7 +85,7 @@ class _Door:
         return await self._worker.do(run, watch)
 
     def _return_form(
-        self, outcome: _Outcome, question: questions.Question
+        self, outcome: _Outcome, question: questions.PersonQuestion
     ) -> types.InputRequiredResult:
         self._asked[ticket := secrets.token_urlsafe()] = outcome
         form = types.ElicitRequest(params=question.form())
@@ -105,7 +105,7 @@ def _shows_forms(ctx: Context) -> bool:
     return modes is not None and (modes.form is not None or modes.url is None)
 
 
-async def _send_form(ctx: Context, question: questions.Question) -> types.ElicitResult | None:
+async def _send_form(ctx: Context, question: questions.PersonQuestion) -> types.ElicitResult | None:
     form = question.form()
     try:
         return await ctx.session.elicit_form(form.message, form.requested_schema, ctx.request_id)

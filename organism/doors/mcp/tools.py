@@ -25,7 +25,7 @@ class Resume(Auto):
     run: str = Field(min_length=1, description="The run's id")
     answer: str | None = Field(
         default=None,
-        description="The person's answer. Without one, a guideline, research or draft is approved "
+        description="The person's answer. Without one, a stage file is approved "
         "as it stands, and any other question is asked again",
     )
     reply: str | None = Field(default=None, description="At `compose`: your reply to the prompt")
@@ -42,8 +42,8 @@ class RunAgent(Arguments):
 OWN: dict[str, tuple[type[Arguments], str]] = {
     "run_agent": (
         RunAgent,
-        "Take one turn of the guided journey through the person's notes: learn a topic, or write "
-        "and publish an article. Show them the reply, and send their answer as the next prompt",
+        "Take one turn of a conversation with the person ({chat}). Show them the reply, and send "
+        "their answer as the next prompt",
     ),
     "resume": (Resume, "Go on with a run that is parked at a question, failed or was cancelled"),
 }
@@ -51,9 +51,12 @@ OWN: dict[str, tuple[type[Arguments], str]] = {
 
 def offered(brain: Brain) -> list[Tool]:
     """A broken agent is left out, with a notice."""
+    chat = brain.registry.agents.get(brain.registry.role("conversation") or "")
+    about = chat.summary if chat else ""
     tools = [
-        Tool(name=name, description=summary, input_schema=_schema(form))
+        Tool(name=name, description=summary.format(chat=about), input_schema=_schema(form))
         for name, (form, summary) in OWN.items()
+        if chat or form is not RunAgent
     ]
     for verb in brain.verbs.all():
         if verb.name in OWN:

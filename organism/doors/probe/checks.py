@@ -1,6 +1,7 @@
 """What a probe is made of: services, their checks, and how each came out."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -12,14 +13,17 @@ class Unreachable(BrainError):
     """The simplest call failed, so the service's other checks would fail too."""
 
 
-class Finding(Record):
+class Outcome(Record):
     passed: bool
     detail: str
     right: int | None = None
     cases: int | None = None
 
 
-class Result(Record):
+Check = Callable[[], Outcome]
+
+
+class Row(Record):
     service: str
     check: str
     status: Literal["passed", "failed", "skipped"]
@@ -32,29 +36,29 @@ class Result(Record):
 
 
 @dataclass(frozen=True)
-class Service:
+class LiveService:
     name: str
     lack: str
     """Why it cannot be tried, in a sentence; empty if it can."""
     cost: str
-    checks: Mapping[str, Callable[[], Finding]]
+    checks: Mapping[str, Check]
 
     def plan(self) -> str:
         return f"{self.name}: {f'skipped. {self.lack}' if self.lack else self.cost}"
 
-    def results(self) -> Iterator[Result]:
+    def results(self) -> Iterator[Row]:
         lack = self.lack
         for name, check in self.checks.items():
             if lack:
-                yield Result(service=self.name, check=name, status="skipped", detail=lack)
+                yield Row(service=self.name, check=name, status="skipped", detail=lack)
                 continue
             try:
                 found = check()
             except BrainError as error:
                 if isinstance(error, Unreachable | InputError):
                     lack = f"The {name} check must pass first."
-                found = Finding(passed=False, detail=_without_a_run(error))
-            yield Result(
+                found = Outcome(passed=False, detail=str(error))
+            yield Row(
                 service=self.name,
                 check=name,
                 status="passed" if found.passed else "failed",
@@ -62,8 +66,12 @@ class Service:
             )
 
 
-def _without_a_run(error: BrainError) -> str:
-    """The model's mends are worded for a run, and a probe has none to resume."""
-    mend = error.mend.replace(", or start again with --no-model", "")
-    mend = mend.replace("Resume the run", "Probe again").replace("resume the run", "probe again")
-    return f"{error.cause} {mend}".strip()
+def score(misses: Sequence[str]) -> Outcome:
+    """With so few cases, and such easy ones, only a full score passes."""
+    right = misses.count("")
+    told = [
+        miss.rstrip(".") + (f" ({times} cases)" if times > 1 else "")
+        for miss, times in Counter(filter(None, misses)).items()
+    ]
+    detail = f"{right} of {len(misses)} right." + (f" It {'; '.join(told)}." if told else "")
+    return Outcome(passed=not told, detail=detail, right=right, cases=len(misses))

@@ -1,14 +1,11 @@
 """Each kind of call that `brain` makes to Claude, through the code that a run uses."""
 
 import os
-from functools import partial
 from secrets import randbelow
 from urllib.parse import urlsplit
 
-from organism.doors.probe import cases
-from organism.doors.probe.checks import Finding, Service, Unreachable
+from organism.doors.probe.checks import Check, LiveService, Outcome, Unreachable
 from organism.errors import ModelError
-from organism.kernel.brain import Brain
 from organism.kernel.model.claude import DEFAULT_ADDRESS, Claude
 from organism.kernel.model.exchange import Json, Listener, Reply, Request
 from organism.kernel.model.prompt import Prompt, Tool
@@ -64,7 +61,7 @@ class Calls:
         elif kind == "status":
             self._chunks.clear()  # The reply starts again.
 
-    def text(self) -> Finding:
+    def text(self) -> Outcome:
         try:
             text = self._model.text(Prompt(_BRIEF, "Name the seven days of the week."))
         except ModelError as error:
@@ -73,30 +70,30 @@ class Calls:
             raise Unreachable(error.cause, error.mend) from None
         if len(self._chunks) < 2 or "".join(self._chunks).strip() != text.strip():
             detail = "The reply did not arrive piece by piece. A proxy may be holding it back."
-            return Finding(passed=False, detail=detail)
-        return Finding(passed=True, detail=f"The reply came in {len(self._chunks)} pieces.")
+            return Outcome(passed=False, detail=detail)
+        return Outcome(passed=True, detail=f"The reply came in {len(self._chunks)} pieces.")
 
-    def structured(self) -> Finding:
+    def structured(self) -> Outcome:
         asked = "The boat Petrel has three masts. Give its name and its number of masts."
         boat = self._model.structured(Prompt(_BRIEF, asked), Boat)
         if "petrel" in boat.name.casefold() and boat.masts == 3:
-            return Finding(passed=True, detail="It has the shape and the values asked for.")
-        return Finding(passed=False, detail=f"It has the shape, but the wrong values: {boat!r}.")
+            return Outcome(passed=True, detail="It has the shape and the values asked for.")
+        return Outcome(passed=False, detail=f"It has the shape, but the wrong values: {boat!r}.")
 
-    def tools(self) -> Finding:
+    def tools(self) -> Outcome:
         berth = str(1000 + randbelow(9000))  # Only the tool can know it.
         tool = Tool("find_berth", "The number of a boat's berth.", Berth, lambda _: berth)
         asked = "Use the tool to find the berth of the boat Petrel, and give its number in digits."
         loop = self._model.tools(Prompt(_BRIEF, asked), [tool], max_steps=3)
         if loop.stopped == "unused":
             detail = "It called no tool. Choose a model whose chat template has tools."
-            return Finding(passed=False, detail=detail)
+            return Outcome(passed=False, detail=detail)
         if berth not in loop.text.replace(",", ""):
             detail = "It called a tool, and never gave the result. Choose a more capable model."
-            return Finding(passed=False, detail=detail)
-        return Finding(passed=True, detail="It called the tool, and answered from the result.")
+            return Outcome(passed=False, detail=detail)
+        return Outcome(passed=True, detail="It called the tool, and answered from the result.")
 
-    def caching(self) -> Finding:
+    def caching(self) -> Outcome:
         log = "".join(f"On day {day} the harbour was calm and open.\n" for day in range(500))
         size = min(_CACHED_BYTES, self._model.room(Prompt(_BRIEF, "")) * 3 // 4)
         system = f"{log[:size].rpartition('.')[0]}.\n\n{_BRIEF}"
@@ -104,18 +101,20 @@ class Calls:
         before = self._backend.usage.cache_read_tokens
         self._model.text(Prompt(system, "Was the harbour calm on day 2? Say yes or no."))
         if read := self._backend.usage.cache_read_tokens - before:
-            return Finding(passed=True, detail=f"A second call read {read:,} cached tokens.")
+            return Outcome(passed=True, detail=f"A second call read {read:,} cached tokens.")
         detail = (
             "A second call read no cached tokens, so a paid service would charge in full. "
             "A local server may just not report them."
         )
-        return Finding(passed=False, detail=detail)
+        return Outcome(passed=False, detail=detail)
 
 
-def service(backend: Metered, brain: Brain, *, off: bool) -> Service:
-    calls = Calls(backend, brain.workspace.settings.model)
-    count = 6 + cases.COUNT
-    return Service(
+def service(
+    backend: Metered, settings: ModelSettings, more: dict[str, Check], more_calls: int, *, off: bool
+) -> LiveService:
+    calls = Calls(backend, settings)
+    count = 6 + more_calls
+    return LiveService(
         "Claude",
         "--no-model was given." if off else backend.lack(),
         f"about {count} calls and 25,000 tokens, nearly all of them input, to {backend.name} at "
@@ -125,9 +124,7 @@ def service(backend: Metered, brain: Brain, *, off: bool) -> Service:
             "structured reply": calls.structured,
             "tool loop": calls.tools,
             "caching": calls.caching,
-            "citations": partial(cases.citations, brain),
-            "grounding": partial(cases.grounding, brain),
-            "grading": partial(cases.grading, brain),
+            **more,
         },
     )
 

@@ -1,4 +1,4 @@
-"""Add an agent's folder to a workspace, and its entry to the workspace's registry."""
+"""Make a working agent from templates: in a workspace, or in a new pack."""
 
 import json
 import keyword
@@ -28,38 +28,77 @@ _DOES = {"faculty": "give an opinion on a text", "conductor": "act on a text, af
 class Made:
     folder: Path
     files: list[Path]
-    kept: Path | None
+    registry: Path
+    kept: Path | None = None
     """A copy of a registry that had to be saved anew as UTF-8."""
+    notices: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class _NewAgent:
+    """An agent, before any of it is written."""
+
+    tier: Tier
+    path: str
+    entry: str
+    examples: Sequence[str]
+    values: dict[str, str]
+
+    @classmethod
+    def of(cls, tier: Tier, name: str, summary: str, examples: Sequence[str]) -> "_NewAgent":
+        _check_name(name)
+        # A folder that Python can import, so that other agents can reach its contract.
+        module = name.replace("-", "_") + "_" * keyword.iskeyword(name)
+        words = re.split("[-_]", name)
+        spoken, path = " ".join(words), f"agents/{FOLDERS[tier]}/{module}"
+        summary = " ".join(summary.split()) or f"{spoken.capitalize()}: {_DOES[tier]}"
+        fields = {"path": path, "summary": summary, "organs": ["mind"] * (tier == "conductor")}
+        entry = f"[agents.{name}]\n" + "".join(f"{k} = {_toml(v)}\n" for k, v in fields.items())
+        values = {"name": name, "Name": "".join(map(str.capitalize, words)), "module": module}
+        values |= {"summary": summary, "path": path}
+        examples = examples or [f"run {spoken}", f"use {spoken} on this"]
+        return cls(tier, path, entry, examples, values)
+
+    def write(self, root: Path) -> list[Path]:
+        examples = root / self.path / "examples.txt"
+        lines = "".join(f"{' '.join(each.split())}\n" for each in self.examples)
+        write_atomic(examples, lines.encode(errors="replace"))
+        return [*_fill(examples.parent, self.tier, self.values), examples]
+
+
+def add_pack(folder: Path, name: str, summary: str = "", examples: Sequence[str] = ()) -> Made:
+    """A package that pip can install, with one faculty. It replaces no file."""
+    plan = _NewAgent.of("faculty", name, summary, examples)
+    if _check_free(name, plan.entry) or name in (*Registry.built_in().packs, "workspace"):
+        raise InputError(f"`{name}` is taken, by an agent or a pack.", f"Try my-{name}.")
+    package = f"organism_pack_{name.replace('-', '_')}"
+    for taken in (folder / each for each in ("pyproject.toml", "README.md", package)):
+        if taken.exists() or taken.is_symlink():
+            raise InputError(f"{taken} exists already.", "Name a new folder with --dir.")
+    values = plan.values | {"package": package, "distribution": package.replace("_", "-")}
+    files = _fill(folder, "pack", values | {"description": _toml(values["summary"])})
+    own = {"__init__.py": "", "registry.toml": plan.entry}
+    for file, text in own.items():
+        write_atomic(folder / package / file, text)
+    files += [*(folder / package / file for file in own), *plan.write(folder / package)]
+    return Made(folder, files, folder / package / "registry.toml")
 
 
 def add_agent(
     workspace: Workspace, tier: Tier, name: str, summary: str = "", examples: Sequence[str] = ()
 ) -> Made:
     """All or nothing: a refusal leaves the workspace as it was."""
-    _check_name(name)
-    # A folder that Python can import, so that other agents can reach its contract.
-    module = name.replace("-", "_") + "_" * keyword.iskeyword(name)
-    words = re.split("[-_]", name)
-    spoken, path = " ".join(words), f"agents/{FOLDERS[tier]}/{module}"
-    summary = " ".join(summary.split()) or f"{spoken.capitalize()}: {_DOES[tier]}"
-    fields = {
-        "path": path,
-        "summary": summary,
-        "organs": ["mind"] if tier == "conductor" else [],
-        "examples": [*examples] or [f"run {spoken}", f"use {spoken} on this"],
-    }
-    entry = f"[agents.{name}]\n" + "".join(f"{k} = {_toml(v)}\n" for k, v in fields.items())
-    _check_free(name, entry)
-    values = {"name": name, "Name": "".join(map(str.capitalize, words)), "summary": summary}
-    folder = workspace.root / path
+    plan = _NewAgent.of(tier, name, summary, examples)
+    entry, folder = plan.entry, workspace.root / plan.path
+    notices = _check_free(name, entry)
     try:
         with locks.hold(workspace.locks / "registry.lock", patience=10):
             _check_room(workspace.registry_file, folder, name, entry)
             workspace.create()
             folder.mkdir(parents=True)
             try:
-                files = _fill(folder, tier, values | {"path": path}, f"test_{module}.py")
-                return Made(folder, files, _append(workspace, entry))
+                files, kept = plan.write(workspace.root), _append(workspace, entry)
+                return Made(folder, files, workspace.registry_file, kept, notices)
             except BaseException:
                 shutil.rmtree(folder, ignore_errors=True)
                 raise
@@ -78,13 +117,15 @@ def _check_name(name: str) -> None:
         )
 
 
-def _check_free(name: str, entry: str) -> None:
-    """The registry itself knows which names are the product's, so let it read the entry."""
+def _check_free(name: str, entry: str) -> list[str]:
+    """The registry itself knows which names are taken. Returns what this one would replace."""
     with TemporaryDirectory() as folder:
         trial = Workspace(Path(folder))
         trial.registry_file.write_text(entry, "utf-8")
-        if Registry.load(trial).problems:
-            raise InputError(f"`{name}` is one of brain's own commands.", f"Try my-{name}.")
+        registry = Registry.load(trial)
+    if any(each.agent == name for each in registry.problems):
+        raise InputError(f"`{name}` is one of brain's own commands.", f"Try my-{name}.")
+    return registry.notices
 
 
 def _check_room(registry: Path, folder: Path, name: str, entry: str) -> None:
@@ -103,8 +144,9 @@ def _check_room(registry: Path, folder: Path, name: str, entry: str) -> None:
         raise InputError(f"No entry can be added to {registry} as it is written.", mend)
 
 
-def _fill(folder: Path, tier: Tier, values: dict[str, str], test: str) -> list[Path]:
-    templates, files = Path(__file__).with_name(tier), []
+def _fill(folder: Path, kind: str, values: dict[str, str]) -> list[Path]:
+    templates, files = Path(__file__).with_name(kind), []
+    test = f"test_{values['module']}.py"
     for template in sorted(templates.rglob("*.template")):
         relative = template.relative_to(templates).with_suffix("")
         files.append(folder / (test if relative.name == "test.py" else relative))

@@ -94,7 +94,7 @@ class Caller:
         self._abandon(series)
         raise ModelError(
             f"The model gave no usable {name}reply in {REPAIRS + 1} tries. {problem}",
-            "Resume the run to try afresh, or set ANTHROPIC_MODEL to a more capable model.",
+            "Try again, or set ANTHROPIC_MODEL to a more capable model.",
         )
 
     def _series(self, request: Request) -> str:
@@ -171,9 +171,9 @@ class Caller:
         if stop == "max_tokens":
             cause = f"The {name}reply was cut off at its limit of {allowance:,} tokens."
             if allowance < self.window.longest_reply:
-                mend = "Raise `context_tokens` under [model] in brain.toml, then resume the run."
+                mend = "Raise `context_tokens` under [model] in brain.toml, then try again."
                 return WindowFull(cause, mend)
-            mend = "Raise `max_tokens` under [model] in brain.toml, then resume the run."
+            mend = "Raise `max_tokens` under [model] in brain.toml, then try again."
             return ModelError(cause, mend)
         if stop == "model_context_window_exceeded":
             return WindowFull(f"The {name}reply was cut off: the model's window is full.", SMALLER)
@@ -184,7 +184,7 @@ class Caller:
                 "with --no-model.",
             )
         cause = f"The model stopped before the end of its {name}reply ({stop!r})."
-        return ModelError(cause, "Resume the run to try afresh.")
+        return ModelError(cause, "Try again.")
 
 
 def problem_of(error: ValueError) -> str:

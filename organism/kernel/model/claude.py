@@ -106,7 +106,7 @@ class Claude:
                 tried += 1
                 if wait > LONGEST_WAIT_SECONDS:
                     cause = f"{failure.cause} It asks for a wait of {wait:,.0f} seconds."
-                    raise ModelError(cause, "Resume the run after that.") from None
+                    raise ModelError(cause, "Try again after that.") from None
                 if tried == TRIES:
                     cause = f"{failure.cause} Gave up after {TRIES} tries."
                     raise ModelError(cause, failure.mend) from None
@@ -149,8 +149,7 @@ class Claude:
         except anthropic.APITimeoutError:
             raise Passing(
                 f"The model was silent for {self._timeout:g} seconds.",
-                "Resume the run. For a slow model, raise `timeout_seconds` under [model] in "
-                "brain.toml.",
+                "Try again. For a slow model, raise `timeout_seconds` under [model] in brain.toml.",
             ) from None
         except anthropic.APIConnectionError:
             host = urlsplit(self._address).netloc.rpartition("@")[2]

@@ -11,8 +11,8 @@ from organism.errors import BrainError, InputError, ModelError
 if TYPE_CHECKING:
     from anthropic import APIStatusError
 
-LATER = "Wait a little, then resume the run."
-ADDRESS = "Check the network and ANTHROPIC_BASE_URL, then resume the run."
+LATER = "Wait a little, then try again."
+ADDRESS = "Check the network and ANTHROPIC_BASE_URL, then try again."
 SMALLER = "Set `context_tokens` under [model] in brain.toml to the model's real window."
 _SHORTEST_KEY = 8
 _NO_TOOLS = re.compile(r"not support tools", re.IGNORECASE)
@@ -51,11 +51,11 @@ def diagnose(error: "APIStatusError", model: str, key: str) -> BrainError | Pass
     if status == 401:
         return InputError(
             "The model's server rejected ANTHROPIC_API_KEY.",
-            "Set it to a valid key and resume the run, or start again with --no-model.",
+            "Set it to a valid key and try again, or start afresh with --no-model.",
         )
     if status == 402:
         cause = f"The account cannot pay for this call ({words})."
-        return InputError(cause, "Add credit to it, then resume the run.")
+        return InputError(cause, "Add credit to it, then try again.")
     if status == 403:
         cause = f"ANTHROPIC_API_KEY may not use {model} ({words})."
         return InputError(cause, "Use another key, or set ANTHROPIC_MODEL to another model.")

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from organism.doors.conversation import thread_of
 from organism.doors.http import streams, wire
-from organism.doors.http.artifacts import Artifact
+from organism.doors.http.artifacts import KeptFile
 from organism.doors.http.service import Service, find_run
 from organism.doors.http.wire import Fields, Refusal
 from organism.errors import BrainError
@@ -21,7 +21,7 @@ STREAM: dict[int | str, dict[str, Any]] = {
 }
 
 
-class Answer(wire.Form):
+class AnswerBody(wire.Body):
     answer: str | None = Field(
         None, max_length=10_000, description="Without one, a stage file is approved as it stands"
     )
@@ -52,10 +52,10 @@ def router(service: Service) -> APIRouter:
         "/{run}/answer",
         summary="Answer its checkpoint, or resume it",
         status_code=202,
-        openapi_extra=wire.takes(Answer.model_json_schema()),
+        openapi_extra=wire.takes(AnswerBody.model_json_schema()),
     )
     def answer_run(run: str, fields: Fields) -> Response:
-        given = wire.read(Answer, fields)
+        given = wire.read(AnswerBody, fields)
         with service.brains() as brain:
             going = service.dispatcher.answer(
                 brain, find_run(brain, run), given.answer, given.checkpoint
@@ -96,7 +96,7 @@ def stream(service: Service, run: str, last: str, thread: str | None = None) -> 
     return streams.respond(batches, run, service.scrubbers, turn=thread is not None)
 
 
-def download(artifact: Artifact | None, name: str) -> Response:
+def download(artifact: KeptFile | None, name: str) -> Response:
     if artifact is None:
         raise Refusal(404, f"There is no artifact {name!r}.", "Use a name that a stream announced.")
     kind = "text/plain" if artifact.is_text else "application/octet-stream"

@@ -14,10 +14,8 @@ from organism.doors.http.wire import Fields, Refusal
 from organism.errors import InputError
 from organism.kernel.brain import Brain
 
-EDITABLE = ("task.md", "guideline.md", "research.md", "draft.md")
 
-
-class Edit(wire.Form):
+class Edit(wire.Body):
     text: str
     version: str = Field(description="That of the text which you edited")
 
@@ -53,8 +51,8 @@ def router(service: Service) -> APIRouter:
         with editing, service.brains() as brain:
             file = _file(brain, task, name)
             before = read_text(file)
-            if name not in EDITABLE:
-                raise Refusal(403, f"{name} is a record.", f"Edit one of: {', '.join(EDITABLE)}.")
+            if name not in (editable := brain.registry.stage_files):
+                raise Refusal(403, f"{name} is a record.", f"Edit one of: {', '.join(editable)}.")
             if "\0" in edit.text:
                 raise InputError("The text holds a NUL character.", "Remove it.")
             if edit.version != _version(before):

@@ -1,10 +1,11 @@
 """List the registry, consult any faculty, and start any conductor."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Annotated, Any
 
 from anyio import CapacityLimiter, to_thread
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Header, Response
+from fastapi.responses import PlainTextResponse
 from pydantic import BaseModel
 
 from organism.doors.conversation import thread_of
@@ -14,6 +15,7 @@ from organism.doors.http.wire import Fields, Refusal
 from organism.errors import BrainError
 from organism.kernel.brain import Brain
 from organism.kernel.entries import FOLDERS
+from organism.kernel.registry import is_off
 from organism.kernel.verbs import Verb
 
 
@@ -32,12 +34,14 @@ def router(service: Service) -> APIRouter:
         return service.reply({"verbs": listed})
 
     @routes.post("/faculties/{verb}", include_in_schema=False)
-    async def consult(verb: str, fields: Fields) -> Response:
+    async def consult(verb: str, fields: Fields, accept: Annotated[str, Header()] = "") -> Response:
         def opinion() -> Response:
             with service.brains() as brain:
                 request, _ = forms.request(brain, _find(brain, verb, "faculty"), fields)
                 paths = {"paths": brain.views.mind}
                 found = brain.consult(request)
+                if accept == "text/plain":
+                    return PlainTextResponse(service.scrubbers().text(found.show()))
                 return service.reply(found.model_dump(mode="json", by_alias=True, context=paths))
 
         waiting = consulting.statistics().tasks_waiting
@@ -72,6 +76,9 @@ def route_of(verb: Verb) -> str:
 
 def _find(brain: Brain, name: str, tier: str) -> Verb:
     verb = next((each for each in brain.verbs.all() if each.name == name), None)
+    if off := brain.registry.off.get(name):
+        error = is_off(name, off.pack)
+        raise Refusal(404, error.cause, error.mend)
     if verb is None:
         raise Refusal(404, f"There is no verb {name!r}.", "GET /verbs lists them.")
     if verb.tier != tier:

@@ -18,18 +18,24 @@ from organism.text.markdown import hide, plain, prose
 from organism.text.quotes import fold
 
 
-class _Issue(Record):
+class StoredIssue(Record):
     profile: str
     comment: str
     severity: str
     rule: str
     quote: str = ""
+    line: int = 0
     judged_by: list[str] | None = None
 
+    @property
+    def by_a_model(self) -> bool:
+        judges = _released.judges(self.comment) if self.judged_by is None else self.judged_by
+        return bool({*judges} - {"rules"})
 
-class _Review(Record):
+
+class StoredReview(Record):
     iteration: int = 1
-    issues: list[_Issue]
+    issues: list[StoredIssue]
 
 
 def layout(subject: Subject) -> Iterator[Reason]:
@@ -61,7 +67,7 @@ def review(subject: Subject) -> Iterator[Reason]:
     if not (stored := article.read("review.json")):
         return
     try:
-        found = _Review.model_validate_json(stored)
+        found = StoredReview.model_validate_json(stored)
     except ValidationError:
         message = f"The review.json of task {article.task} cannot be read."
         yield Reason.yellow(
@@ -78,8 +84,7 @@ def review(subject: Subject) -> Iterator[Reason]:
     for issue in pressing:
         if issue.profile == "grounding":
             # The rules have just run again. Only a model's judgement has to be read back.
-            judges = _released.judges(issue.comment) if issue.judged_by is None else issue.judged_by
-            is_open = bool({*judges} - {"rules"}) and fold(issue.quote) in claimed
+            is_open = issue.by_a_model and fold(issue.quote) in claimed
         else:
             applies = fold(issue.quote) in words if issue.quote else unchanged
             is_open = applies and issue.rule not in afresh

@@ -1,6 +1,6 @@
 // The piece beside its evidence: choose a sentence, ask the gate, publish.
 
-import { attempt, call } from "./api.js";
+import { attempt, call } from "/board/static/api.js";
 
 const $ = (id) => document.getElementById(id);
 const sentences = [...document.querySelectorAll(".sentence")];
@@ -75,16 +75,6 @@ async function askTheGate() {
   $("deliver").querySelector("button").disabled = verdict === "RED";
 }
 
-function starts(form, verb, fields) {
-  form?.addEventListener("submit", (event) => {
-    event.preventDefault();
-    attempt(form, async () => {
-      const { run_id: run } = await call("POST", `/conductors/${verb}`, fields());
-      location.assign(`/board/runs/${run}`);
-    });
-  });
-}
-
 if (sentences.length) {
   const worstFirst = [".unsupported", ".doubtful", ".troubled", "*"];
   choose(worstFirst.flatMap((kind) => sentences.filter((each) => each.matches(kind)))[0]);
@@ -100,5 +90,3 @@ if (sentences.length) {
 }
 if ($("check")) $("check").addEventListener("click", () => attempt($("gate"), askTheGate));
 else if ($("gate")) attempt($("gate"), askTheGate);
-starts($("deliver"), "publish", () => ({ article: $("publish").dataset.article, to: $("target").value }));
-starts($("rework"), "write", () => ({ task: $("task").dataset.task }));

@@ -2,8 +2,8 @@ import { attempt, call, follow, load } from "./api.js";
 
 const byId = (id) => document.getElementById(id);
 const [composer, say, live, doing] = ["composer", "say", "live", "doing"].map(byId);
-const thread = byId("chat").dataset.thread;
-const address = `/board/journey/${encodeURIComponent(thread)}`;
+const { thread, verb } = byId("chat").dataset;
+const address = `/board/${verb}/${encodeURIComponent(thread)}`;
 const streamed = live.querySelector(".streamed");
 let current = null;
 
@@ -73,7 +73,7 @@ function present(reply) {
   }
 }
 
-const saying = (words) => async () => (await call("POST", "/conductors/journey", { thread, say: words })).run_id;
+const saying = (words) => async () => (await call("POST", `/conductors/${verb}`, { thread, say: words })).run_id;
 
 /** A number means what the thread's latest menu says, which another tab or door may have changed. */
 const choosing = (mark) => async () => {
@@ -97,7 +97,7 @@ say.addEventListener("keydown", (event) => {
 
 document.addEventListener("click", (event) => {
   const { say: words, label, resume } = event.target.closest("button")?.dataset ?? {};
-  if (words) turn(label ? choosing(words) : saying(words), { shown: label ?? words });
+  if (words !== undefined) turn(label ? choosing(words) : saying(words || null), { shown: label ?? words });
   if (resume) turn(() => call("POST", `/runs/${resume}/answer`).then(() => resume));
 });
 

@@ -9,21 +9,16 @@ from itertools import count
 
 from pydantic import ValidationError
 
+from organism import MindView
 from organism.disk.files import read_text
 from organism.errors import InputError
-from organism.kernel.brain import Brain
+from organism.packs.writing.checks.reviews import StoredIssue, StoredReview
 from organism.packs.writing.text.piece import Piece
-from organism.record import Record
 from organism.text import frontmatter
 
-from .marking import Issue
-from .spans import Span
+from .spans import Stretch
 
 _TOKEN = re.compile(r"\s*(?:[\u3040-\u9fff]|[^\s\u3040-\u9fff]+)")
-
-
-class _Review(Record):
-    issues: list[Issue]
 
 
 @dataclass(frozen=True)
@@ -33,15 +28,15 @@ class Version:
     reference: str
     """As the API names its file."""
     text: str
-    review: list[Issue]
+    review: list[StoredIssue]
 
 
-def versions(brain: Brain, task: str) -> list[Version]:
-    mind, found = brain.views.mind, []
+def versions(mind: MindView, task: str) -> list[Version]:
+    found = []
 
-    def review(name: str) -> list[Issue]:
+    def review(name: str) -> list[StoredIssue]:
         with suppress(ValidationError, InputError):  # The gate reports one that is damaged.
-            return _Review.model_validate_json(mind.read(task, name) or "").issues
+            return StoredReview.model_validate_json(mind.read(task, name) or "").issues
         return []
 
     for number in count(1):
@@ -55,23 +50,23 @@ def versions(brain: Brain, task: str) -> list[Version]:
     kept = review("review.json")
     if text := mind.read(task, "draft.md"):
         found.append(Version("draft", "Draft", f"task:{task}/draft.md", text, kept))
-    for reference, text in _articles(brain, task):
+    for reference, text in _articles(mind, task):
         found.append(Version("article", "Article", reference, text, kept))
         break
     return found
 
 
-def _articles(brain: Brain, task: str) -> Iterator[tuple[str, str]]:
+def _articles(mind: MindView, task: str) -> Iterator[tuple[str, str]]:
     """The saved articles that name the task, the latest first."""
-    files = [file for file in brain.workspace.articles.glob("*.md") if file.is_file()]
+    files = [file for file in mind.locate("workspace:articles").glob("*.md") if file.is_file()]
     for file in sorted(files, key=lambda file: -file.stat().st_mtime):
         with suppress(InputError):
             text = read_text(file)
             if str(frontmatter.split(text)[0].get("task", "")) == task:
-                yield brain.views.mind.refer(file), text
+                yield mind.refer(file), text
 
 
-def changes(before: str, after: str, signature: str | None) -> list[list[Span]]:
+def changes(before: str, after: str, signature: str | None) -> list[list[Stretch]]:
     """Each stretch of sentences that differs, word by word. A footnote's number is no change."""
     old, new = _sentences(before, signature), _sentences(after, signature)
     return [
@@ -88,7 +83,7 @@ def _sentences(text: str, signature: str | None) -> list[str]:
     return [words for _, words in sorted(said, key=lambda each: each[0])]
 
 
-def _reworded(before: str, after: str) -> list[Span]:
+def _reworded(before: str, after: str) -> list[Stretch]:
     old, new = _TOKEN.findall(f" {before}"), _TOKEN.findall(f" {after}")
     matcher = SequenceMatcher(None, old, new)
     # Stray words in common make a rewrite harder to read, not easier.
@@ -96,13 +91,13 @@ def _reworded(before: str, after: str) -> list[Span]:
     found = []
     for tag, i, j, k, m in steps:
         if tag == "equal":
-            found.append(Span("".join(old[i:j]), ()))
+            found.append(Stretch("".join(old[i:j]), ()))
         else:
             found += [*_changed(old[i:j], "del"), *_changed(new[k:m], "ins")]
     return found
 
 
-def _changed(tokens: list[str], style: str) -> list[Span]:
+def _changed(tokens: list[str], style: str) -> list[Stretch]:
     text = "".join(tokens)
     words = text.lstrip()
-    return [Span(text.removesuffix(words), ()), Span(words, (style,))] if words else []
+    return [Stretch(text.removesuffix(words), ()), Stretch(words, (style,))] if words else []

@@ -19,20 +19,22 @@ _parsed = lru_cache(maxsize=64)(blocks)
 
 
 @dataclass(frozen=True)
-class Span:
+class Stretch:
     text: str
     styles: tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Line:
+class SourceBlock:
     """A block of a source."""
 
     kind: str
-    spans: list[Span]
+    spans: list[Stretch]
 
 
-def cut(shown: Rendered, start: int, end: int, marks: Mapping[str, Sequence[Range]]) -> list[Span]:
+def cut(
+    shown: Rendered, start: int, end: int, marks: Mapping[str, Sequence[Range]]
+) -> list[Stretch]:
     """This part of the text. `marks` gives the ranges of each style beyond the text's own."""
     styled = [(a, b, name) for name, ranges in marks.items() for a, b in ranges]
     for run in shown.runs:
@@ -45,7 +47,7 @@ def cut(shown: Rendered, start: int, end: int, marks: Mapping[str, Sequence[Rang
         for left, right in pairwise(edges)
     ]
     return [
-        Span("".join(text for _, text in same), styles)
+        Stretch("".join(text for _, text in same), styles)
         for styles, same in groupby(pieces, key=lambda piece: piece[0])
     ]
 
@@ -55,7 +57,7 @@ def occurrence(words: str, text: str, start: int = 0, end: int | None = None) ->
     return [(at, at + len(words))] if at >= 0 else []
 
 
-def passage(markdown: str, claim: str, nearest: Sequence[str], language: str) -> list[Line]:
+def passage(markdown: str, claim: str, nearest: Sequence[str], language: str) -> list[SourceBlock]:
     """A source, with its sentences nearest to the claim marked, and in them the shared words."""
     wanted = set(terms(claim, language))
     # A table's row is given under its header.
@@ -67,7 +69,7 @@ def passage(markdown: str, claim: str, nearest: Sequence[str], language: str) ->
             shared = [each for a, b in near for each in _shared(shown.text, a, b, wanted, language)]
             shared += occurrence(claim, shown.text) if near else []
             if spans := cut(shown, 0, len(shown.text), {"near": near, "match": shared}):
-                lines.append(Line(block.kind, spans))
+                lines.append(SourceBlock(block.kind, spans))
     return lines
 
 

@@ -5,38 +5,24 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from organism.packs.writing.checks.reviews import StoredIssue
 from organism.packs.writing.grounding.document import Judged, Sources, judge
 from organism.packs.writing.grounding.support import WORST_FIRST
 from organism.packs.writing.text.citations import KeptSource
 from organism.packs.writing.text.piece import Piece
-from organism.record import Record
 from organism.text.inline import Rendered
 from organism.text.markdown import Block
 from organism.text.quotes import fold
 from organism.text.sentences import Sentence
 
 from . import spans
-from .spans import Line, Span
-
-_BY_A_MODEL = re.compile(r"(?:Model|NLI): .*", re.DOTALL)
-
-
-class Issue(Record):
-    """As style gives it, and as a task's reviews keep it."""
-
-    profile: str
-    comment: str
-    severity: str
-    rule: str
-    location: str = ""
-    quote: str = ""
-    line: int = 0
+from .spans import SourceBlock, Stretch
 
 
 @dataclass(frozen=True)
 class Cited:
     source: KeptSource
-    lines: list[Line]
+    lines: list[SourceBlock]
 
 
 @dataclass
@@ -47,12 +33,12 @@ class Marked:
     labels: Sequence[str] = ()
     number: int = 0
     """From 1, among those about which there is something to say."""
-    spans: list[Span] = field(default_factory=list)
+    spans: list[Stretch] = field(default_factory=list)
     verdict: str = ""
     reasons: list[str] = field(default_factory=list)
     verbatim: bool = False
     cited: list[Cited] = field(default_factory=list)
-    issues: list[Issue] = field(default_factory=list)
+    issues: list[StoredIssue] = field(default_factory=list)
 
     @property
     def troubled(self) -> bool:
@@ -80,16 +66,16 @@ class Marking:
         text: str,
         sources: Sources,
         signature: str | None,
-        issues: Sequence[Issue],
-        stored: Sequence[Issue],
+        issues: Sequence[StoredIssue],
+        stored: Sequence[StoredIssue],
     ) -> None:
         self._piece = piece = Piece(text, signature)
         self._sources = sources
         self._judged = judge(text, sources, signature)
         self._doubts = {
-            fold(issue.quote): found[0]
+            fold(issue.quote): issue.comment
             for issue in stored
-            if issue.profile == "grounding" and (found := _BY_A_MODEL.search(issue.comment))
+            if issue.profile == "grounding" and issue.by_a_model
         }
         words = fold(" ".join(sentence.text for sentence in piece.sentences))
         remarks = [each for each in stored if each.rule == "model" and fold(each.quote) in words]
@@ -101,7 +87,7 @@ class Marking:
         self.parts = sorted(self._parts(), key=lambda part: part.line)
         # A verdict on what is not running text, such as a callout's title, must still be seen.
         for judged in self._judged:
-            marked = Marked(judged.claim.text, spans=[Span(judged.claim.text, ())])
+            marked = Marked(judged.claim.text, spans=[Stretch(judged.claim.text, ())])
             self.parts.append(Part("paragraph", 0, "", [self._weigh(marked, judged)], aside=True))
         every = (sentence for part in self.parts for sentence in part.sentences)
         self.marked = [each for each in every if each.verdict or each.issues]
@@ -158,7 +144,8 @@ class Marking:
     def _weigh(self, marked: Marked, judged: Judged) -> Marked:
         marked.verdict, marked.reasons = judged.verdict, list(judged.reasons)
         if doubt := self._doubts.get(fold(judged.claim.text)):
-            marked.reasons.append(doubt)
+            # The stored comment has the rules' reasons too.
+            marked.reasons = [*(each for each in marked.reasons if each not in doubt), doubt]
             marked.verdict = "unsupported" if judged.verdict == "unsupported" else "doubtful"
         marked.verbatim = bool(judged.support and judged.support.verbatim)
         nearest = judged.support.spans if judged.support else ()
@@ -170,7 +157,7 @@ class Marking:
         return marked
 
 
-def _is_about(issue: Issue, sentence: Sentence) -> bool:
+def _is_about(issue: StoredIssue, sentence: Sentence) -> bool:
     """A stored remark has no line, since the text may have moved since."""
     here = not issue.line or sentence.lines[0] <= issue.line <= sentence.lines[1]
     quote, text = fold(issue.quote).rstrip("…"), fold(sentence.text)

@@ -1,0 +1,1 @@
+"""What the learning pack shows on the board."""

@@ -1,0 +1,1 @@
+"""What the writing pack shows on the board."""
