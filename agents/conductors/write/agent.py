@@ -71,7 +71,7 @@ def guideline(state: State, ctx: ConductorContext) -> Step:
     job = Job(state, ctx)
     order = job.agreed()[0]
     headings = list(dict.fromkeys(f.section for f in job.findings() if f.section))
-    passages = [] if headings else researching.survey(ctx, order.topic, state.request.notes)
+    passages = [] if headings else researching.about(ctx, order.topic, state.request.notes)
     job.propose(planning.write(order, planning.plan(ctx, order, passages, headings)))
     return Next(go_on, state)
 
@@ -80,7 +80,7 @@ def research(state: State, ctx: ConductorContext) -> Step:
     ctx.status("Researching")
     job, request = Job(state, ctx), state.request
     inputs, (order, plan) = job.inputs("research"), job.agreed()
-    ctx.memory.ingest([request.notes] if request.notes else [])
+    ctx.memory.ingest([request.notes] if request.notes else [], embed=False)
     text = researching.gather(
         ctx,
         state.task,

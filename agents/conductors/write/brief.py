@@ -1,19 +1,22 @@
-"""A draft without a model: the research's own sentences, each cited."""
+"""A draft without a model: the research's own lines, each cited and in its place."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from organism.packs.writing.text.outline import Outline, all_of, is_listed
 from organism.packs.writing.text.phrases import phrases
 from organism.packs.writing.text.requirements import read_requirements
 from organism.packs.writing.text.research import Finding
+from organism.text import note
 from organism.text.analysis import language
-from organism.text.markdown import blocks, escape, plain
-from organism.text.sentences import sentences, sentences_of
+from organism.text.markdown import escape, plain
+from organism.text.note import Node
 
-from .excerpts import length
 from .guideline import Guideline, Order
+from .reading import length
 
 _POST_CHARACTERS = 2500
+_EXHIBITS = ("code", "maths", "row")
 
 
 def assemble(order: Order, plan: Guideline, findings: Sequence[Finding]) -> str:
@@ -24,48 +27,43 @@ def assemble(order: Order, plan: Guideline, findings: Sequence[Finding]) -> str:
         return "\n\n".join([*_post(findings, plan.words, asked.paragraphs), *labels])
     parts = [f"# {escape(plan.title)}", *labels]
     if asked.paragraphs:
-        return "\n\n".join([*parts, *_paragraphs(_runs(findings), asked.paragraphs)])
+        runs = [run for finding in findings if (run := _run(finding))]
+        return "\n\n".join([*parts, *_paragraphs(runs, asked.paragraphs)])
     for section, group in groupby(findings, key=lambda finding: finding.section):
         headed = section and section.casefold() != plan.title.casefold()
         parts += [f"## {escape(section)}"] if headed and asked.headings is not False else []
-        parts += [_cited(finding) for finding in group]
+        parts += [_cited([*same]) for _, same in groupby(group, key=lambda f: f.source.origin)]
     return "\n\n".join(part for part in parts if part)
 
 
-def _cited(finding: Finding) -> str:
-    """The quote with a mark on each sentence. Lists and tables keep their shape, code its bytes."""
-    mark, parsed = f"[^{finding.number}]", blocks(finding.quote)
-    lines, said = finding.quote.split("\n"), sentences_of(parsed)
-    text, listing = "", False
-    for index, block in enumerate(parsed):
-        raw = lines[block.lines[0] - 1 : block.lines[1]]
-        part = " ".join(each.markdown + mark for each in said if each.block == index)
-        if block.kind == "code":
-            part = "\n".join(raw)
-        elif block.kind == "table":
-            rows = [f"{row.rstrip().removesuffix('|').rstrip()}{mark} |" for row in raw[2:]]
-            part = "\n".join([*raw[:2], *rows])
-        elif block.kind == "item" and part:
-            marker = block.label if block.label[:1].isdigit() else "-" if block.label else " "
-            part = f"{'    ' * (block.depth - 1 - block.quoted)}{marker} {part}"
-        if part and block.kind != "heading":
-            item = block.kind == "item" and bool(block.label)
-            text += ("\n" if item and listing else "\n\n") + part
-            listing = item
-    return text.strip("\n")
+def _cited(findings: Sequence[Finding], *, styled: bool = True) -> str:
+    """The quotes of one note, with a mark on each sentence and row."""
+    outline = Outline(styled=styled)
+    for finding in findings:
+        tree = note.parse(finding.quote)
+        shown = [n for n in _shown(tree.nodes) if styled or n.kind not in _EXHIBITS]
+        outline.add(tree, all_of(shown), f"[^{finding.number}]")
+    return outline.text
 
 
-def _runs(findings: Sequence[Finding], *, styled: bool = True) -> list[list[str]]:
-    """Each finding's prose, a cited sentence at a time."""
-    runs = [
-        [
-            f"{each.markdown if styled else escape(each.text)}[^{finding.number}]"
-            for each in sentences(finding.quote)
-            if each.kind in ("paragraph", "item")
-        ]
-        for finding in findings
-    ]
-    return [run for run in runs if run]
+def _shown(nodes: Sequence[Node]) -> list[Node]:
+    return [node for node in nodes if node.kind not in ("heading", "footnote", "aside")]
+
+
+def _run(finding: Finding, *, styled: bool = True) -> list[str]:
+    """A finding as running text, a cited sentence at a time. A task has no place in that."""
+    run = []
+    for node in _shown(note.parse(finding.quote).nodes):
+        if node.kind in _EXHIBITS or not (node.asserted or node.quoted):
+            continue
+        for each in node.sentences:
+            said = each.markdown if styled else escape(each.text)
+            if node.quoted:
+                said = f"“{said}”"
+            elif each.text[-1].isalnum():
+                said += ":" if node.children else "."
+            run.append(f"{said}[^{finding.number}]")
+    return run
 
 
 def _paragraphs(runs: list[list[str]], count: int) -> Iterator[str]:
@@ -83,8 +81,12 @@ def _post(findings: Sequence[Finding], words: int, paragraphs: int | None) -> It
         text = " ".join(plain(each.quote) for each in (*taken, finding))
         if not taken or (length(text) <= words and len(text) <= _POST_CHARACTERS):
             taken.append(finding)
-    runs = _runs([finding for finding in findings if finding in taken], styled=False)
+    runs = [(f, run) for f in findings if f in taken and (run := _run(f, styled=False))]
     if paragraphs:
-        yield from _paragraphs(runs, paragraphs)
-    elif runs:
-        yield from (" ".join(run) for run in (runs[0][:1], runs[0][1:], *runs[1:]) if run)
+        yield from _paragraphs([run for _, run in runs], paragraphs)
+        return
+    for number, (finding, run) in enumerate(runs):
+        if any(map(is_listed, note.parse(finding.quote).nodes)):
+            yield _cited([finding], styled=False)
+        else:
+            yield from map(" ".join, filter(None, [run] if number else [run[:1], run[1:]]))

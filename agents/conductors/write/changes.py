@@ -13,9 +13,9 @@ from organism.text.analysis import terms
 from organism.text.markdown import plain
 
 from . import guideline
-from .excerpts import length
 from .guideline import Guideline, Order
 from .job import Job
+from .reading import length
 
 _SHORTER = re.compile(r"\b(?:shorter|shorten|briefer|trim|more concise|too long)\b", re.I)
 _LONGER = re.compile(r"\b(?:longer|lengthen|expand|more detail\w*|too short)\b", re.I)

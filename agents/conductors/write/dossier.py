@@ -9,7 +9,7 @@ from organism import BrainError, ConductorContext, Hit, KeptSource, Page, Passag
 from organism.packs.writing.text.citations import source_id
 from organism.packs.writing.text.research import FIRST_TYPED, Finding, reads_back, write_research
 
-from .quoting import Quote
+from .reading import Quote
 from .web import passages_of
 
 
@@ -51,7 +51,8 @@ class Dossier:
     def cite(self, section: str, quote: Quote) -> None:
         """Add a quote, unless it is there already. Raises `BrainError` if it cannot be used."""
         source = self._source(quote.passage)
-        if any(f.source.id == source.id and quote.markdown in f.quote for f in self.findings):
+        same = (finding for finding in self.findings if finding.source.id == source.id)
+        if any(quote.markdown in f.quote and _within(quote.lines, f.lines) for f in same):
             return
         if len(self.findings) + 1 >= FIRST_TYPED:
             raise BrainError(f"research.md is full, with {len(self.findings)} quotes.")
@@ -98,4 +99,12 @@ class Dossier:
             lines=passage.lines,
             page=passage.page,
             public=passage.public,
+            parents=passage.parents,
+            date=passage.date if passage.dated else None,
+            properties=passage.properties,
+            outdated=passage.outdated,
         )
+
+
+def _within(lines: tuple[int, int], others: tuple[int, int] | None) -> bool:
+    return not others or (others[0] <= lines[0] and lines[1] <= others[1])

@@ -14,8 +14,8 @@ from organism.text.headers import read_title
 from organism.text.markdown import blocks, plain
 from organism.text.sentences import sentences
 
-from .excerpts import length
 from .job import Job
+from .reading import length
 
 
 def frame(job: Job, text: str, findings: Sequence[Finding], *, final: bool = False) -> str:

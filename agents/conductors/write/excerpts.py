@@ -1,51 +1,53 @@
-"""The stretches of a passage that can be quoted by themselves: runs of sentences, and lists."""
+"""The stretches of a passage that can be quoted by themselves: runs of sentences, and branches."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence, Set
-from dataclasses import dataclass, field, replace
-from itertools import groupby
+from dataclasses import dataclass
+from functools import cached_property
 
 from organism import Passage
+from organism.packs.writing.text.outline import Picks, above, all_of, is_listed, with_parents
 from organism.text import standalone
-from organism.text.markdown import blocks
-from organism.text.sentences import Sentence, sentences_of
+from organism.text.note import Node
+from organism.text.sentences import Sentence
 from organism.text.standalone import Footing
 
+from .reading import Quote, Reading, length, size
+
 LONGEST_RUN = 90
-LONGEST_LIST = 130
+LONGEST_BRANCH = 130
 
 _SPAN = re.compile(r"`([^`\n]{1,80})`")
-_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
-_ONLY_A_LINK = re.compile(
-    r"[\s>*+\d.-]*+(?:\[\[[^\]]*\]\]|\[[^\]]*\](?:\([^)]*\)|\[[^\]]*\])|<?http\S+)\W*(?:$|[-–—:] )"
-)
+_EXHIBITS = ("code", "maths", "row")
+_EASE = {Footing.FREE: 1.0, Footing.LEANS: 0.6, Footing.LOST: 0.3}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Excerpt:
-    """Consecutive sentences of one passage. Their lines are the note's."""
-
-    passage: Passage
-    sentences: list[Sentence]
-    markers: dict[int, str] = field(default_factory=dict)
-    """For a list, the text that starts each item's line, by `Sentence.block`."""
+    reading: Reading
+    picks: Picks
+    """In order. Their parents come with them."""
 
     @property
-    def lines(self) -> tuple[int, int]:
-        return self.sentences[0].lines[0], self.sentences[-1].lines[1]
+    def passage(self) -> Passage:
+        return self.reading.passage
 
-    @property
+    @cached_property
+    def sentences(self) -> list[Sentence]:
+        return [sentence for chosen in self.picks.values() for sentence in chosen]
+
+    @cached_property
     def words(self) -> int:
-        return sum(length(sentence.text) for sentence in self.sentences)
+        return size(with_parents(self.picks))
 
-    def markdown(self) -> str:
-        """A paragraph or a list."""
-        text = ""
-        for block, group in groupby(self.sentences, key=lambda sentence: sentence.block):
-            line = " ".join(sentence.markdown for sentence in group)
-            text += f"{self.markers[block]}{line}\n" if block in self.markers else f"{line}\n\n"
-        return text.strip()
+    @property
+    def is_prose(self) -> bool:
+        return all(node.kind == "statement" for node in self.picks)
+
+    @cached_property
+    def quote(self) -> Quote:
+        return self.reading.quote(self.picks)
 
 
 @dataclass(frozen=True)
@@ -57,13 +59,13 @@ class Quotable:
     """It is the first thing that the passage says."""
 
 
-def length(text: str) -> int:
-    """Words; in a script without spaces, two characters count as one."""
-    return len(text.split()) + len(_UNSPACED.findall(text)) // 2
+def entire(reading: Reading) -> list[Excerpt]:
+    """All that a passage says, as one excerpt for each paragraph and each list."""
+    return [Excerpt(reading, all_of(reading.subtrees(group))) for group in _groups(reading)]
 
 
-def quotables(passages: Sequence[Passage], among: Sequence[Passage], topic: str) -> list[Quotable]:
-    """Every excerpt of `passages` that could stand alone. Many of them overlap.
+def quotables(readings: Sequence[Reading], among: Sequence[Passage], topic: str) -> list[Quotable]:
+    """Every excerpt that could stand alone. Many of them overlap.
 
     `among` is all that was found, which shows what code is common to many notes.
     """
@@ -74,47 +76,46 @@ def quotables(passages: Sequence[Passage], among: Sequence[Passage], topic: str)
         for code, notes in Counter(code for code, _ in used).items()
         if notes > 2 or re.sub(r"<.*|[!()&]", "", code) in named
     }
-    notes: dict[str, list[_Reading]] = {}
-    for passage in passages:
-        notes.setdefault(passage.source, []).append(_Reading(passage, shared))
-    found: list[Quotable] = []
-    for readings in notes.values():
-        for reading in readings:
-            # Where a note's writer does end sentences, a line without a stop is a fragment.
-            reading.terse = sum(other.finished for other in readings) < 2
-            reading.note_has_examples = sum(other.has_example for other in readings) > 1
-            found += reading.quotables()
-    return found
+    cutters = [_Cutter(reading, shared) for reading in readings]
+    examples = Counter(c.reading.passage.source for c in cutters if c.has_example)
+    for cutter in cutters:
+        cutter.note_has_examples = examples[cutter.reading.passage.source] > 1
+    return [quotable for cutter in cutters for quotable in cutter.quotables()]
 
 
-class _Reading:
-    terse = False
+def _groups(reading: Reading) -> list[list[Node]]:
+    """The outermost nodes: a paragraph with what it leads in to, a list, or a table."""
+    groups: list[list[Node]] = []
+    for node in reading.nodes:
+        if node.parent and not node.parent.level and node.parent in reading.nodes:
+            continue
+        last = groups[-1][-1] if groups else None
+        alike = last and (last.block == node.block if node.cells else is_listed(last))
+        if last and (node.kind == "maths" or (alike and (node.cells or is_listed(node)))):
+            groups[-1].append(node)
+        else:
+            groups.append([node])
+    return groups
+
+
+class _Cutter:
     note_has_examples = False
 
-    def __init__(self, passage: Passage, shared: Set[str]) -> None:
-        self.passage, self.blocks, self.shared = passage, blocks(passage.text), shared
-        self.source = passage.text.split("\n")
-        sentences = sentences_of(self.blocks)
-        shift = passage.lines[0] - 1
-        self.sentences: list[list[Sentence]] = [[] for _ in self.blocks]
-        for sentence in sentences:
-            lines = sentence.lines[0] + shift, sentence.lines[1] + shift
-            self.sentences[sentence.block].append(replace(sentence, lines=lines))
-        self.finished = sum(s.kind == "paragraph" and standalone.is_finished(s) for s in sentences)
-        self.first = next((s.block for s in sentences if s.kind != "heading"), 0)
-        exhibits = [s.block for s in sentences if standalone.shows_an_exhibit(s)]
-        self.code = [index for index, block in enumerate(self.blocks) if block.kind == "code"]
+    def __init__(self, reading: Reading, shared: Set[str]) -> None:
+        self.reading, self.shared, self.nodes = reading, shared, reading.nodes
+        self.at = {node: index for index, node in enumerate(self.nodes)}
+        exhibits = [self.at[node] for node in self.nodes if _shows_an_exhibit(node)]
+        code = [self.at[node] for node in self.nodes if node.kind == "code"]
         self.has_example = bool(exhibits)
-        self.example_from = min(exhibits + self.code) if exhibits else len(self.blocks)
+        self.example_from = min(exhibits + code) if exhibits else len(self.nodes)
 
     def quotables(self) -> Iterator[Quotable]:
-        indexes = range(len(self.blocks))
-        for kind, group in groupby(indexes, key=lambda index: self.blocks[index].kind):
-            if kind == "item":
-                yield from self._lists(list(group))
-            elif kind == "paragraph":
-                for index in group:
-                    yield from self._runs(index)
+        for group in _groups(self.reading):
+            lead = group[0] if group[0].kind in ("statement", "heading") else None
+            if lead:
+                yield from self._runs(lead)
+            if rest := [*self.reading.children(lead), *group[1:]] if lead else group:
+                yield from self._branches(lead, rest)
 
     def _footing(self, sentence: Sentence) -> Footing:
         return standalone.footing(sentence, in_example=self.has_example, is_local=self._is_local)
@@ -126,32 +127,31 @@ class _Reading:
             self.note_has_examples and code.isidentifier() and code.islower()
         )
 
-    def _whole(self, sentence: Sentence) -> bool:
-        if standalone.is_finished(sentence):
-            return True
-        runs_on = standalone.is_lead_in(sentence) or sentence.block + 1 in self.code
-        return self.terse and not runs_on and length(sentence.text) > 3
+    def _beside_an_exhibit(self, node: Node, step: int) -> bool:
+        index = self.at[node] + step
+        return 0 <= index < len(self.nodes) and self.nodes[index].kind in _EXHIBITS
 
-    def _is_link(self, index: int) -> bool:
-        return bool(_ONLY_A_LINK.match(self.source[self.blocks[index].lines[0] - 1]))
+    def _is_whole(self, sentence: Sentence, node: Node) -> bool:
+        runs_on = standalone.is_lead_in(sentence) or self._beside_an_exhibit(node, 1)
+        fragment = not (runs_on or node.children) and length(sentence.text) > 3
+        return standalone.is_finished(sentence) or fragment
 
-    def _runs(self, index: int) -> Iterator[Quotable]:
-        sentences = self.sentences[index]
-        if len(sentences) == 1 and self._is_link(index):
-            return
-        footings = [self._footing(s) if self._whole(s) else Footing.LOST for s in sentences]
+    def _runs(self, node: Node) -> Iterator[Quotable]:
+        index, sentences = self.at[node], [*node.sentences]
+        footings = [
+            self._footing(each) if self._is_whole(each, node) else Footing.LOST
+            for each in sentences
+        ]
         narrated = [standalone.narrates(sentence) for sentence in sentences]
-        earlier = [s for block in self.sentences[:index] for s in block]
+        earlier = [sentence for before in self.nodes[:index] for sentence in before.sentences]
         for start, first in enumerate(sentences):
-            broken_off = first.markdown[0].islower() and first.text.split()[0].islower()
-            if footings[start] is not Footing.FREE or (
-                broken_off and (index - 1 in self.code or not self.terse)
-            ):
+            broken_off = first.markdown[0].islower() and self._beside_an_exhibit(node, -1)
+            if footings[start] is not Footing.FREE or broken_off:
                 continue
-            end, size = start, 0
+            end, words = start, 0
             while end < len(sentences) and footings[end] is not Footing.LOST:
-                size += length(sentences[end].text)
-                if size > LONGEST_RUN:
+                words += length(sentences[end].text)
+                if words > LONGEST_RUN:
                     break
                 end += 1
                 run = sentences[start:end]
@@ -161,60 +161,61 @@ class _Reading:
                 ease *= 1 - 0.4 * sum(narrated[start:end]) / len(run)
                 ease *= 0.6 if standalone.presumes(run, earlier + sentences[:start]) else 1
                 ease *= 0.85 if footings[end : end + 1] == [Footing.LEANS] else 1
-                if size > 5 or (self.terse and size > 2):
-                    opens = index == self.first and not start
-                    yield Quotable(Excerpt(self.passage, run), ease, opens)
+                if words > 3:
+                    yield Quotable(Excerpt(self.reading, {node: run}), ease, not (index or start))
 
-    def _lists(self, items: list[int]) -> Iterator[Quotable]:
-        before = self.sentences[items[0] - 1] if items[0] else []
-        introduced = bool(before) and before[-1].kind == "paragraph"
-        lead = before[-1:] if introduced and standalone.is_lead_in(before[-1]) else []
-        sound = [index for index in items if self._sound(index)]
-        whole = self._list(items, lead)
-        ease = 0.7 if items[0] >= self.example_from else 1.0
-        if sound == items and whole.words <= LONGEST_LIST and lead:
-            if self._footing(lead[0]) is Footing.FREE and length(lead[0].text) > 2:
-                yield Quotable(whole, ease, items[0] <= self.first + 1)
+    def _branches(self, lead: Node | None, roots: list[Node]) -> Iterator[Quotable]:
+        """A list, a table or a formula, with its lead-in. A long one is cut between branches."""
+        opening = {lead: self._opening(lead)} if lead else {}
+        ease = self._ease(opening[lead][0]) if lead else 1.0
+        if all(root.kind == "code" for root in roots):
+            if not lead or ease < 1 or self.has_example:
                 return
-            if items[0] > self.first + 1:
+            ease = 0.6
+        for number, part in enumerate(self._parts(roots)):
+            # The middle of a procedure would pass for the whole of it.
+            if number and any(n.marker[:1].isdigit() and n in roots for n in part[:1]):
                 return
-        # Without its lead-in, a list must follow its heading or be made of full sentences.
-        headed = items[0] == self.first
-        top = self.blocks[items[0]].depth
-        run: list[int] = []
-        for index in [*items, -1]:
-            full = index in sound and (headed or standalone.is_finished(self.sentences[index][-1]))
-            fits = full and self._list([*run, index], []).words <= LONGEST_LIST
-            if run and not fits:
-                while run and standalone.is_lead_in(self.sentences[run[-1]][-1]):
-                    run.pop()
-                steps = self.blocks[items[0]].label[:1].isdigit()
-                # A stray item or two of a longer list would pass for the whole of it.
-                enough = run == items or (not steps and (headed or len(run) > 2))
-                if run and enough and self._list(run, []).words > 3:
-                    opens = run[0] == items[0] <= self.first + 1
-                    yield Quotable(self._list(run, []), ease * (0.95 if opens else 0.7), opens)
-                run = []
-            if full and (run or self.blocks[index].depth <= top):
-                run.append(index)
+            excerpt = Excerpt(self.reading, opening | all_of(part))
+            said = [s for node in part for s in node.sentences]
+            lost = sum(self._ease(each) == _EASE[Footing.LOST] for each in said) / (len(said) or 1)
+            own = ease * (1 - 0.6 * lost) * (0.75 if number else 1)
+            own *= 0.7 if self.at[part[0]] >= self.example_from else 1
+            own *= 1 if any(node.asserted or node.quoted for node in part) else 0.5
+            if excerpt.words > 3:
+                yield Quotable(excerpt, own, not number and not self.at[lead or roots[0]])
 
-    def _sound(self, index: int) -> bool:
-        sentences, block = self.sentences[index], self.blocks[index]
-        if not sentences or self._is_link(index):
-            return False
-        following = self.blocks[index + 1 : index + 2]
-        has_children = any(b.kind == "item" and b.depth > block.depth for b in following)
-        if standalone.is_lead_in(sentences[-1]) and not has_children:
-            return False
-        footings = [self._footing(sentence) for sentence in sentences]
-        return footings[0] is Footing.FREE and Footing.LOST not in footings
+    def _ease(self, sentence: Sentence) -> float:
+        # A question makes sense when its answer follows.
+        return 1.0 if sentence.text.endswith(("?", "？")) else _EASE[self._footing(sentence)]
 
-    def _list(self, items: list[int], lead: list[Sentence]) -> Excerpt:
-        top = self.blocks[items[0]].depth
-        markers = {}
-        for index in items:
-            block = self.blocks[index]
-            marker = block.label if block.label[:1].isdigit() else "-"
-            markers[index] = f"{'    ' * min(block.depth - top, 1)}{marker} "
-        found = [sentence for index in items for sentence in self.sentences[index]]
-        return Excerpt(self.passage, lead + found, markers)
+    def _opening(self, lead: Node) -> Sequence[Sentence]:
+        """A short paragraph whole; of another, the end, from a sentence that can open."""
+        ends = [lead.sentences[start:] for start in range(len(lead.sentences))]
+        sound = [
+            end
+            for end in ends
+            if self._ease(end[0]) == 1 and size({lead: end}) <= LONGEST_RUN // 2
+            if all(self._ease(each) > _EASE[Footing.LOST] for each in end)
+        ]
+        return sound[0] if sound else ends[-1]
+
+    def _parts(self, roots: list[Node]) -> Iterator[list[Node]]:
+        """Runs of whole branches. One that is too long is cut between its own."""
+        part: list[Node] = []
+        for root in roots:
+            branch = [*self.reading.subtrees([root])]
+            if part and size(all_of(part + branch)) > LONGEST_BRANCH:
+                yield part
+                part = []
+            if len(branch) > 1 and size(all_of(branch)) > LONGEST_BRANCH:
+                yield from self._parts(self.reading.children(root))
+            else:
+                part += branch
+        if part:
+            yield part
+
+
+def _shows_an_exhibit(node: Node) -> bool:
+    is_prose = node.kind == "statement" and not above(node)
+    return is_prose and any(map(standalone.shows_an_exhibit, node.sentences))

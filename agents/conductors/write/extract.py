@@ -2,20 +2,23 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from organism import Passage
 from organism.text.markdown import plain
 
 from .excerpts import Excerpt
-from .relevance import CHAPTER, Candidate, Subject, Terms, parts_of, share
+from .relevance import Candidate, Subject, Terms, share
 
 MARGINAL = 0.55
 """A passage that fits less than this, against the best one, is left out."""
-CENTRAL = 0.8
-"""A note with a passage that fits this well is about the topic."""
 WEAK = 0.27
 """The brief ends early rather than take an excerpt worth less than this, against the first."""
 WORDS_PER_SECTION = 65
+SHORT = 1.2
+"""The best note comes whole if it is no longer than this, against the length asked for."""
+BESIDE_A_LONG_NOTE = 0.3
+"""The share of the length that may go to short notes which rank below a long one."""
 
 
 @dataclass(frozen=True)
@@ -25,47 +28,35 @@ class Section:
     paragraphs: list[Excerpt]
 
 
-def gather(topic: str, search: Callable[[str], Sequence[Passage]]) -> list[Passage]:
-    """The hits for the topic, and more of the few notes that are most about it.
-
-    A search favours passages that repeat the topic's words, and so misses much of the note that
-    explains it. `search` gives the best 40 or so passages for a query.
-    """
-    hits = list(search(topic))
-    if not hits:
-        return []
-    found = {(passage.source, passage.lines): passage for passage in hits}
-    # Scores for different queries do not compare, so a latecomer ranks with the last hit.
-    last = {"score": min(passage.score for passage in hits)}
-    parts = parts_of(topic)
-    for part in parts[:4] if len(parts) > 1 else ():
-        for passage in search(part)[:10]:
-            found.setdefault((passage.source, passage.lines), passage.model_copy(update=last))
-    hits = list(found.values())
-    fits = zip(hits, Subject(topic, hits).fits(), strict=True)
-    ranked = sorted(fits, key=lambda pair: -max(pair[1]))
-    homes = {passage.source: passage.title for passage, fit in ranked if max(fit) >= CENTRAL}
-    for source, title in list(homes.items())[:4]:
-        for passage in search(title):
-            if passage.source == source:
-                found.setdefault((source, passage.lines), passage.model_copy(update=last))
-    return list(found.values())
-
-
 def choose(
-    topic: str, passages: Sequence[Passage], *, words: int = 550, outline: Sequence[str] = ()
+    topic: str,
+    passages: Sequence[Passage],
+    *,
+    words: int = 550,
+    outline: Sequence[str] = (),
+    more: Sequence[Passage] = (),
+    whole: bool = True,
 ) -> list[Section]:
-    """A brief of up to about `words` words from ranked passages; empty if none can be quoted.
+    """A brief of up to about `words` words; empty if nothing can be quoted.
 
+    `passages` are on the topic, best note first. With `whole`, a note that fits is not cut.
     A heading of `outline` that the brief would have had anyway keeps its content, so deleting or
-    moving headings changes nothing else. Any other heading is filled with what matches it.
+    moving headings changes nothing else. Any other is filled with what matches it, from `more` too.
     """
     if not passages:
         return []
     subject = Subject(topic, passages)
-    relevant = subject.candidates(MARGINAL)
-    sections = _arrange(_select(relevant, words, [], _by_topic(len(subject.parts), words)))
+    chosen = _short_notes(subject, words) if whole else []
+    done = {candidate.excerpt.passage.source for candidate in chosen}
+    rest = [c for c in subject.candidates(MARGINAL) if c.excerpt.passage.source not in done]
+    left = words - _words(chosen)
+    if not chosen or left >= WORDS_PER_SECTION:
+        chosen += _select(rest, left, chosen, _by_topic(len(subject.parts), left))
+    sections = _arrange(chosen, subject)
     if outline:
+        known = {passage.id for passage in passages}
+        added = {passage.id: passage for passage in more if passage.id not in known}
+        subject = Subject(topic, [*passages, *added.values()]) if added else subject
         sections = _follow(outline, sections, subject, words)
     return [
         Section(heading, [candidate.excerpt for candidate in chosen])
@@ -77,6 +68,26 @@ def choose(
 def outline(topic: str, passages: Sequence[Passage], words: int = 550) -> list[str]:
     """The headings that `choose` would use."""
     return [section.heading for section in choose(topic, passages, words=words)]
+
+
+def _short_notes(subject: Subject, words: int) -> list[Candidate]:
+    """All of each note that fits, in rank order."""
+    chosen: list[Candidate] = []
+    room = words * SHORT
+    for _, group in groupby(subject.entire(), key=lambda c: c.excerpt.passage.source):
+        note = list(group)
+        if all(any(_repeats(each, other) for other in chosen) for each in note):
+            continue
+        if _words(note) <= room:
+            chosen += note
+            room = min(room - _words(note), words - _words(chosen))
+        elif not chosen or _words(note) > words:
+            room = min(room, words * BESIDE_A_LONG_NOTE)
+    return chosen
+
+
+def _words(candidates: Sequence[Candidate]) -> int:
+    return sum(candidate.excerpt.words for candidate in candidates)
 
 
 _Worth = Callable[[Candidate, list[Candidate]], float]
@@ -95,7 +106,7 @@ def _by_topic(parts: int, words: int) -> _Worth:
         needs = [max(0.6, 0.8 ** (n - least)) * (2 if chosen and not n else 1) for n in served]
         fit = max(fit**2 * need for fit, need in zip(candidate.fit, needs, strict=True))
         excerpt = candidate.excerpt
-        scrap = not beside and excerpt.words < 20 and not (excerpt.markers or candidate.defines)
+        scrap = not beside and excerpt.words < 20 and excerpt.is_prose and not candidate.defines
         return (0.7 if scrap else 1) * fit * candidate.merit * 0.8 ** max(beside - 1, 0)
 
     return worth
@@ -125,9 +136,18 @@ def _select(
 
 def _repeats(one: Candidate, other: Candidate) -> bool:
     a, b = one.excerpt, other.excerpt
-    if a.passage is b.passage and a.sentences[-1].block == b.sentences[-1].block:
+    if a.passage.id == b.passage.id and _own_lines(a) & _own_lines(b):
         return True
-    return any(_alike(x, y) for x in one.says for y in other.says) or a.sentences == b.sentences
+    echoes = sum(any(_alike(x, y) for y in other.says) for x in one.says)
+    # One like line does not make a list a copy of another.
+    return echoes > (0 if a.is_prose else len(one.says) // 2)
+
+
+def _own_lines(excerpt: Excerpt) -> set[tuple[int, int]]:
+    """Two parts of a list may share a lead-in; a run of its sentences may not repeat it."""
+    picks = list(excerpt.picks)
+    shared = len(picks) > 1 and picks[0].kind == "statement" and len(picks[0].sentences) == 1
+    return {node.lines for node in picks[shared:]}
 
 
 def _alike(one: Terms, other: Terms) -> bool:
@@ -136,19 +156,12 @@ def _alike(one: Terms, other: Terms) -> bool:
     return within or (both >= 2 and both >= 0.7 * len(one | other))
 
 
-def _arrange(chosen: list[Candidate]) -> dict[str, list[Candidate]]:
-    """Group by heading: the note that is most about the topic, then reading order, then asides."""
-    if not chosen:
-        return {}
-    defining = [candidate.excerpt.passage for candidate in chosen if candidate.defines]
-    lead = min(defining, key=lambda note: note.position, default=chosen[0].excerpt.passage)
-    central = {c.excerpt.passage.source for c in chosen if max(c.fit) >= CENTRAL}
+def _arrange(chosen: list[Candidate], subject: Subject) -> dict[str, list[Candidate]]:
+    """Group by heading: the best note first, and each note in its own order."""
 
-    def place(candidate: Candidate) -> tuple[bool, bool, int, str, tuple[int, int]]:
-        note = candidate.excerpt.passage
-        aside = note.source not in central and abs(note.position - lead.position) >= CHAPTER
-        later = note.source != lead.source
-        return later, aside, note.position, note.source, candidate.excerpt.lines
+    def place(candidate: Candidate) -> tuple[int, tuple[int, int]]:
+        excerpt = candidate.excerpt
+        return subject.sources.index(excerpt.passage.source), excerpt.quote.lines
 
     sections: dict[str, list[Candidate]] = {}
     spelled: dict[str, str] = {}
@@ -171,7 +184,7 @@ def _follow(
         for heading in typed
     }
     new = [heading for heading, chosen in sections.items() if not chosen]
-    spent = sum(candidate.excerpt.words for chosen in sections.values() for candidate in chosen)
+    spent = sum(map(_words, sections.values()))
     allowance = max((words - spent) // max(len(new), 1), min(WORDS_PER_SECTION, words // 6))
     candidates = subject.candidates(0) if new else []
     # Each excerpt goes to the heading that it matches best, wherever that stands in the outline.
@@ -181,7 +194,7 @@ def _follow(
         own = [c for c in candidates if match.get(id(c)) == max(matches[id(c)].values())]
         taken = [candidate for chosen in sections.values() for candidate in chosen]
         chosen = _select(own, allowance, taken, _by_match(match))
-        sections[heading] = [c for group in _arrange(chosen).values() for c in group]
+        sections[heading] = [c for group in _arrange(chosen, subject).values() for c in group]
     return sections
 
 

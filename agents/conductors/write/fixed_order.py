@@ -7,7 +7,8 @@ from organism.text.analysis import language, terms
 
 from . import extract
 from .guideline import Guideline
-from .quoting import Quote, procedures, whole
+from .quoting import procedures, whole
+from .reading import Quote, Reading, length
 from .web import rank
 
 PASSAGES_FOR_A_HEADING = 4
@@ -21,28 +22,26 @@ Retrieve = Callable[[str], list[Passage]]
 def sentences(
     topic: str,
     plan: Guideline,
-    retrieve: Retrieve,
+    about: Retrieve,
     best: Sequence[Passage],
     web: Sequence[Passage],
     *,
     code: bool,
 ) -> Quotes:
-    """Without a model, the research is already the brief: sentences that can stand alone."""
+    """Without a model, the research is already the brief: lines that can stand alone."""
     for_web = round(plan.words * (_WEB_SHARE if best else 1)) if web else 0
     if best:
-        passages = {passage.id: passage for passage in best}
-        own = set(extract.outline(topic, best, plan.words))
-        for heading in (heading for heading in plan.outline if heading not in own):
-            for passage in retrieve(heading):
-                passages.setdefault(passage.id, passage)
+        # A heading that the person typed is a topic of its own.
+        own = {*extract.outline(topic, best, plan.words), *(passage.heading for passage in best)}
+        more = [passage for h in plan.outline if h not in own for passage in about(h)]
         words = plan.words - for_web
-        chosen = extract.choose(topic, [*passages.values()], words=words, outline=plan.outline)
+        chosen = extract.choose(topic, best, words=words, outline=plan.outline, more=more)
         yield from _quotes(chosen, best if code else [], plan)
     # Page by page, so that one long page does not crowd out another that the user named.
     addresses = list(dict.fromkeys(passage.source for passage in web))
     for address in addresses:
         page = [passage for passage in web if passage.source == address]
-        chosen = extract.choose(topic, page, words=max(for_web // len(addresses), 40))
+        chosen = extract.choose(topic, page, words=max(for_web // len(addresses), 40), whole=False)
         for _, quote in _quotes(chosen, page if code else [], plan):
             yield _place(quote, plan), quote
 
@@ -50,10 +49,12 @@ def sentences(
 def passages(
     topic: str, plan: Guideline, retrieve: Retrieve, best: Sequence[Passage], web: Sequence[Passage]
 ) -> Quotes:
-    """A model gets whole passages, code and tables included."""
+    """A model gets whole passages, code and tables included, and all of a short note."""
     groups = [(h, (retrieve(h) if best else []) + rank(h, web, 0.5)[:2]) for h in plan.outline]
     leading = {passage.source: passage for passage in reversed(web)}
-    rest = [*best[:PASSAGES_FOR_A_HEADING], *web[:PASSAGES_FOR_A_HEADING], *leading.values()]
+    short = sum(length(passage.text) for passage in best) <= 2 * plan.words
+    own = best if short else rank(topic, best)[:PASSAGES_FOR_A_HEADING]
+    rest = [*own, *web[:PASSAGES_FOR_A_HEADING], *leading.values()]
     seen: set[str] = set()
     for heading, found in [*groups, (topic if best else plan.title, rest)]:
         for passage in (passage for passage in found if passage.id not in seen):
@@ -68,21 +69,29 @@ def _quotes(
     quoted = {excerpt.passage.id for section in chosen for excerpt in section.paragraphs}
     done: set[str] = set()
     for section in chosen:
-        quotes = [Quote(e.passage, e.markdown(), e.lines) for e in section.paragraphs]
+        quotes = [excerpt.quote for excerpt in section.paragraphs]
         homes = {(quote.passage.source, quote.passage.heading) for quote in quotes}
         # A section's steps may be a passage of their own, with no sentence that stands alone.
         beside = [p for p in how_to if p.id not in quoted and (p.source, p.heading) in homes]
         for passage in [*(quote.passage for quote in quotes), *beside] if how_to else []:
             if passage.id not in done:
                 done.add(passage.id)
-                steps = list(procedures(passage))
+                steps = [s for s in _steps(passage) if not any(_holds(q, s) for q in quotes)]
                 quotes = [q for q in quotes if not any(_overlap(q, s) for s in steps)] + steps
         if how_to:
             notes = list(dict.fromkeys(e.passage.source for e in section.paragraphs))
             quotes.sort(key=lambda quote: (notes.index(quote.passage.source), quote.lines))
         yield from ((section.heading, quote) for quote in quotes)
     for passage in (passage for passage in how_to[:2] if passage.id not in done):
-        yield from ((_place(quote, plan), quote) for quote in procedures(passage))
+        yield from ((_place(quote, plan), quote) for quote in _steps(passage))
+
+
+def _steps(passage: Passage) -> list[Quote]:
+    return [excerpt.quote for excerpt in procedures(Reading(passage))]
+
+
+def _holds(one: Quote, other: Quote) -> bool:
+    return _overlap(one, other) and other.markdown in one.markdown
 
 
 def _overlap(one: Quote, other: Quote) -> bool:

@@ -28,7 +28,8 @@ def open_task(request: WriteRequest, ctx: ConductorContext) -> State | None:
 
 
 def refresh_notes(request: WriteRequest, ctx: ConductorContext) -> None:
-    report = ctx.memory.ingest([request.notes] if request.notes else [], progress=ctx.status)
+    paths = [request.notes] if request.notes else []
+    report = ctx.memory.ingest(paths, embed=False, progress=ctx.status)
     for skipped in report.skipped:
         ctx.status(f"Skipped {skipped.path}: {skipped.reason}")
     if report.notice:

@@ -44,6 +44,7 @@ def compose(
             _PROMPTS / "draft-request.md",
             guideline=guideline,
             findings=given,
+            facts=_facts,
             earlier=earlier,
             issues=issues[:_MOST_ISSUES],
             change=change,
@@ -124,5 +125,15 @@ def _fitting(findings: Sequence[Finding], cited: set[str], room: int) -> list[Fi
     return [finding for finding in findings if finding in taken]
 
 
+def _facts(finding: Finding) -> list[str]:
+    """What gives a quote its sense, beside its title. Its parents are in the quote itself."""
+    source = finding.source
+    trail = [heading for heading in source.headings if heading != source.title]
+    facts = {"Under": " > ".join(trail), "Dated": str(source.date or "")}
+    facts |= {"Marked": "OUTDATED" * source.outdated} | dict([*source.properties.items()][:12])
+    return [" ".join(f"{name}: {value[:200]}".split()) for name, value in facts.items() if value]
+
+
 def _size(finding: Finding) -> int:
-    return len((finding.quote + finding.section + finding.source.title).encode()) + _SOURCE_OVERHEAD
+    parts = [finding.quote, finding.section, finding.source.title, *_facts(finding)]
+    return len("\n".join(parts).encode()) + _SOURCE_OVERHEAD

@@ -1,37 +1,20 @@
 """Find a quote in its passage, and give it back in the passage's own words."""
 
-import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 from itertools import groupby
-from textwrap import dedent
 
 from organism import Passage
-from organism.text.markdown import Block, blocks, plain
+from organism.packs.writing.text.outline import all_of, under
+from organism.text import note
+from organism.text.markdown import plain
+from organism.text.note import Node
 from organism.text.quotes import fold
-from organism.text.sentences import sentences_of
+from organism.text.sentences import Sentence
 
-Lines = tuple[int, int]
+from .excerpts import Excerpt
+from .reading import Quote, Reading
 
 _LONGEST = 8_000
-
-
-@dataclass(frozen=True)
-class Quote:
-    passage: Passage
-    markdown: str
-    lines: Lines
-    """In the note."""
-
-
-@dataclass(frozen=True)
-class _Unit:
-    """The least that is quoted: a sentence, a table's row or a code block."""
-
-    block: int
-    words: str
-    markdown: str
-    lines: Lines
 
 
 def whole(passage: Passage) -> Quote:
@@ -40,78 +23,52 @@ def whole(passage: Passage) -> Quote:
         opening := locate(passage, plain(passage.text)[:_LONGEST])
     ):
         return opening
-    return Quote(passage, passage.text.strip("\n"), passage.lines)
+    return Quote(passage, under(passage.parents, passage.text.strip("\n")), passage.lines)
 
 
 def locate(passage: Passage, wanted: str) -> Quote | None:
-    """The whole sentences that hold `wanted`, so that no "not" is ever cut off."""
-    parsed = blocks(passage.text)
-    units = _units(parsed)
-    text = " ".join(unit.words for unit in units)
+    """The whole sentences that hold `wanted`, with their parents, so no "not" is ever cut off."""
+    reading = Reading(passage)
+    nodes = [node for node in reading.tree.nodes if node in reading.nodes or node.level]
+    units = [unit for unit in _units(nodes) if unit[0]]
+    text = " ".join(words for words, _, _ in units)
     rows = "\n".join(line.strip().strip("|") for line in wanted.split("\n"))
-    for words in map(fold, (plain(wanted), wanted, plain(rows))):
-        if words and (start := text.find(words)) >= 0:
+    as_a_tree = " ".join(words for words, _, _ in _units([*note.parse(wanted).nodes]))
+    for sought in map(fold, (as_a_tree, plain(wanted), wanted, plain(rows))):
+        if sought and (start := text.find(sought)) >= 0:
             break
     else:
         return None
-    chosen, at = [], 0
-    for unit in units:
-        if at < start + len(words) and start < at + len(unit.words):
-            chosen.append(unit)
-        at += len(unit.words) + 1
-    parts = []
-    for index, group in groupby(chosen, key=lambda unit: unit.block):
-        block, within = parsed[index], list(group)
-        if block.kind == "table":
-            top = block.lines[0]
-            body = [unit.lines for unit in within if unit.lines[0] > top]
-            parts.append(dedent("\n".join(_raw(passage, at) for at in [(top, top + 1), *body])))
-        elif block.kind == "code":
-            parts.append(_exact(passage, [block]))
+    picks: dict[Node, list[Sentence]] = {}
+    at = 0
+    for words, node, sentences in units:
+        if at < start + len(sought) and start < at + len(words) and node in reading.nodes:
+            picks.setdefault(node, []).extend(sentences)
+        at += len(words) + 1
+    return reading.quote(picks) if picks else None
+
+
+def procedures(reading: Reading) -> Iterator[Excerpt]:
+    """Each run of ordered steps and code, after the paragraph that leads in to it."""
+
+    def wanted(node: Node) -> bool:
+        steps = any(each.marker[:1].isdigit() for each in (node, *node.parents))
+        return steps or node.kind == "code"
+
+    lead: list[Node] = []
+    for is_wanted, group in groupby(reading.nodes, key=wanted):
+        run = list(group)
+        if is_wanted:
+            yield Excerpt(reading, all_of(lead + run))
+        lead = [node for node in run[-1:] if node.kind in ("statement", "item")]
+
+
+def _units(nodes: list[Node]) -> Iterator[tuple[str, Node, tuple[Sentence, ...]]]:
+    """The least that is quoted: a sentence, a table's row or a code block."""
+    for node in nodes:
+        if node.cells:
+            yield fold(" | ".join(value for _, value in node.cells)), node, node.sentences
+        elif node.kind == "code":
+            yield fold(node.text), node, ()
         else:
-            marker = f"{block.label} " if block.kind == "item" and block.label else ""
-            parts.append(marker + " ".join(unit.markdown for unit in within))
-    return _quote(passage, "\n\n".join(parts), (chosen[0].lines[0], chosen[-1].lines[1]))
-
-
-def procedures(passage: Passage) -> Iterator[Quote]:
-    """Each run of ordered steps and code as written, after the paragraph that leads in to it."""
-    parsed = blocks(passage.text)
-    marked, inside = [], 0
-    for block in parsed:
-        if inside and (block.depth < inside or (block.depth == inside and block.kind == "item")):
-            inside = 0 if block.label or block.depth < inside else inside
-        if not inside and block.kind == "item" and block.label[:1].isdigit():
-            inside = block.depth
-        marked.append(bool(inside) or (block.kind == "code" and bool(block.text.strip())))
-    for wanted, group in groupby(range(len(parsed)), key=marked.__getitem__):
-        run = [parsed[index] for index in group]
-        if not wanted:
-            lead = sentences_of(run[-1:]) if run[-1].kind in ("paragraph", "item") else []
-            continue
-        text, first = _exact(passage, run), run[0].lines[0]
-        if run[0] is not parsed[0] and lead:
-            text, first = f"{' '.join(s.markdown for s in lead)}\n\n{text}", lead[0].lines[0]
-        yield _quote(passage, text, (first, run[-1].lines[1]))
-
-
-def _units(parsed: Sequence[Block]) -> list[_Unit]:
-    units = [_Unit(s.block, fold(s.text), s.markdown, s.lines) for s in sentences_of(parsed)]
-    units += [_Unit(i, fold(b.text), "", b.lines) for i, b in enumerate(parsed) if b.kind == "code"]
-    return sorted((unit for unit in units if unit.words), key=lambda unit: unit.block)
-
-
-def _raw(passage: Passage, lines: Lines) -> str:
-    return "\n".join(passage.text.split("\n")[lines[0] - 1 : lines[1]])
-
-
-def _exact(passage: Passage, run: Sequence[Block]) -> str:
-    """The blocks' own lines, less the indent of a list that they are lifted out of."""
-    text = _raw(passage, (run[0].lines[0], run[-1].lines[1])).strip("\n")
-    indent = len(text) - len(text.lstrip(" ")) if run[0].depth else 0
-    return re.sub(rf"(?m)^ {{1,{indent}}}", "", text) if indent else text
-
-
-def _quote(passage: Passage, markdown: str, lines: Lines) -> Quote:
-    shift = passage.lines[0] - 1
-    return Quote(passage, markdown, (lines[0] + shift, lines[1] + shift))
+            yield from ((fold(each.text), node, (each,)) for each in node.sentences)

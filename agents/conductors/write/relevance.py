@@ -10,12 +10,10 @@ from organism.text.analysis import language, terms
 from organism.text.sentences import Sentence
 from organism.text.standalone import code_in
 
-from .excerpts import Excerpt, Quotable, quotables
+from .excerpts import Excerpt, Quotable, entire, quotables
+from .reading import Reading
 
 Terms = frozenset[str]
-
-CHAPTER = 4
-"""Notes fewer than this many places apart in reading order may belong together."""
 
 _JOINT = re.compile(r"[,;&、，和与]|\s(?:and|or|vs\.?|versus|y|und|et|и)\s", re.IGNORECASE)
 _COPULA = re.compile(
@@ -43,7 +41,7 @@ class Candidate:
 
 
 class Subject:
-    """A topic, read in the language of the passages found for it."""
+    """A topic, read in the language of its passages, which come best note first."""
 
     def __init__(self, topic: str, passages: Sequence[Passage]) -> None:
         self.topic, self.passages = topic, passages
@@ -55,79 +53,55 @@ class Subject:
             for passage, counts in zip(passages, self.counts, strict=True)
             for term in counts.keys() | self.terms(" ".join([passage.title, *passage.headings]))
         )
-        self.vocabulary: dict[str, set[str]] = {}
-        for passage, counts in zip(passages, self.counts, strict=True):
-            self.vocabulary.setdefault(passage.source, set()).update(
-                counts, self.terms(passage.title)
-            )
-        known -= self._setting()
+        self.sources = list(dict.fromkeys(passage.source for passage in passages))
+        self._readings = [Reading(passage) for passage in passages]
         parts = [self.terms(part) & known for part in parts_of(topic)]
         self.parts = list(dict.fromkeys(part for part in parts if part)) or [frozenset()]
         self.whole = self.terms(topic) & known
-
-    def _setting(self) -> Terms:
-        """The "Python" of "loops in Python", if nearly every note is about Python anyway."""
-        subject, _, rest = self.topic.casefold().rpartition(" in ")
-        setting, notes = self.terms(rest), self.vocabulary.values()
-        everywhere = len(notes) >= 5 and sum(setting <= note for note in notes) >= 0.8 * len(notes)
-        return setting - self.terms(subject) if self.terms(subject) and everywhere else frozenset()
 
     def terms(self, text: str) -> Terms:
         if text not in self._terms:
             self._terms[text] = frozenset(terms(text, self.language))
         return self._terms[text]
 
-    def fits(self) -> list[tuple[float, ...]]:
-        """For each passage, how far it is about each part of the topic."""
-        return list(zip(*map(self._fits, self.parts), strict=True))
+    def entire(self) -> list[Candidate]:
+        """All that the passages say, in order."""
+        fit = (1.0,) * len(self.parts)
+        return [
+            Candidate(excerpt, self._heading(reading.passage), fit, 1, False, self._says(excerpt))
+            for reading in self._readings
+            for excerpt in entire(reading)
+        ]
 
     def candidates(self, least: float) -> list[Candidate]:
         """The excerpts of the passages that fit some part of the topic at least this well."""
-        fits = dict(zip(map(id, self.passages), self.fits(), strict=True))
-        fitting = [passage for passage in self.passages if max(fits[id(passage)]) >= least]
+        by_part = zip(*map(self._fits, self.parts), strict=True)
+        fits = dict(zip(self._readings, by_part, strict=True))
+        fitting = [reading for reading, fit in fits.items() if max(fit) >= least]
         return [
-            self._candidate(quotable, fits[id(quotable.excerpt.passage)])
+            self._candidate(quotable, fits[quotable.excerpt.reading])
             for quotable in quotables(fitting, self.passages, self.topic)
         ]
 
     def _fits(self, part: Terms) -> list[float]:
-        best = max(passage.score for passage in self.passages)
-        own = []
-        for rank, (passage, counts) in enumerate(zip(self.passages, self.counts, strict=True)):
-            ranked = max(passage.score, 0) / best if best > 0 else 10 / (10 + rank)
-            if not part:
-                own.append(ranked)
-                continue
-            above = self.terms(" ".join([passage.title, *passage.headings]))
-            used = sum(counts[term] / (counts[term] + 1.5) for term in part) / len(part)
+        """How far each passage is about this part of the topic, the best being 1."""
+        fits, seen = [], Counter[str]()
+        for passage, counts in zip(self.passages, self.counts, strict=True):
+            # A note tends to open with what matters most, and to end in detail.
+            early = 10 / (10 + seen[passage.source])
+            seen[passage.source] += 1
+            above = self.terms(" ".join([passage.title, *passage.headings, *passage.parents]))
+            used = sum(counts[term] / (counts[term] + 1.5) for term in part) / (len(part) or 1)
             headed = share(part, self.terms(passage.heading)) ** 2 + share(part, above) ** 2
-            covered = share(part, above | counts.keys())
-            own.append(covered * (0.3 * ranked + 0.35 * used + 0.175 * headed))
-        # A note that keeps returning to the subject is its home; elsewhere it is an aside.
-        notes: dict[str, list[float]] = {}
-        for passage, fit in zip(self.passages, own, strict=True):
-            notes.setdefault(passage.source, []).append(fit)
-        titled = {passage.source: passage for passage in self.passages}
-        openers = [note for note in titled.values() if part and self.terms(note.title) == part]
-        homes = {}
-        for source, note in titled.items():
-            named = self._likeness(part, note.title)
-            # What closely follows a note named for the subject tends to be the rest of its chapter.
-            if any(
-                o.topic == note.topic and 0 < note.position - o.position < CHAPTER for o in openers
-            ):
-                named = max(named, 0.8)
-            homes[source] = sum(sorted(notes[source])[-3:]) / 3 + 0.8 * named
-            # A note that never mentions the rest of the topic may use this part in another sense.
-            if not named and not self.whole <= self.vocabulary[source]:
-                homes[source] *= 0.6
-        home = max(homes.values()) or 1
-        fits = [
-            fit**0.35 * (0.2 + 0.8 * homes[passage.source] / home)
-            for passage, fit in zip(self.passages, own, strict=True)
-        ]
-        top = max(fits) or 1
-        return [fit / top for fit in fits]
+            covered = 0.2 + 0.8 * share(part, above | counts.keys())
+            own = covered * (0.3 * early + 0.35 * used + 0.175 * headed)
+            ranked = max(0.8 ** self.sources.index(passage.source), 0.5)
+            home = (ranked + max(ranked, self._likeness(part, passage.title))) / 2
+            fits.append(own**0.35 * home)
+        return [fit / max(fits) for fit in fits]
+
+    def _says(self, excerpt: Excerpt) -> tuple[Terms, ...]:
+        return tuple(self.terms(sentence.text) for sentence in excerpt.sentences)
 
     def _likeness(self, part: Terms, title: str) -> float:
         named = self.terms(title)
@@ -135,7 +109,7 @@ class Subject:
 
     def _candidate(self, quotable: Quotable, fit: tuple[float, ...]) -> Candidate:
         excerpt = quotable.excerpt
-        says = tuple(self.terms(sentence.text) for sentence in excerpt.sentences)
+        says = self._says(excerpt) or (frozenset(),)
         said = frozenset().union(*says)
         heading = self._heading(excerpt.passage)
         on_topic = max(share(part, said) + share(part, says[0]) for part in self.parts) / 2
@@ -156,13 +130,14 @@ class Subject:
             + 0.3 * introduces
         )
         # A list is complete at any length, where a lone short sentence reads as a scrap.
-        substance = 0.4 + 0.6 * min(excerpt.words / (25 if excerpt.markers else 65), 1) ** 0.7
+        substance = 0.4 + 0.6 * min(excerpt.words / (65 if excerpt.is_prose else 40), 1) ** 0.7
         # The deeper the heading and the more code, the finer the detail.
         breadth = 0.92 ** max(len(excerpt.passage.headings) - 1, 0)
         spans = sum(len(code_in(sentence)) for sentence in excerpt.sentences)
         breadth *= 1 - min(2 * spans / excerpt.words, 0.3)
         # A definition stands by itself wherever in its paragraph it comes.
-        leads = any(self.terms(name) & titled for name in _defined_in(excerpt.sentences[0]))
+        opening = [name for first in excerpt.sentences[:1] for name in _defined_in(first)]
+        leads = any(self.terms(name) & titled for name in opening)
         ease = max(quotable.ease, 0.9) if leads and introduces else quotable.ease
         merit *= substance * breadth * ease * (1 if on_topic or kindred else 0.8)
         defines = defines or self.terms(excerpt.passage.title) == self.whole
@@ -172,9 +147,26 @@ class Subject:
         """The nearest heading that names a subject: "Summary" says nothing outside its note."""
         trail = dict.fromkeys([passage.heading, *reversed(passage.headings), passage.title])
         named = [text for text in trail if text and not _CONTENTLESS.fullmatch(text)]
-        if len(named) > 1 and named[0].isalpha() and named[0].islower() and not named[1].islower():
-            return f"{named[1]}: {named[0]}"
-        return named[0] if named else passage.title or passage.source
+        heading = named[0] if named else passage.title or passage.source
+        if len(named) > 1 and self._needs_its_parent(passage, heading, named[1]):
+            heading = f"{named[1].rstrip(':')}: {heading}"
+        return (
+            f"{heading} ({passage.properties.get('status', 'outdated')})"
+            if passage.outdated
+            else heading
+        )
+
+    def _needs_its_parent(self, passage: Passage, heading: str, parent: str) -> bool:
+        """Whether "Examples" or "impact", by itself, could be taken for something else's."""
+        if parent == passage.title and passage.source == self.sources[0]:
+            return False
+        own = self.terms(heading)
+        elsewhere = any(
+            other.heading == heading and other.headings != passage.headings
+            for other in self.passages
+        )
+        borrowed = passage.source != self.sources[0] and not own & (self.terms(parent) | self.whole)
+        return elsewhere or borrowed or len(own) < 2
 
 
 def _defined_in(sentence: Sentence) -> list[str]:

@@ -1,4 +1,4 @@
-"""Gather what the notes and the web say under each of the guideline's headings."""
+"""Decide which notes a topic is about, and gather what they and the web say on it."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -6,56 +6,48 @@ from functools import partial
 from pathlib import Path
 
 from organism import BrainError, ConductorContext, Passage
+from organism.text.analysis import terms
 
 from ...faculties.retrieval.contract import RetrievalRequest
-from . import extract, fixed_order
+from . import fixed_order
 from .dossier import Dossier
 from .guideline import Guideline
 from .research_loop import Researcher
 from .web import addresses_in, rank, without_addresses
 
-__all__ = ["about", "addresses_in", "gather", "survey", "uncovered"]
+__all__ = ["about", "addresses_in", "gather", "uncovered"]
 
 _PASSAGES_FOR_A_TOPIC = 40
 _PASSAGES_FOR_A_TOOL = 8
 _PAGES_FROM_A_SEARCH = 4
 
 
-def search(
-    ctx: ConductorContext,
-    query: str,
-    notes: Path | None,
-    k: int = _PASSAGES_FOR_A_TOPIC,
-    *,
-    covered: bool = True,
-) -> list[Passage]:
-    """The best current passages, or none if the query must be `covered` and is not."""
-    opinion = ctx.consult(RetrievalRequest(query=query, k=k, within=notes))
-    if covered and not opinion.found:
-        return []
-    return [passage for passage in opinion.passages if not passage.stale]
-
-
 def about(ctx: ConductorContext, topic: str, notes: Path | None) -> list[Passage]:
-    """The topic's passages, or none if the notes do not cover it or only touch on it."""
-    opinion = ctx.consult(RetrievalRequest(query=topic, k=_PASSAGES_FOR_A_TOPIC, within=notes))
-    covered = opinion.found and not opinion.lacking
-    return [passage for passage in opinion.passages if covered and not passage.stale]
+    """The passages of the notes that are about the topic, best note first. None, if no note is.
+
+    A note marked outdated counts only if the topic names it, or no current note is on the topic.
+    """
+    found = ctx.memory.about(topic, within=notes).notes
+    if not found and notes and notes.is_file():
+        # The person chose this note, so a mention in it is enough.
+        opinion = ctx.consult(RetrievalRequest(query=topic, within=notes))
+        mentions = [passage for passage in opinion.passages if opinion.found and not passage.stale]
+        return sorted(mentions, key=lambda passage: passage.lines)
+    named = [note for note in found if note.outdated and terms(note.title) == terms(topic)]
+    current = [*named, *(note for note in found if not note.outdated)]
+    return [passage for note in current or found for passage in note.passages]
 
 
-def survey(ctx: ConductorContext, topic: str, notes: Path | None) -> list[Passage]:
-    """The topic's passages and more of the notes that are most about it, if it is covered."""
-
-    def nearest(query: str) -> list[Passage]:
-        if query == topic:
-            return about(ctx, topic, notes)
-        return search(ctx, query, notes, covered=False)
-
-    return extract.gather(topic, nearest)
+def _within(
+    ctx: ConductorContext, best: Sequence[Passage], notes: Path | None, k: int, query: str
+) -> list[Passage]:
+    """What the topic's notes say on a query, then notes that are about the query itself."""
+    found = [*rank(query, best, 0.5)[:k], *rank(query, about(ctx, query, notes))[:k]]
+    return list({passage.id: passage for passage in found}.values())[:k]
 
 
 def uncovered(ctx: ConductorContext, topic: str, notes: Path | None) -> str:
-    """The refusal, with what the notes do cover."""
+    """The refusal, with the nearest notes and what the notes do cover."""
     topics = ctx.consult(RetrievalRequest(topics=True, within=notes)).topics or []
     if not topics:
         return "There are no notes to write from. Name a folder of them with --notes."
@@ -67,6 +59,9 @@ def uncovered(ctx: ConductorContext, topic: str, notes: Path | None) -> str:
     lacking = ctx.consult(RetrievalRequest(query=topic, k=1, within=notes)).lacking
     why = f" In no note: {', '.join(lacking)}." if lacking else ""
     refusal = f"The notes don't cover “{topic}”, so nothing was written.{why}"
+    if nearest := ctx.memory.about(topic, within=notes).nearest:
+        refusal += f"\nThe nearest notes, which are not about it: {'; '.join(nearest)}."
+        refusal += " To write from one all the same, name it with --notes FILE."
     return f"{refusal}\nThey cover: {names}{more}."
 
 
@@ -93,11 +88,11 @@ def gather(
     if not (subject := typed or (given[0].title if given else "")):
         return None
     # A page's title does not get to choose which notes are quoted.
-    best = survey(ctx, typed, notes) if typed else []
+    best = about(ctx, typed, notes) if typed else []
     if not (best or given or web):
         return None
     if ctx.model.calls_tools:
-        retrieve = partial(search, ctx, notes=notes, k=_PASSAGES_FOR_A_TOOL)
+        retrieve = partial(_within, ctx, best, notes, _PASSAGES_FOR_A_TOOL)
         Researcher(
             ctx, dossier, topic, plan, retrieve, web=web, addresses=addresses, code=code
         ).run()
@@ -106,10 +101,11 @@ def gather(
         ctx.status("The model cited nothing, so the research runs in its fixed order.")
     # The user vouches for a page that they named. One that a search found must be on the topic.
     pages = rank(subject, given) + (_found(dossier, subject, addresses) if web else [])
-    retrieve = partial(search, ctx, notes=notes, k=fixed_order.PASSAGES_FOR_A_HEADING)
     if ctx.model.off:
+        retrieve = partial(about, ctx, notes=notes)
         quotes = fixed_order.sentences(subject, plan, retrieve, best, pages, code=code)
     else:
+        retrieve = partial(_within, ctx, best, notes, fixed_order.PASSAGES_FOR_A_HEADING)
         quotes = fixed_order.passages(subject, plan, retrieve, best, pages)
     for section, quote in quotes:
         try:

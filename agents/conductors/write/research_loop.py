@@ -17,7 +17,7 @@ _PROMPTS = Path(__file__).with_name("prompts")
 _LEAST_RESULT, _MOST_RESULT = 700, 9_000
 _MOST_SYNTHESIZED = 40_000
 _FRAME = 90
-"""About how many bytes wrap one passage, apart from its title."""
+"""About how many bytes wrap one passage."""
 
 
 class Query(Record):
@@ -133,16 +133,15 @@ class Researcher:
 
     def _show(self, passages: Sequence[Passage], room: int) -> str:
         """As many as fit in `room` bytes. All of them can be cited from now on."""
-        shown: list[tuple[str, str, str]] = []
+        shown: list[tuple[str, str]] = []
         for passage in passages:
             label = self._labels.setdefault(passage.id, f"s{len(self._labels) + 1}")
             self._passages[label] = passage
-            title = " > ".join(dict.fromkeys([passage.title, passage.heading]))[:120]
-            text = passage.text.strip("\n").encode()
-            room -= _FRAME + len(title.encode())
+            text = passage.for_prompt().strip("\n").encode()
+            room -= _FRAME
             if len(text) <= room or not shown:
                 cut = " […]" if len(text) > room else ""
-                shown.append((label, title, text[: max(room, 0)].decode(errors="ignore") + cut))
+                shown.append((label, text[: max(room, 0)].decode(errors="ignore") + cut))
             room -= len(text)
         more = len(passages) - len(shown)
         return render(_PROMPTS / "research-passages.md", passages=shown, more=more)

@@ -1,5 +1,5 @@
 import pytest
-from organism.agents.conductors.write.extract import choose, gather, outline
+from organism.agents.conductors.write.extract import choose, outline
 
 from organism import Passage
 from organism.text.markdown import plain
@@ -25,28 +25,37 @@ def said(sections):
     return [s.text for section in sections for e in section.paragraphs for s in e.sentences]
 
 
+def cut(topic, passages, **options):
+    """As from notes that are too long to come whole."""
+    return choose(topic, passages, whole=False, **options)
+
+
+def quoted(sections):
+    return [(s.heading, [excerpt.quote for excerpt in s.paragraphs]) for s in sections]
+
+
 DEFINITION = "Tides are the regular rise and fall of the sea."
 SPRING = "Spring tides come at new moon and full moon. They have the widest range of the month."
 NEAP = "Neap tides arrive when the Sun pulls at right angles, and currents slacken for days."
 NOTES = [
-    passage(NEAP, "Neap tides", title="Kinds of tides", line=20),
+    passage(DEFINITION),
     passage(SPRING, "Spring tides", title="Kinds of tides", line=10),
-    passage(DEFINITION, position=9),
+    passage(NEAP, "Neap tides", title="Kinds of tides", line=20),
 ]
 
 
-def test_the_definition_comes_first_and_then_reading_order():
+def test_the_best_note_comes_first_and_then_reading_order():
     assert outline("tides", NOTES) == ["Tides", "Spring tides", "Neap tides"]
 
 
 def test_a_pronoun_is_kept_with_its_antecedent():
-    assert choose("tides", NOTES)[1].paragraphs[0].markdown() == SPRING
+    assert cut("tides", NOTES)[1].paragraphs[0].quote.markdown == SPRING
 
 
 def test_lines_are_the_notes_own():
     text = "Listing 1 shows the tides.\n\nTides are the regular rise\nand fall of the sea."
-    [section] = choose("tides", [passage(text, line=40)])
-    assert [excerpt.lines for excerpt in section.paragraphs] == [(42, 43)]
+    [section] = cut("tides", [passage(text, line=40)])
+    assert [excerpt.quote.lines for excerpt in section.paragraphs] == [(42, 43)]
 
 
 @pytest.mark.parametrize(
@@ -65,9 +74,9 @@ def test_lines_are_the_notes_own():
     ],
 )
 def test_a_sentence_that_cannot_stand_alone_is_left_out(sentence):
-    assert said(choose("tides", [passage(f"{DEFINITION}\n\n{sentence}")])) == [DEFINITION]
+    assert said(cut("tides", [passage(f"{DEFINITION}\n\n{sentence}")])) == [DEFINITION]
     sound = "Tides run much higher along a narrowing coast."
-    assert sound in said(choose("tides", [passage(f"{DEFINITION}\n\n{sound}")]))
+    assert sound in said(cut("tides", [passage(f"{DEFINITION}\n\n{sound}")]))
 
 
 def test_nothing_is_said_twice():
@@ -77,7 +86,7 @@ def test_nothing_is_said_twice():
 
 def test_a_passing_mention_does_not_fill_the_length():
     aside = passage("We ate lunch early and talked of tides and trains.", "Day", title="Diary")
-    assert choose("tides", [*NOTES, aside]) == choose("tides", NOTES)
+    assert quoted(cut("tides", [*NOTES, aside])) == quoted(cut("tides", NOTES))
 
 
 def test_every_part_of_a_compound_topic_is_covered():
@@ -90,7 +99,7 @@ def test_every_part_of_a_compound_topic_is_covered():
 def test_a_list_is_kept_whole_with_its_lead_in():
     text = "Tides follow two patterns:\n\n1. One high water a day\n2. Two high waters a day"
     [excerpt] = choose("tides", [passage(text)])[0].paragraphs
-    assert excerpt.markdown() == text
+    assert excerpt.quote.markdown == text
     assert len(excerpt.sentences) == 3
 
 
@@ -104,30 +113,23 @@ def test_a_list_is_kept_whole_with_its_lead_in():
 )
 def test_terse_notes_and_other_languages_give_a_brief(topic, text):
     [section] = choose(topic, [passage(text, topic, title=topic)])
-    assert plain(section.paragraphs[0].markdown()) == plain(text)
+    assert plain(section.paragraphs[0].quote.markdown) == plain(text)
 
 
-def test_links_and_code_alone_give_nothing():
-    assert choose("tides", [passage("- [[spring tides]]\n- [[neap tides]]\n\n```\nx\n```")]) == []
+def test_links_alone_give_nothing():
+    assert choose("tides", [passage("- [[spring tides]]\n- [[neap tides]]")]) == []
     assert choose("tides", []) == []
 
 
 def test_its_own_outline_gives_the_same_sections():
-    sections, headings = choose("tides", NOTES), outline("tides", NOTES)
-    assert choose("tides", NOTES, outline=headings) == sections
-    assert choose("tides", NOTES, outline=headings[:0:-1]) == sections[:0:-1]
+    sections, headings = quoted(choose("tides", NOTES)), outline("tides", NOTES)
+    assert quoted(choose("tides", NOTES, outline=headings)) == sections
+    assert quoted(choose("tides", NOTES, outline=headings[:0:-1])) == sections[:0:-1]
 
 
 def test_typed_headings_are_filled_or_dropped():
     sections = choose("tides", NOTES, outline=["Currents", "Sourdough", "The full moon"])
-    assert [(s.heading, s.paragraphs[0].markdown()) for s in sections] == [
+    assert [(s.heading, s.paragraphs[0].quote.markdown) for s in sections] == [
         ("Currents", NEAP),
         ("The full moon", SPRING),
     ]
-
-
-def test_gather_adds_the_rest_of_the_topics_own_note():
-    rest = passage("The Moon pulls hardest on the near side.", "Gravity", title="Kinds of tides")
-    other = passage("Tea comes in many kinds.", "Tea", title="Tea")
-    results = {"tides": NOTES[:2], "Kinds of tides": [other, NOTES[0], rest]}
-    assert gather("tides", results.__getitem__) == [*NOTES[:2], rest]

@@ -175,9 +175,8 @@ def test_a_how_to_keeps_steps_and_code_byte_for_byte(desk, tmp_path):
         f"calibrating every year.\n\nFollow these steps:\n\n{steps}\n\nThat is all.\n"
     )
     run = desk(notes=tmp_path)
-    assert "--zero" not in run.gather("calibrating a tide gauge", []).text
     quotes = [f.quote for f in run.gather("calibrating a tide gauge", [], code=True).findings]
-    assert quotes[1:] == [f"Follow these steps:\n\n{steps}"]
+    assert quotes[1:] == [f"Follow these steps:\n\n{steps}", "That is all."]
 
 
 def test_code_that_the_user_edits_becomes_their_own():

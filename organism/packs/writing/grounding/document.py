@@ -10,6 +10,7 @@ from organism.packs.writing.grounding.evidence import Evidence, address, vocabul
 from organism.packs.writing.grounding.exact import web_links
 from organism.packs.writing.grounding.support import CLOSE, Support, Verdict, support
 from organism.packs.writing.text.citations import OWN, KeptSource, footnotes
+from organism.packs.writing.text.outline import under
 from organism.packs.writing.text.research import read_research
 
 
@@ -68,7 +69,7 @@ class Sources:
     def _evidence(self, *ids: str) -> Evidence:
         sources = [self.listed[id] for id in ids]
         return Evidence(
-            "\n\n".join(source.text for source in sources),
+            "\n\n".join(under(source.parents, source.text) for source in sources),
             [line for s in sources if s.kind != "typed" for line in _about(s)],
             [source.origin for source in sources if source.kind == "web"],
             self._background,

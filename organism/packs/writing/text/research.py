@@ -9,12 +9,14 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from organism.packs.writing.text.citations import SOURCE_ID, KeptSource, reference, source_id
+from organism.packs.writing.text.outline import under, written
 from organism.packs.writing.text.phrases import phrases
+from organism.text import note
 from organism.text.analysis import language
-from organism.text.fences import fenced
-from organism.text.markdown import blocks, escape, hide, plain, prose
+from organism.text.markdown import escape, hide, plain, prose
+from organism.text.note import Node
 from organism.text.quotes import fold, stands_in
-from organism.text.sentences import Sentence, sentences_of
+from organism.text.sentences import Sentence
 
 FIRST_TYPED = 101
 """Typed facts are numbered from here, so none can take the number of a deleted source."""
@@ -54,8 +56,8 @@ def write_research(
     parts = [f"# Research: {_heading(topic)}", _ADVICE]
     for what, reason in (failures or {}).items():
         # A comment: the user sees it in the file, and it is never read as a fact.
-        note = " ".join(f"Could not use {what}: {reason}".split())
-        parts.append(f"<!-- {note.replace('>', '%3E').replace('<', '%3C')} -->")
+        told = " ".join(f"Could not use {what}: {reason}".split())
+        parts.append(f"<!-- {told.replace('>', '%3E').replace('<', '%3C')} -->")
     for section, group in groupby(findings, key=lambda finding: finding.section):
         parts += [f"## {_heading(section)}"] if section else []
         for finding in group:
@@ -134,37 +136,36 @@ def _sort(
             own.append(text.strip("\n"))
             continue
         text = _QUOTE_MARK.sub("", text)
-        said = _pieces(text)
-        true = [s for s in said if source and _is_from(s.text, source)]
-        if source and len(true) == len(said):
+        tree = note.parse(text)
+        pieces = [(node, piece) for node in tree.nodes for piece in _pieces(node)]
+        if source and all(_is_from(piece.text, source) for _, piece in pieces):
             quotes.append(text)
             continue
-        for code, run in groupby(true, key=lambda piece: piece.kind == "code"):
-            quotes.append(("\n\n" if code else " ").join(piece.markdown for piece in run))
-        for piece in (s for s in said if s not in true):
-            if any(_is_from(piece.text, k) for k in kept.values() if k.kind != "typed"):
+        true: dict[Node, list[Sentence]] = {}
+        typed: dict[Node, list[Sentence]] = {}
+        for node, piece in pieces:
+            said = [piece] if isinstance(piece, Sentence) else []
+            if source and _is_from(piece.text, source):
+                true.setdefault(node, []).extend(said)
+            elif any(_is_from(piece.text, k) for k in kept.values() if k.kind != "typed"):
                 left_out.append(f"“{piece.text}” is not under its source")
             else:
-                own.append(piece.markdown)
+                typed.setdefault(node, []).extend(said)
+        quotes.append(written(tree, true))
+        own.append(written(tree, typed))
     return _joined(quotes), _joined([part for part in own if plain(part).strip()])
+
+
+def _pieces(node: Node) -> Sequence[Sentence | Node]:
+    """Its sentences, or all of its code: edited code is the user's own too."""
+    return node.sentences or [node]
 
 
 def _is_from(words: str, source: KeptSource) -> bool:
     """Whether the source has these words, and not the user. What they support is judged later."""
-    if stands_in(words, source.text):
-        return True
-    return any(fold(words) in fold(text) for text in (*source.parents, plain(source.text)))
-
-
-def _pieces(text: str) -> list[Sentence]:
-    """Its sentences and its code blocks, in order: edited code is the user's own too."""
-    parsed = blocks(text)
-    pieces = sentences_of(parsed)
-    for index, block in enumerate(parsed):
-        if block.kind == "code" and block.text.strip():
-            code = fenced(block.text, block.label.replace("`", ""))
-            pieces.append(Sentence(block.text, code, block.lines, kind="code", block=index))
-    return sorted(pieces, key=lambda piece: piece.block)
+    return stands_in(words, under(source.parents, source.text)) or fold(words) in fold(
+        plain(source.text)
+    )
 
 
 def _joined(parts: list[str]) -> str:
