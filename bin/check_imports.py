@@ -2,17 +2,20 @@
 
     doors, board -> kernel -> organs -> text, over a ground layer
 
+That is the core, which imports no pack and names no agent. A pack uses what a stranger's could.
 Every import counts: relative ones, those in functions, and `import_module` of a literal name.
 Modules are named here as a wheel lays them out, less the leading `organism`, so that
 agents/faculties/ask/agent.py is ("agents", "faculties", "ask", "agent").
 """
 
 import ast
+import re
 import sys
 import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 Module = tuple[str, ...]
 
@@ -40,6 +43,11 @@ MAY_IMPORT = {
 BESIDE_THE_PACKAGE = ("agents", "board")
 OUTSIDE_THE_LAYERS = ("tests", "benchmarks", "examples", "bin")
 EXEMPT = ("organism/__init__.py", "organism/__main__.py", "organism/_released.py")
+# Built-in agents that borrow code from a pack which is not their own. Its code ships either way.
+BORROWS = {"ingest": "writing", "intake": "writing", "mastery": "writing"}
+# Agents' names that have other uses too. These count only where an agent's name is expected.
+ORDINARY_WORDS = {"ask", "build", "ingest", "route", "style", "write"}
+TAKE_AN_AGENT = {"agent", "consult", "request", "request_type", "validate"}
 
 
 @dataclass(frozen=True)
@@ -89,10 +97,24 @@ def public_names(root: Path) -> set[str]:
     return {n.name for n in ast.walk(tree) if isinstance(n, ast.alias) and n.asname == n.name}
 
 
-def declared_agents(root: Path) -> dict[Module, set[Module]]:
+def named_agents(tree: ast.AST, names: set[str]) -> set[tuple[int, str]]:
+    """Each line at which a string is an agent's name."""
+    found = set()
+    for node in ast.walk(tree):
+        suspects, among = [node], names - ORDINARY_WORDS
+        match node:
+            case ast.Call(func=ast.Attribute(attr=method), args=args) if method in TAKE_AN_AGENT:
+                suspects, among = [*args[:1]], names
+            case ast.Compare(left=left) if re.search(r"(agent|verb)(\.name)?$", ast.unparse(left)):
+                suspects, among = [*ast.walk(node)], names
+        for each in suspects:
+            if isinstance(each, ast.Constant) and each.value in among:
+                found.add((each.lineno, str(each.value)))
+    return found
+
+
+def declared_agents(agents: dict[str, Any]) -> dict[Module, set[Module]]:
     """For each agent's directory, those of the agents that it consults or hands off to."""
-    registry = tomllib.loads((root / "bin" / "registry.toml").read_text(encoding="utf-8"))
-    agents = registry.get("agents", {})
     homes = {name: Path(entry["path"]).parts for name, entry in agents.items()}
     return {
         homes[name]: {
@@ -109,7 +131,9 @@ class Rules:
 
     def __init__(self, root: Path) -> None:
         self.public = public_names(root)
-        self.declared = declared_agents(root)
+        registry = tomllib.loads((root / "bin" / "registry.toml").read_text(encoding="utf-8"))
+        self.agents = registry.get("agents", {})
+        self.declared = declared_agents(self.agents)
 
     def broken_by(self, source: Module, found: Import) -> str | None:
         top = found.name[0]
@@ -129,7 +153,11 @@ class Rules:
         return self.for_layer(source, target, found)
 
     def for_agent(self, home: Module, target: Module, found: Import) -> str | None:
-        if target[:1] in (("text",), ("packs",)) or (len(target) == 1 and target[0] in self.public):
+        if target[:1] == ("packs",):
+            own = self.agents.get(home[-1], {}).get("pack"), BORROWS.get(home[-1])
+            allowed = target[1:2] in [(name,) for name in own]
+            return None if allowed else "an agent imports no pack but its own"
+        if target[:1] == ("text",) or (len(target) == 1 and target[0] in self.public):
             return None
         if target[:1] != ("agents",):
             return "an agent imports only `from organism import <public name>` and organism.text"
@@ -176,6 +204,10 @@ def violations(root: Path) -> Iterator[str]:
             for found in imports(tree, ("organism", *source[:-1])):
                 if rule := rules.broken_by(source, found):
                     yield f"{path}:{found.line}: imports {'.'.join(found.name)}, but {rule}"
+            core = source[0] in MAY_IMPORT and source[0] != "packs"
+            if core:
+                for line, name in sorted(named_agents(tree, {*rules.agents})):
+                    yield f"{path}:{line}: names the agent {name}, but the core knows only roles"
 
 
 def main(arguments: list[str]) -> int:

@@ -10,6 +10,7 @@ CHECKER = runpy.run_path(str(Path(__file__).parents[1] / "bin" / "check_imports.
 REGISTRY = """
 [agents.write]
 path = "agents/conductors/write"
+pack = "writing"
 consults = ["retrieval"]
 hands_off = ["publish"]
 [agents.publish]
@@ -48,6 +49,13 @@ def check(tmp_path, capsys):
     ("path", "code", "rule"),
     [
         (KERNEL, "import organism.doors.cli", "kernel may import only"),
+        (KERNEL, "from organism.packs.writing import settings", "kernel may import only"),
+        (ORGAN, "from organism.packs.writing import settings", "organs may import only"),
+        (KERNEL, "GATE = 'vitals'", "names the agent vitals"),
+        (KERNEL, "brain.request('write')", "names the agent write"),
+        (ORGAN, "if run.agent in ('write', 'x'): ...", "names the agent write"),
+        ("organism/packs/writing/x.py", "import organism.kernel.gate", "packs may import only"),
+        (AGENT, "from organism.packs.learning import cards", "no pack but its own"),
         (KERNEL, "from organism import doors", "kernel may import only"),
         (KERNEL, "from ..board import app", "kernel may import only"),
         (KERNEL, "from organism import Request", "below the public API"),

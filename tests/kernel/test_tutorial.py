@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 
 from organism.kernel.entries import KINDS
+from tests.conftest import EXAMPLES
+from tests.doors.http.serving import serving
 
 ROOT = Path(__file__).parents[2]
 BLOCK = re.compile(r"^(?:(Save as|Add to) `(\S+)`:\n\n)?```(\w+)\n(.*?)^```", re.M | re.S)
@@ -29,9 +31,9 @@ def follow(brain, monkeypatch, tmp_path):
         ran = subprocess.run(command, shell=True, capture_output=True, text=True)
         return ran.returncode, ran.stdout + ran.stderr
 
-    def page(name):
-        codes = []
-        for how, file, language, text in BLOCK.findall((ROOT / "docs" / name).read_text("utf-8")):
+    def page(name, until="\0"):
+        codes, whole = [], (ROOT / "docs" / name).read_text("utf-8")
+        for how, file, language, text in BLOCK.findall(whole.partition(until)[0]):
             if file:
                 Path(file).parent.mkdir(parents=True, exist_ok=True)
                 with Path(file).open("w" if how == "Save as" else "a", encoding="utf-8") as saved:
@@ -55,6 +57,27 @@ def follow(brain, monkeypatch, tmp_path):
 def test_the_tutorial_does_what_it_shows(follow, monkeypatch, pip_site):
     monkeypatch.delenv("BRAIN_WORKSPACE")
     assert follow("tutorial.md") == [("risk", 1), ("changelog", 3), ("changelog", 3)]
+
+
+def test_the_core_works_with_both_built_in_packs_off(follow, brain, monkeypatch, tmp_path):
+    monkeypatch.delenv("BRAIN_WORKSPACE")
+    (root := tmp_path / "tutorial").mkdir()
+    (root / "brain.toml").write_text("[packs]\nwriting = false\nlearning = false\n[write]\n")
+    assert follow("tutorial.md", until="brain new pack") == [("risk", 1), ("changelog", 3)]
+    monkeypatch.setenv("BRAIN_WORKSPACE", str(root))
+    monkeypatch.setenv("BRAIN_MODEL", "none")
+    assert "writing (off), learning (off)" in brain("check").out
+    assert brain("ingest", EXAMPLES).code == brain("vitals").code == brain("graph").code == 0
+    assert "neap" in brain("retrieval", "spring and neap tides").out
+    assert brain("route", "search my notes for neap tides", "--json").json["verb"] == "retrieval"
+    assert "journey" not in brain("--help").out
+    for verb in ("write", "research", "journey"):
+        assert "switched off" in brain(verb, "tides").err
+    with serving(root, "none") as served:
+        assert served.run("intake", text="Why tides lag")["status"] == "done"
+        assert "neap" in served.client.post("/faculties/retrieval", json={"query": "neap"}).text
+        assert served.client.post("/conductors/write", json={"topic": "x"}).status_code == 404
+        assert served.client.get(served.link, follow_redirects=True).status_code == 200
 
 
 def test_the_reference_does_what_it_shows(follow, monkeypatch, tmp_path):

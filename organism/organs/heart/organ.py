@@ -31,7 +31,7 @@ class Registered(NamedTuple):
     applies_to: Sequence[str]
     load: Callable[[], Callable[..., Iterable[Reason] | None]]
 
-    def __call__(self, subject: Subject) -> Iterator[Reason]:
+    def run(self, subject: Subject) -> Iterator[Reason]:
         """A check takes the subject, or else its text and its order."""
         check = self.load()
         if [each.kind for each in signature(check).parameters.values()] == [_ONE]:
@@ -75,7 +75,7 @@ class HeartOrgan:
         sends = subject.file or (subject.order and subject.order.action != "deliver")
         core = outgoing_checks.CHECKS if sends else workspace_checks.CHECKS
         added: list[tuple[str, Check]] = [
-            (each.name, each) for each in self._registered if subject.is_among(each.applies_to)
+            (each.name, each.run) for each in self._registered if subject.is_among(each.applies_to)
         ]
         return [
             *((check.__name__, check) for check in core),
