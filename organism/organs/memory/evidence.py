@@ -245,7 +245,9 @@ class Evidence:
         subject = self.subject
         if not subject.is_name:
             return True
-        given = self._filed - (self.name.held if self.name.share < 1 else frozenset())
+        # Half of a name says little, but a tag may say the same word outright.
+        in_full = (label.held for label in self.labels if label.share == 1)
+        given = (self._filed - self.name.held).union(*in_full)
         typed = [subject.terms[at].word for at in subject.whole - self._filed]
         words = [re.sub("(?<=...)(?:y|ies|e?s)$", "", word) for word in typed]
         return any(

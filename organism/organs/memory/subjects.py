@@ -23,6 +23,10 @@ _CLOSE = 0.8
 _STUB = 4
 """Terms. A note of no more has been named and not yet written."""
 _JOINED = re.compile(r",|&| (?:and|or|vs\.?|versus) ", re.IGNORECASE)
+# A note called "TCP" has no need to say that it is on a protocol.
+_KIND = re.compile(
+    r" (?:algorithm|protocol|theorem|principle|method|technique|framework)\s*$", re.IGNORECASE
+)
 
 
 class _Candidate(NamedTuple):
@@ -50,6 +54,8 @@ class Chooser:
         chosen = _choose(candidates)
         if not any(choice.verdict.labelled for choice in chosen):
             chosen = self._each_of_several(text) or chosen
+        if not chosen and (name := _KIND.sub("", text)) != text:
+            chosen = self._namesakes(name)
         chosen.sort(key=lambda choice: choice.note.row["outdated"])
         # A note that has changed is left out, and no lesser one takes its place.
         current = [choice for choice in chosen if not choice.note.evidence.passages[0].stale]
@@ -65,11 +71,13 @@ class Chooser:
         parts = [part for part in _JOINED.split(text) if part.strip()]
         chosen: dict[int, _Choice] = {}
         for part in parts if 1 < len(parts) <= 4 else []:
-            own = [c for c in _choose(self._candidates(part)) if c.note.evidence.is_namesake]
-            if not own:
+            if not (own := self._namesakes(part)):
                 return []
             chosen |= {choice.note.row["id"]: choice for choice in own}
         return [*chosen.values()]
+
+    def _namesakes(self, text: str) -> list[_Choice]:
+        return [c for c in _choose(self._candidates(text)) if c.note.evidence.is_namesake]
 
     def _subject(self, text: str) -> Subject:
         words = parse(text, self.languages).words
@@ -153,13 +161,15 @@ def _choose(candidates: Sequence[_Candidate]) -> list[_Choice]:
         return own
     verdicts = ((each, each.evidence.verdict()) for each in candidates if each not in namesakes)
     others = [_Choice(each, verdict) for each, verdict in verdicts if verdict]
+    others = [c for c in others if c.verdict.labelled or not _is_neighbour(c.note, candidates)]
+    likeliest = next((each for each in candidates if not _is_neighbour(each, candidates)), None)
     current = [choice for choice in others if not choice.note.row["outdated"]]
     if not namesakes and current and _is_nearly_namesake(current[0].note.evidence):
         return [choice for choice in others if _is_nearly_namesake(choice.note.evidence)]
     labelled = [choice for choice in others if choice.verdict.labelled]
     if namesakes or (others and others[0].verdict.labelled):
         chosen = [*own, *labelled][:_MOST_NOTES]
-    elif others and others[0].note.score >= _CLOSE * candidates[0].score:
+    elif others and likeliest and others[0].note.score >= _CLOSE * likeliest.score:
         chosen = others[:1]
     else:
         # The likeliest note does not dwell on the subject, so a far less likely one does by chance.
@@ -167,6 +177,12 @@ def _choose(candidates: Sequence[_Candidate]) -> list[_Choice]:
     if chosen and all(choice.note.row["outdated"] for choice in chosen):
         chosen += current[:1]
     return chosen
+
+
+def _is_neighbour(note: _Candidate, candidates: Sequence[_Candidate]) -> bool:
+    """As "Mitre joint" is, if the subject names "Scarf joint" in full, whatever else it says."""
+    own, names = note.evidence.name, (each.evidence.name for each in candidates)
+    return 0 < own.share < 1 and any(name.share == 1 and own.held < name.held for name in names)
 
 
 def _is_nearly_namesake(note: Evidence) -> bool:
