@@ -25,7 +25,7 @@ GROUND = {
     "order",
     "record",
     "settings",
-    "subjects",
+    "applies_to",
     "workspace",
     "disk",
     "_released",

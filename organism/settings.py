@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool, ValidationError
 
+from organism.applies_to import check_subjects
 from organism.disk.toml import read_toml
 from organism.errors import InputError, RuleError
 from organism.record import Record, explain
-from organism.subjects import check_subjects
 
 if TYPE_CHECKING:
     from organism.workspace import PackTables

@@ -4,9 +4,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from organism.kernel import loader
-from organism.kernel.body import Body
 from organism.kernel.consulting import Consulter
 from organism.kernel.contract import Decision, Request
+from organism.kernel.organs import Organs
 from organism.kernel.services import Mode as Mode
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class Brain(Consulter):
 
     def accept(self, request: Request[Any], *, auto: bool = False, by_person: bool = True) -> str:
         """Store a run without starting it, and return its id."""
-        from organism.kernel import soundness
+        from organism.kernel import graph_cache
 
         conductor = self._agent_for(request, "conductor")
         self.validate(conductor.name)
@@ -40,14 +40,14 @@ class Brain(Consulter):
             self.workspace.create()
         # A view that was opened before its store existed would stay empty.
         self.views.close()
-        self.views = Body(self.workspace, self.registry, readonly=True)
+        self.views = Organs(self.workspace, self.registry, readonly=True)
         mind = self.organs.mind
         kind = loader.request_type(self.registry, conductor)
         given = loader.recast(self.registry, conductor.name, request, kind)
         stored = given.model_dump_json(by_alias=True, context={"paths": mind})
         origin = {"door": self._door, "by_person": by_person}
         run = mind.store.create(conductor.name, stored, auto, self._mode or "claude", **origin)
-        soundness.record(self.workspace, self.registry)
+        graph_cache.record(self.workspace, self.registry)
         return run.id
 
     def resume(self, run: str | None, reply: "Reply") -> Decision:

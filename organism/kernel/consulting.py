@@ -10,11 +10,11 @@ from pydantic import BaseModel
 
 from organism.errors import BrainError, RuleError
 from organism.kernel import graph, guard, loader
-from organism.kernel.body import View
 from organism.kernel.contract import Opinion, Request
 from organism.kernel.entries import Agent
 from organism.kernel.failure import as_brain_error
 from organism.kernel.model.usage import Usage
+from organism.kernel.organs import View
 from organism.kernel.services import Mode, Services
 from organism.text.analysis import language
 
@@ -129,7 +129,7 @@ class Context:
     def _senses(self) -> "Senses":
         self._permit("senses")
         with guard.suspended():
-            from organism.kernel.kept_senses import KeptSenses
+            from organism.kernel.senses_cache import KeptSenses
 
             senses = self._brain.views.senses
         return KeptSenses(senses, self._journal) if self._journal else senses

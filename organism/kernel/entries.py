@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from organism.subjects import check_subjects
+from organism.applies_to import check_subjects
 
 Tier = Literal["conductor", "faculty"]
 FOLDERS: dict[Tier, str] = {"conductor": "conductors", "faculty": "faculties"}

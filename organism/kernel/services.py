@@ -10,9 +10,9 @@ from pydantic import BaseModel, ValidationError
 
 from organism.errors import InputError
 from organism.kernel import loader
-from organism.kernel.body import Body
 from organism.kernel.contract import Checkpoint, Door, Request
 from organism.kernel.entries import Agent
+from organism.kernel.organs import Organs
 from organism.kernel.registry import Registry
 from organism.record import explain
 from organism.workspace import PackTables, Workspace
@@ -44,8 +44,8 @@ class Services:
         self.listener = listener
         self._door = door
         self._backend = backend
-        self.organs = Body(self.workspace, self.registry, readonly=False)
-        self.views = Body(self.workspace, self.registry, readonly=True)
+        self.organs = Organs(self.workspace, self.registry, readonly=False)
+        self.views = Organs(self.workspace, self.registry, readonly=True)
         self._mode = _chosen_mode(model)
 
     def __enter__(self) -> Self:
@@ -99,10 +99,10 @@ class Services:
 
     def validate(self, conductor: str) -> None:
         """Refuse bad settings, or a broken rule within the conductor's reach, before it acts."""
-        from organism.kernel import soundness
+        from organism.kernel import graph_cache
 
         agent = self.registry.agent(conductor)
-        soundness.require(self.workspace, self.registry, conductor)
+        graph_cache.require(self.workspace, self.registry, conductor)
         loader.entrypoint(self.registry, agent)
         _ = self.workspace.settings
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from organism.errors import InputError, ModelError
-from organism.kernel.model.exchange import Json, Listener, Reply, Request, Turn
+from organism.kernel.model.exchange import Json, Listener, Message, Reply, Request
 from organism.kernel.model.failures import ADDRESS, LATER, Passing, diagnose
 from organism.kernel.model.shapes import enforceable
 from organism.kernel.model.usage import Usage
@@ -47,7 +47,7 @@ class Claude:
             for _ in range(PAUSES + 1):
                 # A paused turn goes on once it is sent back as it came.
                 asked = (
-                    request.then(Turn(role="assistant", content=content)) if content else request
+                    request.then(Message(role="assistant", content=content)) if content else request
                 )
                 reply, usage = self._persist(asked, total, listener)
                 content, total = content + reply.content, total + usage

@@ -12,14 +12,14 @@ Json = dict[str, Any]
 Emit = Callable[[str, Json], None]
 
 
-class Turn(Record):
+class Message(Record):
     role: str
     content: list[Json]
     """Blocks as the Messages API spells them, so that thinking goes back exactly as it came."""
 
 
-def said(role: str, text: str) -> Turn:
-    return Turn(role=role, content=[{"type": "text", "text": encodable(text)}])
+def said(role: str, text: str) -> Message:
+    return Message(role=role, content=[{"type": "text", "text": encodable(text)}])
 
 
 def encodable(text: str) -> str:
@@ -31,7 +31,7 @@ class Request(Record):
     """All that decides a reply, and so all that a kept call is found by."""
 
     system: str
-    turns: list[Turn]
+    turns: list[Message]
     shape: Json | None = None
     """The JSON schema of the reply."""
     tools: list[Json]
@@ -44,7 +44,7 @@ class Request(Record):
             raise ValueError("A prompt's user text and examples must not be empty.")
         return cls(system=encodable(prompt.system), turns=turns, tools=[])
 
-    def then(self, *turns: Turn) -> "Request":
+    def then(self, *turns: Message) -> "Request":
         return self.model_copy(update={"turns": [*self.turns, *turns]})
 
 

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from organism.errors import BrainError, RuleError
 from organism.kernel.model.caller import Caller, WindowFull
-from organism.kernel.model.exchange import Json, Reply, Request, Turn, encodable
+from organism.kernel.model.exchange import Json, Message, Reply, Request, encodable
 from organism.kernel.model.failures import NoTools
 from organism.kernel.model.prompt import Prompt, Tool
 from organism.record import explain
@@ -68,7 +68,7 @@ def run_loop(
             )
         # Only ever append: the API refuses thinking that is replayed over a changed history.
         request = request.then(
-            Turn(role="assistant", content=reply.content), Turn(role="user", content=results)
+            Message(role="assistant", content=reply.content), Message(role="user", content=results)
         )
     return LoopResult("", "cap")
 

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from organism.errors import ModelError
-from organism.kernel.model.exchange import Listener, Reply, Request, Turn
+from organism.kernel.model.exchange import Listener, Message, Reply, Request
 from organism.kernel.model.prompt import Prompt
 from organism.kernel.model.usage import Usage
 
@@ -55,6 +55,6 @@ class ScriptedModel:
         return Reply(content=[{"type": "text", "text": text}], stop="end_turn"), Usage(calls=1)
 
 
-def _text(turn: Turn) -> str:
+def _text(turn: Message) -> str:
     """Its words, or for a tool's result what the tool returned."""
     return "\n".join(str(block.get("text", block.get("content", ""))) for block in turn.content)

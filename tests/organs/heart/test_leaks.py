@@ -4,7 +4,7 @@ import string
 import pytest
 
 from organism import Order
-from organism.kernel.body import Body
+from organism.kernel.organs import Organs
 from organism.kernel.registry import Registry
 from organism.workspace import Workspace
 
@@ -25,11 +25,11 @@ def examine(workspace, tmp_path, monkeypatch):
     def run(text, order=None):
         article = tmp_path / "mine.md"
         article.write_text(f"# Mine\n\n{text}\n")
-        body = Body(Workspace(workspace), Registry(), readonly=True)
+        organs = Organs(Workspace(workspace), Registry(), readonly=True)
         try:
-            return body.heart.examine(article if text else None, order)
+            return organs.heart.examine(article if text else None, order)
         finally:
-            body.close()
+            organs.close()
 
     return run
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from organism.organs.senses.organ import SensesOrgan
 
 
-class Body:
+class Organs:
     """The organs of one workspace: all read-only, for faculties, or all writable."""
 
     def __init__(self, workspace: Workspace, registry: Registry, *, readonly: bool) -> None:

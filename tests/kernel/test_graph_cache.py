@@ -2,12 +2,12 @@ import sys
 
 import pytest
 
-from organism.kernel import soundness
+from organism.kernel import graph_cache
 
 
 @pytest.fixture
 def new_process(monkeypatch):
-    return lambda: monkeypatch.setattr(soundness, "_passed", set())
+    return lambda: monkeypatch.setattr(graph_cache, "_passed", set())
 
 
 def test_an_unchanged_graph_is_not_validated_again(brain, new_process, monkeypatch):
@@ -15,7 +15,7 @@ def test_an_unchanged_graph_is_not_validated_again(brain, new_process, monkeypat
     new_process()
     monkeypatch.setitem(sys.modules, "networkx", None)
     assert brain("intake", "a second thought").code == 0
-    monkeypatch.setattr(soundness, "_RULES", b"those of a later release")
+    monkeypatch.setattr(graph_cache, "_RULES", b"those of a later release")
     assert "networkx" in brain("intake", "one more").err
 
 
