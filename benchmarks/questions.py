@@ -30,8 +30,8 @@ def lessons(memory: MemoryOrgan) -> Iterator[list[Question]]:
             asked: list[str] = []
             lesson = []
             for at, pieces in enumerate(plan):
-                part = [piece.passage for piece in pieces]
-                if question := Examiner(everything, part).ask(
+                part = [piece.excerpt for piece in pieces]
+                if question := Examiner(everything, [each.passage for each in part]).ask(
                     stop, part, asked, choice=at % 2 == 0
                 ):
                     asked += marks(question)

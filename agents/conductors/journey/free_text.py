@@ -53,10 +53,6 @@ def _by_rules(talk: Talk, said: str) -> Action:
     place = talk.place
     if place.step == "deliver" and not _QUESTION.fullmatch(said):
         return articles.revise(talk, said)
-    if _is_question(said) or place.step == "lesson":
-        study.answer(talk, said)
-    elif not study.find(talk, said):
-        study.uncovered(talk, said)
-    elif place.query:
+    if _is_question(said) or place.step == "lesson" or not study.find(talk, said) or place.query:
         study.answer(talk, said)
     return None

@@ -6,12 +6,15 @@ was given as it was, and writes to Mind only after its last model call.
 
 from itertools import islice
 
-from organism import ConductorContext
+from organism import ConductorContext, Passage
 from organism.packs.learning.cards import Cards, Question
-from organism.text.markdown import escape
+from organism.text.inline import code_span
 
 from ...faculties.mastery.contract import MasteryRequest
 from .teaching import display, parts, replies
+from .teaching.candidates import FAIR
+from .teaching.excerpt import taught
+from .teaching.marks import has_maths, written
 from .teaching.material import Material
 from .teaching.progress_claims import without_progress
 from .teaching.questions import Examiner
@@ -22,19 +25,21 @@ from .teaching.vocabulary import lookalikes
 __all__ = ["Lesson", "Said", "answer", "back", "begin", "current", "is_answer", "review", "skip"]
 
 _REVIEWED = 10
+_A_LESSONS_WORTH = 2500
 
 
 def begin(
     ctx: ConductorContext, topic: str, subtopic: str, voice: str, query: str | None = None
 ) -> Said:
     material = Material(ctx.memory)
-    passages = material.hits(query, topic) if query else material.passages(topic, subtopic or None)
-    name = escape(query or subtopic or topic)
-    if not passages:
-        mend = "If they have changed, `brain ingest` reads them again."
-        return Said(f"I have nothing current on “{name}” in your notes. {mend}", [], None)
+    name = written(query or subtopic or topic)
+    found = [] if query else material.passages(topic, subtopic or None)
+    if not any(map(taught, found)) and (query or found):
+        found = _about(ctx, query or subtopic or topic) or found
+    if not (passages := [passage for passage in found if not passage.outdated]):
+        return Said(_nothing_current(name, found), [], None)
     topic = passages[0].topic
-    studied = {card.question.passage for card in ctx.mind.open(Cards).all() if card.reviews}
+    studied = _studied(ctx)
     passages, cut_short = parts.shortlist(passages, studied)
     examiner = Examiner(material.passages(topic), passages)
     composed = not ctx.model.off
@@ -46,13 +51,19 @@ def begin(
         return Said(f"Your notes on “{name}” have {lack}.", [], None)
     stops = []
     for pieces in plan:
-        heart = max(pieces, key=lambda piece: piece.worth).passage
-        home = subtopic if subtopic and not query else material.subtopic_of(heart)
-        title, spans = heart.heading or heart.title, [piece.span for piece in pieces]
-        stops.append(Stop(kind="part", title=title, topic=topic, subtopic=home, spans=spans))
-    checks = max(2, len(stops) // 2) if ctx.model.off else 1
-    for over in parts.stretches(range(len(stops)), checks):
-        stops.append(Stop(kind="check", topic=topic, subtopic=subtopic, over=list(over)))
+        heart = max(pieces, key=lambda piece: piece.worth).excerpt.passage
+        home = material.subtopic_of(heart)
+        headings = {piece.excerpt.passage.heading for piece in pieces}
+        title = heart.title if len(plan) == 1 < len(headings) else heart.heading or heart.title
+        spans = [piece.excerpt.span for piece in pieces]
+        stops.append(Stop(kind="part", title=title, topic=heart.topic, subtopic=home, spans=spans))
+    for over in parts.stretches(range(len(plan)), 1 if composed else max(2, len(plan) // 2)):
+        # A check needs something new to ask. A note that is all one part may hold several.
+        excerpts = [piece.excerpt for at in over for piece in plan[at]]
+        spare = 1 if composed else examiner.count(excerpts, (), FAIR) - len(over)
+        for _ in range(min(spare, parts.FEWEST if len(plan) == 1 else 1)):
+            place = {"topic": stops[over[0]].topic, "subtopic": stops[over[0]].subtopic}
+            stops.append(Stop(kind="check", over=list(over), **place))
     lesson = Lesson(topic=topic, subtopic=subtopic or stops[0].subtopic, stops=stops)
     turn = Turn(ctx, lesson, voice, material)
     if ctx.model.off:
@@ -60,6 +71,29 @@ def begin(
     if partial or cut_short:
         turn.say(f"“{name}” is more than one lesson holds. Take it again for other parts.")
     return turn.go_to(0)
+
+
+def _about(ctx: ConductorContext, subject: str) -> list[Passage]:
+    """The notes on a subject, best first, until they hold a lesson's worth that is new."""
+    studied = _studied(ctx)
+    found: list[Passage] = []
+    for note in ctx.memory.about(subject).notes:
+        new = [node for p in found if p.id not in studied for node in taught(p)]
+        if sum(len(node.text) for node in new) >= _A_LESSONS_WORTH:
+            break
+        found += note.passages
+    return found
+
+
+def _studied(ctx: ConductorContext) -> set[str]:
+    return {card.question.passage for card in ctx.mind.open(Cards).all() if card.reviews}
+
+
+def _nothing_current(name: str, outdated: list[Passage]) -> str:
+    why = "If they have changed, `brain ingest` reads them again."
+    if outdated:
+        why = f"{code_span(outdated[0].source)} is marked as outdated, so I don't teach it."
+    return f"I have nothing current on “{name}” in your notes. {why}"
 
 
 def review(ctx: ConductorContext, voice: str) -> Said:
@@ -106,6 +140,10 @@ def answer(ctx: ConductorContext, lesson: Lesson, text: str, voice: str) -> Said
     )
     # By rule the feedback only repeats the reference, which a miss shows anyway.
     feedback = "" if ctx.model.off or question.kind != "open" else without_progress(grade.feedback)
+    # Words cannot tell whether two formulas say the same.
+    by_words = question.kind == "open" and has_maths(question.answer) and grade.by == "rules"
+    if by_words and text.split() != question.answer.split():
+        grade = grade.model_copy(update={"correct": None})
     if grade.correct:
         turn.rate("hard" if lesson.misses else "good")
         turn.say(f"Correct. {feedback}".strip())

@@ -1,23 +1,26 @@
 """Find a card's evidence in an edited passage, and carry the edit into its question."""
 
 import re
+from collections.abc import Sequence
 from difflib import SequenceMatcher
-from functools import lru_cache
 
+from organism import Passage
 from organism.packs.learning.cards import Question
 from organism.packs.learning.edits import same_fact, tokens
 from organism.text.analysis import is_spaced
-from organism.text.markdown import escape, plain
-from organism.text.quotes import stands_in
-from organism.text.sentences import sentences
+from organism.text.note import parse
+
+from .teaching.excerpt import says, taught
+from .teaching.marks import written
 
 
-def reworded(question: Question, passage: str) -> Question | None:
-    """None unless the passage, which is Markdown, still says all of the evidence."""
+def reworded(question: Question, passages: Sequence[Passage]) -> Question | None:
+    """None unless the passages still teach all of the evidence."""
     text, answer, evidence = question.text, question.answer, question.evidence
-    pieces = [each.text for each in sentences(escape(" ".join(evidence.split())))]
+    lines = (node for line in evidence.split("\n") for node in parse(written(line)).nodes)
+    pieces = [sentence.text for node in lines for sentence in node.sentences]
     for old in pieces:
-        new = _as_it_stands(old, passage)
+        new = _as_it_stands(old, passages)
         if new is None or (_holds(old, answer) and not _holds(new, _merged(answer, old, new))):
             return None
         text, answer, evidence = (_merged(each, old, new) for each in (text, answer, evidence))
@@ -26,25 +29,23 @@ def reworded(question: Question, passage: str) -> Question | None:
     return question.model_copy(update=wording) if pieces else None
 
 
-def _as_it_stands(old: str, passage: str) -> str | None:
+def _as_it_stands(old: str, passages: Sequence[Passage]) -> str | None:
+    nodes = [node for passage in passages for node in taught(passage)]
+    said = [sentence.text for node in nodes for sentence in node.sentences]
     wanted = set(tokens(old))
-    near = [(len(wanted & words), text) for text, words in _sentences(passage)]
+    near = [(len(wanted.intersection(tokens(text))), text) for text in said]
     likely = [text for shared, text in sorted(near, reverse=True)[:3] if shared]
     for text in sorted(likely, key=lambda text: text != old):
         if same_fact(old, text):
             return text
+    whole = " ".join(node.text for node in nodes)
     # A whole sentence that now stands inside another may have been denied or narrowed there.
-    if not old[:1].islower() and old.endswith((".", "。")):
-        return old if old in plain(passage) else None
-    if stands_in(old, passage) and _holds(plain(passage), old):
+    if not old[:1].islower() and old.endswith((".", "。")) and " | " not in old:
+        return old if old in whole else None
+    if says(passages, old) and (" | " in old or _holds(whole, old)):
         return old
     parts = (_aligned(old, text) for text in likely)
     return next((part for part in parts if same_fact(old, part)), None)
-
-
-@lru_cache(maxsize=256)
-def _sentences(passage: str) -> list[tuple[str, set[str]]]:
-    return [(each.text, set(tokens(each.text))) for each in sentences(passage)]
 
 
 def _aligned(fragment: str, sentence: str) -> str:

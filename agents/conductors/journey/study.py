@@ -1,15 +1,19 @@
 """Find a subject in the notes, and teach it, review it or answer from it."""
 
+import re
+
 from organism import InputError, Passage
 from organism.packs.learning.cards import Cards
+from organism.text.inline import code_span
 from organism.text.markdown import escape
 from organism.text.places import spelled
 
 from ...faculties.ask.contract import AskRequest
 from ...faculties.mastery.contract import MasteryRequest
-from ...faculties.retrieval.contract import RetrievalRequest
 from . import choosing, lesson
 from .talk import Talk
+from .teaching.marks import written
+from .teaching.material import Material
 
 _PROGRESS_ROWS = 12
 
@@ -28,21 +32,26 @@ def open_subject(talk: Talk, topic: str, subtopic: str, query: str = "") -> None
 
 
 def find(talk: Talk, subject: str) -> bool:
-    """Move to the topic, subtopic or passages that these words name, if the notes have any."""
+    """Move to the topic, subtopic or notes that these words name. A passing mention is none."""
     talk.refresh()
     topics = talk.topics()
     if found := choosing.named(subject, topics):
         open_topic(talk, found[0])
         return True
-    for topic in sorted(topics, key=lambda name: name != talk.place.topic):
-        if found := choosing.named(subject, talk.subtopics(topic)):
-            open_subject(talk, topic, found[0])
-            return True
-    search = talk.ctx.consult(RetrievalRequest(query=subject, k=1))
-    if search.found:
-        best = search.passages[0]
-        open_subject(talk, best.topic, _subtopic_of(talk, best), subject)
-    return search.found
+    named = [
+        (topic, name)
+        for topic in sorted(topics, key=lambda name: name != talk.place.topic)
+        for name in choosing.named(subject, talk.subtopics(topic))
+    ]
+    # A name that is nearly the same may be a typo, or a neighbour: "mitosis" for "meiosis".
+    same = [place for place in named if choosing.key(place[1]) == choosing.key(subject)]
+    if not same and (notes := talk.ctx.memory.about(subject).notes):
+        best = notes[0].passages[0]
+        open_subject(talk, best.topic, Material(talk.ctx.memory).subtopic_of(best), subject)
+        return True
+    if named:
+        open_subject(talk, *(same or named)[0])
+    return bool(named)
 
 
 def learn(talk: Talk) -> None:
@@ -92,7 +101,8 @@ def answer(talk: Talk, question: str) -> None:
     if not opinion.found:
         uncovered(talk, question)
         return
-    talk.say(escape(opinion.answer).replace("\\[", "[").replace("\\]", "]"))
+    lines = (written(line) for line in opinion.answer.split("\n"))
+    talk.say("  \n".join(re.sub(r"\\\[(?=\d+\])", "[", line) for line in lines))
     talk.say("  \n".join(f"[{n}] {_source(each)}" for n, each in enumerate(opinion.passages, 1)))
 
 
@@ -100,16 +110,10 @@ def uncovered(talk: Talk, subject: str) -> None:
     talk.flourish("uncovered")
     shown = subject if len(subject) <= 80 else f"{subject[:79]}…"
     talk.say(f"Your notes don't cover “{escape(shown.rstrip('?'))}”.")
+    if nearest := talk.ctx.memory.about(subject[:2000]).nearest:
+        talk.say(f"The nearest: {', '.join(map(code_span, nearest[:3]))}.")
 
 
 def _source(passage: Passage) -> str:
     where = spelled(passage.lines, passage.page)
     return escape(f"{passage.heading or passage.title} ({passage.source}, {where})")
-
-
-def _subtopic_of(talk: Talk, passage: Passage) -> str:
-    names = talk.subtopics(passage.topic)
-    for name in names:
-        if any(each.id == passage.id for each in talk.ctx.memory.passages(passage.topic, name)):
-            return name
-    return names[0]

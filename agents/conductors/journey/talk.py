@@ -70,7 +70,7 @@ class Talk:
         if self._refreshed:
             return
         self._refreshed = True
-        self.ctx.memory.ingest([], progress=self.ctx.status)
+        self.ctx.memory.ingest([], embed=False, progress=self.ctx.status)
         if retired := upkeep.reconcile(self.ctx):
             self.say(f"Retired {counted(retired, 'card')}: your notes no longer hold the answer.")
 

@@ -8,8 +8,10 @@ from organism import ConductorContext, MemoryView, Passage
 from organism.packs.learning.cards import Card, Cards, Question
 
 from .rewording import reworded
+from .teaching.excerpt import says
 
 _CANDIDATES = 8
+_OPENING = 3
 _LONGEST_QUERY = 500
 
 
@@ -50,7 +52,9 @@ class _Notes:
         """Changes with a card's tie, the passages around it, or the size of any topic."""
         ties = sorted((card.id, card.retired, card.question.passage) for card in cards)
         places = sorted({(card.question.topic, card.question.subtopic) for card in cards})
-        around = [[(p.id, p.source) for p in self._entry(*place).values()] for place in places]
+        around = [
+            [(p.id, p.source, p.outdated) for p in self._entry(*place).values()] for place in places
+        ]
         return sha256(repr((self.topics, ties, places, around)).encode()).hexdigest()
 
     def follow(self, question: Question) -> Question | None:
@@ -77,12 +81,25 @@ class _Notes:
         for passage in self._candidates(question):
             if edited and edited[1].source == question.source != passage.source:
                 break  # An edit to its own note counts for more than an old copy in another.
-            found = question if passage.id == question.passage else reworded(question, passage.text)
+            found = self._as_in(passage, question)
             if found == question:
                 return question, passage
             if found and not edited:
                 edited = found, passage
         return edited
+
+    def _as_in(self, passage: Passage, question: Question) -> Question | None:
+        if passage.id == question.passage and says([passage], question.evidence):
+            return question
+        if found := reworded(question, [passage]):
+            return found
+        # Passages may be cut anew, through the middle of a card's evidence.
+        opening = " ".join(question.evidence.split()[:_OPENING])
+        if passage.source != question.source or not says([passage], opening):
+            return None
+        entry = self._entry(passage.topic, self._subtopic(passage, question)).values()
+        later = [p for p in entry if p.source == passage.source and p.lines > passage.lines]
+        return reworded(question, [passage, *later[:2]])
 
     def _candidates(self, question: Question) -> Iterator[Passage]:
         entry = self._entry(question.topic, question.subtopic)

@@ -115,11 +115,9 @@ def test_a_miss_brings_a_different_question_and_two_leave_the_part_unpassed(lear
     assert "Closing check: 0 of " in end
 
 
-def test_a_wrong_option_is_met_with_what_it_really_means(learner):
+def test_a_wrong_term_is_met_with_what_it_really_means(learner):
     learner.begin()
-    while "neap tides" not in [
-        o.lower() for o in learner.question.options if o != learner.question.answer
-    ]:
+    while learner.question.answer != "Spring tides":
         learner.right()
     mixed = learner.answer("neap tides").partition("You may have mixed it up with this:")[2]
     assert "Neap tides occur around the first and last quarters" in mixed
@@ -199,8 +197,8 @@ def test_a_note_changed_mid_lesson_is_not_quoted_or_graded(learner, notes, delet
     assert not any(card.reviews for card in learner.mind.cards())
 
 
-def test_a_query_is_taught_from_its_hits_and_filed_under_their_subtopics(learner):
-    learner.begin("", query="tidal bore in a river")
+def test_a_query_is_taught_from_its_notes_and_filed_under_their_subtopics(learner):
+    learner.begin("", query="tidal bores")
     learner.finish(learner.skip)
     menu = {entry.name for entry in learner.brain.organs.memory.subtopics("tides")}
     filed = {card.question.subtopic for card in learner.mind.cards()}

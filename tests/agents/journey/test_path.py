@@ -136,7 +136,7 @@ def test_a_question_that_was_answered_elsewhere_is_not_asked_for_ever(say, artic
 def test_the_menu_delivers_without_asking_again(say, article, workspace, tmp_path):
     assert say("save it to a folder", str(tmp_path / "out")).step == "next"
     assert [*(tmp_path / "out").rglob("*.md")]
-    say("write about cache eviction", "none")
+    say("write about eviction policies", "none")
     assert say("blog").step == "next"
     assert (workspace / "site" / "index.html").exists()
 

@@ -1,5 +1,7 @@
 import pytest
-from organism.agents.conductors.journey.teaching import display, parts
+from organism.agents.conductors.journey.teaching import parts
+from organism.agents.conductors.journey.teaching.excerpt import Excerpt
+from organism.agents.conductors.journey.teaching.outline import shown
 from organism.agents.conductors.journey.teaching.progress_claims import (
     speaks_of_progress,
     without_progress,
@@ -28,9 +30,13 @@ def passages(*texts, heading=""):
     ]
 
 
+def whole(*passages):
+    return [Excerpt.whole(passage) for passage in passages]
+
+
 def ask(*texts, asked=(), choice=True):
     topic = passages(*texts)
-    return Examiner(topic, topic[:1]).ask(STOP, topic[:1], asked, choice=choice)
+    return Examiner(topic, topic[:1]).ask(STOP, whole(topic[0]), asked, choice=choice)
 
 
 def test_a_defined_term_is_asked_among_distinct_terms_of_its_kind():
@@ -106,7 +112,7 @@ def test_a_passage_is_shown_without_markup_and_with_its_code():
         "See [[tides|the tides]] <Tip>now</Tip>.\n\n:::note\nMind it.\n:::\n\n```c\na[[0]] <b>\n```"
     )
     assert (
-        display.shown(passages(text)) == "See the tides now.\n\nMind it.\n\n```c\na[[0]] <b>\n```"
+        shown(whole(*passages(text))) == "See the tides now.\n\nMind it.\n\n```c\na[[0]] <b>\n```"
     )
 
 
@@ -118,10 +124,10 @@ def test_a_long_subtopic_gives_six_readable_parts_and_others_the_next_time():
     plan, partial = parts.split(topic, worth)
     assert partial
     assert len(plan) == 6
-    assert all(sum(piece.size for piece in part) <= parts.READABLE for part in plan)
-    studied = {piece.span.passage for part in plan for piece in part}
+    assert all(sum(piece.excerpt.size for piece in part) <= parts.READABLE for part in plan)
+    studied = {piece.excerpt.span.passage for part in plan for piece in part}
     again, _ = parts.split(topic, worth, studied=studied)
-    assert not studied & {piece.span.passage for part in again for piece in part}
+    assert not studied & {piece.excerpt.span.passage for part in again for piece in part}
 
 
 @pytest.mark.parametrize(
@@ -165,11 +171,10 @@ def lesson_on(*texts, composed=False):
     "idle",
     [
         "- Maybe try the new chandler on the quay\n- Ask about a cheaper winter mooring for us",
-        "Install the Harbour Charts extension from the store and restart the plotter.",
         "Permission is hereby granted to any person. A *copy* is a duplicate of the whole work.",
     ],
 )
-def test_only_a_model_teaches_from_scratch_notes_steps_and_licences(idle):
+def test_only_a_model_teaches_from_scratch_notes_and_licences(idle):
     assert not lesson_on(idle)
     assert lesson_on(idle, composed=True)
 
@@ -177,7 +182,7 @@ def test_only_a_model_teaches_from_scratch_notes_steps_and_licences(idle):
 def test_a_heading_that_names_a_set_introduces_its_list():
     risks = "- Fog hides the buoys\n- The ebb runs too fast\n- Ferries cross the channel"
     topic = passages(risks, heading="Risks")
-    assert Examiner(topic, topic).ask(STOP, topic, (), choice=True).answer == risks
+    assert Examiner(topic, topic).ask(STOP, whole(*topic), (), choice=True).answer == risks
 
 
 def test_a_heading_is_not_answered_from_the_middle_of_its_section():
@@ -189,9 +194,9 @@ def test_a_heading_is_not_answered_from_the_middle_of_its_section():
             heading="Why do boats heel?",
         )
     ]
-    first, later = (Examiner(topic, topic).ask(STOP, [p], (), choice=True) for p in topic)
+    first, later = (Examiner(topic, topic).ask(STOP, whole(p), (), choice=True) for p in topic)
     assert "Why do boats heel?" in first.text
-    assert "Why do boats heel?" not in later.text
+    assert later is None
 
 
 def test_code_is_asked_among_code_that_the_notes_call_the_same():

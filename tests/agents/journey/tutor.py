@@ -40,7 +40,7 @@ def tagged(name, text):
 
 
 def teaching(text):
-    passage = re.search(r'(?s)<passage number="1">.*?\n\n(.*?)</passage>', text)[1]
+    passage = re.search(r'(?s)<passage number="1">\n[^\n]*\n(.*?)</passage>', text)[1]
     said = [s.text for s in sentences(passage) if len(s.text) > 20] or [blocks(passage)[0].text]
     asked = len(tagged("asked", text))
     fact = said[asked % len(said)]

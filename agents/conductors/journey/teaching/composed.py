@@ -7,11 +7,13 @@ from typing import TypeVar
 
 from pydantic import Field
 
-from organism import ConductorContext, ModelError, Passage, Prompt, Record, render
+from organism import ConductorContext, ModelError, Prompt, Record, render
 from organism.packs.learning.cards import Question
 from organism.text.markdown import plain
-from organism.text.quotes import fold, stands_in
+from organism.text.quotes import fold
 
+from .excerpt import Excerpt, says
+from .outline import shown
 from .progress_claims import CODE, without_progress
 from .state import Stop
 
@@ -40,23 +42,23 @@ Q = TypeVar("Q", bound=Quiz)
 
 
 def teach(
-    ctx: ConductorContext, stop: Stop, passages: Sequence[Passage], voice: str
+    ctx: ConductorContext, stop: Stop, excerpts: Sequence[Excerpt], voice: str
 ) -> tuple[str, Question]:
-    reply, question = _compose(ctx, Teaching, "explain", stop, passages, voice=voice)
+    reply, question = _compose(ctx, Teaching, "explain", stop, excerpts, voice=voice)
     return without_progress(reply.explanation), question
 
 
 def reteach(
-    ctx: ConductorContext, stop: Stop, passages: Sequence[Passage], voice: str, answer: str
+    ctx: ConductorContext, stop: Stop, excerpts: Sequence[Excerpt], voice: str, answer: str
 ) -> tuple[str, Question]:
-    reply, question = _compose(ctx, Reteaching, "again", stop, passages, voice=voice, answer=answer)
+    reply, question = _compose(ctx, Reteaching, "again", stop, excerpts, voice=voice, answer=answer)
     return without_progress(f"{reply.misunderstanding}\n\n{reply.explanation}"), question
 
 
 def across(
-    ctx: ConductorContext, stop: Stop, passages: Sequence[Passage], earlier: Sequence[Question]
+    ctx: ConductorContext, stop: Stop, excerpts: Sequence[Excerpt], earlier: Sequence[Question]
 ) -> Question:
-    return _compose(ctx, Quiz, "check", stop, passages, earlier=earlier)[1]
+    return _compose(ctx, Quiz, "check", stop, excerpts, earlier=earlier)[1]
 
 
 def _compose(
@@ -64,7 +66,7 @@ def _compose(
     shape: type[Q],
     job: str,
     stop: Stop,
-    passages: Sequence[Passage],
+    excerpts: Sequence[Excerpt],
     *,
     voice: str = "",
     answer: str | None = None,
@@ -76,25 +78,24 @@ def _compose(
     def asking(longest: int) -> Prompt:
         user = render(
             _PROMPTS / "passages.md",
-            passages=passages,
-            longest=longest,
+            passages=[_for_prompt(excerpt, longest) for excerpt in excerpts],
             earlier=earlier,
             answer=answer and answer[:_LONGEST_ANSWER],
         )
         return Prompt(system=system, user=user, label="lesson")
 
-    longest = max(len(passage.text) for passage in passages)
+    longest = max(len(shown([excerpt])) for excerpt in excerpts)
     while ctx.model.room(asking(longest)) < _ROOM_FOR_THE_SHAPE:
         if longest > _SHORTEST:
             longest = longest * 2 // 3
-        elif passages[1:]:
-            passages = passages[::2]
+        elif excerpts[1:]:
+            excerpts = excerpts[::2]
         else:
             mend = "Use a model with a larger window, a shorter persona, or --no-model."
             raise ModelError("No passage of this lesson fits in the model's window.", mend)
 
     def check(quiz: Quiz) -> None:
-        _evidence(quiz, passages)
+        _evidence(quiz, excerpts)
         prose = CODE.sub("", _asked(quiz))
         if prose.count("?") != 1 or not prose.endswith("?"):
             raise ValueError("The question must end with its only question mark.")
@@ -102,7 +103,7 @@ def _compose(
             raise ValueError("That question has been asked. Ask a different one.")
 
     reply = ctx.model.structured(asking(longest), shape, check=check)
-    passage, evidence = passages[reply.passage - 1], _evidence(reply, passages)
+    passage, evidence = excerpts[reply.passage - 1].passage, _evidence(reply, excerpts)
     return reply, Question(
         kind="open",
         text=_asked(reply),
@@ -115,14 +116,19 @@ def _compose(
     )
 
 
+def _for_prompt(excerpt: Excerpt, longest: int) -> str:
+    """The model sees what a learner would, so it cannot teach an open task or an aside."""
+    return excerpt.passage.model_copy(update={"text": shown([excerpt])[:longest]}).for_prompt()
+
+
 def _asked(quiz: Quiz) -> str:
     return without_progress(re.sub("[？؟]", "?", quiz.question))
 
 
-def _evidence(quiz: Quiz, passages: Sequence[Passage]) -> str:
-    if not 1 <= quiz.passage <= len(passages):
+def _evidence(quiz: Quiz, excerpts: Sequence[Excerpt]) -> str:
+    if not 1 <= quiz.passage <= len(excerpts):
         raise ValueError(f"There is no passage {quiz.passage}.")
     for words in (quiz.evidence.strip(), plain(quiz.evidence)):
-        if words and stands_in(words, passages[quiz.passage - 1].text):
+        if says([excerpts[quiz.passage - 1].passage], words):
             return words
     raise ValueError(f"Passage {quiz.passage} does not say: {quiz.evidence}")

@@ -1,23 +1,19 @@
-"""Passages, questions and results as Markdown. Every figure of progress is counted here."""
+"""Sources, questions and results as Markdown. Every figure of progress is counted here."""
 
-import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from collections.abc import Sequence
+from itertools import groupby
 
 from organism import Passage
 from organism.packs.learning.cards import Question
-from organism.text.fences import fenced
 from organism.text.inline import code_span
-from organism.text.markdown import Block, blocks, escape
 from organism.text.places import spelled
-from organism.text.sentences import sentences_of
 
+from .excerpt import Excerpt
+from .marks import GAP, written
 from .state import Lesson, Stop
 
-GAP = "_____"
 RATINGS = ["Yes", "Partly", "No"]
-_LONGEST_LISTING = 2400
 _RIGHT = ("passed", "relearned", "self-rated")
 _REMARKS = {
     "relearned": "on a second try",
@@ -36,61 +32,13 @@ def quoted(markdown: str) -> str:
     return "\n".join(f"> {line}".rstrip() for line in markdown.split("\n"))
 
 
-def shown(passages: Sequence[Passage]) -> str:
-    """The notes' own words, without links, directives or tags."""
-    sections = [list(same) for _, same in groupby(passages, key=lambda passage: passage.heading)]
-    return paragraphs(
-        *(
-            text
-            for section in sections
-            for text in (
-                f"**{escape(section[0].heading)}**" if sections[1:] and section[0].heading else "",
-                *(block for passage in section for block in _blocks(passage.text)),
-            )
-        )
-    )
-
-
-def _blocks(text: str) -> Iterator[str]:
-    parsed = blocks(text)
-    written = {
-        at: [sentence.markdown for sentence in same]
-        for at, same in groupby(sentences_of(parsed), key=lambda sentence: sentence.block)
-    }
-    for at, block in enumerate(parsed):
-        rows = written.get(at, [])
-        if block.kind == "code" and block.text.strip():
-            yield _listing(block)
-        elif block.kind == "table" and rows:
-            rule = " | ".join(["---"] * len(cells(rows[0])))
-            lines = (" | ".join(c.replace("|", "\\|") for c in cells(row)) for row in rows)
-            yield "\n".join(f"| {line} |" for line in (next(lines), rule, *lines))
-        elif block.kind == "item" and block.label and rows:
-            nested = block.depth - block.quoted > 1 and at and parsed[at - 1].kind == "item"
-            yield f"{'   ' if nested else ''}{block.label} {' '.join(rows)}"
-        elif rows:
-            yield " ".join(rows)
-
-
-def cells(row: str) -> list[str]:
-    masked = re.sub(r"(`+).+?\1", lambda code: "x" * len(code[0]), row)
-    edges = [-1, *(bar.start() for bar in re.finditer(r"(?<!\S)\|(?!\S)", masked)), len(row)]
-    return [row[start + 1 : stop].strip() for start, stop in pairwise(edges)]
-
-
-def _listing(block: Block) -> str:
-    code = block.text[:_LONGEST_LISTING]
-    language = re.split(r"[^\w+#-]", block.label)[0]
-    rest = "\n\n(The listing goes on in the note.)" if code != block.text else ""
-    return fenced(code, language) + rest
-
-
-def source(passages: Sequence[Passage]) -> str:
+def source(shown: Sequence[Excerpt | Passage]) -> str:
+    excerpts = [Excerpt.whole(each) if isinstance(each, Passage) else each for each in shown]
     places = []
-    for note, same in groupby(passages, key=lambda passage: passage.source):
+    for note, same in groupby(excerpts, key=lambda excerpt: excerpt.passage.source):
         run = list(same)
-        first, last = min(p.lines[0] for p in run), max(p.lines[1] for p in run)
-        places.append(f"{code_span(note)}, {spelled((first, last), run[0].page)}")
+        first, last = min(e.lines[0] for e in run), max(e.lines[1] for e in run)
+        places.append(f"{code_span(note)}, {spelled((first, last), run[0].passage.page)}")
     return f"Source: {'; '.join(places)}"
 
 
@@ -99,7 +47,7 @@ def heading(lesson: Lesson, *, titled: bool = False) -> str:
     stop = lesson.stop
     same = [at for at, other in enumerate(lesson.stops) if other.kind == stop.kind]
     place = f"{stop.kind.title()} {same.index(lesson.at) + 1} of {len(same)}"
-    return f"**{place}: {escape(stop.title)}**" if titled and stop.title else f"**{place}**"
+    return f"**{place}: {written(stop.title)}**" if titled and stop.title else f"**{place}**"
 
 
 def asking(question: Question) -> str:
@@ -138,7 +86,7 @@ def tally(lesson: Lesson) -> str:
     )
     if cards:
         return f"**Review over.** Cards right: {_count(cards)}."
-    weak = dict.fromkeys(escape(p.title) for p in parts if p.outcome in ("missed", "skipped"))
+    weak = dict.fromkeys(written(p.title) for p in parts if p.outcome in ("missed", "skipped"))
     return paragraphs(
         f"**Lesson over.** Parts passed: {_count(parts)}. Closing check: {_count(checks)}.",
         f"Still to learn: “{'”, “'.join(weak)}”." if weak else "",

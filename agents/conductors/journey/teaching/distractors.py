@@ -1,4 +1,4 @@
-"""Wrong options: terms of the answer's own kind from nearby notes, none of which is also right."""
+"""Wrong options: terms of the answer's kind from the same notes, none of which is also right."""
 
 import re
 from collections.abc import Sequence
@@ -8,8 +8,8 @@ from organism.text.analysis import words
 from organism.text.markdown import plain
 from organism.text.quotes import fold
 
-from .facts import Fact, gives_away
-from .terms import Term, code_kind, is_plural
+from .candidates import Fact, gives_away
+from .terms import Term, is_plural, shape
 from .vocabulary import Vocabulary
 
 _WANTED = 3
@@ -28,20 +28,19 @@ def distractors(
             + 1.5 * (passage.source == fact.passage.source)
             + 2.0 * (term.text.split()[-1] == right.text.split()[-1])
             + 2.0 * (term.text.endswith("ing") == right.text.endswith("ing"))
-            - 3.0 * (term.text.startswith("`") and vocabulary.spread(term.text) < 2)
             - 3.0 * (not term.text.startswith("`") and vocabulary.uses(term.text) == 1)
             - 0.5 * abs(len(term.text.split()) - len(right.text.split()))
         )
 
     floor = min(right.weight, 3 if right.text.startswith("`") else 5)
     alike = [e for e in pool if e[0].weight >= floor and _same_kind(e[0], right, vocabulary)]
-    siblings = [
-        text
-        for text in fact.siblings
-        if text.startswith("`") or is_plural(text) == is_plural(right.text)
-    ]
-    # Of a list's entries, the likest in shape: a flag stands beside flags.
-    siblings.sort(key=lambda text: code_kind(text.strip("`")) != right.kind)
+    # Of a list's entries, the likest in shape: a plural stands beside plurals.
+    siblings = sorted(
+        fact.siblings,
+        key=lambda text: (is_plural(text) != is_plural(right.text), shape(text) != right.kind),
+    )
+    alike_in_number = [text for text in siblings if is_plural(text) == is_plural(right.text)]
+    siblings = alike_in_number if len(alike_in_number) > 1 else siblings
     ranked = [_cased(term, right) for term, _ in sorted(alike, key=likeness, reverse=True)]
     texts = list(dict.fromkeys(passage.text for _, passage in pool))
     chosen: list[str] = []
@@ -58,14 +57,14 @@ def distractors(
 
 
 def _same_kind(term: Term, right: Term, vocabulary: Vocabulary) -> bool:
-    if term.kind != right.kind:
+    if term.kind != right.kind or right.kind == "figure":
         return False
     if right.text.startswith("`"):
         return vocabulary.role(term.text) == vocabulary.role(right.text)
     # A heading may name two things, and emphasis may fall on any word at all.
     if " and " in term.text or (term.weight < 8 and not _is_noun(term, vocabulary)):
         return False
-    return is_plural(term.text) == is_plural(right.text) and not vocabulary.is_staged(term.text)
+    return is_plural(term.text) == is_plural(right.text)
 
 
 def _is_noun(term: Term, vocabulary: Vocabulary) -> bool:

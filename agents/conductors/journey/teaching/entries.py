@@ -1,80 +1,144 @@
-"""Facts from the rows of a table, or a list, that pairs names with what they mean."""
+"""Questions from names paired with what they mean: `name: meaning`, a label's bullets, a row."""
 
 import re
-from collections.abc import Iterator
-from itertools import groupby
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from organism import Passage
-from organism.text.analysis import is_spaced
-from organism.text.markdown import escape, plain
-from organism.text.sentences import Sentence
+from organism.text.analysis import words
+from organism.text.note import Node
 
-from .display import GAP, cells
-from .facts import Fact, as_entry, gives_away, has_example, length, sentences_in
-from .idle import is_idle
-from .terms import CODE, Term, code_kind, is_file_or_value, masked, unstressed
+from .candidates import FAIR, GOOD, STRONG, Fact, Recall, gives_away, is_the_subject, label, placed
+from .excerpt import Excerpt, cells
+from .idle import askable, is_idle, is_remark, lessons_of
+from .marks import GAP, is_literal, length, masked, unstressed
+from .terms import Term, shape
 from .vocabulary import Vocabulary
 
-_ASIDE = re.compile(r" \((?:also )?see [^)]*\)|[,;] see .*")
-_OF_A_LISTING = re.compile(r"(?:This|Our) \w+ (?:has|defines|contains)\b.*:$")
+_JOINED = re.compile(r":{1,2} |：| = | [-–—]{1,2} ")
+_GLOSS = re.compile(r" \([^()]*\)$")
+_SEE = re.compile(r" \((?:also )?see [^)]*\)|[,;] see .*")
+_LONGEST_NAME, _LONGEST_VALUE, _LONGEST_MEANING = 5, 4, 45
 
 
-def entries(passage: Passage, vocabulary: Vocabulary) -> Iterator[Fact]:
-    rows: list[tuple[str, str, Sentence]] = []
-    of_a_listing = False
-    for _, block in groupby(sentences_in(passage.text), key=lambda sentence: sentence.block):
-        first, *rest = block
-        if first.kind == "paragraph":
-            of_a_listing = bool(_OF_A_LISTING.match([first, *rest][-1].text))
-        if first.kind == "table":
-            for row in rest:
-                name, *others = cells(row.markdown)
-                rows.append((name, max(others, key=length, default=""), row))
-        elif (entry := as_entry(first)) and not of_a_listing:
-            rows.append((entry[1], entry[2], first))
-    named = [
-        (unstressed(name)[0].rstrip(":"), _ASIDE.sub("", meaning), row)
-        for name, meaning, row in rows
-    ]
-    worked = has_example(passage)
-    for name, meaning, row in named:
-        made_up = worked or re.fullmatch(r"`(?:[A-Z][a-z]+)+`", name)
-        if made_up and row.kind == "item" and vocabulary.spread(name) < 3:
-            continue
-        code = CODE.fullmatch(name)
-        if code and (is_file_or_value(code[2]) or len(name) > 42 or "`" in code[2]):
-            continue
-        if (not code and not vocabulary.is_term(name)) or length(meaning) < 4 or GAP in meaning:
-            continue
-        if is_spaced(meaning) and len(masked(meaning).replace("`", "").split()) < 4:
-            continue
-        if sum(other == meaning for _, other, _ in named) > 1:
-            continue
-        defined = length(meaning) >= 7 and not vocabulary.is_a_field(name)
-        weight = 6.5 if code else 5.5 if vocabulary.has_a_note(name) else 4.5 if defined else 1
-        term = Term(name, 0, code_kind(code[2]) if code else "label", weight)
-        places = dict.fromkeys([passage.title, passage.heading])
-        place = ", ".join(p for p in places if p and not gives_away(p, plain(name), vocabulary))
-        gapped = f"{GAP}: {unstressed(meaning)[0]}"
-        siblings = tuple(
-            other
-            for other, _, _ in named
-            if other != name and other.count("`") == name.count("`") and len(other) <= 42
-            if code or vocabulary.is_term(other)
-        )
-        worth = weight + min(length(masked(meaning)), 12) / 6 - 1 - 2 * (len(siblings) < 2)
-        worth -= 2 * (meaning.endswith(":") or is_idle(meaning))
-        worth -= 0.7 * len(CODE.findall(meaning))
-        own = set(vocabulary.key(plain(name)))
-        worth -= 2.5 * (2 * len(own & set(vocabulary.key(meaning))) >= len(own) > 0)  # Given away.
-        # A dotted key that the notes hardly use is looked up, not learnt.
-        worth -= 2.5 * (term.kind == "code setting" and vocabulary.uses(name) < 4)
-        worth -= 2.5 * name.startswith(("`-", "`<"))  # So is a command's list of options.
-        yield Fact(
-            f"({escape(place)}) {gapped}" if place else gapped,
-            term,
-            row.text,
-            passage,
-            worth,
-            siblings,
-        )
+class Entry(NamedTuple):
+    node: Node
+    name: str
+    meaning: str
+    evidence: str
+    column: str = ""
+
+
+def pair(node: Node) -> tuple[str, str] | None:
+    """The name that a line opens with, and the first sentence of what it says of it."""
+    if node.kind not in ("item", "statement") or not node.sentences:
+        return None
+    text, stressed = unstressed(node.sentences[0].markdown)
+    prose = masked(text)
+    if not (joint := _JOINED.search(prose)):
+        return None
+    name, meaning = text[: joint.start()].strip(), text[joint.end() :].strip()
+    marked = is_literal(name) or (stressed and stressed[0][0] == 0)
+    # In a paragraph, a colon or a dash more often joins two clauses.
+    most = _LONGEST_NAME if marked or node.kind == "item" else 3
+    whole = name.count("(") == name.count(")") and "," not in prose[: joint.start()]
+    return (name, meaning) if meaning and whole and 0 < length(bare(name)) <= most else None
+
+
+def bare(name: str) -> str:
+    """Without the abbreviation or gloss that follows it."""
+    return name[: len(_GLOSS.sub("", masked(name)))]
+
+
+def entries(excerpt: Excerpt, vocabulary: Vocabulary) -> Iterator[Fact | Recall]:
+    whole = Excerpt.whole(excerpt.passage)
+    lists: dict[tuple[Node | None, str], list[Entry]] = defaultdict(list)
+    for node in askable(whole):
+        for entry in _entries(node, whole, vocabulary):
+            lists[node.parent, entry.column].append(entry)
+    for same in lists.values():
+        for entry in same:
+            if excerpt.span.start < entry.node.lines[0] <= excerpt.span.stop:
+                others = [other for other in same if other is not entry]
+                yield from _questions(entry, others, whole, vocabulary)
+
+
+def _entries(node: Node, excerpt: Excerpt, vocabulary: Vocabulary) -> Iterator[Entry]:
+    if node.cells:
+        (kind, name), *others = cells(node)
+        name = f"{kind} {name}".strip() if name.isdigit() else name
+        for header, value in others:
+            if value and 0 < length(name) <= 2 * _LONGEST_NAME:
+                yield Entry(node, name, value, node.text, header or " ")
+    elif found := pair(node):
+        name, meaning = found
+        said = lessons_of(node)[: 2 if length(meaning) <= _LONGEST_VALUE else 1]
+        meaning = " ".join([meaning, *(unstressed(each.markdown)[0] for each in said[1:])])
+        if _is_name(name, vocabulary) or node.markdown.startswith("**"):
+            evidence = " ".join(each.text for each in said)
+            yield Entry(node, name, _SEE.sub("", meaning), evidence)
+    elif _is_name(name := label(unstressed(node.markdown)[0]), vocabulary):
+        under = [each for each in askable(excerpt) if each.parent is node] if node.children else []
+        ends = not any(each.children or each.cells or each.text.endswith(":") for each in under)
+        if ends and 0 < len(under) == len(node.children) <= 2:
+            said = [lessons_of(each)[0] for each in under]
+            meaning = "; ".join(label(unstressed(each.markdown)[0]) for each in said)
+            yield Entry(node, name, meaning, "\n".join(each.text for each in said))
+
+
+def _is_name(name: str, vocabulary: Vocabulary) -> bool:
+    """It is no clause, such as "The rule is"."""
+    said = words(masked(bare(name)))
+    if is_literal(bare(name)) or vocabulary.is_term(bare(name)):
+        return True
+    return 0 < len(said) <= 3 and not vocabulary.stopwords.intersection(said)
+
+
+def _questions(
+    entry: Entry, others: Sequence[Entry], excerpt: Excerpt, vocabulary: Vocabulary
+) -> Iterator[Fact | Recall]:
+    node, name, meaning, evidence, column = entry
+    size = length(meaning)
+    if is_remark(name) or is_idle(meaning) or GAP in node.text or meaning.endswith((":", "：")):
+        return
+    if not 0 < size <= _LONGEST_MEANING or (not column and vocabulary.is_a_prop(name)):
+        return
+    doubt = 1.0 * node.quoted + 1.0 * (not others) + 1.0 * (size > 30)
+    headed = f"{column}: " if column.strip() and len(node.cells) > 2 else ""
+    figure = size <= _LONGEST_VALUE and any(map(str.isdigit, meaning)) and "$" not in meaning
+    code = name.startswith("`") and is_literal(name)
+    named = (code or vocabulary.is_term(bare(name))) and not vocabulary.is_a_field(name)
+    alone = all(other.meaning != meaning for other in others)
+    if named and alone and size >= 3 and not figure:
+        hidden = not gives_away(meaning, name, vocabulary)
+        own = set(vocabulary.key(bare(name)))
+        hinted = 2 * len(own & set(vocabulary.key(meaning))) >= len(own)
+        if hidden and not hinted and not is_the_subject(name, excerpt.passage, vocabulary):
+            names = [bare(o.name) for o in others if o.name.startswith("`") == code]
+            siblings = tuple(n for n in names if is_literal(n) or vocabulary.is_term(n))
+            # A label that the note uses once could be worded many ways, so it needs options.
+            fixed = code or name.isupper() or vocabulary.uses(bare(name)) > 2
+            term = Term(bare(name), 0, shape(name) if code else "label", 8 if fixed else 6)
+            gapped = f"{placed(excerpt, node, vocabulary, name)}{GAP}: {headed}{meaning}"
+            worth = STRONG + min(size, 12) / 8 - doubt - 1.0 * (len(siblings) < 2)
+            if len(siblings) > 1 or (fixed and (code or " " in name or name.isupper())):
+                yield Fact(gapped, term, evidence, excerpt.passage, worth, siblings)
+    if gives_away(name, meaning, vocabulary):
+        return
+    where = placed(excerpt, node, vocabulary, meaning)
+    if figure or (column and size <= _LONGEST_VALUE and "$" not in meaning):
+        value = label(meaning)
+        values = tuple(label(o.meaning) for o in others if length(o.meaning) <= _LONGEST_VALUE)
+        gapped = f"{where}{name}{f', {column}' if column.strip() else ''}: {GAP}"
+        term, worth = Term(value, 0, "value", 8), (GOOD + 1 if figure else FAIR) - doubt
+        yield Fact(gapped, term, evidence, excerpt.passage, worth, values)
+        return
+    shown = name if is_literal(name) else f"“{name}”"
+    if headed:
+        text = f"What do your notes give as “{column}” for {shown}?"
+    elif is_literal(name):
+        text = f"What does {name} {'do or mean' if code else 'stand for'}?"
+    else:
+        text = f"What do your notes {'say about' if named else 'give as'} {shown}?"
+    worth = (STRONG if named else GOOD + 0.5) - doubt - 1.0 * (size < 3)
+    yield Recall(where + text, meaning, evidence, excerpt.passage, worth)

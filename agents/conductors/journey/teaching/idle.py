@@ -1,28 +1,37 @@
-"""Text that holds nothing for a learner to remember, however well it is formed."""
+"""Text that holds nothing for a learner to remember, however well it is formed.
+
+The cues are of English and of note-taking, and of no one subject.
+"""
 
 import re
+from collections.abc import Sequence
+from itertools import takewhile
 
 from organism import Passage
+from organism.text.note import Node
+from organism.text.sentences import Sentence
 
-# Praise, opinion, the news of the day, bylines and pointers to other pages.
+from .excerpt import Excerpt
+from .marks import masked
+
+# Praise, opinion, doubt, the news of the day, bylines and pointers to other pages.
 _IDLE = re.compile(
-    r"(?i)\b(?:good|best|great|nice|ideal|strongest|powerful|capable|compelling|easy|familiar"
-    r"|convenient|so useful|obviously|welcome|(?:is|are) (?:important|worth)|inspired by|we could"
-    r"|(?:project|file|folder|directory) (?:called|named)|^see|today|you (?:just )?created"
-    r"|(?:we|I)(?:['’]d)? recommend|check(?:ing)? (?:\w+ )?out|ha(?:s|ve) moved|yet|formerly|please"
-    r"|many (?:more|helper|useful)|at the moment|currently|it['’]s possible|originates)\b|://|@\w+\."
-    r"|(?-i:^by [A-Z])"
+    r"(?i)\b(?:great|nice|awesome|powerful|obviously|welcome|(?:is|are) (?:an )?(?:important|worth)"
+    r"|^see|today|(?:we|I)(?:['’]d)? (?:recommend|think|hope)|check(?:ing)? (?:\w+ )?out|please"
+    r"|at the moment|maybe|perhaps|not sure|feel free|thanks?)\b|://|@\w+\.|\?|(?-i:^by [A-Z])"
 )
-_STEP = re.compile(
-    r"(?i)(?:(?:to|if|when|once|after|in) [^,]+, )?(?:(?:simply|just|then|first) )?"
-    r"(?:add|adopt|click|clone|commit|compute|copy|create|download|edit|follow|go|handle|implement|import|install|navigate|open"
-    r"|paste|perform|publish|push|remove|restart|save|select|visit) (?!is\b|are\b|of\b)"
+_OPENS_A_CASE = re.compile(
+    r"(?i)\W*(?:(?:as an|an|another|one|for|in (?:this|the|our)) (?:\w+ )?(?:example|instance)\b"
+    r"|(?:examples?|ex|e\.?g|analogy)\b\W|(?:suppos\w+|imagine|pretend|picture|consider) "
+    r"|let['’]?s (?:say|take|assume|suppose)|say (?:you|we|that)\b|think of\b)"
 )
-_PLAN = re.compile(r"(?i)\b(?:should|could|would|might|maybe|perhaps|you can)\b")
-_ERRAND = re.compile(
-    r"(?i)(?:requirements|prerequisites|required \w+|installation|setup|contributing|next steps"
-    r"|related|see also|further reading|references|open questions|to-?do)"
+_LIKENS = re.compile(r"(?i)\b(?:analog(?:y|ous)|metaphor|(?:is|are|it['’]s) (?:\w+ )?like an?)\b")
+_HEADS_A_CASE = re.compile(
+    r"(?i)\b(?:examples?|analog(?:y|ies)|exercises?|^practice$"
+    r"|practice problems?|demo|walkthrough)\b"
 )
+_MENTIONS_A_CASE = re.compile(r"(?i)(?:\be\.?g\b|\bex[.:]|for (?:example|instance)|such as)[^)]*")
+_REMARK = re.compile(r"(?i)(?:note|tip|hint|warning|caution|important|n\.?b|ps|aside|update|edit)")
 _FRONT_MATTER = re.compile(
     r"(?i)foreword|preface|acknowledge?ments|credits|colophon|dedication|.*code of conduct"
 )
@@ -32,23 +41,42 @@ _LEGAL = re.compile(
 )
 
 
-def is_idle(text: str) -> bool:
-    return bool(_IDLE.search(text))
+def is_idle(markdown: str) -> bool:
+    return bool(_IDLE.search(masked(markdown)))
 
 
-def is_step(text: str) -> bool:
-    """An instruction that is followed once, with the page open."""
-    return bool(_STEP.match(text))
+def is_remark(label: str) -> bool:
+    """It says what kind of line follows, and nothing of its subject."""
+    return bool(_REMARK.fullmatch(label) or _OPENS_A_CASE.match(f"{label}:"))
 
 
-def is_plan(text: str) -> bool:
-    """It says what should or might be done, and not what is so."""
-    return bool(_PLAN.search(text))
+def lessons_of(node: Node) -> Sequence[Sentence]:
+    """Its sentences up to where it turns to an example or an analogy."""
+    before = takewhile(lambda said: not _OPENS_A_CASE.match(said.text), node.sentences)
+    return list(takewhile(lambda said: not _LIKENS.search(said.text), before))
 
 
-def lists_errands(passage: Passage) -> bool:
-    """Its heading promises things to fetch, do or read."""
-    return bool(_ERRAND.fullmatch(passage.heading))
+def in_passing(markdown: str, at: int) -> bool:
+    """Whether this place in a sentence is within its "e.g." or "such as"."""
+    return any(case.start() <= at < case.end() for case in _MENTIONS_A_CASE.finditer(markdown))
+
+
+def askable(excerpt: Excerpt) -> list[Node]:
+    """Its nodes that teach something: no task, no listing, and no part of an example."""
+    if _HEADS_A_CASE.search(excerpt.passage.heading):
+        return []
+    return [
+        node
+        for node in excerpt.nodes
+        if node.kind in ("statement", "item", "row", "maths") and lessons_of(node)
+        if not any(up.task for up in node.parents)
+        if not any(map(_leads_a_case, excerpt.parents(node)))
+        if all(len(lessons_of(up)) == len(up.sentences) for up in node.parents)
+    ]
+
+
+def _leads_a_case(parent: str) -> bool:
+    return bool(_OPENS_A_CASE.match(parent) or _HEADS_A_CASE.search(parent))
 
 
 def is_boilerplate(passage: Passage) -> bool:

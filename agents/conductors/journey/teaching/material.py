@@ -4,21 +4,9 @@ from collections.abc import Sequence
 
 from organism import InputError, MemoryView, Passage
 from organism.packs.learning.cards import Question
-from organism.text.quotes import stands_in
 
-from .state import Span, Stop
-
-_HITS = 6
-
-
-def cut(passage: Passage, span: Span) -> Passage:
-    rows = passage.text.split("\n")
-    if span.stop - span.start >= len(rows):
-        return passage
-    first, last = passage.lines
-    lines = min(first + span.start, last), min(first + span.stop - 1, last)
-    text = "\n".join(rows[span.start : span.stop])
-    return passage.model_copy(update={"text": text, "lines": lines})
+from .excerpt import Excerpt, says
+from .state import Stop
 
 
 class Material:
@@ -37,13 +25,6 @@ class Material:
             self._read[topic, subtopic] = [passage for passage in found if not passage.stale]
         return self._read[topic, subtopic]
 
-    def hits(self, query: str, topic: str) -> list[Passage]:
-        """The best passages for a query, in reading order."""
-        search = self._memory.search(query, k=_HITS, topic=topic or None)
-        found = [passage for passage in search.passages if search.found and not passage.stale]
-        near = [passage for passage in found if passage.topic == found[0].topic]
-        return sorted(near, key=lambda passage: (passage.position, passage.source, passage.lines))
-
     def subtopic_of(self, passage: Passage) -> str:
         names = [entry.name for entry in self._memory.subtopics(passage.topic)]
         read = {name for _, name in self._read} | {passage.title, *passage.headings}
@@ -52,16 +33,17 @@ class Material:
                 return name
         return passage.title
 
-    def of(self, stop: Stop) -> list[Passage]:
+    def of(self, stop: Stop) -> list[Excerpt]:
         """A part's text, or nothing if any of it has changed."""
         now = {passage.id: passage for passage in self.passages(stop.topic)}
         if any(span.passage not in now for span in stop.spans):
             return []
-        return [cut(now[span.passage], span) for span in stop.spans]
+        excerpts = [Excerpt(now[span.passage], span) for span in stop.spans]
+        return [excerpt for excerpt in excerpts if excerpt.nodes]
 
     def behind(self, question: Question) -> Passage | None:
         """The passage that still holds a question's evidence."""
-        passages = self.passages(question.topic)
+        passages = [passage for passage in self.passages(question.topic) if not passage.outdated]
         same = (passage for passage in passages if passage.id == question.passage)
         return next(same, None) or _holder(question, passages)
 
@@ -69,4 +51,4 @@ class Material:
 def _holder(question: Question, passages: Sequence[Passage]) -> Passage | None:
     """An edit elsewhere in a passage changes its id, and leaves the fact."""
     note = (passage for passage in passages if passage.source == question.source)
-    return next((passage for passage in note if stands_in(question.evidence, passage.text)), None)
+    return next((passage for passage in note if says([passage], question.evidence)), None)

@@ -1,4 +1,4 @@
-"""Split a subtopic into three to six parts, each short enough to read in one turn."""
+"""Split a subject into three to six parts, each short enough to read in one turn."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -6,11 +6,11 @@ from itertools import pairwise
 from typing import TypeVar
 
 from organism import Passage
-from organism.text.markdown import blocks
+from organism.text.note import Node
 
-from .facts import FAIR, GOOD, NO_QUESTION, PASSABLE, STRONG, length, sentences_in
+from .candidates import FAIR, GOOD, PASSABLE, STRONG
+from .excerpt import Excerpt
 from .idle import is_boilerplate
-from .material import cut
 from .state import Span
 
 T = TypeVar("T")
@@ -19,23 +19,20 @@ FEWEST, MOST = 3, 6
 READABLE = 1800
 """Characters of a note to show in one turn."""
 _CONDENSED = 6000
-_SMALLEST = 200
-_PARAGRAPH = 60
+_SMALLEST = 300
+_WORTH_EXPLAINING = 40
 _WEIGHED = 150
 
 
 @dataclass(frozen=True)
 class Piece:
-    span: Span
-    passage: Passage
-    """Cut down to the span."""
-    size: int
+    excerpt: Excerpt
     worth: float
 
 
 def split(
     passages: Sequence[Passage],
-    worth: Callable[[Passage], float],
+    worth: Callable[[Excerpt], float],
     *,
     composed: bool = False,
     studied: Collection[str] = (),
@@ -49,7 +46,7 @@ def split(
     pieces: list[Piece] = []
     anchors: list[int] = []
     for longest in (READABLE, READABLE // 3, _SMALLEST):
-        finer = [piece for passage in passages for piece in _pieces(passage, longest, worth)]
+        finer = [Piece(each, worth(each)) for p in passages for each in _excerpts(p, longest)]
         found = _anchors(finer, studied, composed)
         # Finer pieces must not trade a sound question for several weak ones.
         weaker = not composed and _sound(finer, found) < _sound(pieces, anchors)
@@ -81,23 +78,28 @@ def stretches(items: Sequence[T], count: int) -> list[Sequence[T]]:
 
 
 def _anchors(pieces: Sequence[Piece], studied: Collection[str], composed: bool) -> list[int]:
-    """The piece at the heart of each part: the best of each stretch of the subtopic."""
-    ranked = sorted(range(len(pieces)), key=lambda at: -pieces[at].worth)
-    good = sorted(at for at in ranked if pieces[at].worth >= STRONG)
+    """The piece at the heart of each part: the best of each stretch of the subject."""
+
+    def is_new(at: int) -> bool:
+        return pieces[at].excerpt.passage.id not in studied
+
+    good = [at for at, piece in enumerate(pieces) if piece.worth >= FAIR]
     if len(good) < FEWEST:
-        asking = [at for at in ranked if pieces[at].worth > (0 if composed else NO_QUESTION)]
-        enough = [at for at in asking if pieces[at].worth >= FAIR]
-        if composed or not enough:
-            enough += [at for at in asking if at not in enough and _is_prose(pieces[at])]
-        last = [at for at in asking[:1] if composed or pieces[at].worth >= PASSABLE]
-        return sorted(enough[:FEWEST] or last)
-    fresh = [at for at in good if pieces[at].span.passage not in studied]
+        ranked = sorted(range(len(pieces)), key=lambda at: -pieces[at].worth)
+        enough = [
+            at
+            for at in ranked
+            if pieces[at].worth >= PASSABLE
+            or (composed and pieces[at].excerpt.size >= _WORTH_EXPLAINING)
+        ]
+        return sorted(enough[:FEWEST])
+    fresh = list(filter(is_new, good))
     if len(good) > MOST and len(fresh) >= FEWEST:
         good = fresh
-    if len(best := [at for at in good if pieces[at].worth > STRONG + 0.5]) > FEWEST:
+    if len(best := [at for at in good if pieces[at].worth >= STRONG - 0.5]) >= MOST:
         good = best
     return [
-        max(stretch, key=lambda at: (pieces[at].span.passage not in studied, pieces[at].worth))
+        max(stretch, key=lambda at: (is_new(at), pieces[at].worth))
         for stretch in stretches(good, MOST)
     ]
 
@@ -106,40 +108,34 @@ def _sound(pieces: Sequence[Piece], anchors: Sequence[int]) -> int:
     return sum(pieces[at].worth >= FAIR for at in anchors)
 
 
-def _is_prose(piece: Piece) -> bool:
-    """It has a paragraph's worth to explain, even if no term stands out."""
-    said = (s.text for s in sentences_in(piece.passage.text) if s.kind == "paragraph")
-    return length(" ".join(said)) >= _PARAGRAPH
-
-
 def _grow(part: list[int], pieces: Sequence[Piece], free: set[int], size: int) -> bool:
     """Take in one neighbour from the same note, if there is room."""
-    room = size - sum(pieces[at].size for at in part)
-    note = pieces[part[0]].passage.source
+    room = size - sum(pieces[at].excerpt.size for at in part)
+    note = pieces[part[0]].excerpt.passage.source
     for at in (part[0] - 1, part[-1] + 1):
-        if at in free and pieces[at].size <= room and pieces[at].passage.source == note:
+        if at in free and (next_to := pieces[at].excerpt).size <= room:
+            if next_to.passage.source != note:
+                continue
             free.remove(at)
             part[:] = sorted([*part, at])
             return True
     return False
 
 
-def _pieces(passage: Passage, longest: int, worth: Callable[[Passage], float]) -> Iterator[Piece]:
-    rows = passage.text.split("\n")
+def _excerpts(passage: Passage, longest: int) -> Iterator[Excerpt]:
+    """A branch of the tree stays together, unless it is too long to read."""
+    whole = Excerpt.whole(passage)
     edges, size = [0], 0
-    if len(passage.text) > longest:
-        introduced = False
-        for block in blocks(passage.text):
-            opens = block.depth == 0 or (block.depth == 1 and bool(block.label))
-            limit = READABLE if block.kind == "item" else longest
-            if introduced or block.kind == "code":
-                limit = 2 * READABLE
-            if size and opens and size + len(block.text) > limit:
-                edges.append(block.lines[0] - 1)
-                size = 0
-            size += len(block.text)
-            introduced = block.text.endswith((":", "：")) and size < READABLE
-    for start, stop in pairwise([*edges, len(rows)]):
-        span = Span(passage=passage.id, start=start, stop=stop)
-        piece = cut(passage, span)
-        yield Piece(span, piece, len(piece.text), worth(piece))
+    for node in whole.nodes:
+        branch = node.parent and (node.parent.children[0] is node or _size(node.parent) <= READABLE)
+        joined = branch or node.kind in ("code", "maths") or node.lines[0] != node.block[0]
+        if size and not joined and size + _size(node) > longest:
+            edges.append(node.lines[0] - 1)
+            size = 0
+        size += len(node.text)
+    for start, stop in pairwise([*edges, whole.span.stop] if whole.nodes else []):
+        yield Excerpt(passage, Span(passage=passage.id, start=start, stop=stop))
+
+
+def _size(node: Node) -> int:
+    return len(node.text) + sum(map(_size, node.children))

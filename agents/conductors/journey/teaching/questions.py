@@ -7,23 +7,18 @@ from hashlib import sha256
 from organism import Passage
 from organism.packs.learning.cards import Question
 from organism.text.markdown import plain
-from organism.text.standalone import Footing, is_finished
+from organism.text.note import Node
+from organism.text.sentences import Sentence
+from organism.text.standalone import Footing
 
+from .candidates import FAIR, PASSABLE, STRONG, Fact, Recall
 from .display import filled
 from .distractors import distractors
-from .entries import entries
-from .facts import (
-    FAIR,
-    NO_QUESTION,
-    PASSABLE,
-    STRONG,
-    Fact,
-    footing_in,
-    ranked,
-    sentences_in,
-    statements,
-)
-from .recall import Recall, recalls
+from .entries import entries, pair
+from .excerpt import Excerpt
+from .facts import footing, statements
+from .idle import askable, lessons_of
+from .recall import recalls
 from .state import Stop
 from .terms import Term, key_terms
 from .vocabulary import Vocabulary
@@ -53,95 +48,98 @@ def _subject(found: Fact | Recall) -> str:
 
 class Examiner:
     def __init__(self, topic: Sequence[Passage], taught: Sequence[Passage]) -> None:
-        """Wrong options come from the passages of the `topic` nearest to those `taught`."""
-        ids = {passage.id for passage in taught}
-        places = [at for at, passage in enumerate(topic) if passage.id in ids] or [0]
-        order = sorted(range(len(topic)), key=lambda at: max(places[0] - at, at - places[-1], 0))
-        self._near = [topic[at] for at in order[:_NEAR]]
-        notes = {passage.source for passage in taught}
-        wide = [topic[at] for at in order[:_WIDEST]]
-        self._notes = [passage for passage in wide if passage.source in notes]
-        self._vocabulary = Vocabulary(wide, self._notes[:_SAMPLE] or taught)
-        self._openings = {(p.source, *p.headings): p.text for p in reversed(wide)}
+        """Wrong options come from the notes being `taught`, and from no other of the `topic`."""
+        ids, sources = {p.id for p in taught}, {p.source for p in taught}
+        notes = [passage for passage in topic if passage.source in sources and not passage.outdated]
+        notes += [passage for passage in taught if passage.source not in {p.source for p in notes}]
+        places = [at for at, passage in enumerate(notes) if passage.id in ids] or [0]
+        order = sorted(range(len(notes)), key=lambda at: max(places[0] - at, at - places[-1], 0))
+        self._notes = [notes[at] for at in order[:_SAMPLE]]
+        self._vocabulary = Vocabulary(topic[:_WIDEST], self._notes)
+        self._openings = {(p.source, *p.headings): p.id for p in reversed(notes)}
         self._known: dict[str, list[str]] = {}
         self._first_in: dict[str, str] = {}
-        self._found: dict[tuple[str, str], list[Fact]] = {}
+        self._found: dict[tuple[str, int, int], list[Fact | Recall]] = {}
 
-    def worth(self, passage: Passage) -> float:
+    def worth(self, excerpt: Excerpt) -> float:
         """That of its best question. Zero if it has nothing new to ask about."""
-        return max(
-            (
-                found.worth
-                for found in self._candidates(passage)
-                if self._first_in.setdefault(found.evidence, passage.id) == passage.id
-            ),
-            default=0,
+        own = excerpt.passage.id
+        found = self._candidates(excerpt)
+        return next(
+            (f.worth for f in found if self._first_in.setdefault(f.evidence, own) == own), 0
         )
 
+    def count(self, excerpts: Sequence[Excerpt], asked: Collection[str], least: float) -> int:
+        """How many of their statements, not yet `asked`, give a question of the `least` worth."""
+        found = (each for excerpt in excerpts for each in self._candidates(excerpt))
+        new = [f for f in found if f.worth >= least and _is_new(f, asked)]
+        return len(set({f.evidence: _subject(f) for f in reversed(new)}.values()))
+
     def ask(
-        self, stop: Stop, passages: Sequence[Passage], asked: Collection[str], *, choice: bool
+        self, stop: Stop, excerpts: Sequence[Excerpt], asked: Collection[str], *, choice: bool
     ) -> Question | None:
         """The best question not yet `asked`; failing that, one asked before, in a new form."""
-        every = [found for passage in passages for found in self._candidates(passage)]
-        every = [found for found in every if found.worth > NO_QUESTION] or every
-        every.sort(key=lambda found: -found.worth)
-        sound = [found for found in every if found.worth >= min(FAIR, every[0].worth * 0.7)]
-        fresh = [found for found in sound if digest(found.evidence) not in asked]
-        fresh = fresh or [
-            f for f in every if f.worth >= PASSABLE and digest(f.evidence) not in asked
-        ]
+        every = [found for excerpt in excerpts for found in self._candidates(excerpt)]
+        # Gaps and open questions take turns, where both are sound.
+        every.sort(key=lambda f: -f.worth - (f.worth >= FAIR and isinstance(f, Fact) == choice))
         last = stop.question.evidence if stop.question else None
-        fresh.sort(key=lambda f: (bool(last and last in f.evidence), _subject(f) in asked))
+        fresh = sorted(
+            (found for found in every if _is_new(found, asked)),
+            key=lambda f: (f.worth < FAIR, bool(last and last in f.evidence), _subject(f) in asked),
+        )
         if fresh:
             return self._question(stop, fresh[0], choice=choice)
-        others = (q for q in self._reworded(stop, sound, every) if q != stop.question)
+        every.sort(key=lambda found: _subject(found) in asked)
+        others = (q for q in self._reworded(stop, every) if q != stop.question)
         return next(others, stop.question)
 
-    def has_more(self, passages: Sequence[Passage], asked: Collection[str], least: float) -> bool:
-        """Whether they hold a question of the `least` worth on a sentence not yet `asked`."""
-        found = (each for passage in passages for each in self._candidates(passage))
-        return any(f.worth >= least and digest(f.evidence) not in asked for f in found)
-
-    def _reworded(
-        self, stop: Stop, sound: Sequence[Fact | Recall], every: Sequence[Fact | Recall]
-    ) -> Iterator[Question]:
-        for found in sound:
-            if not isinstance(found, Fact):
-                continue
-            defined = found.term.weight >= 8 and found.worth >= STRONG + 1
-            if defined or (stop.kind == "part" and found.worth >= STRONG):
+    def _reworded(self, stop: Stop, every: Sequence[Fact | Recall]) -> Iterator[Question]:
+        for found in every:
+            defined = isinstance(found, Fact) and found.term.kind not in ("label", "value")
+            if isinstance(found, Fact) and defined and found.worth >= STRONG + 1:
                 yield _own_words(stop, found)
-        for found in sound if stop.kind == "check" else every:
             yield self._question(stop, found, choice=stop.kind != "check")
 
-    def _candidates(self, passage: Passage) -> list[Fact | Recall]:
-        opening = self._openings.get((passage.source, *passage.headings), "")
-        opens = opening.startswith(passage.text)
-        return [*self._facts(passage), *recalls(passage, self._vocabulary, opens=opens)]
+    def _candidates(self, excerpt: Excerpt) -> list[Fact | Recall]:
+        """The best first, with one gap to a statement."""
+        passage, span, vocabulary = excerpt.passage, excerpt.span, self._vocabulary
+        key = passage.id, span.start, span.stop
+        if key not in self._found:
+            opens = self._openings.get((passage.source, *passage.headings)) == passage.id
+            found = [
+                *entries(excerpt, vocabulary),
+                *statements(excerpt, self._known_in(passage.source), vocabulary),
+                *recalls(excerpt, vocabulary, opens=opens and not span.start),
+            ]
+            best: dict[tuple[str, type], Fact | Recall] = {}
+            for each in sorted(found, key=lambda each: -each.worth):
+                if each.worth >= PASSABLE:
+                    best.setdefault((each.evidence, type(each)), each)
+            self._found[key] = list(best.values())
+        return self._found[key]
 
     def meaning(self, term: str, besides: str) -> tuple[str, Passage] | None:
         """The nearby sentence that says most about a term, other than the evidence `besides`."""
-        key = self._vocabulary.key(plain(term))
-        known = [term] if self._vocabulary.is_term(term) else []
-        about = [
-            (found.weight, sentence.markdown, passage)
-            for passage in self._near
-            if key[0][:4] in passage.text.casefold()
-            for sentence in sentences_in(passage.text)
-            if is_finished(sentence) and sentence.text not in besides
-            for found in key_terms(sentence.markdown, known, self._vocabulary)
-            if found.weight > 4 and self._vocabulary.key(plain(found.text)) == key
-            if footing_in(passage, self._vocabulary)(sentence) is not Footing.LOST
-        ]
+        vocabulary = self._vocabulary
+        key = vocabulary.key(plain(term))
+        known = [term] if vocabulary.is_term(term) else []
+        about: list[tuple[float, str, Passage]] = []
+        for passage in self._notes[:_NEAR]:
+            for node, sentence in _said(passage) if key[0][:4] in passage.text.casefold() else ():
+                if sentence.text in besides or node.quoted:
+                    continue
+                entry = pair(node) if sentence is node.sentences[0] else None
+                found = [
+                    (t.weight, t.text) for t in key_terms(sentence.markdown, known, vocabulary)
+                ]
+                if footing(sentence, node, vocabulary) is not Footing.FREE:
+                    found = []
+                about += [
+                    (weight, sentence.markdown, passage)
+                    for weight, text in [*found, *([(9.0, entry[0])] if entry else [])]
+                    if weight > 5 and vocabulary.key(plain(text)) == key
+                ]
         return max(about, key=lambda said: said[0])[1:] if about else None
-
-    def _facts(self, passage: Passage) -> list[Fact]:
-        key = passage.id, passage.text
-        if key not in self._found:
-            known, vocabulary = self._known_in(passage.source), self._vocabulary
-            found = [*entries(passage, vocabulary), *statements(passage, known, vocabulary)]
-            self._found[key] = ranked(found, vocabulary)
-        return self._found[key]
 
     def _known_in(self, source: str) -> list[str]:
         if source not in self._known:
@@ -156,8 +154,7 @@ class Examiner:
     def _terms(self, passage: Passage, known: Sequence[str]) -> list[Term]:
         return [
             term
-            for sentence in sentences_in(passage.text)
-            if sentence.kind in ("paragraph", "item")
+            for _, sentence in _said(passage)
             for term in key_terms(sentence.markdown, known, self._vocabulary)
         ]
 
@@ -165,7 +162,7 @@ class Examiner:
     def _pool(self) -> list[tuple[Term, Passage]]:
         return [
             (term, passage)
-            for passage in self._near
+            for passage in self._notes[:_NEAR]
             for term in self._terms(
                 passage, list(filter(self._vocabulary.is_term, passage.headings))
             )
@@ -194,6 +191,16 @@ class Examiner:
             evidence=fact.evidence,
             **_home(stop, fact.passage),
         )
+
+
+def _is_new(found: Fact | Recall, asked: Collection[str]) -> bool:
+    return digest(found.evidence) not in asked
+
+
+def _said(passage: Passage) -> Iterator[tuple[Node, Sentence]]:
+    for node in askable(Excerpt.whole(passage)):
+        if node.kind in ("statement", "item"):
+            yield from ((node, sentence) for sentence in lessons_of(node))
 
 
 def _home(stop: Stop, passage: Passage) -> dict[str, str]:

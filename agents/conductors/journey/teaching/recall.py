@@ -1,173 +1,199 @@
-"""Open questions made by rule: the reason for a claim, the points of a list, a section's gist."""
+"""Open questions made by rule: a note's own questions, reasons, ways, lists, formulas and gists."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import groupby, takewhile
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
-from organism import Passage
 from organism.text import standalone
-from organism.text.markdown import escape
-from organism.text.quotes import stands_in
-from organism.text.sentences import Sentence
+from organism.text.note import Node
 from organism.text.standalone import Footing
 
-from .facts import GOOD, NO_QUESTION, STRONG, footing_in, length, sentences_in
-from .idle import is_idle, is_plan, is_step, lists_errands
-from .terms import CODE, masked, unstressed
+from .candidates import FAIR, GOOD, PASSABLE, STRONG, Recall, label, place, placed
+from .entries import pair
+from .excerpt import Excerpt
+from .facts import footing
+from .idle import askable, is_idle, is_remark, lessons_of
+from .marks import length, masked, unstressed, written
 from .vocabulary import Vocabulary
 
 _BECAUSE = re.compile(
     r"(?<!not)(?<! is)(?<!only)(?<!that)(?<!that,)"
-    r"(?:,? (?:because(?! of)|porque|parce que|weil)|, since) "
+    r"(?:,? (?:because(?! of)|b/c|porque|parce que|weil)|, since) "
 )
-_NO_CLAIM = re.compile(r"^\w+(?: \w+)?: |\b(?:that['’]s|Once|After)\b")
-# A claim that only introduces its subject, or holds only for some readers.
-_NO_THESIS = re.compile(r"^(?:If|Like|When)\b|\b(?:another|one) of\b|\bis for\b")
-_TURNS = re.compile(r"(?:However|But|Yet|Still|Alternatively|Nevertheless|On the other)\b")
-_A_CASE = re.compile(r"^The .* is an example of")
-_NAMES_A_SET = re.compile(
-    r"(?i)(?:[\w-]+ )?(?:(?:non-)?goals|principles|benefits|(?:dis)?advantages|drawbacks|pros|cons"
-    r"|limitations|risks|causes|symptoms|practices|rules|responsibilities|trade-?offs)"
+_TO_DO_IT = re.compile(r"(?:In order t|T)o (?!be |do )(?P<aim>[^,:]+)[,:] (?P<way>.+)")
+_NO_WAY = re.compile(r"(?:it|they|there|the|an?|this|that)\b|.*:$")
+_ON_CONDITION = re.compile(
+    r"(?P<case>(?:If|When|Whenever|Once|Unless) [^,:]+), (?:then )?(?P<so>.+)"
 )
-_LEAST_WORTH = 0.05
+_BY_MEANS_OF = re.compile(
+    r"(?P<way>(?:You can )?\w+(?: \w+){0,2} `[` +]*(?: \w+)?) to (?!the |an? |`)(?P<aim>[^,:]+)"
+)
+_POINTS_BACK = re.compile(r"\b(?:this|these|it|them|so|here|above)\b")
+_ARROW = re.compile(r" (?:→|⇒|-{1,2}>|=>) ")
+_MOST_POINTS, _LONGEST_ANSWER = 8, 90
 
 
-@dataclass(frozen=True)
-class Recall:
-    text: str
-    answer: str
-    evidence: str
-    passage: Passage
-    worth: float
+def recalls(excerpt: Excerpt, vocabulary: Vocabulary, *, opens: bool) -> Iterator[Recall]:
+    """A heading speaks only for the excerpt that `opens` its section."""
+    nodes = askable(excerpt)
+    for node in nodes:
+        yield from _in_a_sentence(excerpt, node, vocabulary)
+        yield from _developed(excerpt, node, vocabulary)
+        yield from _led(excerpt, node, [each for each in nodes if each.parent is node], vocabulary)
+    if opens and not excerpt.passage.parents:
+        yield from _section(excerpt, [node for node in nodes if not node.parent])
 
 
-def recalls(passage: Passage, vocabulary: Vocabulary, *, opens: bool) -> list[Recall]:
-    """The best first. A heading speaks only for the passage that `opens` its section."""
-    found = [
-        *_reasons(passage, vocabulary),
-        *_lists(passage),
-        *(_headed_list(passage) if opens else ()),
-        *_claims(passage, vocabulary),
-        *_gist(passage, opens),
-    ]
-    return sorted(found, key=lambda recall: -recall.worth)
-
-
-def _place(passage: Passage) -> str:
-    names = dict.fromkeys(name.rstrip("?") for name in (passage.title, *passage.headings[-2:]))
-    return escape(" > ".join(filter(None, names))).replace("?", "`?`")
-
-
-def _reasons(passage: Passage, vocabulary: Vocabulary) -> Iterator[Recall]:
-    footing = footing_in(passage, vocabulary)
-    for sentence in sentences_in(passage.text):
+def _in_a_sentence(excerpt: Excerpt, node: Node, vocabulary: Vocabulary) -> Iterator[Recall]:
+    where = placed(excerpt, node, vocabulary)
+    for sentence in lessons_of(node) if node.kind in ("statement", "item") else ():
         text = unstressed(sentence.markdown)[0]
-        because = _BECAUSE.search(masked(text))
-        if not because or "?" in text or not standalone.is_finished(sentence):
+        prose = masked(text)
+        if is_idle(text) or standalone.is_lead_in(sentence) or length(text) > 50:
             continue
-        claim, reason = text[: because.start()], text[because.end() :]
-        whole = length(claim) >= 8 and length(reason) >= 5 and claim.count("(") == claim.count(")")
-        if is_idle(text) or re.match(r"\w+ing\b", text) or len(CODE.findall(text)) > 1:
+        way = _TO_DO_IT.fullmatch(prose) or _BY_MEANS_OF.fullmatch(prose)
+        if way and length(way["aim"]) >= 3 and not _POINTS_BACK.search(way["aim"]):
+            aim, how = (text[slice(*way.span(name))] for name in ("aim", "way"))
+            if aim.count("(") == aim.count(")") and not _NO_WAY.match(how):
+                asked = f"{where}How do you {label(aim)}?"
+                yield Recall(asked, how, sentence.text, excerpt.passage, STRONG - 0.2)
+        if footing(sentence, node, vocabulary) is not Footing.FREE:
             continue
-        if _A_CASE.match(claim):
-            continue
-        if whole and footing(sentence) is Footing.FREE and not standalone.narrates(sentence):
-            yield Recall(f"{claim}. Why?", reason, sentence.text, passage, STRONG - 0.3)
+        if because := _BECAUSE.search(prose):
+            claim, reason = text[: because.start()], text[because.end() :]
+            free = node.kind == "statement" and not (node.parent or node.quoted)
+            # "The cycle arises" is no claim without the sentence before it.
+            says_enough = len(vocabulary.key(claim)) >= (3 if free else 2) and length(reason) >= 3
+            if says_enough and claim.count("(") == claim.count(")"):
+                asked = f"{'' if free else where}{claim}. Why?"
+                yield Recall(asked, reason, sentence.text, excerpt.passage, STRONG - 0.3)
+        elif (rule := _ON_CONDITION.fullmatch(prose)) and "," not in rule["so"][:20]:
+            case, result = (text[slice(*rule.span(name))] for name in ("case", "so"))
+            if min(length(case), length(result)) >= 4 and case.count("(") == case.count(")"):
+                asked = f"{where}“{case}, …” What follows?"
+                yield Recall(asked, result, sentence.text, excerpt.passage, GOOD)
+        elif (arrow := _ARROW.search(prose)) and "(" not in prose[: arrow.start()]:
+            cause, effect = text[: arrow.start()], text[arrow.end() :]
+            if min(length(cause), length(effect)) >= 2:
+                asked = f"{where}“{cause} → …” What follows?"
+                yield Recall(asked, effect, sentence.text, excerpt.passage, GOOD + 0.5)
 
 
-def _lists(passage: Passage) -> Iterator[Recall]:
-    every = sentences_in(passage.text)
-    found = [list(block) for _, block in groupby(every, key=lambda sentence: sentence.block)]
-    for at, block in enumerate(found):
-        lead = block[-1]
-        if lead.kind != "paragraph" or not standalone.is_lead_in(lead) or "?" in lead.text:
-            continue
-        items = list(takewhile(lambda item: item[0].kind == "item", found[at + 1 :]))
-        points = [item[0] for item in items]
-        if not 3 <= len(points) <= 7 or any(map(standalone.is_lead_in, points)):
-            continue
-        if lists_errands(passage) or is_idle(lead.text) or is_step(lead.text):
-            continue
-        if 2 * sum(is_step(point.text) for point in points) >= len(points):
-            continue
-        if (
-            min(length(point.text) for point in points) >= 3
-            and length(lead.text) > 2
-            and _stands(lead)
-        ):
-            opening = f"({_place(passage)}) “{unstressed(lead.markdown)[0]}”"
-            yield _points(opening, points, (s for item in items for s in item), passage)
+def _developed(excerpt: Excerpt, node: Node, vocabulary: Vocabulary) -> Iterator[Recall]:
+    """A paragraph that opens on a claim and then makes it good."""
+    claim, *rest = lessons_of(node)
+    rest = list(takewhile(lambda s: footing(s, node, vocabulary) is not Footing.LOST, rest[:3]))
+    rest = list(takewhile(standalone.is_finished, rest))
+    support = " ".join(sentence.text for sentence in rest)
+    if not 5 <= length(claim.markdown) <= 30 or length(support) < 15 or pair(node):
+        return
+    # What follows must take the claim up, and not just stand beside it.
+    shared = set(vocabulary.key(claim.text)) & set(vocabulary.key(support))
+    parallel = claim.text.split()[:2] == support.split()[:2]
+    free = footing(claim, node, vocabulary) is Footing.FREE
+    if free and len(shared) > 1 and not parallel and not is_idle(f"{claim.text} {support}"):
+        said = unstressed(claim.markdown)[0]
+        opening = placed(excerpt, node, vocabulary) if node.depth else ""
+        yield Recall(
+            f"{opening}“{said}” How do your notes explain or develop this?",
+            " ".join(sentence.markdown for sentence in rest),
+            f"{claim.text} {support}",
+            excerpt.passage,
+            FAIR - 0.3 * node.depth,
+        )
 
 
-def _headed_list(passage: Passage) -> Iterator[Recall]:
-    """A heading such as "Risks" introduces its list as well as a sentence would."""
-    items = list(takewhile(lambda sentence: sentence.kind == "item", sentences_in(passage.text)))
-    points = [next(same) for _, same in groupby(items, key=lambda sentence: sentence.block)]
-    whole = all(length(point.text) >= 3 and not standalone.is_lead_in(point) for point in points)
-    if _NAMES_A_SET.fullmatch(passage.heading) and 3 <= len(points) <= 7 and whole:
-        yield _points(f"({_place(passage)})", points, items, passage)
+def _led(
+    excerpt: Excerpt, lead: Node, under: Sequence[Node], vocabulary: Vocabulary
+) -> Iterator[Recall]:
+    """What stands under a question, a label or a lead-in."""
+    text = unstressed(lead.sentences[-1].markdown)[0]
+    if not under or not 0 < length(text) <= 30 or len(lessons_of(lead)) < len(lead.sentences):
+        return
+    if is_remark(label(text)) or is_idle(label(text)) or excerpt.under(lead) != _all(excerpt, lead):
+        return
+    asks = text.endswith(("?", "？"))
+    if not asks and footing(lead.sentences[-1], lead, vocabulary) is not Footing.FREE:
+        return
+    where = placed(excerpt, lead, vocabulary)
+    introduces = text.endswith((":", "：")) or (length(text) <= 6 and not pair(lead))
+    if asks:
+        yield from _points(excerpt, where + text, under, STRONG)
+    elif introduces and under[0].kind == "maths":
+        yield from _formula(excerpt, f"{where}“{label(text)}”", under[0])
+    elif introduces and len(under) > 1:
+        asked = f"{where}“{label(text)}”: {_which(under, excerpt.under(lead))}"
+        yield from _points(excerpt, asked, under, GOOD + 0.5, every=True)
+    elif under[0].kind == "item":
+        asked = f"{where}“{label(text)}”: what do your notes add to this?"
+        yield from _points(excerpt, asked, under, PASSABLE + 0.3)
+
+
+def _all(excerpt: Excerpt, lead: Node) -> list[Node]:
+    return [node for node in excerpt.tree if node.parent is lead]
+
+
+def _section(excerpt: Excerpt, nodes: Sequence[Node]) -> Iterator[Recall]:
+    """A heading that asks something is a question ready made. Any other is a last resort."""
+    passage = excerpt.passage
+    *above, heading = map(written, [passage.title, *passage.headings[-2:]])
+    where = place([name for name in above if name != heading])
+    if not nodes or nodes[0] is not excerpt.nodes[0]:
+        return
+    if nodes[0].kind == "maths":
+        yield from _formula(excerpt, f"{where}“{label(heading)}”", nodes[0])
+    elif heading.endswith(("?", "？")):
+        yield from _points(excerpt, where + heading, nodes, GOOD + 0.5)
+    elif len(nodes) > 2 and all(n.kind == "item" and length(n.markdown) <= 15 for n in nodes):
+        asked = f"{where}“{label(heading)}”: {_which(nodes, excerpt.under(None))}"
+        # Some with bullets of their own and some without are notes on a subject, and no set.
+        alike = len({bool(node.children) for node in nodes}) == 1
+        yield from _points(excerpt, asked, nodes, FAIR + 0.2 if alike else PASSABLE, every=True)
+    elif 2 * sum(is_idle(node.sentences[0].markdown) for node in nodes) < len(nodes):
+        asked = f"{where}What do your notes say under “{label(heading)}”?"
+        if not where:
+            asked = f"What do your notes say about “{label(heading)}”?"
+        yield from _points(excerpt, asked, nodes, PASSABLE)
+
+
+def _which(points: Sequence[Node], listed: Sequence[Node]) -> str:
+    count = f"{len(points)} " if len(points) == len(listed) else ""
+    return f"which {count}points do your notes list?"
+
+
+def _formula(excerpt: Excerpt, lead: str, formula: Node) -> Iterator[Recall]:
+    asked = f"{lead}: what is the formula?"
+    if len(formula.text) <= 200:
+        yield Recall(asked, formula.markdown, " ".join(formula.text.split()), excerpt.passage, GOOD)
 
 
 def _points(
-    lead: str, points: Sequence[Sentence], said: Iterable[Sentence], passage: Passage
-) -> Recall:
-    answer = "\n".join(f"- {point.markdown}" for point in points)
-    evidence = " ".join(sentence.text for sentence in said)
-    return Recall(f"{lead} Which points can you name?", answer, evidence, passage, GOOD)
+    excerpt: Excerpt, asked: str, nodes: Sequence[Node], worth: float, *, every: bool = False
+) -> Iterator[Recall]:
+    """The answer is a list, so that a learner who names part of it is not called wrong.
 
-
-def _stands(lead: Sentence) -> bool:
-    footing = standalone.footing(lead, in_example=False, is_local=lambda code: False)
-    return footing is Footing.FREE
-
-
-def _claims(passage: Passage, vocabulary: Vocabulary) -> Iterator[Recall]:
-    """A paragraph that opens on a claim and then makes it good."""
-    footing = footing_in(passage, vocabulary)
-    for _, block in groupby(sentences_in(passage.text), key=lambda sentence: sentence.block):
-        claim, *rest = block
-        rest = list(takewhile(lambda s: footing(s) is not Footing.LOST, rest[:3]))
-        rest = list(takewhile(standalone.is_finished, rest))
-        support = " ".join(sentence.text for sentence in rest)
-        if not 5 <= length(claim.text) <= 30 or length(support) < 15 or "?" in claim.text:
-            continue
-        if _NO_CLAIM.search(claim.text) or is_idle(f"{claim.text} {support}"):
-            continue
-        if is_step(claim.text) or _NO_THESIS.search(claim.text) or _TURNS.match(support):
-            continue
-        # What follows must take the claim up, and not just stand beside it.
-        shared = set(vocabulary.key(claim.text)) & set(vocabulary.key(support))
-        parallel = claim.text.split()[:2] == support.split()[:2]
-        if footing(claim) is Footing.FREE and len(shared) > 1 and not parallel:
-            yield Recall(
-                f"“{unstressed(claim.markdown)[0]}” How do your notes explain or develop this?",
-                " ".join(sentence.markdown for sentence in rest),
-                f"{claim.text} {support}",
-                passage,
-                GOOD - 0.4,
-            )
-
-
-def _gist(passage: Passage, opens: bool) -> Iterator[Recall]:
-    """A heading that asks something is a question ready made. Any other is a last resort."""
-    prose = [s for s in sentences_in(passage.text) if s.kind in ("paragraph", "item")]
-    asks = opens and passage.heading.endswith("?") and passage.heading.count("?") == 1
-    whole = [s for s in prose if length(s.text) >= 6 and not standalone.is_lead_in(s)]
-    if asks and prose and length(prose[0].text) >= 20:  # It answers, even if a listing follows.
-        whole.insert(0, prose[0])
-    whole = [s for s in whole if not s.text.endswith("?")]
-    if not (opening := next((s for s in whole if not is_idle(s.text)), None)):
-        return
-    gist = [s for s in prose[prose.index(opening) :][:2] if s.block == opening.block]
-    text, worth = f"In your own words, what is the main point of “{_place(passage)}”?", _LEAST_WORTH
-    if asks and opening == prose[0] and len(passage.headings) > 1:
-        text, worth = f"({escape(passage.title.rstrip('?'))}) {escape(passage.heading)}", GOOD
-        gist = prose[:5]
-    elif not opens or is_step(opening.text) or is_plan(opening.text) or not _stands(opening):
-        worth = NO_QUESTION
-    evidence = " ".join(sentence.text for sentence in gist)
-    if not stands_in(evidence, passage.text):  # A listing or a table comes between them.
-        evidence = opening.text
-    answer = " ".join(s.markdown + "." * s.text[-1].isalnum() for s in gist)
-    yield Recall(text, answer, evidence, passage, worth)
+    A question that asks for `every` point is made only if all are short enough to give.
+    """
+    lines: list[str] = []
+    evidence: list[str] = []
+    for node in nodes:
+        said = lessons_of(node)[: 1 if every or nodes[2:] else 3]
+        under = [each for each in askable(excerpt) if each.parent is node and not every]
+        said = list(takewhile(lambda each: not is_idle(each.markdown), said))
+        if said and standalone.is_lead_in(said[-1]) and not (under or every):
+            said.pop()  # It leads to a listing or a picture.
+        point = [" ".join(each.markdown for each in said)]
+        point += [lessons_of(each)[0].markdown for each in under]
+        full = length(" ".join([*lines, *point])) > _LONGEST_ANSWER or len(evidence) == _MOST_POINTS
+        if every and (full or not said):
+            return
+        if full:
+            break
+        if said:
+            lines.append("- " + "\n  - ".join(point))
+            evidence.append(" ".join(each.text for each in said))
+    if length(" ".join(lines)) >= (2 if every else 5):
+        worth -= 0.5 * nodes[0].quoted + 1.0 * (len(lines) > 6)
+        if nodes[0].quoted and "a quotation" not in asked:
+            asked = f"(Quoted) {asked}"
+        yield Recall(asked, "\n".join(lines), "\n".join(evidence), excerpt.passage, worth)

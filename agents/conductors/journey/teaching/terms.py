@@ -10,10 +10,9 @@ from dataclasses import dataclass
 
 from organism.text.analysis import is_spaced
 
-from .vocabulary import ROLES, Vocabulary
+from .marks import CODE, masked, unstressed
+from .vocabulary import Vocabulary
 
-CODE = re.compile(r"(?<!\\)(`+)(.+?)\1")
-_EMPHASIS = re.compile(r"(?<!\\)(\*{1,3})([^*]+)\1")
 _ARTICLE = r"(?:(?:an?|the|el|la|los|las|una?|les?|une|der|die|das|eine?|o|os|as|uma?|il) |l['’])"
 _CALLED = (
     r"(?:\b(?:called|known as|termed|referred to as|said to be|we call (?:this|these|it|them)"
@@ -36,12 +35,15 @@ _INTRODUCES = re.compile(rf"(?i){_CALLED}{_ARTICLE}?$")
 _EXPLAINS = re.compile(rf"{_IS}| (?:is|are)\b|,? which (?:is|are|means)\b|, (?:an?|the) |: ")
 _TAKES_AN_OBJECT = re.compile(r" (?:an?|the|your|all) | `|:| —")
 _OPENING = re.compile(rf"(?i)(?:[^,]{{1,30}}, )?{_ARTICLE}?")
-_CONSTRUCT = re.compile(rf" ({ROLES})s?\b")
-_INVOKED = re.compile(
-    r"(?:using|once|twice|multiple|\w{5,}ly(?= )|repeatedly|directly|automatically)\b"
+# An adverb is stressed, and never defined.
+_ADVERB = re.compile(
+    r"(?i)(?:any(?:way|how|where|more)|instead|already|always|never|once|twice|\w{4,}ly)\b"
 )
-_FILE = re.compile(r".*[/\\].*|.*\.(?:[a-z]{1,4}|jsonc?|ipynb)|\.\w+|[\d\W]*\d[\d\W]*|\w|[\"'].*")
-_YEAR = re.compile(r"(?<![\d.,-])(1\d{3}|20\d\d)(?![\d-]|[.,]\d)")
+_FILE = re.compile(r".+[/\\].*|.*\.[a-z]{1,5}|\.\w+|[\d\W]*\d[\d\W]*|\w|[\"'].*")
+_FIGURE = re.compile(
+    r"(?:(?<=\s)|(?<=[(~$£€])|^)(?:(1\d{3}|20\d\d)(?=[\s,.)]|$)(?![.,]\d)"
+    r"|\d+(?:[.,/^]\d+)*(?:[-–]\d+(?:\.\d+)?)?(?= ?[%°]| ?[^\W\d_]+))"
+)
 _CITED = re.compile(r"[“《「]([^”》」]{2,10})[”》」]")
 
 
@@ -55,52 +57,47 @@ class Term:
     weight: float
 
 
-def unstressed(markdown: str) -> tuple[str, list[tuple[int, int]]]:
-    """A sentence without its emphasis marks, and where the emphasis was."""
-    text, stressed, done = "", [], 0
-    for found in _EMPHASIS.finditer(masked(markdown)):
-        text += markdown[done : found.start()]
-        stressed.append((len(text), len(text) + len(found[2])))
-        text += markdown[found.start(2) : found.end(2)]
-        done = found.end()
-    return text + markdown[done:], stressed
+def shape(code: str) -> str:
+    """Code of one shape opens with the same sign, or case, and is one word or several."""
+    code = code.strip("` ")
+    opening = "A" if code[:1].isupper() else "a" if code[:1].isalnum() else code[:1]
+    return f"code {opening}{' ' * (' ' in code)}"
 
 
-def masked(markdown: str) -> str:
-    return CODE.sub(lambda code: "`" * len(code[0]), markdown)
-
-
-def code_kind(code: str) -> str:
-    shapes = {
-        "flag": r"-{1,2}\w.*",
-        "macro": r"\w+!",
-        "variable": r"\$.*|[A-Z_]{4,}",
-        "command": r"[a-z][\w-]* [\w-][^;]*",
-        "setting": r"\w+(?:\.[\w-]+)+",
-        "type": r"[A-Z].*",
-        "word": r"[a-z][\w:()-]*",
-        "symbol": r"\W+",
-    }
-    return "code " + next((name for name, s in shapes.items() if re.fullmatch(s, code)), "other")
-
-
-def is_file_or_value(code: str) -> bool:
-    return bool(_FILE.fullmatch(code))
-
-
-def key_terms(markdown: str, known: Sequence[str], vocabulary: Vocabulary) -> list[Term]:
+def key_terms(
+    markdown: str, known: Sequence[str], vocabulary: Vocabulary, links: Sequence[str] = ()
+) -> list[Term]:
     """`known` are the note's headings and the terms that it defines elsewhere."""
     text, stressed = unstressed(markdown)
     prose = masked(text)
-    found = [*_code(text, vocabulary)]
-    for start, end, weight in _phrases(prose, stressed, known, vocabulary):
+    found = [*_code(text, vocabulary), *_figures(prose, vocabulary)]
+    linked = [(at, at + len(link), 5.0) for link in links if (at := prose.find(link)) >= 0]
+    for start, end, weight in [*linked, *_phrases(prose, stressed, known, vocabulary)]:
         phrase = prose[start:end]
-        if vocabulary.is_term(phrase) and (weight > 7 or not _TAKES_AN_OBJECT.match(prose, end)):
+        if not vocabulary.is_term(phrase) or _ADVERB.fullmatch(phrase):
+            continue
+        if weight >= 8 or not _TAKES_AN_OBJECT.match(prose, end):
             weight -= 3 * (3 < weight < 7 and vocabulary.is_common(phrase))
             kind = _kind(phrase, vocabulary) if weight > 2.5 or phrase.islower() else "name"
             found.append(Term(phrase, start, kind, weight))
-    found += [Term(year[1], year.start(), "year", 2) for year in _YEAR.finditer(prose)]
     return sorted(found, key=lambda term: (-term.weight, -len(term.text)))
+
+
+def _figures(prose: str, vocabulary: Vocabulary) -> Iterator[Term]:
+    """A year, or a number with its unit. After a capital it is a label, as in "Step 2"."""
+    for found in _FIGURE.finditer(prose):
+        unit = re.match(r" ?(\w*)", prose[found.end() :])
+        counts = unit and unit[1] not in vocabulary.stopwords and found[0] not in ("0", "1")
+        counts = counts and not found[1]
+        labels = re.search(
+            r"\b(?!In |At |The )[A-Z]\w* $|[=<>+*/^] ?$|like $", prose[: found.start()]
+        )
+        ordinal = unit and unit[0] in ("st", "nd", "rd", "th")
+        dates = found[1] and re.search(
+            r"(?i)\b(?:in|since|by|until|from) $", prose[: found.start()]
+        )
+        if (dates or counts) and not labels and not ordinal:
+            yield Term(found[0], found.start(), "figure", 5.2)
 
 
 def is_plural(phrase: str) -> bool:
@@ -116,16 +113,24 @@ def _kind(phrase: str, vocabulary: Vocabulary) -> str:
 
 
 def _phrases(
-    prose: str, stressed: Sequence[tuple[int, int]], known: Sequence[str], vocabulary: Vocabulary
+    prose: str,
+    stressed: Sequence[tuple[int, int, bool]],
+    known: Sequence[str],
+    vocabulary: Vocabulary,
 ) -> Iterator[tuple[int, int, float]]:
     def opens(start: int) -> bool:
         return bool(_OPENING.fullmatch(prose, 0, start))
 
-    for start, end in stressed:
+    for start, end, bold in stressed:
+        end = start + len(prose[start:end].rstrip(".,;:"))
         if _INTRODUCES.search(prose, 0, start):
             yield start, end, 9
         elif _EXPLAINS.match(prose, end) and not prose.startswith(": ", end):
-            yield start, end, 9 if opens(start) else 7
+            yield start, end, 9 if opens(start) else 7 if re.match(_IS, prose[end:]) else 6.5
+        elif bold and (
+            opens(start) or " " in prose[start:end] or vocabulary.uses(prose[start:end]) > 1
+        ):
+            yield start, end, 7.5 if opens(start) else 6.5
         elif vocabulary.uses(prose[start:end]) > 2:
             yield start, end, 7 if opens(start) else 4.5
         elif not prose.isascii() or " " in prose[start:end]:
@@ -134,7 +139,7 @@ def _phrases(
         for found in pattern.finditer(prose):
             plain = not set(found[1].lower().split()) & vocabulary.stopwords
             if pattern is _NAMED:
-                if not _INVOKED.match(found[1]):  # A function is "called" too.
+                if not _ADVERB.match(found[1]) and not found[1].startswith("using "):
                     yield *found.span(1), weight
             elif plain:
                 yield *found.span(1), weight - 1.5 * (vocabulary.uses(found[1]) < 2 and weight > 5)
@@ -170,20 +175,15 @@ def _distinctive(prose: str, vocabulary: Vocabulary) -> Iterator[tuple[int, int,
 def _code(text: str, vocabulary: Vocabulary) -> Iterator[Term]:
     for found in CODE.finditer(text):
         code = found[2].strip()
-        if len(code) > 40 or len(code.split()) > 3 or is_file_or_value(code):
+        if len(code) > 40 or len(code.split()) > 3 or _FILE.fullmatch(code):
             continue
-        if vocabulary.is_coined(code) or re.search(r"[=;{}\"]\s*\w|\(.+\)", code):
+        # With a value, an argument or words in brackets it is one sample of a form among many.
+        if vocabulary.is_a_prop(code) or re.search(r"[=;{}\"]\s*\w|[(\[].*\w.*[)\]]|, ", code):
             continue
-        construct = _CONSTRUCT.match(text, found.end())
         subject = _OPENING.fullmatch(masked(text), 0, found.start())
         means = re.search(
-            r"(?i)\b(?:use|using|run|running|with|set) (?:the )?$", text[: found.start()]
+            r"(?i)\b(?:use|using|with|by)(?: the| an?)?(?: \w+)? $", text[: found.start()]
         )
-        weight = 3 + 2 * bool(construct) + (2.5 if subject else 1.5 if means else 0)
-        # Printed output and an example's own names are seldom called anything, or seen elsewhere.
-        weight -= 2 * (not construct and vocabulary.spread(code) < 2) + 3 * (
-            ", " in code and "<" not in code
-        )
-        # Words inside brackets are a sample of a form, and any other sample would do as well.
-        weight -= 3 * bool(re.fullmatch(r"\W+\w+(?: \w+)+\W+", code))
-        yield Term(found[0], found.start(), code_kind(code), weight)
+        named = vocabulary.role(code) or _INTRODUCES.search(text, 0, found.start())
+        weight = 3 + 1.5 * bool(named) + (2.5 if subject else 2 if means else 0)
+        yield Term(found[0], found.start(), shape(code), weight)

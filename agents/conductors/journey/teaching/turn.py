@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from organism import ConductorContext, Passage
+from organism import ConductorContext
 from organism.packs.learning.cards import Cards, Question
-from organism.text.markdown import escape
 
 from . import composed, display
-from .facts import FAIR, GOOD
+from .candidates import FAIR, GOOD
+from .excerpt import Excerpt
+from .marks import written
 from .material import Material
+from .outline import shown
 from .parts import READABLE
 from .questions import Examiner, marks
 from .state import Lesson, Outcome, Said, Stop
@@ -58,17 +60,17 @@ class Turn:
     def reteach(self, missed: Question, answer: str) -> Said:
         stop = self.lesson.stop
         self.lesson.misses, self.lesson.unsure_of = self.lesson.misses + 1, None
-        if not (passages := self.material.of(stop)):
+        if not (excerpts := self.material.of(stop)):
             return self.leave("missed")
         if not self._ctx.model.off:
-            explanation, question = composed.reteach(self._ctx, stop, passages, self._voice, answer)
-            self.say(explanation, display.source(passages))
+            explanation, question = composed.reteach(self._ctx, stop, excerpts, self._voice, answer)
+            self.say(explanation, display.source(excerpts))
             return self._ask(question)
-        examiner = self._examiner(stop, passages)
+        examiner = self._examiner(stop, excerpts)
         asked = self.lesson.asked
-        spent = not examiner.has_more(passages, asked, FAIR)
-        further = self._further(examiner, passages) if spent else []
-        retry = examiner.ask(stop, further or passages, asked, choice=True) or missed
+        spent = not examiner.count(excerpts, asked, FAIR)
+        further = self._further(examiner, excerpts) if spent else []
+        retry = examiner.ask(stop, further or excerpts, asked, choice=True) or missed
         if missed.kind != "open":
             for term, lead in (
                 (answer, "You may have mixed it up with this:"),
@@ -77,20 +79,22 @@ class Turn:
                 if found := examiner.meaning(term, f"{missed.evidence} {retry.evidence}"):
                     self.say(lead, display.quoted(found[0]), display.source([found[1]]))
         if further:
-            self.say("Close by, your notes say:", display.quoted(display.shown(further)))
+            self.say("Close by, your notes say:", display.quoted(shown(further)))
             self.say(display.source(further))
         self.say("Try another." if retry.evidence != missed.evidence else "Try it once more.")
         return self._ask(retry)
 
-    def _further(self, examiner: Examiner, part: Sequence[Passage]) -> list[Passage]:
+    def _further(self, examiner: Examiner, part: Sequence[Excerpt]) -> list[Excerpt]:
         """A neighbour with something new to ask, which no part of the lesson will teach."""
         taught = {span.passage for stop in self.lesson.stops for span in stop.spans}
-        note = [p for p in self.material.passages(part[0].topic) if p.source == part[0].source]
-        place = [passage.id for passage in note].index(part[0].id)
+        first = part[0].passage
+        note = [p for p in self.material.passages(first.topic) if p.source == first.source]
+        place = [passage.id for passage in note].index(first.id)
         for at in sorted(range(len(note)), key=lambda at: abs(at - place))[:_NEIGHBOURS]:
-            unread = note[at].id not in taught and len(note[at].text) <= READABLE
-            if unread and examiner.has_more([note[at]], self.lesson.asked, GOOD):
-                return [note[at]]
+            near = Excerpt.whole(note[at])
+            unread = note[at].id not in taught and near.size <= READABLE
+            if unread and examiner.count([near], self.lesson.asked, GOOD):
+                return [near]
         return []
 
     def _open(self, stop: Stop) -> Question | None:
@@ -101,44 +105,45 @@ class Turn:
         if not (question and self.material.behind(question)):
             return None
         named = question.answer.strip("`").casefold() in question.subtopic.casefold()
-        place = "" if named else f" ({escape(question.subtopic)})"
+        place = "" if named else f" ({written(question.subtopic)})"
         self.say(display.heading(self.lesson) + place)
         return question
 
     def _teach(self, stop: Stop) -> Question | None:
-        if not (passages := self.material.of(stop)):
+        if not (excerpts := self.material.of(stop)):
             return None
         question: Question | None
         if self._ctx.model.off:
-            explanation = display.quoted(display.shown(passages))
-            examiner = self._examiner(stop, passages)
+            explanation = display.quoted(shown(excerpts))
+            examiner = self._examiner(stop, excerpts)
             question = examiner.ask(
-                stop, passages, self.lesson.asked, choice=self.lesson.at % 2 == 0
+                stop, excerpts, self.lesson.asked, choice=self.lesson.at % 2 == 0
             )
         else:
-            explanation, question = composed.teach(self._ctx, stop, passages, self._voice)
-        self.say(display.heading(self.lesson, titled=True), explanation, display.source(passages))
+            explanation, question = composed.teach(self._ctx, stop, excerpts, self._voice)
+        self.say(display.heading(self.lesson, titled=True), explanation, display.source(excerpts))
         return question
 
     def _check(self, stop: Stop) -> Question | None:
         parts = [self.lesson.stops[at] for at in stop.over]
         if self._ctx.model.off:
             parts = [part for part in parts if part.outcome in ("missed", "relearned")] or parts
-        if not (passages := [passage for part in parts for passage in self.material.of(part)]):
+        if not (excerpts := [each for part in parts for each in self.material.of(part)]):
             return None
         if self._ctx.model.off:
-            examiner = self._examiner(stop, passages)
-            question = examiner.ask(stop, passages, self.lesson.asked, choice=False)
+            examiner = self._examiner(stop, excerpts)
+            question = examiner.ask(stop, excerpts, self.lesson.asked, choice=False)
         else:
             earlier = [part.question for part in parts if part.question]
-            question = composed.across(self._ctx, stop, passages, earlier)
-        homes = {span.passage: part.subtopic for part in parts for span in part.spans}
+            question = composed.across(self._ctx, stop, excerpts, earlier)
+        homes = {span.passage: part for part in parts for span in part.spans}
         if question and question.passage in homes:
-            return question.model_copy(update={"subtopic": homes[question.passage]})
+            home = homes[question.passage]
+            return question.model_copy(update={"topic": home.topic, "subtopic": home.subtopic})
         return question
 
-    def _examiner(self, stop: Stop, passages: Sequence[Passage]) -> Examiner:
-        return Examiner(self.material.passages(stop.topic), passages)
+    def _examiner(self, stop: Stop, excerpts: Sequence[Excerpt]) -> Examiner:
+        return Examiner(self.material.passages(stop.topic), [each.passage for each in excerpts])
 
     def _ask(self, question: Question) -> Said:
         lesson, stop = self.lesson, self.lesson.stop

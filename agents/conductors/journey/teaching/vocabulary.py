@@ -1,7 +1,7 @@
-"""What a topic's notes, taken together, say about a word or a piece of code."""
+"""What a lesson's notes, taken together, say about a word or a piece of code."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from difflib import get_close_matches
 from functools import cache, cached_property
@@ -10,33 +10,27 @@ from organism import Passage
 from organism.text.analysis import is_spaced, language, terms, words
 from organism.text.stopwords import STOPWORDS
 
-_CODE = re.compile(r"(?<!`)`([^`\n]+)`(?!`)")
-ROLES = (
-    "keyword|operator|trait|macro|method|function|type|command|option|flag|setting|attribute"
-    "|annotation|property|directive|header|loop|expression|statement|tag|tool|pattern|syntax"
-)
-_SAME_ROLE = {"function": "method", "option": "flag", "enum": "type"} | dict.fromkeys(
-    ("loop", "expression", "statement"), "keyword"
-)
-_CALLED = re.compile(rf"`([^`\n]+)`\s({ROLES}|struct|enum|variant|field|variable)s?\b")
+from .excerpt import taught
+from .marks import CODE
+
+_MANY_NOTES = 6
+_CALLED = re.compile(r"\b(?:[Tt]he|[Aa]n?) `([^`\n]+)` ([a-z]{3,}?)s?\b")
 _MARKED = re.compile(r"[`*_]([^`*\n]{3,40}?)[`*_](?!\w)")
-_NAME = re.compile(r"[A-Za-z_]\w*")
+_NAME = re.compile(r"[A-Za-z_][\w-]*")
 _COINED = re.compile(
-    r"\b(?:named|our|let(?: mut)?|var|fn|def|class|struct|mod)\s+`?(\w+)[`(:{ <]"
-    r"|`(\w+)`\s+(?:variable|field|parameter|argument|struct|binding)"
-    r"|\b(?:variable|field|parameter|[Ww]e(?:['’]\w+)?\s+(?:define|name|declare)d?(?:\s+\w+){0,3})"
-    r"\s+`(\w+)`"
+    r"\b(?:named|our|[Ww]e (?:name|call) \w+|\w+ (?<!is )(?<!are )called) `([\w-]+)"
 )
 _A_PHRASE = re.compile(
-    r"(?i)^(?:first|second|third|last|next|one|two|three|new|good|bad|main|key)\b"
-    r"|(?<!of) (?:an?|the|your|to|with|not) |['’]s\b|['’]$| \d+$"
+    r"(?i)^(?:first|second|third|last|next|one|two|three|new|good|bad|main|key|step)(?![\w-])"
+    r"|(?<!of) (?:an?|the|your|to|with|not|is|are|be) |n['’]t\b|['’]s\b|['’]$| \d+$"
 )
 _FURNITURE = re.compile(
     r"(?:the )?(?:examples?|usage|summary|overview|introduction|notes?|tips?|options?|steps?|goals?"
     r"|features?|related|see also|warning|important|caution|setup|instructions|background|basics"
     r"|conclusion|problem|solution|results?|output|before|after|why|how|what|pros|cons|benefits"
     r"|description|purpose|default|optional|required|todo|syntax|status|other|general|advanced"
-    r"|location|command|framework|environment|speed|owner|date|author|version)"
+    r"|owner|date|author|version|(?:\w+ )?definition|input|else|(?:\w+ )?idea"
+    r"|intuition|answer|question|context)"
     r"(?: \d+)?",
     re.IGNORECASE,
 )
@@ -51,15 +45,16 @@ def lookalikes(answer: str, passages: Sequence[Passage]) -> list[str]:
 
 
 class Vocabulary:
-    def __init__(self, passages: Sequence[Passage], sample: Sequence[Passage]) -> None:
-        """`sample` is the part of the topic that is being taught."""
-        self._passages = passages
+    def __init__(self, topic: Sequence[Passage], sample: Sequence[Passage]) -> None:
+        """`sample` is the part of the `topic` that is being taught."""
+        self._topic = topic
         self._sample = sample
         self.language = language(" ".join(passage.text[:600] for passage in sample))
         self.stopwords = STOPWORDS.get(self.language, frozenset())
         self.uses = cache(self._uses)
         self.is_common = cache(self._is_common)
         self.is_name = cache(self._is_name)
+        self.is_a_prop = cache(self._is_a_prop)
 
     def key(self, text: str) -> tuple[str, ...]:
         """The same for two spellings of one term."""
@@ -75,7 +70,15 @@ class Vocabulary:
             and not {said[0], said[-1]} & self.stopwords
             and not _FURNITURE.fullmatch(text)
             and not _A_PHRASE.search(text)
+            and text.casefold() not in self._template
         )
+
+    @cached_property
+    def _template(self) -> set[str]:
+        """Headings that note after note has, which name a section and no idea."""
+        used = {(p.source, heading.casefold()) for p in self._topic for heading in p.headings}
+        notes = Counter(heading for _, heading in used)
+        return {heading for heading, count in notes.items() if count >= _MANY_NOTES}
 
     def _uses(self, text: str) -> int:
         """How often the notes being taught use a term."""
@@ -100,29 +103,26 @@ class Vocabulary:
 
     def is_a_field(self, label: str) -> bool:
         """It heads an entry again and again, as "Owner" might, so it is not being defined."""
-        return self._text.count(f"**{label}") > 2
+        return len(re.findall(rf"[-*] \**{re.escape(label.casefold())}\**:", self._folded)) > 2
 
-    def has_a_note(self, text: str) -> bool:
-        """Whether a note is named for it."""
-        return any(set(self.key(text)) <= title for title in self._titles)
-
-    @cached_property
-    def _titles(self) -> list[set[str]]:
-        titles = {passage.title for passage in self._passages}
-        return [key for title in titles if len(key := set(self.key(title))) <= 3]
-
-    def is_coined(self, code: str) -> bool:
-        """Whether it holds a name that an example made up."""
-        notes, uses, coined = self._code
+    def _is_a_prop(self, code: str) -> bool:
+        """Whether it holds a name that an example made up, which means nothing anywhere else."""
+        sources = {passage.source for passage in self._sample}
+        others = [passage.text for passage in self._topic if passage.source not in sources]
         return any(
-            coined[name] * 12 > uses[name] or (coined[name] and len(notes[name]) < 3)
+            name in self._staged and not any(f"`{name}" in text for text in others)
             for name in _NAME.findall(code)
         )
 
-    def is_staged(self, phrase: str) -> bool:
-        """It belongs to an example's story, for the example names a piece of code after it."""
-        name = "_".join(phrase.lower().split())
-        return " " in phrase and name in self._code[2]
+    @cached_property
+    def _staged(self) -> set[str]:
+        """Names that the notes say they made up, or that a listing gives a value or a body."""
+        nodes = [node for passage in self._sample for node in taught(passage)]
+        listings = "\n".join(node.text for node in nodes if node.kind == "code")
+        given = re.findall(r"(?m)(\w+) :?= |^\s*\w+ (\w+)[^\n]*[{:]$", listings)
+        spans = " ".join(code for _, code in CODE.findall(self._text) if "=" in code)
+        inline = re.findall(r"(\w+) = ", spans)
+        return {*_COINED.findall(self._text), *map("".join, given), *inline}
 
     def takes_an_article(self, word: str) -> bool:
         after = re.compile(rf"\b(?:an?|the|of) [*_]*{re.escape(word.casefold())}\b")
@@ -135,21 +135,16 @@ class Vocabulary:
 
     @cached_property
     def _roles(self) -> dict[str, Counter[str]]:
-        roles: dict[str, Counter[str]] = defaultdict(Counter)
-        for passage in self._passages:
-            for code, role in _CALLED.findall(passage.text):
-                roles[code][_SAME_ROLE.get(role, role)] += 1
+        roles: dict[str, Counter[str]] = {}
+        for code, role in _CALLED.findall(self._text):
+            if role not in self.stopwords:
+                roles.setdefault(code, Counter())[role] += 1
         return roles
-
-    def spread(self, code: str) -> int:
-        """How many notes use its rarest name."""
-        notes, _, _ = self._code
-        return min((len(notes[name]) for name in _NAME.findall(code)), default=len(self._passages))
 
     @cached_property
     def _texts(self) -> list[str]:
-        step = len(self._passages) // 100 + 1
-        return [passage.text.casefold() for passage in self._passages[::step]]
+        step = len(self._topic) // 100 + 1
+        return [passage.text.casefold() for passage in self._topic[::step]]
 
     @cached_property
     def _text(self) -> str:
@@ -162,15 +157,3 @@ class Vocabulary:
     @cached_property
     def _words(self) -> Counter[str]:
         return Counter(words(self._text))
-
-    @cached_property
-    def _code(self) -> tuple[dict[str, set[str]], Counter[str], Counter[str]]:
-        notes: dict[str, set[str]] = defaultdict(set)
-        uses, coined = Counter[str](), Counter[str]()
-        for passage in self._passages:
-            for name in _NAME.findall(" ".join(_CODE.findall(passage.text))):
-                notes[name].add(passage.source)
-                uses[name] += 1
-        for passage in self._sample:
-            coined.update("".join(names) for names in _COINED.findall(passage.text))
-        return notes, uses, coined
