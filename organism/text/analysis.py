@@ -45,6 +45,7 @@ _CAMEL_CASE = re.compile(r"[a-z][A-Z]|[A-Z][A-Z][a-z]{2}")
 _HUMP = re.compile(r"[A-Z]{2,}(?![a-z])|[A-Z]?[a-z]{3,}")
 # plug-in, e-mail, COVID-19, and a formula as notes are read: CO_2, H_2O.
 _COMPOUND = re.compile(r"[^\W\d_]++(?:[-‐‑][^\W_]++|[_^]\d[^\W_]*+)++")
+_MAY_VARY = re.compile(r"[-_^\x80-\U0010ffff]|[A-Za-z][A-Z]")
 _JOINT = re.compile("[-‐‑_^]")
 
 
@@ -111,9 +112,8 @@ def search_terms(text: str, language: str) -> list[str]:
     Those are the parts of a camelCase name, and all of `other_spellings`.
     """
     found = terms(text, language)
-    for token in text.split():
-        if not (token.isascii() and token.isalpha() and token[1:].islower()):
-            found += _other_terms(token, language)
+    for token in filter(_MAY_VARY.search, text.split()):
+        found += _other_terms(token, language)
     return found
 
 

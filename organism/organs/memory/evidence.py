@@ -122,7 +122,9 @@ class Evidence:
             held = self._filed.union(headed, *(line.held for line in lines))
             if in_full and subject.is_met_by(held):
                 return Verdict(None, False)
-            if self._says_the_name(lines) and self._dwelling(lines, False):
+            # As "caching/Eviction policies" is, if it also speaks of caches and of eviction.
+            filed_under_it = self._filed == said == subject.whole
+            if filed_under_it or (self._says_the_name(lines) and self._dwelling(lines, False)):
                 return Verdict(None, False)
         if described and not sections and (name.share == 1 or self._is_outlined(lines)):
             return Verdict(None, False)
@@ -234,7 +236,7 @@ class Evidence:
         """As when "Binary search" says "binary search tree", and nothing else of trees."""
         rest = self.subject.whole - self._filed
         saying = [held for line in lines for held in line.sentences if held & rest]
-        return self.subject.is_name and saying == [self.subject.whole]
+        return self.subject.is_name and bool(self.subject.joined) and saying == [self.subject.whole]
 
     def _says_the_name(self, lines: Sequence[_Line]) -> bool:
         """Whether a subject that is a name is said, as typed and in one breath.

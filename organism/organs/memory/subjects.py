@@ -23,6 +23,7 @@ _CLOSE = 0.8
 _STUB = 4
 """Terms. A note of no more has been named and not yet written."""
 _JOINED = re.compile(r",|&| (?:and|or|vs\.?|versus) ", re.IGNORECASE)
+_SETTING = re.compile(r"(.+?) (?:in|with) ", re.IGNORECASE)
 # A note called "TCP" has no need to say that it is on a protocol.
 _KIND = re.compile(
     r" (?:algorithm|protocol|theorem|principle|method|technique|framework)\s*$", re.IGNORECASE
@@ -54,6 +55,8 @@ class Chooser:
         chosen = _choose(candidates)
         if not any(choice.verdict.labelled for choice in chosen):
             chosen = self._each_of_several(text) or chosen
+        if chosen and chosen[0].note.evidence.is_namesake and (head := _SETTING.match(text)):
+            chosen += self._in_its_setting(head[1], candidates)
         if not chosen and (name := _KIND.sub("", text)) != text:
             chosen = self._namesakes(name)
         chosen.sort(key=lambda choice: choice.note.row["outdated"])
@@ -75,6 +78,12 @@ class Chooser:
                 return []
             chosen |= {choice.note.row["id"]: choice for choice in own}
         return [*chosen.values()]
+
+    def _in_its_setting(self, name: str, candidates: Sequence[_Candidate]) -> list[_Choice]:
+        """For "sorting in Python", the note called "Sorting", if it speaks of Python."""
+        called = {choice.note.row["id"] for choice in self._namesakes(name)}
+        own = (c for c in candidates if c.row["id"] in called and not c.evidence.is_namesake)
+        return [_Choice(each, verdict) for each in own if (verdict := each.evidence.verdict())]
 
     def _namesakes(self, text: str) -> list[_Choice]:
         return [c for c in _choose(self._candidates(text)) if c.note.evidence.is_namesake]

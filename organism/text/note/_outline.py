@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from organism.text._maths import CLOSERS
 
-_LINE = re.compile(r"((?: ?> ?)*+)([ \t]*+)((?:[-*+]|\d{1,9}[.)])(?:[ \t]++|$))?(.*)", re.S)
+_LINE = re.compile(r"((?: ?> ?)*+)([ \t]*+)((?:[-*+]|\d{1,9}[.)])(?:[ \t\xa0]++|$))?(.*)", re.S)
 _FENCE = re.compile(r"(?:> ?|[-*+] )*+(`{3,}(?!.*`)|~{3,}(?!.*~~))\s*(.*)")
 _RULE = re.compile(r"([-*_])(?:[ \t]*\1){2,}+\s*")
 
@@ -41,7 +41,8 @@ def split(text: str) -> Line:
     assert found
     if found[3] and _RULE.fullmatch(text, found.start(3)):
         return Line(found[1], found[2], "", text[found.start(3) :])
-    return Line(found[1], found[2], found[3] or "", found[4])
+    # Text copied from a web page may have a no-break space after its bullet.
+    return Line(found[1], found[2], (found[3] or "").replace("\xa0", " "), found[4])
 
 
 def fence_of(line: Line) -> tuple[str, str] | None:

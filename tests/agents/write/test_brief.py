@@ -173,7 +173,6 @@ def test_the_signature_is_a_setting_and_may_be_empty(write, brain, workspace):
     assert article(write("--no-model", "--auto")).rstrip().endswith("`)")
 
 
-@pytest.mark.xfail(reason="A note is chosen by every word of its name, however common.")
 def test_a_setting_that_every_note_shares_does_not_choose_the_note(write, tmp_path):
     pages = {
         "Labels": "Labels group letters by subject. A letter in Quill can carry many labels.",

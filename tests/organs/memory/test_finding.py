@@ -70,6 +70,12 @@ def test_an_embed_whose_name_looks_like_a_files_is_the_note(memory, notes, save)
     assert "It renders templates." in memory.note("Stack").text
 
 
+def test_a_bullet_may_be_followed_by_a_no_break_space(memory, notes, save):
+    save("Jobs.md", "-\xa0[ ] sieve the glaze\n")
+    memory.ingest([notes])
+    assert memory.search("", tasks=True).passages[0].excerpt == "[ ] sieve the glaze"
+
+
 def test_a_name_that_two_notes_share_asks_for_the_path(memory, notes, save):
     save("home/Plan.md", "Paint the shed.")
     save("work/Plan.md", "Hire a clerk.")

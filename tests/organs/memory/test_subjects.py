@@ -34,6 +34,7 @@ VAULT = {
     "Hive sync.md": "---\ntags: [hives]\n---\n- Jo: feed them less\n- DECISION: feed 2:1 syrup\n"
     "- paint the shed\n",
     "Hive feed rules.md": "---\nstatus: superseded\n---\nFeed 1:1 syrup all year.\n",
+    "sails/Reefing drills.md": "Reef the sail before the wind rises. Lower the halyard first.\n",
     "Rolling hitch.md": "",
     "Salary.md": "---\nprivate: true\n---\nThe salary review is in March.\n",
 }
@@ -72,6 +73,7 @@ def text_of(about):
         ("Dijkstra's algorithm", "Dijkstra.md"),
         ("cold brew", "202403011200 Cold brew.md"),
         ("osmosis", "bio/L04 - Osmosis.md"),
+        ("sail reefing", "sails/Reefing drills.md"),
         ("the TCP protocol", "TCP.md"),
     ],
 )
