@@ -35,6 +35,12 @@ NOTES = {
     "\n~~Children may handle frames.~~\n",
     "Hives.md": "|  | Cedar | Polystyrene |\n|-|-|-|\n| Lifespan | 40 years | 15 years |\n"
     "| Weight | 9 kg | 3 kg |\n\nA full kit needs:\n\n- a smoker\n- a veil\n",
+    "Langstroth.md": "#kit\n- Lorenzo\n- ten frames\n- pros\n\t- parts everywhere\n"
+    "- used in Canada, Chile\n- floor\n\t- mesh 3 mm\n\t- scrape floor in March\n- vs [[Warre]]\n",
+    "Warre.md": "#kit\n- top bars only\n- boxes go underneath\n",
+    "Pollen.md": "A forager carries 10<sup>6</sup> grains.\n\nNectar is $\\frac{4}{5}$ water.\n",
+    "Mead.md": "title:: Mead\n\n- A ferment peaks at 24 degrees.\n"
+    "  id:: 64f1c2aa-1111-4222-8333-944455556666\n  :LOGBOOK:\n  CLOCK: [2023-01-02]\n  :END:\n",
     "Charter.md": "The club was chartered on 4 July 1976 by six growers.\n",
 }
 
@@ -63,7 +69,7 @@ def ask(tmp_path_factory):
         ),
         ("Where do we buy fondant?", ["marked outdated", "Harlow"], []),
         ("What was the turnout at the club?", ["31 members"], ["older"]),
-        ("How much did the orchard robbery cost?", ["£85"], ["warden"]),
+        ("How much did the orchard robbery cost?", ["£85"], ["warden", "entrance"]),
         ("Is clipping the queen kindest?", ["Quotation: “Clipping", "Under it: nonsense"], []),
         ("What did I do on 5 March 2020?", ["first mites"], ["haircut"]),
         ("What did I write last week about varroa?", ["counted", "14 in"], ["haircut", "first"]),
@@ -81,6 +87,16 @@ def ask(tmp_path_factory):
         ("What is the yearly subscription?", ["35 euros"], ["20"]),
         ("What is the lifespan of polystyrene?", ["Lifespan", "Polystyrene: 15 years"], ["kg"]),
         ("What does a full kit need?", ["needs:", "a smoker", "a veil"], []),
+        ("Where is the warden of the entrance reducers based?", ["Odile", "Nantes"], []),
+        ("What are the advantages of a Langstroth?", ["pros", "parts everywhere"], ["mesh"]),
+        ("What mesh goes in a Langstroth floor?", ["floor", "3 mm"], ["Canada"]),
+        ("Which countries use the Langstroth?", ["Canada"], []),
+        ("Who invented the Langstroth?", ["Lorenzo"], []),
+        ("What is the difference between a Langstroth and a Warre?", ["top bars"], []),
+        ("What is the difference between a Langstroth and a Warre?", ["ten frames"], []),
+        ("How many grains does a forager carry?", ["10^6"], []),
+        ("How much of nectar is water?", [r"$\frac{4}{5}$"], []),
+        ("How hot does a mead ferment get?", ["24 degrees"], ["::", "CLOCK"]),
         ("What happened on 4 July 1976?", ["chartered"], []),
     ],
 )
@@ -98,9 +114,11 @@ def test_an_answer_is_the_lines_that_answer(ask, question, in_order, never):
         "May children handle frames?",
         "What is Odile's phone number?",
         "Is swarm control legal?",
+        "Who sells the Langstroth?",
+        "How do I varnish a Langstroth floor?",
         "What is the yearly subscription in Belgium?",
         "What did I do on 2020-03-06?",
-        "Show my notes tagged #mead",
+        "Show my notes tagged #wax",
         "Which notes link to the moon?",
     ],
 )

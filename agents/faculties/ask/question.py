@@ -21,7 +21,8 @@ _SLIGHT, _STANDING_IN = 0.3, 0.5
 _WANTS: list[tuple[Wants, str]] = [
     ("number", r"\bhow (?:many|much|old|far|tall|heavy|hot|big|large|wide|deep|high)\b"
                r"|\b(?:what|which) (?:\w+ )?(?:percent(?:age)?|year|age|version|temperature)\b"),
-    ("time", r"\bhow (?:long|often|soon)\b|\bwhat (?:time|date|day)\b|^when (?:was|did)\b"),
+    ("time", r"\bhow (?:long|often|soon)\b|\b(?:what|which) (?:time|date|day)\b"
+             r"|^when (?:was|did)\b"),
     ("person", r"^who\b(?! (?:is|was|are) \w+(?: \w+)?\W*$)"),
     ("reason", r"^why\b|\bhow come\b"),
     ("definition", r"^(?:(?:what|who)(?:'s| is| are| was)|define|explain|describe|tell me about) "
@@ -46,6 +47,13 @@ _STOOD_FOR = re.compile(
     r"((?:\w+ ){2,3}?(?=(?:do|does|did|is|are|was|were|has|have|can|should) )|\w+)",
     re.IGNORECASE,
 )
+_HOW_TO = re.compile(r"^how (?:(?:do|can|should|would) (?:I|we|you)|to) (\w+)", re.IGNORECASE)
+_COMPARES = re.compile(r"\b(?:differ\w*|compar\w+|versus|vs)\b", re.IGNORECASE)
+_ORIGIN = re.compile(
+    r"\b(?:invent|devis|propos|discover|coin|found|introduc|develop|creat|design|formulat|originat"
+    r"|describ|author|writ|wrote|c[ao]me up|behind|made|built)",
+    re.IGNORECASE,
+)
 _NAME = re.compile(r"(?<=[\w,] )[\"“'`(]?([A-Z][\w+#]*)")
 
 
@@ -58,6 +66,10 @@ class Word:
     name: bool
     """It is a name or a figure, which no rewording would replace."""
     weight: float
+    stood_for: bool = False
+    """The answer stands in its place, as for "library" in "which library"."""
+    action: bool = False
+    """It is what "how do I" asks how to do."""
 
     def held(self, terms: Collection[str]) -> float:
         """1 if the terms have this word, and less if they have one like it."""
@@ -81,6 +93,15 @@ class Question:
     def pairs(self) -> set[tuple[str, str]]:
         return {*pairwise(word.term for word in self.words)}
 
+    @property
+    def compares(self) -> bool:
+        return bool(_COMPARES.search(self.text))
+
+    @property
+    def asks_origin(self) -> bool:
+        """A bare name in a note on an idea is its author's, and says nothing of who sells it."""
+        return bool(_ORIGIN.search(self.text))
+
     def terms(self, text: str) -> list[str]:
         """A note's words, as the question's are compared with them."""
         return analysis.search_terms(text.replace("e.g.", "eg"), self.language)
@@ -101,6 +122,9 @@ def read(text: str, language: str, required: str = "") -> Question:
     spellings = analysis.other_spellings(subject, language)
     initials = dict(_initials(text))
     stood_for = {*analysis.words(" ".join(_STOOD_FOR.findall(text)))}
+    actions = analysis.words(" ".join(_HOW_TO.findall(text)))
+    # In "what did the price cut cost?", a line's "price" cannot also pass for "cost".
+    taken = frozenset(analysis.terms(subject, language))
     words: dict[str, Word] = {}
     for typed in analysis.words(subject):
         for term in analysis.terms(typed, language):
@@ -112,7 +136,16 @@ def read(text: str, language: str, required: str = "") -> Question:
                 term in general() or (wants == "person" and {typed} == stood_for)
             )
             weight = _SLIGHT if slight else _STANDING_IN if typed in stood_for else 1
-            word = Word(term, frozenset(own), alike(term), slight, name, weight)
+            word = Word(
+                term,
+                frozenset(own),
+                alike(term) - taken,
+                slight,
+                name,
+                weight,
+                typed in stood_for,
+                typed in actions,
+            )
             words.setdefault(term, word)
     return Question(text, language, tuple(words.values())[:_MOST_WORDS], wants)
 

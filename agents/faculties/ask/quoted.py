@@ -21,6 +21,8 @@ _LONGEST_NOTE = 12
 """In passages. Of a longer note, only what the search found is read."""
 _FOLLOWED = 3
 _MOST_LINKS = 2
+_MENTION = 6
+"""A line with no more words than this, such as "vs UDP", names a thing and says little of it."""
 _NEARLY_BEST, _WORTH_ADDING = 0.85, 0.75
 """As shares of the best line's score."""
 _OUTDATED_MARGIN = 0.25
@@ -57,6 +59,8 @@ class Reading:
         """Empty if the notes are only near the question."""
         if self.linked:
             return in_turn(self.linked)
+        if both := self._compared():
+            return in_turn(both)
         floor = self._ranked[0].score * _NEARLY_BEST if self._ranked else 0
         able = [each for each in self._ranked if self._ranker.answers(each, covered=self._covered)]
         if not able or (able[0].score < floor and self._ranker.missing(able[0])):
@@ -92,6 +96,28 @@ class Reading:
             return [Said("The notes disagree.", None), *said]
         return self._together(near)
 
+    def _compared(self) -> list[Excerpt]:
+        """The openings of two notes that the question sets side by side, unless a line does so."""
+        ranker = self._ranker
+        named = {e.passage.source: e.passage for e in self._ranked if ranker.names(e.passage)}
+        titles = [ranker.asked_in(passage.title) for passage in named.values()]
+        if (
+            not self._question.compares
+            or len(titles) != 2
+            or titles[0] <= titles[1]
+            or titles[1] <= titles[0]
+        ):
+            return []
+        asked = ranker.asked_in(self._question.text)
+        told = (e for e in self._ranked[:_FOLLOWED] if lines.length(e.text) > _MENTION)
+        if asked - titles[0] - titles[1] or any(
+            e.focus.node and asked <= ranker.spoken_to(e) for e in told
+        ):
+            return []
+        firsts = [passage for source in named for passage in self._note(source)[:1]]
+        both = [each for first in firsts if (each := lines.opening(first, _MOST_WORDS // 3))]
+        return both if len(both) == 2 else []
+
     def _superseded(self, old: Excerpt, best: Excerpt) -> bool:
         if old.passage.source == best.passage.source or best.passage.outdated:
             return False
@@ -101,10 +127,18 @@ class Reading:
 
     def _together(self, near: list[Excerpt]) -> list[Said]:
         """The best excerpt, and those nearly as good that add to it and fit."""
-        chosen, ranker = near[:1], self._ranker
-        best = near[0]
-        settled = ranker.settles(best)
-        vague = not settled and not ranker.singles_out(best)
+        ranker, best = self._ranker, near[0]
+        if not ranker.singles_out(best):
+            own = (
+                e
+                for e in self._ranked
+                if e.passage.source == best.passage.source and ranker.labels(e)
+            )
+            if label := next(own, None):
+                return in_turn([label])
+        chosen, settled = [best], ranker.settles(best)
+        pointers = ranker.singles_out(best)
+        vague = not settled and (not pointers or len(pointers) < len(ranker.missing(best)))
         if vague and (whole := lines.widened(best)):
             # The words did not tell which line answers, so a short passage is given whole.
             chosen = [whole] if size(set_out(whole)) <= _MOST_WORDS else chosen
@@ -114,7 +148,11 @@ class Reading:
                 continue
             if settled and not ranker.settles(each):
                 continue
-            if not ranker.unsaid(best) and ranker.unsaid(each):
+            # It has only its note's name in common with the question, or less than the best has.
+            weaker = pointers and not ranker.singles_out(each)
+            weaker = weaker or (ranker.unsaid(each) and not ranker.unsaid(best))
+            goes_on = each.focus.node and each.focus.node is best.focus.node
+            if weaker and not goes_on and not ranker.adds(each, best):
                 continue
             for form in (each, lines.narrowed(each)):
                 more = lines.merged([*chosen, form])
@@ -154,7 +192,8 @@ class Reading:
             node, missing = start.focus.node, {*ranker.missing(start)}
             if not node or not node.asserted or len(node.links) > _MOST_LINKS or not missing:
                 continue
-            if len(ranker.asked_in(" ".join([node.text, *start.trail]))) <= len(missing):
+            around = ranker.asked_in(" ".join([node.text, *start.trail, *start.beside]))
+            if not ranker.spoken_to(start) or len(around) <= len(missing):
                 continue
             for link in node.links:
                 if ranker.asked_in(link) or lines.length(node.text) > 12:

@@ -22,11 +22,12 @@ _UNASSERTED = 0.8
 # The share of the question that a line must speak to, which decides whether it answers at all.
 _BAR, _LOWEST_BAR = 0.55, 0.25
 _RISE_IF_UNFOUND, _FALL_PER_WORD, _FALL_OUTSIDE_ENGLISH = 0.1, 0.04, 0.2
+_RISE_IF_NO_ACTION = 0.15
 _SUPPORT_BESIDE, _SUPPORT_OF_PASSAGE = 0.75, 0.5
 _ALIKE = 0.5
 """A cosine above this adds to the share."""
 
-_FRAGMENT = 8
+_FRAGMENT, _LABEL = 8, 3
 _COMPARED_BY_MEANING = 24
 _NUMBER = (
     r"\d|\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty"
@@ -48,8 +49,10 @@ _SIGNS = {
 }
 _PERSON = re.compile(
     r"(?<=[\w,:] )[A-Z][a-z]+|\b[A-Z][a-z]+(?=[,:]| &| [A-Z(]| \w+ed\b)|\bby .{3,20}"
+    r"|^[A-Z][a-z]+$"
 )
 _DEFINES = re.compile(r" (?:is|are|means|refers to|es|son|est|sont|ist|sind|[=–—-]) |: |是")
+_IS = re.compile(r"(?:\w+ ){2,4}(?:is|are|was|were) ")
 _DECIDED = re.compile(r"\W*(?:decision|(?:we )?(?:decided|agreed))\b", re.IGNORECASE)
 
 
@@ -91,18 +94,21 @@ class Ranker:
             return False
         if self.question.wants in ("number", "time", "person") and not self.is_of_kind(excerpt):
             return False
+        if self._fills_the_gap(excerpt):
+            return True
         # The note is on the subject, and has nothing on what is asked about it.
         titled = self._held(excerpt.passage.title)
         rest = [w for w, held in zip(words, titled, strict=True) if not held and not w.slight]
         if rest and all(word in missing for word in rest):
             return False
+        support = excerpt.support - _RISE_IF_NO_ACTION * any(word.action for word in missing)
         if not covered:
-            return excerpt.support >= _BAR + _RISE_IF_UNFOUND
+            return support >= _BAR + _RISE_IF_UNFOUND
         # The more a question says, the more of it an answer puts differently. Outside English,
         # its general words are not known, and so the search's verdict counts for more.
         spare = _FALL_PER_WORD * max(sum(word.weight for word in words) - 3, 0)
         spare += _FALL_OUTSIDE_ENGLISH * (self.question.language != "en")
-        return excerpt.support >= max(_BAR - spare, _LOWEST_BAR)
+        return support >= max(_BAR - spare, _LOWEST_BAR)
 
     def missing(self, excerpt: Excerpt) -> list[Word]:
         """The words of substance that neither the excerpt nor the lines around it have."""
@@ -125,9 +131,16 @@ class Ranker:
         held = self.asked_in(" \n".join([*excerpt.trail, excerpt.text]))
         return any(word not in held and not word.slight for word in self.question.words)
 
-    def singles_out(self, excerpt: Excerpt) -> bool:
-        """Whether a word of substance points to this line, and not just to its note."""
-        return bool(self.spoken_to(excerpt) - self.asked_in(excerpt.passage.title))
+    def singles_out(self, excerpt: Excerpt) -> set[Word]:
+        """The words of substance that point to this line, and not just to its note."""
+        return self.spoken_to(excerpt) - self.asked_in(excerpt.passage.title)
+
+    def adds(self, excerpt: Excerpt, to: Excerpt) -> bool:
+        """Whether a line of the same note has a word of the question that the other lacks."""
+        if excerpt.passage.source != to.passage.source:
+            return False
+        before = self._held(" \n".join([*to.trail, to.text]))
+        return any(a and not b for a, b in zip(self._held(excerpt.focus.text), before, strict=True))
 
     def spoken_to(self, excerpt: Excerpt) -> set[Word]:
         """The question's words that the focus has, or stands under."""
@@ -147,10 +160,28 @@ class Ranker:
             named = self.news(" ".join(_PERSON.findall(excerpt.focus.text)))
             # In prose, a name beside the subject alone is seldom the one that is asked for.
             terse = self.names(excerpt.passage) and length(excerpt.focus.text) <= _FRAGMENT
+            terse = terse and self.question.asks_origin
             close = terse or len(self.spoken_to(excerpt)) > 2
             return (bool(named) and close) or self.settles(excerpt)
         sign = _SIGNS.get(self.question.wants)
         return bool(sign and sign.search(" ".join([*excerpt.trail[1:][-1:], excerpt.text])))
+
+    def labels(self, excerpt: Excerpt) -> bool:
+        """Whether it is a label such as "pros" or "used for", and the question asks for that."""
+        text = excerpt.focus.text
+        short = excerpt.heads and excerpt.focus.node and length(text) <= _LABEL
+        unasked = self.news(text).difference(*(word.alike for word in self.question.words))
+        return bool(short and self._terms(text) and not unasked)
+
+    def _fills_the_gap(self, excerpt: Excerpt) -> bool:
+        """ "Used in etcd" has all of "which systems use Raft?" but what it stands in for."""
+        words, said = self.question.words, self._held(excerpt.focus.text)
+        if not excerpt.focus.node or _IS.match(self.question.text) or not self.news(excerpt.text):
+            return False
+        held = zip(words, said, self._held(" \n".join(excerpt.trail)), strict=True)
+        rest = [(own, above) for word, own, above in held if not word.stood_for]
+        whole = 1 < len(rest) < len(words) and all(own or above for own, above in rest)
+        return whole and any(own and not above for own, above in rest)
 
     def _score(self, excerpt: Excerpt) -> float:
         focus, (title, *parents) = excerpt.focus, excerpt.trail

@@ -25,7 +25,7 @@ _GENERAL = """
     case time amount number value
 """
 _ALIKE = """
-    advantage pro benefit upside strength
+    advantage pro pros benefit upside strength
     disadvantage con downside drawback weakness limitation problem issue caveat catch risk danger
     mistake error pitfall
     example eg instance
