@@ -41,6 +41,7 @@ NOTES = {
     "Pollen.md": "A forager carries 10<sup>6</sup> grains.\n\nNectar is $\\frac{4}{5}$ water.\n",
     "Mead.md": "title:: Mead\n\n- A ferment peaks at 24 degrees.\n"
     "  id:: 64f1c2aa-1111-4222-8333-944455556666\n  :LOGBOOK:\n  CLOCK: [2023-01-02]\n  :END:\n",
+    "Ripe Honey.md": "- cure at 50% RH\n- $w = 1 - s/m$\n",
     "Charter.md": "The club was chartered on 4 July 1976 by six growers.\n",
 }
 
@@ -97,6 +98,8 @@ def ask(tmp_path_factory):
         ("How many grains does a forager carry?", ["10^6"], []),
         ("How much of nectar is water?", [r"$\frac{4}{5}$"], []),
         ("How hot does a mead ferment get?", ["24 degrees"], ["::", "CLOCK"]),
+        ("What relative humidity does ripe honey need?", ["50% RH"], []),
+        ("What is the equation for ripe honey?", ["$w = 1 - s/m$"], []),
         ("What happened on 4 July 1976?", ["chartered"], []),
     ],
 )

@@ -54,6 +54,8 @@ _ORIGIN = re.compile(
     r"|describ|author|writ|wrote|c[ao]me up|behind|made|built)",
     re.IGNORECASE,
 )
+_CAPITALS = re.compile(r"\b[A-Z]{2,4}\b")
+_EQUATION = re.compile(r"\$[^$\n]{0,200}=[^$\n]{1,200}\$")
 _NAME = re.compile(r"(?<=[\w,] )[\"“'`(]?([A-Z][\w+#]*)")
 
 
@@ -104,11 +106,12 @@ class Question:
 
     def terms(self, text: str) -> list[str]:
         """A note's words, as the question's are compared with them."""
-        return analysis.search_terms(text.replace("e.g.", "eg"), self.language)
+        text = text.replace("e.g.", "eg") + " formula" * bool(_EQUATION.search(text))
+        return analysis.search_terms(text, self.language)
 
 
-def read(text: str, language: str, required: str = "") -> Question:
-    """The words of `required` are held to as names are."""
+def read(text: str, language: str, required: str = "", notes: str = "") -> Question:
+    """The words of `required` are held to as names are. `notes` show what is abbreviated."""
     text = " ".join(text.replace("’", "'").split())
     kinds = [kind for kind, cue in _WANTS if re.search(cue, text, re.IGNORECASE)]
     wants: Wants = kinds[0] if kinds else "anything"
@@ -120,7 +123,7 @@ def read(text: str, language: str, required: str = "") -> Question:
     names = {*analysis.words(" ".join(_NAME.findall(text)))} if capitals else set()
     names |= {*analysis.words(required)}
     spellings = analysis.other_spellings(subject, language)
-    initials = dict(_initials(text))
+    initials = dict(_initials(text, notes))
     stood_for = {*analysis.words(" ".join(_STOOD_FOR.findall(text)))}
     actions = analysis.words(" ".join(_HOW_TO.findall(text)))
     # In "what did the price cut cost?", a line's "price" cannot also pass for "cost".
@@ -150,8 +153,13 @@ def read(text: str, language: str, required: str = "") -> Question:
     return Question(text, language, tuple(words.values())[:_MOST_WORDS], wants)
 
 
-def _initials(text: str) -> Iterator[tuple[str, list[str]]]:
-    """A note has "BoE" for the Bank of England."""
+def _initials(text: str, notes: str) -> Iterator[tuple[str, list[str]]]:
+    """A note has "BoE" for the Bank of England, and "HR" for heart rate."""
+    short, typed = {each.lower() for each in _CAPITALS.findall(notes)}, analysis.words(text)
+    for run in (typed[at : at + size] for size in (2, 3, 4) for at in range(len(typed) - size + 1)):
+        initials = "".join(word[0] for word in run)
+        if initials in short and all(analysis.terms(word, "en") for word in run):
+            yield from ((word, [initials]) for word in run)
     for found in re.finditer(r"(?<= )[A-Z][a-z]+(?: (?:of )?[A-Z][a-z]+)+", text):
         words = analysis.words(found[0])
         yield from ((word, ["".join(each[0] for each in words)]) for word in words)

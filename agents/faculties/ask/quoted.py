@@ -48,8 +48,8 @@ class Reading:
         narrowed: bool = False,
     ) -> None:
         self._ctx, self._covered, self._topic = ctx, covered, topic
-        code = language(" ".join(passage.text for passage in passages[:3]))
-        self._question = read(question, query_language(question, [code]), required)
+        best = " ".join(passage.text for passage in passages[:3])
+        self._question = read(question, query_language(question, [language(best)]), required, best)
         self._ranker = Ranker(self._question, passages)
         self._ranked = self._ranker.rank([*self._excerpts(passages, narrowed)], ctx.similarities)
         self.linked = self._follow()

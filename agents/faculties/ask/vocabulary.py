@@ -22,7 +22,7 @@ _GENERAL = """
     disadvantage downside drawback catch problem issue risk limitation mistake step stage part
     component element feature property characteristic aspect factor condition requirement rule
     principle method technique approach strategy process tip advice alternative option situation
-    case time amount number value
+    case time amount number value form pattern framework according
 """
 _ALIKE = """
     advantage pro pros benefit upside strength
