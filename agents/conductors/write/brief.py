@@ -29,8 +29,8 @@ def assemble(order: Order, plan: Guideline, findings: Sequence[Finding]) -> str:
     if asked.paragraphs:
         runs = [run for finding in findings if (run := _run(finding))]
         return "\n\n".join([*parts, *_paragraphs(runs, asked.paragraphs)])
-    for section, group in groupby(findings, key=lambda finding: finding.section):
-        headed = section and section.casefold() != plan.title.casefold()
+    for number, (section, group) in enumerate(groupby(findings, key=lambda f: f.section)):
+        headed = section and (number or section.casefold() != plan.title.casefold())
         parts += [f"## {escape(section)}"] if headed and asked.headings is not False else []
         parts += [_cited([*same]) for _, same in groupby(group, key=lambda f: f.source.origin)]
     return "\n\n".join(part for part in parts if part)

@@ -8,7 +8,7 @@ from organism import Passage
 from organism.text.markdown import plain
 
 from .excerpts import Excerpt
-from .relevance import Candidate, Subject, Terms, share
+from .relevance import Candidate, Said, Subject, share
 
 MARGINAL = 0.55
 """A passage that fits less than this, against the best one, is left out."""
@@ -17,6 +17,8 @@ WEAK = 0.27
 WORDS_PER_SECTION = 65
 SHORT = 1.2
 """The best note comes whole if it is no longer than this, against the length asked for."""
+ABRIDGED = 2
+"""Up to this length it is cut at the ends of its sections. Of a longer one, excerpts are picked."""
 BESIDE_A_LONG_NOTE = 0.3
 """The share of the length that may go to short notes which rank below a long one."""
 
@@ -71,19 +73,42 @@ def outline(topic: str, passages: Sequence[Passage], words: int = 550) -> list[s
 
 
 def _short_notes(subject: Subject, words: int) -> list[Candidate]:
-    """All of each note that fits, in rank order."""
+    """All of each note that fits, in rank order, or most of the first."""
     chosen: list[Candidate] = []
     room = words * SHORT
     for _, group in groupby(subject.entire(), key=lambda c: c.excerpt.passage.source):
         note = list(group)
-        if all(any(_repeats(each, other) for other in chosen) for each in note):
+        known = [said for candidate in chosen for said in candidate.says]
+        says = [said for candidate in note for said in candidate.says]
+        if says and all(any(_alike(said, other) for other in known) for said in says):
             continue
         if _words(note) <= room:
             chosen += note
             room = min(room - _words(note), words - _words(chosen))
+        elif not chosen and (shorter := _abridged(note, words)):
+            return shorter
         elif not chosen or _words(note) > words:
             room = min(room, words * BESIDE_A_LONG_NOTE)
     return chosen
+
+
+def _abridged(note: list[Candidate], words: int) -> list[Candidate]:
+    """The opening of each section, so no line loses what it leans on. Empty if too little."""
+    if _words(note) > ABRIDGED * words:
+        return []
+    sections = [list(group) for _, group in groupby(note, key=lambda c: c.heading)]
+    turns = [
+        (_words(section[:at]), number, at)
+        for number, section in enumerate(sections)
+        for at in range(len(section))
+    ]
+    kept: list[list[Candidate]] = [[] for _ in sections]
+    left = words
+    for _, number, at in sorted(turns):
+        if len(kept[number]) == at and sections[number][at].excerpt.words <= left:
+            kept[number].append(sections[number][at])
+            left -= sections[number][at].excerpt.words
+    return [c for section in kept for c in section] if kept[0] and left < words / 3 else []
 
 
 def _words(candidates: Sequence[Candidate]) -> int:
@@ -150,18 +175,25 @@ def _own_lines(excerpt: Excerpt) -> set[tuple[int, int]]:
     return {node.lines for node in picks[shared:]}
 
 
-def _alike(one: Terms, other: Terms) -> bool:
-    both = len(one & other)
-    within = both >= 4 and both >= 0.75 * min(len(one), len(other))
-    return within or (both >= 2 and both >= 0.7 * len(one | other))
+def _alike(one: Said, other: Said) -> bool:
+    if one.denies != other.denies or not one.figures <= other.figures:
+        return False
+    both = len(one.terms & other.terms)
+    within = both >= 4 and both >= 0.75 * min(len(one.terms), len(other.terms))
+    return within or (both >= 2 and both >= 0.7 * len(one.terms | other.terms))
 
 
 def _arrange(chosen: list[Candidate], subject: Subject) -> dict[str, list[Candidate]]:
-    """Group by heading: the best note first, and each note in its own order."""
+    """Group by heading: the best note first, and each note in its own order.
 
-    def place(candidate: Candidate) -> tuple[int, tuple[int, int]]:
-        excerpt = candidate.excerpt
-        return subject.sources.index(excerpt.passage.source), excerpt.quote.lines
+    The other notes that state a date come last, in the order of events.
+    """
+
+    def place(candidate: Candidate) -> tuple[str, int, tuple[int, int]]:
+        passage = candidate.excerpt.passage
+        rank = subject.sources.index(passage.source)
+        day = str(passage.date) if rank and passage.dated else ""
+        return day, rank, candidate.excerpt.quote.lines
 
     sections: dict[str, list[Candidate]] = {}
     spelled: dict[str, str] = {}
@@ -209,7 +241,7 @@ def _match(heading: str, candidate: Candidate, subject: Subject) -> float:
     asked = subject.terms(heading)
     wanted = asked - subject.whole or asked
     headed = subject.terms(candidate.heading)
-    said = frozenset().union(*candidate.says)
+    said = frozenset().union(*(each.terms for each in candidate.says))
     if share(wanted, headed | said) <= 0.5 and share(wanted, headed) < 0.5:
         return 0
     return (share(asked, headed) + share(asked, said)) / 2

@@ -1,7 +1,7 @@
 """A passage as a tree, under its heading and parents, and the quotes that are made from it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from organism import Passage
@@ -10,6 +10,7 @@ from organism.packs.writing.text.outline import Picks
 from organism.text import note
 from organism.text.markdown import escape
 from organism.text.note import Node
+from organism.text.sentences import Sentence
 from organism.text.standalone import is_lead_in
 
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
@@ -30,13 +31,29 @@ def length(text: str) -> int:
 
 
 def size(picks: Picks) -> int:
-    said = (each.text for node, chosen in picks.items() for each in chosen or [node])
-    return sum(map(length, said))
+    return sum(length(piece.text) for piece in _pieces(picks))
+
+
+def _pieces(picks: Picks) -> Iterator[Sentence | Node]:
+    """Code has no sentences, and counts whole."""
+    for node, chosen in picks.items():
+        yield from chosen or (node,)
+
+
+def read(passages: Sequence[Passage]) -> list["Reading"]:
+    """Open tasks state no fact, so they are left out unless the first note is a checklist."""
+    first = [Reading(passage) for passage in passages if passage.source == passages[0].source]
+    nodes = [node for reading in first for node in reading.nodes if not node.level]
+    to_do = sum(any(each.task == "open" for each in (node, *node.parents)) for node in nodes)
+    checklist = passages[0].source if 2 * to_do > len(nodes) else None
+    return [Reading(passage, tasks=passage.source == checklist) for passage in passages]
 
 
 class Reading:
-    def __init__(self, passage: Passage) -> None:
+    def __init__(self, passage: Passage, *, tasks: bool = True) -> None:
+        """Without `tasks`, what is still to do is not content."""
         self.passage = passage
+        self._unwanted = ("cancelled",) if tasks else ("cancelled", "open")
         # Whether a list of links says something depends on the heading above it.
         trail = [heading for heading in passage.headings[-1:] if heading != passage.title]
         heading = "".join(f"## {escape(heading)}\n\n" for heading in trail)
@@ -50,7 +67,7 @@ class Reading:
     def quote(self, picks: Picks) -> Quote:
         """The lines with their parents, and the place of those that the passage holds."""
         shown = outline.with_parents(picks)
-        spans = [each.lines for node, chosen in shown.items() for each in chosen or [node]]
+        spans = [piece.lines for piece in _pieces(shown)]
         own = [line - self._added for span in spans for line in span if line > self._added]
         first, last = (self.passage.lines[0] + line - 1 for line in (min(own), max(own)))
         return Quote(self.passage, outline.written(self.tree, shown), (first, last))
@@ -65,8 +82,8 @@ class Reading:
         return [child for child in node.children if not node.level and self._is_content(child)]
 
     def _is_content(self, node: Node) -> bool:
-        given_up = any(each.task == "cancelled" for each in (node, *node.parents))
-        if given_up or node.kind in ("aside", "footnote"):
+        undone = any(each.task in self._unwanted for each in (node, *node.parents))
+        if undone or node.kind in ("aside", "footnote"):
             return False
         if node.level:
             return self._only_headings or length(node.text) >= _WORDS_OF_A_STATEMENT

@@ -4,14 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from organism import Passage
-from organism.text.analysis import language, terms
+from organism.packs.writing.grounding.polarity import is_negative
+from organism.text import note
+from organism.text.analysis import language, terms, words
 from organism.text.sentences import Sentence
 from organism.text.standalone import code_in
 
 from .excerpts import Excerpt, Quotable, entire, quotables
-from .reading import Reading
+from .reading import read
 
 Terms = frozenset[str]
 
@@ -26,6 +29,14 @@ _CONTENTLESS = re.compile(
 )
 
 
+class Said(NamedTuple):
+    """One sentence. Two with the same terms disagree if the rest differs."""
+
+    terms: Terms
+    denies: bool
+    figures: frozenset[str]
+
+
 @dataclass(frozen=True)
 class Candidate:
     excerpt: Excerpt
@@ -36,8 +47,7 @@ class Candidate:
     """How good the excerpt is, whatever the passage."""
     defines: bool
     """It says what a part of the topic is."""
-    says: tuple[Terms, ...]
-    """The terms of each sentence."""
+    says: tuple[Said, ...]
 
 
 class Subject:
@@ -54,7 +64,7 @@ class Subject:
             for term in counts.keys() | self.terms(" ".join([passage.title, *passage.headings]))
         )
         self.sources = list(dict.fromkeys(passage.source for passage in passages))
-        self._readings = [Reading(passage) for passage in passages]
+        self._readings = read(passages)
         parts = [self.terms(part) & known for part in parts_of(topic)]
         self.parts = list(dict.fromkeys(part for part in parts if part)) or [frozenset()]
         self.whole = self.terms(topic) & known
@@ -100,8 +110,15 @@ class Subject:
             fits.append(own**0.35 * home)
         return [fit / max(fits) for fit in fits]
 
-    def _says(self, excerpt: Excerpt) -> tuple[Terms, ...]:
-        return tuple(self.terms(sentence.text) for sentence in excerpt.sentences)
+    def _says(self, excerpt: Excerpt) -> tuple[Said, ...]:
+        return tuple(
+            Said(
+                self.terms(text),
+                is_negative(words(text), self.language),
+                frozenset(re.findall(r"\d+", text)),
+            )
+            for text in (sentence.text for sentence in excerpt.sentences)
+        )
 
     def _likeness(self, part: Terms, title: str) -> float:
         named = self.terms(title)
@@ -109,10 +126,11 @@ class Subject:
 
     def _candidate(self, quotable: Quotable, fit: tuple[float, ...]) -> Candidate:
         excerpt = quotable.excerpt
-        says = self._says(excerpt) or (frozenset(),)
-        said = frozenset().union(*says)
+        says = self._says(excerpt)
+        said = frozenset().union(*(each.terms for each in says))
+        first = says[0].terms if says else said
         heading = self._heading(excerpt.passage)
-        on_topic = max(share(part, said) + share(part, says[0]) for part in self.parts) / 2
+        on_topic = max(share(part, said) + share(part, first) for part in self.parts) / 2
         kindred = share(self.terms(excerpt.passage.title), said)
         defined = [self.terms(name) for s in excerpt.sentences for name in _defined_in(s)]
         defines = any(name in (*self.parts, self.whole) for name in defined if name)
@@ -146,15 +164,17 @@ class Subject:
     def _heading(self, passage: Passage) -> str:
         """The nearest heading that names a subject: "Summary" says nothing outside its note."""
         trail = dict.fromkeys([passage.heading, *reversed(passage.headings), passage.title])
-        named = [text for text in trail if text and not _CONTENTLESS.fullmatch(text)]
+        midway = passage.source == self.sources[0] and passage.heading != self.passages[0].heading
+        named = [text for text in trail if text and (midway or not _CONTENTLESS.fullmatch(text))]
         heading = named[0] if named else passage.title or passage.source
         if len(named) > 1 and self._needs_its_parent(passage, heading, named[1]):
             heading = f"{named[1].rstrip(':')}: {heading}"
-        return (
-            f"{heading} ({passage.properties.get('status', 'outdated')})"
-            if passage.outdated
-            else heading
-        )
+        if passage.outdated:
+            return f"{heading} (outdated)"
+        # Beside other notes, one that speaks for a day says which.
+        dated = passage.dated and len(self.sources) > 1 and heading == passage.title
+        undated_name = dated and not note.parse("", heading).date
+        return f"{heading} ({passage.date})" if undated_name else heading
 
     def _needs_its_parent(self, passage: Passage, heading: str, parent: str) -> bool:
         """Whether "Examples" or "impact", by itself, could be taken for something else's."""

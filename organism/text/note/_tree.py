@@ -101,7 +101,7 @@ class _Builder:
         # A bullet that is a heading ends the headings beside it, as it would without the bullet.
         for each in self.scopes[-2:] if scope.empty and _is_item(scope) else [scope]:
             each.headings = [above for above in each.headings if above.level < level]
-        scope.lead_in = None
+            each.lead_in = None
         first, last = _lines(opening)
         if node := self._text("heading", token.content, first, (first, last)):
             node.level, node.lines = level, (first, last)

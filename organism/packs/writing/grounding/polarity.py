@@ -86,7 +86,7 @@ def reversals(claim: str, sentence: str, language: str) -> list[str]:
     found = []
     ours, theirs = _negated(said, language), _negated(source, language)
     edited = len(ours) != len(theirs) and any(
-        _negative(new, language) != _negative(old, language) for new, old in edits
+        is_negative(new, language) != is_negative(old, language) for new, old in edits
     )
     if _denies(claim, sentence, language) or (edited and len(ours) > len(theirs)):
         found.append("It denies what the source affirms.")
@@ -114,7 +114,7 @@ def _with_its_condition_met(claim: str, sentence: str) -> str:
         unconditional = re.sub(r"(?i)\bwithout\b", "with", condition[0], count=1)
         return sentence.replace(condition[0], unconditional)
     outcome, said = terms(condition["outcome"], "en")[:1], tokens(claim)
-    if not outcome or outcome[0] in terms(claim, "en") or _negative(said, "en"):
+    if not outcome or outcome[0] in terms(claim, "en") or is_negative(said, "en"):
         return sentence
     # It tells of another outcome where the thing is present, which the source leaves open.
     return sentence.replace(condition[0], "")
@@ -130,7 +130,7 @@ def _negated(words: Sequence[str], language: str) -> list[list[str]]:
     ]
 
 
-def _negative(words: Sequence[str], language: str) -> bool:
+def is_negative(words: Sequence[str], language: str) -> bool:
     return any(word in negators(language) or _stem(word) in _implicit() for word in words)
 
 
@@ -141,7 +141,7 @@ def _denies(one: str, other: str, language: str) -> bool:
     for part in _CLAUSE.split(one):
         for scope in filter(None, _negated(tokens(part), language)):
             about = [words for held, words in clauses if scope[0] in held]
-            if stated.issuperset(scope) and not any(_negative(w, language) for w in about):
+            if stated.issuperset(scope) and not any(is_negative(w, language) for w in about):
                 return True
     return False
 

@@ -23,7 +23,7 @@ def source_id(origin: str, text: str) -> str:
 
 
 def reference(source: KeptSource, lines: tuple[int, int] | None, language: str = "en") -> str:
-    """How research.md and a footnote name a source: its title, its place and its id."""
+    """How research.md and a footnote name a source: its title, date, status, place and id."""
     place = f"<{source.origin}>" if source.kind == "web" else escape(source.origin)
     if source.page:
         place += f", p. {source.page}"
@@ -34,7 +34,10 @@ def reference(source: KeptSource, lines: tuple[int, int] | None, language: str =
         first, last = (min(line, (source.lines or lines)[1]) for line in lines)
         one, several = phrases(language).lines
         place += f", {one} {first}" if first == last else f", {several} {first}–{last}"
-    return f"{escape(source.title)}, {place} (`src:{source.id}`)"
+    day = str(source.date or "")
+    facts = [day] * (day not in source.title) + ["outdated"] * source.outdated
+    title = escape(source.title) + (f" ({', '.join(facts)})" if facts else "")
+    return f"{title}, {place} (`src:{source.id}`)"
 
 
 @dataclass(frozen=True)
