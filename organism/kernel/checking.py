@@ -8,8 +8,9 @@ from pydantic import BaseModel
 
 from organism.errors import InputError, RuleError
 from organism.kernel import arguments, loader
-from organism.kernel.entries import DEFAULT_NAMES, Agent, Extension
+from organism.kernel.entries import DEFAULT_NAMES, Agent, Extension, did_you_mean
 from organism.kernel.graph import violations
+from organism.kernel.registry import Registry
 from organism.kernel.services import Services
 from organism.organs.hands.actions import Actions
 from organism.organs.mind.store import Store
@@ -28,6 +29,20 @@ def problems(brain: Services) -> Iterator[RuleError]:
             trial()
         except RuleError as error:
             yield error
+
+
+def idle_checks(registry: Registry) -> Iterator[str]:
+    """Checks that wait for an effect that is not here. No fault: its pack may be optional."""
+    effects = [
+        *registry.hooks("effects"),
+        *(e.name for e in registry.dormant if e.kind == "effects"),
+    ]
+    for check in registry.hooks("checks").values():
+        for subject in check.options["applies_to"]:
+            action, _, target = subject.partition(":")
+            if action == "effect" and target and target not in effects:
+                mend = did_you_mean(target, effects) or "Correct its `applies_to`."
+                yield f"The check {check.name} applies to {subject}, which no pack declares. {mend}"
 
 
 def _agent(brain: Services, agent: Agent) -> None:

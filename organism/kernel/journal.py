@@ -112,7 +112,7 @@ class Journal:
     def decision(self) -> Decision:
         """The decision as stored, which for an unfinished run is what it has reported so far."""
         registry = self._brain.registry
-        kind = loader.request_type(registry, registry.agent(self.run.agent)).result_type
+        kind = loader.request_type(registry, registry.agent_of_run(self.run.agent)).result_type
         decision = self.load(kind, self.run.decision or "{}")
         assert isinstance(decision, Decision)
         return decision

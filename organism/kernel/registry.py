@@ -78,6 +78,13 @@ class Registry:
         hint = did_you_mean(name, [*self.agents, *self.compositions])
         raise InputError(f"There is no agent called {name!r}.", hint or "See `brain --help`.")
 
+    def agent_of_run(self, name: str) -> Agent:
+        """A stored run's agent was here once, so its name is no slip of the keys."""
+        if name in (*self.agents, *self.off, *(each.agent for each in self.problems)):
+            return self.agent(name)
+        cause = f"This run is {name}'s, and no pack here has that agent now. The run is kept."
+        raise InputError(cause, "Install or mend its pack: `brain check` lists the packs.")
+
     def role(self, role: str) -> str | None:
         """The agent that is the `conversation`, the `router` or the `gate`."""
         return next((each.name for each in self.agents.values() if each.role == role), None)
@@ -113,8 +120,8 @@ class Registry:
         for kind, named in tables.items():
             if kind not in entries.KINDS or not isinstance(named, dict):
                 mend = f"An entry is [KIND.NAME], and the kinds are: {', '.join(entries.KINDS)}."
-                if pack.on:
-                    self._leave_out(kind, kind, f"{file} has {kind!r}. {mend}")
+                if pack.on:  # Entries of any kind may be lost with it, checks among them.
+                    self._leave_out("packs", kind, f"{file} has {kind!r}. {mend}")
                 continue
             for name, given in named.items():
                 # The built-in packs' verbs are listed in the core's file, beside the core's own.

@@ -101,7 +101,7 @@ class Services:
         """Refuse bad settings, or a broken rule within the conductor's reach, before it acts."""
         from organism.kernel import graph_cache
 
-        agent = self.registry.agent(conductor)
+        agent = self.registry.agent_of_run(conductor)
         graph_cache.require(self.workspace, self.registry, conductor)
         loader.entrypoint(self.registry, agent)
         _ = self.workspace.settings

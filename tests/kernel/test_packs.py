@@ -202,3 +202,39 @@ def test_a_gate_command_bears_only_on_what_it_names(brain, shop, tmp_path):
         assert ("The command tests failed" in brain("vitals", article).out) == fails
     configure(shop, f'{command}applies_to = ["marge"]\n')
     assert "marge" in brain("intake", "An idea").err
+
+
+def test_checks_under_a_misspelt_kind_make_the_verdict_yellow(brain, tally):
+    tally.register('[check.limit]\npath = "own.py"')
+    assert "Its checks have not run" in brain("vitals").out
+
+
+@pytest.mark.parametrize("target", ["send", "sned"])
+def test_a_check_of_an_undeclared_effect_is_named(brain, tally, target):
+    (tally.root / "post.py").write_text("def act(order): ...\ndef check(subject): ...")
+    tally.register('[effects.send]\npath = "post.py"')
+    tally.register(f'[checks.limit]\npath = "post.py"\napplies_to = ["effect:{target}"]')
+    assert ("no pack declares. Did you mean" in brain("check").out) == (target == "sned")
+
+
+def test_a_broken_file_of_several_entries_is_named_once(brain, tally):
+    (tally.root / "own.py").write_text("def (")
+    assert brain("check").err.count("own.py, of the pack tally") == 1
+
+
+def test_a_run_parked_in_a_removed_pack_says_so_and_waits(brain, site):
+    site.install("asking").asker()
+    run = brain("asker", "--json").json["run"]
+    site.uninstall("asking")
+    assert "Install or mend its pack" in brain("resume", run, "--answer", "yes").err
+    site.install("asking")
+    assert brain("resume", run, "--answer", "yes").code == 0
+
+
+def test_an_agent_is_added_to_a_pack_with_no_workspace_files(brain, site):
+    pack = site.install("shed")
+    assert brain("new", "conductor", "lend", "--dir", site.root).code == 0
+    assert {each.name for each in pack.root.iterdir()} == {"__init__.py", "agents", "registry.toml"}
+    assert "File a task" in brain("lend", "A ladder").out
+    assert "taken" in brain("new", "conductor", "feature", "--dir", pack.root).err
+    assert "no pack" in brain("new", "faculty", "weigh", "--dir", pack.root / "agents").err

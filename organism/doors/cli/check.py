@@ -12,7 +12,8 @@ def run(invocation: Invocation) -> int:
     agents, found = invocation.registry.agents, _problems(invocation)
     problems = [{"agent": e.agent, "rule": e.rule, "message": str(e)} for e in found]
     data: dict[str, object] = {"ok": not found, "agents": [*agents], "problems": problems}
-    packs, notices = invocation.registry.packs.values(), invocation.registry.notices
+    packs = invocation.registry.packs.values()
+    notices = [*invocation.registry.notices, *checking.idle_checks(invocation.registry)]
     data |= {"packs": [{"name": p.name, "origin": p.origin, "on": p.on} for p in packs]}
     data |= {"notices": notices}
     said = ["Packs: " + ", ".join(p.name + " (off)" * (not p.on) for p in packs) + ".", *notices]
@@ -20,7 +21,7 @@ def run(invocation: Invocation) -> int:
         sound = f"The registry is sound: {len(agents)} agents, no cycle."
         invocation.show(data, "\n".join([sound, *said]))
         return 0
-    message = "\n".join(map(str, found))
+    message = "\n".join(dict.fromkeys(map(str, found)))  # One broken file may hold many entries.
     if invocation.json:
         output.say_json(data | {"error": message})
     output.notice("\n".join(said))

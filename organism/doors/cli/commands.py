@@ -184,21 +184,21 @@ def new(
         list[str] | None, Option(metavar="TEXT", help="Words that should route to it; repeatable")
     ] = None,
     folder: Annotated[
-        Path | None, Option("--dir", metavar="DIR", help="Where to make a pack. By default, NAME")
+        Path | None,
+        Option("--dir", metavar="DIR", help="The pack's folder. For a new pack, NAME by default"),
     ] = None,
 ) -> int:
-    from organism.doors.scaffold.new import add_agent, add_pack
+    from organism.doors.scaffold.new import add_agent, add_pack, add_to_pack
 
     if tier == "pack":
         made = add_pack(full_path(folder or Path(name)), name, summary, example or [])
         install = shlex.join([sys.executable, "-m", "pip", "install", "-e", str(made.folder)])
         text = f"Made the pack {name} in {made.folder}\nInstall it: {install}"
-    elif folder:
-        raise InputError(
-            "--dir is for a pack.", f"A {tier} goes in the workspace: see --workspace."
-        )
     else:
-        made = add_agent(invocation.workspace, tier, name, summary, example or [])
+        if folder:
+            made = add_to_pack(full_path(folder), tier, name, summary, example or [])
+        else:
+            made = add_agent(invocation.workspace, tier, name, summary, example or [])
         text = f"Made {made.folder}, and added {name} to {made.registry}\n"
         text += "Its AGENTS.md says how to run it."
     if made.kept:

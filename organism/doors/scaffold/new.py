@@ -1,4 +1,4 @@
-"""Make a working agent from templates: in a workspace, or in a new pack."""
+"""Make a working agent from templates: in a workspace, or in a pack."""
 
 import json
 import keyword
@@ -84,6 +84,23 @@ def add_pack(folder: Path, name: str, summary: str = "", examples: Sequence[str]
     return Made(folder, files, folder / package / "registry.toml")
 
 
+def add_to_pack(
+    folder: Path, tier: Tier, name: str, summary: str = "", examples: Sequence[str] = ()
+) -> Made:
+    """One more agent for a pack, given its project's folder or its package's."""
+    plan = _NewAgent.of(tier, name, summary, examples)
+    if _check_free(name, plan.entry):
+        raise InputError(f"`{name}` is taken, by a built-in agent.", f"Try my-{name}.")
+    places = [folder, *folder.glob("*/"), *folder.glob("src/*/")]
+    found = [p for p in places if all((p / f).is_file() for f in ("registry.toml", "__init__.py"))]
+    if len(found) != 1:
+        mend = "Name a pack's package, or leave out --dir to use the workspace."
+        raise InputError(f"{folder} holds {'several packs' if found else 'no pack'}.", mend)
+    home = Workspace(found[0])
+    _check_room(home.registry_file, home.root / plan.path, name, plan.entry)
+    return _add(home, plan)
+
+
 def add_agent(
     workspace: Workspace, tier: Tier, name: str, summary: str = "", examples: Sequence[str] = ()
 ) -> Made:
@@ -95,15 +112,19 @@ def add_agent(
         with locks.hold(workspace.locks / "registry.lock", patience=10):
             _check_room(workspace.registry_file, folder, name, entry)
             workspace.create()
-            folder.mkdir(parents=True)
-            try:
-                files, kept = plan.write(workspace.root), _append(workspace, entry)
-                return Made(folder, files, workspace.registry_file, kept, notices)
-            except BaseException:
-                shutil.rmtree(folder, ignore_errors=True)
-                raise
+            return _add(workspace, plan, notices)
     except locks.Held:
         raise BrainError("Another `brain new` is at work here.", "Try again.") from None
+
+
+def _add(home: Workspace, plan: _NewAgent, notices: Sequence[str] = ()) -> Made:
+    (folder := home.root / plan.path).mkdir(parents=True)
+    try:
+        files, kept = plan.write(home.root), _append(home, plan.entry)
+        return Made(folder, files, home.registry_file, kept, notices)
+    except BaseException:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
 
 
 def _check_name(name: str) -> None:
