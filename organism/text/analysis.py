@@ -46,6 +46,8 @@ _HUMP = re.compile(r"[A-Z]{2,}(?![a-z])|[A-Z]?[a-z]{3,}")
 # plug-in, e-mail, COVID-19, and a formula as notes are read: CO_2, H_2O.
 _COMPOUND = re.compile(r"[^\W\d_]++(?:[-‐‑][^\W_]++|[_^]\d[^\W_]*+)++")
 _MAY_VARY = re.compile(r"[-_^\x80-\U0010ffff]|[A-Za-z][A-Z]")
+# Stemmers leave the s on PDFs and TTLs. Only the capitals tell it from that of DNS.
+_ACRONYMS = re.compile(r"\b([A-Z]{2,})s\b")
 _JOINT = re.compile("[-‐‑_^]")
 
 
@@ -118,9 +120,9 @@ def search_terms(text: str, language: str) -> list[str]:
 
 
 def other_spellings(text: str, language: str) -> dict[str, set[str]]:
-    """Terms that may stand for some of the text's `words`: a closed form, or one without accents.
+    """Terms that may stand for some of the text's `words`, in another spelling.
 
-    In `plug-in`, both `plug` and `in` give `plugin`.
+    In `plug-in`, both `plug` and `in` give `plugin`. `PDFs` gives `pdf`, and accents are dropped.
     """
     found: dict[str, set[str]] = {}
     for compound in _COMPOUND.findall(unicodedata.normalize("NFC", text)):
@@ -128,6 +130,10 @@ def other_spellings(text: str, language: str) -> dict[str, set[str]]:
         if all(map(is_spaced, parts)) and (closed := terms(_JOINT.sub("", compound), language)):
             for part in parts:
                 found.setdefault(part, set()).update(closed)
+    for acronym in _ACRONYMS.findall(text):
+        plural = f"{acronym.lower()}s"
+        if singular := {*terms(acronym, language)}.difference(terms(plural, language)):
+            found.setdefault(plural, set()).update(singular)
     for word in [] if text.isascii() else words(text):
         # A stemmer may cut a word elsewhere once its accents are gone.
         own = _word_terms(word, language)

@@ -123,8 +123,9 @@ class Evidence:
             if in_full and subject.is_met_by(held):
                 return Verdict(None, False)
             # As "caching/Eviction policies" is, if it also speaks of caches and of eviction.
-            filed_under_it = self._filed == said == subject.whole
-            if filed_under_it or (self._says_the_name(lines) and self._dwelling(lines, False)):
+            if self._filed == said == subject.whole:
+                return Verdict(None, True)
+            if self._says_the_name(lines) and self._dwelling(lines, False):
                 return Verdict(None, False)
         if described and not sections and (name.share == 1 or self._is_outlined(lines)):
             return Verdict(None, False)
@@ -133,6 +134,7 @@ class Evidence:
         if not subject.is_name and anywhere == subject.whole and not sections:
             # "SIMD, multicore and OpenMP" may each have a heading.
             sections = self._sections(headed) if subject.is_met_by(headed) else set()
+            sections = sections or self._sections_that_say_the_rest()
         dwelling = self._dwelling(lines, self.words > _SHORT) if self._says_the_name(lines) else []
         if dwelling and not sections and self._pervades(dwelling):
             return Verdict(None, False)
@@ -186,6 +188,17 @@ class Evidence:
                 found.add(at)
         return found
 
+    def _sections_that_say_the_rest(self) -> set[int]:
+        """As "Tidal bores" does for "tidal bore in a river", if it speaks of rivers."""
+        found = set()
+        for at, passage in enumerate(self.passages):
+            said = self._filed | self.subject.among(self.counts[at])
+            for heading in passage.headings[-1:]:
+                held = self._held(heading)
+                if 2 * len(held) > len(self.subject.terms) and self._names_it(heading, said, 1):
+                    found.add(at)
+        return found
+
     def _heads(self, line: _Line) -> bool:
         """Whether the line is tagged with the subject, has lines under it, or defines it."""
         node, passage = line.node, self.passages[line.passage]
@@ -213,16 +226,18 @@ class Evidence:
         """A short note is, unless it is a day's."""
         return self.words <= _SHORT and not note.parse("", self.passages[0].title).date
 
+    @cached_property
+    def _opening(self) -> list[str]:
+        """The terms of the note's first line, if that is a statement of its own."""
+        nodes = note.parse(self.passages[0].text).nodes
+        first = next((node for node in nodes if not node.navigation), None)
+        return self._terms(first.text) if first and first.asserted and not first.links else []
+
     def _opens_with_it(self, lines: Sequence[_Line]) -> bool:
         """A terse note begins by saying what it is: "Dijkstra" with "shortest path from a node"."""
         if not (lines and self._is_on_one_thing and lines[0].passage == 0):
             return False
-        nodes = note.parse(self.passages[0].text).nodes
-        first = next((node for node in nodes if not node.navigation), None)
-        if not (first and first.asserted and not first.links):
-            return False
-        opening = self._terms(first.text)[:2]
-        return len(self.subject.among(opening)) == 2 and (
+        return len(self.subject.among(self._opening[:2])) == 2 and (
             not self.subject.is_name or self._filed | lines[0].held == self.subject.whole
         )
 
@@ -236,7 +251,10 @@ class Evidence:
         """As when "Binary search" says "binary search tree", and nothing else of trees."""
         rest = self.subject.whole - self._filed
         saying = [held for line in lines for held in line.sentences if held & rest]
-        return self.subject.is_name and bool(self.subject.joined) and saying == [self.subject.whole]
+        in_passing = (
+            saying == [self.subject.whole] and not self.subject.among(self._opening) >= rest
+        )
+        return self.subject.is_name and bool(self.subject.joined) and in_passing
 
     def _says_the_name(self, lines: Sequence[_Line]) -> bool:
         """Whether a subject that is a name is said, as typed and in one breath.
@@ -301,6 +319,9 @@ def _only(passage: Passage, nodes: Iterable[note.Node]) -> Passage:
     for node in note.parse(passage.text).nodes:
         if any(each.lines in spans for each in (node, *node.parents)):
             for each in (node, *node.parents):
-                kept.update(range(each.block[0], each.block[1] + 1))
+                # A lead-in says nothing without the formula or the code that it leads to.
+                shown = (n for n in each.children if n.kind in ("code", "maths") and not each.level)
+                for first, last in (each.block, *(n.block for n in shown)):
+                    kept.update(range(first, last + 1))
     text = [line if n in kept else "" for n, line in enumerate(passage.text.split("\n"), 1)]
     return passage.model_copy(update={"text": "\n".join(text)})

@@ -171,6 +171,8 @@ def _choose(candidates: Sequence[_Candidate]) -> list[_Choice]:
     verdicts = ((each, each.evidence.verdict()) for each in candidates if each not in namesakes)
     others = [_Choice(each, verdict) for each, verdict in verdicts if verdict]
     others = [c for c in others if c.verdict.labelled or not _is_neighbour(c.note, candidates)]
+    # Between two that are close, the writer's own heading or tag decides.
+    others.sort(key=lambda c: -c.note.score * (1 if c.verdict.labelled else _CLOSE))
     likeliest = next((each for each in candidates if not _is_neighbour(each, candidates)), None)
     current = [choice for choice in others if not choice.note.row["outdated"]]
     if not namesakes and current and _is_nearly_namesake(current[0].note.evidence):

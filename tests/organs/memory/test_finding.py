@@ -17,6 +17,8 @@ BLOCK = "64f0c1d2-aaaa-4bbb-8ccc-0123456789ab"
         ("a.md", "The addon syncs contacts.", "add-on"),
         ("a.md", "Gödel showed it.", "Godel"),
         ("a.md", "Try the pâté and crêpes.", "pate crepes"),
+        ("a.md", "Keep TTLs short.", "ttl"),
+        ("a.md", "Export a PDF.", "PDFs"),
         ("Axolotl.md", "", "axolotl"),
         ("a.md", "---\nauthor: Ines Quarrie\n---\nA slow start.", "Quarrie"),
         ("a.md", "---\ntitle: Oars: a repair\naliases: [blade log]\n---\nGlue it.", "blade log"),

@@ -35,6 +35,11 @@ VAULT = {
     "- paint the shed\n",
     "Hive feed rules.md": "---\nstatus: superseded\n---\nFeed 1:1 syrup all year.\n",
     "sails/Reefing drills.md": "Reef the sail before the wind rises. Lower the halyard first.\n",
+    "Loft.md": "About half of the loft insulation is damp.\n",
+    "Weather.md": "## Sea fog\n\nIt forms when warm air crosses a cold harbour.\n\n"
+    "## Hail\n\nIt falls from tall clouds.\n",
+    "Physics.md": "Friction wastes work.\n\nThe energy stored is:\n$$kx^2/2$$\n"
+    "- spring constant: how stiff the coil is, in newtons a metre\n",
     "Rolling hitch.md": "",
     "Salary.md": "---\nprivate: true\n---\nThe salary review is in March.\n",
 }
@@ -74,6 +79,7 @@ def text_of(about):
         ("cold brew", "202403011200 Cold brew.md"),
         ("osmosis", "bio/L04 - Osmosis.md"),
         ("sail reefing", "sails/Reefing drills.md"),
+        ("loft insulation", "Loft.md"),
         ("the TCP protocol", "TCP.md"),
     ],
 )
@@ -87,6 +93,8 @@ def test_a_note_on_the_subject_comes_alone_and_whole(vault, subject, source):
     [
         ("glycolysis", ["pyruvate", "ATP"], "NADH"),
         ("congestion control", ["slow start", "halves"], "handshake"),
+        ("sea fog in a harbour", ["warm air"], "clouds"),
+        ("spring constant", ["stiff", "kx^2"], "Friction"),
         ("sourdough", ["starter", "hydration"], "dentist"),
     ],
 )
