@@ -4,28 +4,30 @@ A turn may run twice, so each function here gives the same reply again, leaves t
 was given as it was, and writes to Mind only after its last model call.
 """
 
+from collections.abc import Collection, Iterable
 from itertools import islice
 
-from organism import ConductorContext, Passage
+from organism import ConductorContext, Note, Passage
 from organism.packs.learning.cards import Cards, Question
 from organism.text.inline import code_span
 
 from ...faculties.mastery.contract import MasteryRequest
 from .teaching import display, parts, replies
 from .teaching.candidates import FAIR
-from .teaching.excerpt import taught
+from .teaching.excerpt import Excerpt, taught
 from .teaching.marks import has_maths, written
 from .teaching.material import Material
 from .teaching.progress_claims import without_progress
 from .teaching.questions import Examiner
-from .teaching.state import Lesson, Said, Stop
+from .teaching.state import Lesson, Said, Span, Stop
 from .teaching.turn import CHANGED, Turn
 from .teaching.vocabulary import lookalikes
 
 __all__ = ["Lesson", "Said", "answer", "back", "begin", "current", "is_answer", "review", "skip"]
 
 _REVIEWED = 10
-_A_LESSONS_WORTH = 2500
+_A_LESSON, _A_STUB = 2500, 60
+"""Characters of a note's own text."""
 
 
 def begin(
@@ -34,8 +36,10 @@ def begin(
     material = Material(ctx.memory)
     name = written(query or subtopic or topic)
     found = [] if query else material.passages(topic, subtopic or None)
-    if not any(map(taught, found)) and (query or found):
-        found = _about(ctx, query or subtopic or topic) or found
+    lacking = not any(map(taught, found)) and (query or found)
+    notes = _about(ctx, query or subtopic or topic) if lacking else []
+    found = [passage for note in notes for passage in note.passages] or found
+    in_part = {note.source for note in notes if not note.whole}
     if not (passages := [passage for passage in found if not passage.outdated]):
         return Said(_nothing_current(name, found), [], None)
     topic = passages[0].topic
@@ -55,34 +59,55 @@ def begin(
         home = material.subtopic_of(heart)
         headings = {piece.excerpt.passage.heading for piece in pieces}
         title = heart.title if len(plan) == 1 < len(headings) else heart.heading or heart.title
-        spans = [piece.excerpt.span for piece in pieces]
+        if title != heart.title and len({each[0].excerpt.passage.source for each in plan}) > 1:
+            title = f"{heart.title} › {title}"
+        spans = [_span(piece.excerpt, in_part) for piece in pieces]
         stops.append(Stop(kind="part", title=title, topic=heart.topic, subtopic=home, spans=spans))
     for over in parts.stretches(range(len(plan)), 1 if composed else max(2, len(plan) // 2)):
         # A check needs something new to ask. A note that is all one part may hold several.
         excerpts = [piece.excerpt for at in over for piece in plan[at]]
         spare = 1 if composed else examiner.count(excerpts, (), FAIR) - len(over)
         for _ in range(min(spare, parts.FEWEST if len(plan) == 1 else 1)):
-            place = {"topic": stops[over[0]].topic, "subtopic": stops[over[0]].subtopic}
-            stops.append(Stop(kind="check", over=list(over), **place))
+            first = stops[over[0]]
+            stops.append(
+                Stop(kind="check", over=[*over], topic=first.topic, subtopic=first.subtopic)
+            )
     lesson = Lesson(topic=topic, subtopic=subtopic or stops[0].subtopic, stops=stops)
     turn = Turn(ctx, lesson, voice, material)
     if ctx.model.off:
         turn.say("With no model, the text and the questions are your notes' own words.")
     if partial or cut_short:
         turn.say(f"“{name}” is more than one lesson holds. Take it again for other parts.")
+    if outdated := next((passage for passage in found if passage.outdated), None):
+        turn.say(f"{code_span(outdated.source)} is marked as outdated, so I leave it out.")
     return turn.go_to(0)
 
 
-def _about(ctx: ConductorContext, subject: str) -> list[Passage]:
-    """The notes on a subject, best first, until they hold a lesson's worth that is new."""
+def _about(ctx: ConductorContext, subject: str) -> list[Note]:
+    """The notes on a subject, best first, until they hold a lesson's worth that is new.
+
+    What other notes say of it is taught only where those on the subject say next to nothing.
+    """
     studied = _studied(ctx)
-    found: list[Passage] = []
+    found: list[Note] = []
     for note in ctx.memory.about(subject).notes:
-        new = [node for p in found if p.id not in studied for node in taught(p)]
-        if sum(len(node.text) for node in new) >= _A_LESSONS_WORTH:
+        if _size(p for each in found for p in each.passages if p.id not in studied) >= _A_LESSON:
             break
-        found += note.passages
+        if note.whole or _size(p for each in found if each.whole for p in each.passages) < _A_STUB:
+            found.append(note)
     return found
+
+
+def _size(passages: Iterable[Passage]) -> int:
+    return sum(len(node.text) for passage in passages for node in taught(passage))
+
+
+def _span(excerpt: Excerpt, in_part: Collection[str]) -> Span:
+    """Memory blanks the other lines of a note that it gives `in_part`. They must stay out."""
+    if excerpt.passage.source not in in_part:
+        return excerpt.span
+    only = [at for at, line in enumerate(excerpt.passage.text.split("\n")) if line]
+    return excerpt.span.model_copy(update={"only": only})
 
 
 def _studied(ctx: ConductorContext) -> set[str]:

@@ -43,14 +43,22 @@ def find(talk: Talk, subject: str) -> bool:
         for topic in sorted(topics, key=lambda name: name != talk.place.topic)
         for name in choosing.named(subject, talk.subtopics(topic))
     ]
-    # A name that is nearly the same may be a typo, or a neighbour: "mitosis" for "meiosis".
     same = [place for place in named if choosing.key(place[1]) == choosing.key(subject)]
-    if not same and (notes := talk.ctx.memory.about(subject).notes):
-        best = notes[0].passages[0]
-        open_subject(talk, best.topic, Material(talk.ctx.memory).subtopic_of(best), subject)
+    if passages := [p for note in talk.ctx.memory.about(subject).notes for p in note.passages]:
+        best, material = passages[0], Material(talk.ctx.memory)
+        holding = [place for place in same if best.id in {p.id for p in material.passages(*place)}]
+        if holding:
+            open_subject(talk, *holding[0])
+        else:
+            open_subject(talk, best.topic, material.subtopic_of(best), subject)
         return True
-    if named:
-        open_subject(talk, *(same or named)[0])
+    if same:
+        open_subject(talk, *same[0])
+    elif named:
+        # A name that is nearly the same may be a typo, or a neighbour: "mitosis" for "meiosis".
+        talk.say(f"No note is about “{escape(subject)}”, but a name is close to it.")
+        open_topic(talk, named[0][0])
+        talk.place.filter = subject
     return bool(named)
 
 

@@ -131,7 +131,8 @@ def _same(old: Question, new: Question) -> bool:
     # A model words the answer to an open question afresh each time; the evidence pins it.
     if new.kind != "open" and not same_fact(old.answer, new.answer):
         return False
-    return same_fact(old.text, new.text) and (
+    # A question may have gained an opening that says where in its note it stands.
+    return (same_fact(old.text, new.text) or new.text.endswith(f") {old.text}")) and (
         same_fact(old.evidence, new.evidence)
         or (old.passage == new.passage and same_fact(old.answer, new.answer))
     )

@@ -63,7 +63,12 @@ def placed(excerpt: Excerpt, node: Node, vocabulary: Vocabulary, hiding: str = "
 
 def place(trail: Sequence[str]) -> str:
     names = {name.casefold(): name for each in trail if (name := label(each))}
-    return f"({' › '.join(names.values())}) " if names else ""
+    kept = [
+        name
+        for key, name in names.items()
+        if not any(other.startswith(f"{key} ") for other in names)
+    ]
+    return f"({' › '.join(kept)}) " if kept else ""
 
 
 def label(markdown: str) -> str:

@@ -38,7 +38,9 @@ def source(shown: Sequence[Excerpt | Passage]) -> str:
     for note, same in groupby(excerpts, key=lambda excerpt: excerpt.passage.source):
         run = list(same)
         first, last = min(e.lines[0] for e in run), max(e.lines[1] for e in run)
-        places.append(f"{code_span(note)}, {spelled((first, last), run[0].passage.page)}")
+        passage = run[0].passage
+        dated = f" ({passage.date})" if passage.dated and str(passage.date) not in note else ""
+        places.append(f"{code_span(note)}, {spelled((first, last), passage.page)}{dated}")
     return f"Source: {'; '.join(places)}"
 
 
@@ -87,8 +89,9 @@ def tally(lesson: Lesson) -> str:
     if cards:
         return f"**Review over.** Cards right: {_count(cards)}."
     weak = dict.fromkeys(written(p.title) for p in parts if p.outcome in ("missed", "skipped"))
+    closing = f" Closing check: {_count(checks)}." if checks else ""
     return paragraphs(
-        f"**Lesson over.** Parts passed: {_count(parts)}. Closing check: {_count(checks)}.",
+        f"**Lesson over.** Parts passed: {_count(parts)}.{closing}",
         f"Still to learn: “{'”, “'.join(weak)}”." if weak else "",
     )
 

@@ -1,7 +1,7 @@
 """Questions from names paired with what they mean: `name: meaning`, a label's bullets, a row."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -18,7 +18,9 @@ from .vocabulary import Vocabulary
 _JOINED = re.compile(r":{1,2} |：| = | [-–—]{1,2} ")
 _GLOSS = re.compile(r" \([^()]*\)$")
 _SEE = re.compile(r" \((?:also )?see [^)]*\)|[,;] see .*")
-_LONGEST_NAME, _LONGEST_VALUE, _LONGEST_MEANING = 5, 4, 45
+_WORKED = re.compile(r"(?:(?<![\w.,])-?\d[\d.]* (?:\D+ )?){2}-?\d[\d.]*[.,]?(?:$|, )")
+"""Three figures, the last with no unit: a sum worked through, whose figures are its own."""
+_LONGEST_NAME, _LONGEST_VALUE, _LONGEST_MEANING, _LONGEST_INITIALS = 5, 4, 45, 5
 
 
 class Entry(NamedTuple):
@@ -56,11 +58,20 @@ def entries(excerpt: Excerpt, vocabulary: Vocabulary) -> Iterator[Fact | Recall]
     for node in askable(whole):
         for entry in _entries(node, whole, vocabulary):
             lists[node.parent, entry.column].append(entry)
+    labels = Counter((e.name.casefold(), e.column) for same in lists.values() for e in same)
     for same in lists.values():
+        again = {e.name for e in same if labels[e.name.casefold(), e.column] > 1}
+        minutes = any(map(vocabulary.is_name, again))
+        if any(_WORKED.search(masked(e.meaning)) for e in same if not e.column):
+            continue
         for entry in same:
-            if excerpt.span.start < entry.node.lines[0] <= excerpt.span.stop:
-                others = [other for other in same if other is not entry]
-                yield from _questions(entry, others, whole, vocabulary)
+            others = [other for other in same if other is not entry]
+            shown = excerpt.span.start < entry.node.lines[0] <= excerpt.span.stop
+            # Twice in one list, a label has two answers. Twice in a passage, it is a speaker or
+            # a field, and nothing that is being defined.
+            if shown and all(other.name.casefold() != entry.name.casefold() for other in others):
+                once = entry.name not in again and not minutes
+                yield from _questions(entry, others, whole, vocabulary, once=once)
 
 
 def _entries(node: Node, excerpt: Excerpt, vocabulary: Vocabulary) -> Iterator[Entry]:
@@ -80,6 +91,7 @@ def _entries(node: Node, excerpt: Excerpt, vocabulary: Vocabulary) -> Iterator[E
     elif _is_name(name := label(unstressed(node.markdown)[0]), vocabulary):
         under = [each for each in askable(excerpt) if each.parent is node] if node.children else []
         ends = not any(each.children or each.cells or each.text.endswith(":") for each in under)
+        ends = ends and not (len(under) == 1 and pair(under[0]))
         if ends and 0 < len(under) == len(node.children) <= 2:
             said = [lessons_of(each)[0] for each in under]
             meaning = "; ".join(label(unstressed(each.markdown)[0]) for each in said)
@@ -95,7 +107,7 @@ def _is_name(name: str, vocabulary: Vocabulary) -> bool:
 
 
 def _questions(
-    entry: Entry, others: Sequence[Entry], excerpt: Excerpt, vocabulary: Vocabulary
+    entry: Entry, others: Sequence[Entry], excerpt: Excerpt, vocabulary: Vocabulary, *, once: bool
 ) -> Iterator[Fact | Recall]:
     node, name, meaning, evidence, column = entry
     size = length(meaning)
@@ -104,10 +116,11 @@ def _questions(
     if not 0 < size <= _LONGEST_MEANING or (not column and vocabulary.is_a_prop(name)):
         return
     doubt = 1.0 * node.quoted + 1.0 * (not others) + 1.0 * (size > 30)
+    doubt += 1.0 * (not once)
     headed = f"{column}: " if column.strip() and len(node.cells) > 2 else ""
     figure = size <= _LONGEST_VALUE and any(map(str.isdigit, meaning)) and "$" not in meaning
     code = name.startswith("`") and is_literal(name)
-    named = (code or vocabulary.is_term(bare(name))) and not vocabulary.is_a_field(name)
+    named = once and (code or vocabulary.is_term(bare(name))) and not vocabulary.is_a_field(name)
     alone = all(other.meaning != meaning for other in others)
     if named and alone and size >= 3 and not figure:
         hidden = not gives_away(meaning, name, vocabulary)
@@ -117,11 +130,12 @@ def _questions(
             names = [bare(o.name) for o in others if o.name.startswith("`") == code]
             siblings = tuple(n for n in names if is_literal(n) or vocabulary.is_term(n))
             # A label that the note uses once could be worded many ways, so it needs options.
-            fixed = code or name.isupper() or vocabulary.uses(bare(name)) > 2
+            initials = name.isupper() and len(name) <= _LONGEST_INITIALS
+            fixed = code or initials or vocabulary.uses(bare(name)) > 2
             term = Term(bare(name), 0, shape(name) if code else "label", 8 if fixed else 6)
             gapped = f"{placed(excerpt, node, vocabulary, name)}{GAP}: {headed}{meaning}"
             worth = STRONG + min(size, 12) / 8 - doubt - 1.0 * (len(siblings) < 2)
-            if len(siblings) > 1 or (fixed and (code or " " in name or name.isupper())):
+            if len(siblings) > 1 or (fixed and (code or " " in name or initials)):
                 yield Fact(gapped, term, evidence, excerpt.passage, worth, siblings)
     if gives_away(name, meaning, vocabulary):
         return
@@ -136,6 +150,8 @@ def _questions(
     shown = name if is_literal(name) else f"“{name}”"
     if headed:
         text = f"What do your notes give as “{column}” for {shown}?"
+    elif is_literal(name) and not code and "(" in name:
+        text = f"What do your notes give for {name}?"
     elif is_literal(name):
         text = f"What does {name} {'do or mean' if code else 'stand for'}?"
     else:

@@ -80,7 +80,10 @@ class Excerpt:
     def lines(self) -> tuple[int, int]:
         """In the note."""
         first, last = self.passage.lines
-        return min(first + self.span.start, last), min(first + self.span.stop - 1, last)
+        if not self.nodes:
+            return first, last
+        start, end = self.nodes[0].lines[0], max(node.lines[1] for node in self.nodes)
+        return min(first + start - 1, last), min(first + end - 1, last)
 
     def under(self, node: Node | None) -> list[Node]:
         """Its nodes right under this one, or under none."""

@@ -6,7 +6,7 @@ from organism import InputError, MemoryView, Passage
 from organism.packs.learning.cards import Question
 
 from .excerpt import Excerpt, says
-from .state import Stop
+from .state import Span, Stop
 
 
 class Material:
@@ -38,7 +38,7 @@ class Material:
         now = {passage.id: passage for passage in self.passages(stop.topic)}
         if any(span.passage not in now for span in stop.spans):
             return []
-        excerpts = [Excerpt(now[span.passage], span) for span in stop.spans]
+        excerpts = [Excerpt(_narrowed(now[span.passage], span), span) for span in stop.spans]
         return [excerpt for excerpt in excerpts if excerpt.nodes]
 
     def behind(self, question: Question) -> Passage | None:
@@ -46,6 +46,13 @@ class Material:
         passages = [passage for passage in self.passages(question.topic) if not passage.outdated]
         same = (passage for passage in passages if passage.id == question.passage)
         return next(same, None) or _holder(question, passages)
+
+
+def _narrowed(passage: Passage, span: Span) -> Passage:
+    if span.only is None:
+        return passage
+    lines = (line if at in span.only else "" for at, line in enumerate(passage.text.split("\n")))
+    return passage.model_copy(update={"text": "\n".join(lines)})
 
 
 def _holder(question: Question, passages: Sequence[Passage]) -> Passage | None:

@@ -93,6 +93,13 @@ def _anchors(pieces: Sequence[Piece], studied: Collection[str], composed: bool) 
             or (composed and pieces[at].excerpt.size >= _WORTH_EXPLAINING)
         ]
         return sorted(enough[:FEWEST])
+    # A note on the subject keeps its place, though another has better questions.
+    heard = {pieces[at].excerpt.passage.source for at in good}
+    for at, piece in enumerate(pieces):
+        source = piece.excerpt.passage.source
+        if len(good) < MOST and piece.worth >= PASSABLE and source not in heard:
+            good = sorted([*good, at])
+            heard.add(source)
     fresh = list(filter(is_new, good))
     if len(good) > MOST and len(fresh) >= FEWEST:
         good = fresh

@@ -30,6 +30,8 @@ _BY_MEANS_OF = re.compile(
 )
 _POINTS_BACK = re.compile(r"\b(?:this|these|it|them|so|here|above)\b")
 _ARROW = re.compile(r" (?:→|⇒|-{1,2}>|=>) ")
+_COUNTED = re.compile(r"(?i)\b(?:two|three|four|five|six|seven|[2-7]) (?:[\w-]+ ){0,2}\w+s\b")
+"""A writer who counts a list means it as a set to be known."""
 _MOST_POINTS, _LONGEST_ANSWER = 8, 90
 
 
@@ -123,7 +125,8 @@ def _led(
         yield from _formula(excerpt, f"{where}“{label(text)}”", under[0])
     elif introduces and len(under) > 1:
         asked = f"{where}“{label(text)}”: {_which(under, excerpt.under(lead))}"
-        yield from _points(excerpt, asked, under, GOOD + 0.5, every=True)
+        counted = _COUNTED.search(masked(text)) and not is_idle(text)
+        yield from _points(excerpt, asked, under, STRONG if counted else GOOD + 0.5, every=True)
     elif under[0].kind == "item":
         asked = f"{where}“{label(text)}”: what do your notes add to this?"
         yield from _points(excerpt, asked, under, PASSABLE + 0.3)
@@ -184,6 +187,9 @@ def _points(
             said.pop()  # It leads to a listing or a picture.
         point = [" ".join(each.markdown for each in said)]
         point += [lessons_of(each)[0].markdown for each in under]
+        if every and said and point[0].endswith(":"):
+            formulas = (each for each in node.children if each.kind == "maths")
+            point[0] = " ".join([point[0], *(" ".join(each.markdown.split()) for each in formulas)])
         full = length(" ".join([*lines, *point])) > _LONGEST_ANSWER or len(evidence) == _MOST_POINTS
         if every and (full or not said):
             return

@@ -15,6 +15,8 @@ class Span(Record):
     passage: str
     start: int
     stop: int
+    only: list[int] | None = None
+    """Of a note on something else, the lines that are on the subject, counted from 0."""
 
 
 class Stop(Record):

@@ -86,6 +86,8 @@ class Turn:
 
     def _further(self, examiner: Examiner, part: Sequence[Excerpt]) -> list[Excerpt]:
         """A neighbour with something new to ask, which no part of the lesson will teach."""
+        if any(excerpt.span.only is not None for excerpt in part):
+            return []  # The rest of its note is on something else.
         taught = {span.passage for stop in self.lesson.stops for span in stop.spans}
         first = part[0].passage
         note = [p for p in self.material.passages(first.topic) if p.source == first.source]
@@ -105,6 +107,7 @@ class Turn:
         if not (question and self.material.behind(question)):
             return None
         named = question.answer.strip("`").casefold() in question.subtopic.casefold()
+        named = named or question.text.startswith(f"({written(question.subtopic)}")
         place = "" if named else f" ({written(question.subtopic)})"
         self.say(display.heading(self.lesson) + place)
         return question
