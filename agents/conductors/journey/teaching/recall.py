@@ -65,6 +65,10 @@ def _in_a_sentence(excerpt: Excerpt, node: Node, vocabulary: Vocabulary) -> Iter
             claim, reason = text[: because.start()], text[because.end() :]
             free = node.kind == "statement" and not (node.parent or node.quoted)
             # "The cycle arises" is no claim without the sentence before it.
+            before = node.sentences[: node.sentences.index(sentence)][-1:]
+            thin = len(vocabulary.key(claim)) < 3
+            if thin and before and footing(before[0], node, vocabulary) is Footing.FREE:
+                claim = f"{unstressed(before[0].markdown)[0]} {claim}"
             says_enough = len(vocabulary.key(claim)) >= (3 if free else 2) and length(reason) >= 3
             if says_enough and claim.count("(") == claim.count(")"):
                 asked = f"{'' if free else where}{claim}. Why?"
