@@ -46,6 +46,7 @@ def benchmarks(data: Path, keep: Path, quick: bool) -> dict[str, Benchmark]:
         "scale": Benchmark("ingest and queries at 100,000 passages", (data,), ("scifact",)),
         "quality": Benchmark("ranking", indexes, ("scifact",)),
         "refusal": Benchmark("knowing what the notes do not cover", indexes, notes),
+        "answers": Benchmark("citing the right paragraph", indexes, ("xquad-en",), False),
         "grounding": Benchmark("judging citations", (data,), ("wice", "expertqa")),
         "grading": Benchmark("grading answers", (data,), ("scientsbank",)),
         "intent": Benchmark("routing plain words", (data / "clinc",), ("clinc",), False),

@@ -29,6 +29,10 @@ def problems(brain: Services) -> Iterator[RuleError]:
             trial()
         except RuleError as error:
             yield error
+    try:
+        _ = brain.workspace.settings
+    except InputError as error:
+        yield RuleError(brain.workspace.settings_file.name, "registry", error.cause, error.mend)
 
 
 def idle_checks(registry: Registry) -> Iterator[str]:

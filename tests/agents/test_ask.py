@@ -81,3 +81,12 @@ def test_the_prompt_has_dates_and_status_and_code_marks_what_is_no_fact(brain, t
     assert answer == "You fired it. (From a task that is not done in a note marked outdated.) [1]"
     prompt = str(claude.requests[0])
     assert all(fact in prompt for fact in ("dated: 2021-05-04", "marked OUTDATED", "Today is"))
+
+
+def test_the_prompt_has_the_note_that_a_link_leads_to(brain, tmp_path, claude):
+    (tmp_path / "Kiln.md").write_text("- rewire the kiln\n- electrician: [[Tove]]\n")
+    (tmp_path / "Tove.md").write_text("lives in Bergen\n")
+    brain("ingest", tmp_path / "Kiln.md", tmp_path / "Tove.md")
+    claude.queue(claims())
+    brain("ask", "where is the kiln's electrician based?")
+    assert "lives in Bergen" in str(claude.requests[0])

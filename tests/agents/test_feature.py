@@ -159,7 +159,8 @@ def test_write_follows_a_filed_tasks_instructions_and_type(organism, file, works
 
 def test_write_too_refuses_a_topic_that_the_notes_only_touch_on(workspace, tmp_path):
     (tmp_path / "operators.md").write_text(
-        "# Operators\n\nOperators combine two values. Most operators can be overloaded by a trait."
+        "# Operators\n\nOperators combine two values. Most operators can be overloaded by a trait. "
+        "An overloaded operator keeps its precedence."
     )
     organism = Organism(workspace, model="none")
     refused = organism.run("write", topic="Kubernetes operators", notes=tmp_path)

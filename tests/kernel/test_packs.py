@@ -85,7 +85,8 @@ def test_a_removed_pack_finds_its_data_again_and_migrates_it(brain, shop, site, 
     configure(shop, "[tally]\nstep = 2\n")
     run = brain("count", "--json").json["run"]
     site.uninstall("tally")
-    assert "set tally = false in [packs]" in brain("intake", "An idea").err
+    for command in (["intake", "An idea"], ["check"]):
+        assert "set tally = false in [packs]" in brain(*command).err
     configure(shop, "[tally]\nstep = 2\n[packs]\ntally = false\n")
     for command in (["intake", "An idea"], ["check"], ["runs"], ["runs", run], ["vitals"]):
         assert brain(*command).code == 0, command

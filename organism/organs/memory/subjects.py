@@ -91,21 +91,28 @@ class Chooser:
     def _subject(self, text: str) -> Subject:
         words = parse(text, self.languages).words
         particular = [word for word in words if word.typed not in GENERIC] or words
-        terms = [self._respelt(term) for term in self.index.terms(self.db, particular)]
+        terms = self.index.terms(self.db, particular)
         number = {term.word: at for at, term in enumerate(terms)}
+        terms = [self._respelt(term, terms) for term in terms]
         phrases = [analysis.words(phrase) for phrase in text.split(",")]
         pairs = (pair for phrase in phrases for pair in pairwise(phrase))
         joined = {frozenset([number[a], number[b]]) for a, b in pairs if {a, b} <= number.keys()}
         return Subject(terms, len(terms) <= 2 or (len(terms) == 3 and len(joined) > 1), joined)
 
-    def _respelt(self, term: Term) -> Term:
-        """A word that is in no note, as the name that it is one slip away from."""
+    def _respelt(self, term: Term, subject: Sequence[Term]) -> Term:
+        """A word in no note, as one that is a slip away: a name, or near the subject's others."""
         if term.passages:
             return term
         query = "SELECT DISTINCT term FROM labels WHERE term >= ?1 AND term < ?1 || x'f7'"
         named = [name for (name,) in self.db.execute(query, (min(term.forms)[:1],))]
+        for passage, _ in self.index.rank(self.db, subject, _NEAREST, self.scope):
+            (body,) = self.db.execute(
+                "SELECT body FROM words WHERE rowid = ?", [passage]
+            ).fetchone()
+            named += body.split()
         meant = {name for name in named if coverage.is_slip_for(term, name)}
-        return term._replace(forms=term.forms | meant, passages=len(meant))
+        word = min(meant, default=term.word)
+        return term._replace(word=word, forms=term.forms | meant, passages=len(meant))
 
     def _candidates(self, text: str) -> list[_Candidate]:
         """The notes that have the most of the subject in their names or their words, best first."""

@@ -38,7 +38,7 @@ def test_a_passing_failure_is_announced_and_tried_again(run, server, failure, pa
 
 def test_a_stream_that_always_breaks_is_never_returned(run, server):
     server.responder = lambda _: Reply(ANSWER, close=True)
-    with pytest.raises(ModelError, match=r"broke off.*3 tries.*resume"):
+    with pytest.raises(ModelError, match=r"broke off.*3 tries.*try again"):
         run.model().text(PROMPT)
     assert (len(server.requests), server.finished, run.waits) == (3, [], [0.5, 2])
 
@@ -52,7 +52,7 @@ def test_a_short_retry_after_is_obeyed(run, server):
 @pytest.mark.parametrize("wait", ["86400", formatdate(2**33, usegmt=True)])
 def test_a_long_retry_after_stops_the_run_at_once(run, server, wait):
     server.queue(Reply(status=429, headers={"retry-after": wait}))
-    with pytest.raises(ModelError, match=r"wait of [\d,]+ seconds. Resume"):
+    with pytest.raises(ModelError, match=r"wait of [\d,]+ seconds. Try again"):
         run.model().text(PROMPT)
     assert not run.waits
 
@@ -66,7 +66,7 @@ def test_a_long_retry_after_stops_the_run_at_once(run, server, wait):
         (403, InputError, "another key"),
         (404, InputError, "ANTHROPIC_MODEL"),
         (413, ModelError, "context_tokens"),
-        (500, ModelError, "resume"),
+        (500, ModelError, "try again"),
     ],
 )
 def test_a_failure_gives_its_mend_and_never_the_key(run, server, status, kind, mend):
