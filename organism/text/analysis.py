@@ -68,14 +68,14 @@ def language(text: str) -> str:
     found = words(sample)
     if not sample.isascii() and (by_script := _script_language("".join(found))):
         return _within_script(by_script, found)
-    seen = Counter(part for word in found for part in word.split("'"))
+    seen = Counter(" ".join(found).replace("'", " ").split())
     # Code and formulas are full of lone letters, and one repeated word proves little.
     votes = {
         code: sum(min(seen[word], 3) for word in STOPWORDS[code] & seen.keys() if len(word) > 1)
         for code in _LATIN
     }
     best = max(votes, key=votes.__getitem__)
-    if best == "en" and not _foreign(found):
+    if best == "en" and (sample.isascii() or not _foreign(found)):
         return best
     # Czech or Hungarian shares a few short words with a listed language, but only a few.
     if len(found) >= 20 and votes[best] < 0.1 * len(found) and _foreign(found, 0.1):

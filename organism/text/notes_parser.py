@@ -19,6 +19,7 @@ MAX_NESTING = 40
 
 _MAY_OPEN_BLOCK = re.compile(r"[#>+*_=~<\[:!|-]|```|\$\$|\\\[|\d{1,9}[.)]")
 _MAY_BE_MARKUP = re.compile(r"[\n\\`*_~\[<&$]|==")
+_PLAIN_RUN = re.compile(r"[^\n\\`*_~\[\]<&$=!^]+")
 _WIDE_HEADING = re.compile(r"(#{1,6})[\xa0\u2007\u202f\u3000]")
 _CITATION = re.compile(r"\[\^([^\s\[\]]{1,100})\]")
 _WIKILINK = re.compile(r"(!?)\[\[([^\[\]\n]{1,500})\]\]")
@@ -51,6 +52,7 @@ def parser() -> MarkdownIt:
     read_wide_headings(md)
     read_maths(md)
     md.block.ruler.after("code", "plain_paragraph", _plain_paragraph)
+    md.inline.ruler.at("text", _plain_run)
     md.inline.ruler.before("text", "line", _line)
     md.inline.ruler.before("link", "note_link", _note_link)
     md.inline.ruler.after("image", "loose_reference", _loose_reference)
@@ -141,6 +143,16 @@ def _line(state: StateInline, silent: bool) -> bool:
         elif len(state.pending) > 1000 and state.src[state.pos] != "\n":
             state.pushPending()
     return False
+
+
+def _plain_run(state: StateInline, silent: bool) -> bool:
+    """The parser's own rule also stops at marks that no rule here reads, and tries them all."""
+    if not (found := _PLAIN_RUN.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        state.pending += found[0]
+    state.pos = found.end()
+    return True
 
 
 def _note_link(state: StateInline, silent: bool) -> bool:

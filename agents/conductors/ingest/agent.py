@@ -2,7 +2,6 @@
 
 from organism import ConductorContext, InputError
 
-from . import voice
 from .contract import IngestDecision, IngestedFolder, IngestRequest
 
 
@@ -20,6 +19,8 @@ def run(request: IngestRequest, ctx: ConductorContext) -> IngestDecision:
                 "--voice indexes nothing, so it takes no --topic or --public.",
                 "To cite this writing too, ingest it in a separate command.",
             )
+        from . import voice  # It brings in the writing pack, which an ingest of notes never needs.
+
         return voice.draft(request.voice, request.paths, ctx)
     if request.list_folders:
         return IngestDecision(folders=_folders(ctx))
