@@ -215,3 +215,40 @@ def test_no_line_moves_whatever_the_marks():
         note, last = parse(text), text.count("\n") + 1
         assert note.markdown.count("\n") + 1 == last, text
         assert all(1 <= node.lines[0] <= node.lines[1] <= last for node in note.nodes), text
+
+
+@pytest.mark.parametrize(
+    ("markdown", "texts"),
+    [
+        ('- [:div [:img {:src "a]{.png" :width 300}]]\n- Plane it.', ["Plane it."]),
+        ('- [:span {:style {:color "red"}} "Mind the " [:b "edge"]]', ["Mind the edge"]),
+        ('- [:div.box [:h2 "Oak"]\n  [:p "Dry \\"slowly\\""]]\n- Ash', ['Oak Dry "slowly"', "Ash"]),
+        ('- Cut [:del "40"] 45, of [:span "10" [:sup "3"]]', ["Cut 45, of 10^3"]),
+        ('- `[:p "Hi"]` and [:page :name]', ['[:p "Hi"] and [:page :name]']),
+        ('- [:p "never closed"', ['[:p "never closed"']),
+    ],
+)
+def test_hiccup_gives_its_words_and_moves_no_line(markdown, texts):
+    assert said(markdown) == texts
+    assert parse(markdown, "Note").markdown.count("\n") == markdown.count("\n")
+
+
+def test_each_bold_term_has_its_own_line_however_long():
+    rip = "Rip - teeth like chisels, filed straight across, along the grain"
+    assert said(f"**Rip**{rip[3:]}\n**Crosscut** - knives.") == [rip, "Crosscut - knives."]
+
+
+def test_an_attribution_stays_with_its_saying_and_dashed_lines_stay_apart():
+    assert said("> Measure twice.\n> — J. Moxon") == ["Measure twice. — J. Moxon"]
+    assert said("Woods\n— oak\n— ash") == ["Woods", "— oak", "— ash"]
+
+
+def test_see_also_only_points_elsewhere_under_any_heading():
+    nodes = parse("## Kinds\n- [[Rip]]\n\nSee also [[Plane]], [[Rasp]]", "Saws").nodes
+    assert [node.navigation for node in nodes] == [False, False, True]
+
+
+@pytest.mark.parametrize("above", ["my routine\n", "my routine\n\n", "My routine:\n"])
+def test_a_plain_line_is_no_parent_of_the_heading_bullets_below_it(above):
+    markdown = f"{above}- ## Flatten\n\t- coarse stone\n- ## Hone\n\t- fine stone"
+    assert (trail(markdown, "coarse stone"), trail(markdown, "Hone")) == (["Flatten"], [])

@@ -5,9 +5,10 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from organism.text._maths import FORMULA
+from organism.text.note import _hiccup
 
 UUID = r"[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}"
-MAY_HOLD_ANY = re.compile(r"~~|<(?:[sSdD%]|span)|\{[{:%]|\(\(|::|`\$?=|\^\^|\]\(\[\[|\[#| \*{4}")
+MAY_HOLD_ANY = re.compile(r"~~|<(?:[sSdD%]|span)|\{[{:%]|\(\(|::|`\$?=|\^\^|\]\(\[\[|\[[#:]| \*{4}")
 
 _LITERAL = re.compile(rf"(?<!`)(`++)(?!\$?= )[^\n]{{1,2000}}?(?<!`)\1(?!`)|{FORMULA.pattern}|\\.")
 _STRUCK = re.compile(
@@ -58,6 +59,7 @@ def tidy(text: str, fields: Mapping[str, Any], omit: Callable[[str, int, int], N
             return " ".join(str(value).split())
         return cut("machinery")(found, source) and _UNKNOWN
 
+    text = _without_hiccup(text, omit)
     text = _replace(_STRUCK, _struck_tasks(text), cut("struck"))
     text = _replace(_MACHINERY, text, cut("machinery"))
     text = _replace(_WRAPPED, text, lambda f, source: source[slice(*f.span(f.lastindex or 0))])
@@ -76,11 +78,27 @@ def _replace(
     """Replace what matches outside code spans, formulas and escapes."""
     if not pattern.search(text):
         return text
-    masked = _LITERAL.sub(lambda found: re.sub(r"[^\n]", "x", found[0]), text)
     parts, at = [], 0
-    for found in pattern.finditer(masked):
+    for found in pattern.finditer(_masked(text)):
         parts += [text[at : found.start()], replacement(found, text)]
         at = found.end()
+    return "".join([*parts, text[at:]])
+
+
+def _masked(text: str) -> str:
+    return _LITERAL.sub(lambda found: re.sub(r"[^\n]", "x", found[0]), text)
+
+
+def _without_hiccup(text: str, omit: Callable[[str, int, int], None]) -> str:
+    parts, at = [], 0
+    for found in _hiccup.OPENS.finditer(_masked(text) if "[:" in text else ""):
+        if found.start() >= at and (element := _hiccup.read(text, found.start())):
+            shown, end = element
+            first, breaks = text.count("\n", 0, found.start()), text.count("\n", found.start(), end)
+            if not shown:
+                omit("machinery", first, first + breaks)
+            parts += [text[at : found.start()], shown or _GAP, f"\n{_GAP}" * breaks]
+            at = end
     return "".join([*parts, text[at:]])
 
 

@@ -13,7 +13,10 @@ _NARROWEST, _WIDEST = 50, 130
 _DOUBLE_WIDTH = re.compile("[\u2e80-\ua4cf\uac00-\ud7a3\uff01-\uff60]+")
 _PAIRED = re.compile(r"[`\[\]()]|\$\$|\*\*")
 _STOPPED = re.compile(r"""[.!?:…。！？：][\W_]*+(?:\[\^[^\]]+\])?$""")
-_LABELLED = re.compile(r"(?:\*\*[^*\n]{1,60}(?::\*\*|\*\*:)|[^\s:`\[][^:`\[.,]{0,30}(?::| =| →)) ")
+_LABELLED = re.compile(
+    r"(?:\*\*[^*\n]{1,60}(?::\*\*|\*\*(?::| [-–—]))|[^\s:`\[][^:`\[.,]{0,30}(?::| =| →)) "
+)
+_ATTRIBUTION = re.compile(r"\s*(?:[–—―]|--) ?[^.!?]{1,60}(?:\. [^.!?]{1,40}){0,3}")
 _UNFINISHED = re.compile(
     r"(?:[,;(，、–—]|(?<!\S)(?:an?|the|and|or|but|nor|of|to|in|on|at|by|for|from|with|as|is|are"
     r"|was|were|be|not|that|which|than|if|when|because|called|like))$"
@@ -34,7 +37,9 @@ def fragments(source: str) -> Iterator[tuple[int, str]]:
     width, start, counted = max(map(_columns, lines)), 0, 0
     marks = Counter[str]()
     prose = bool(_STOPPED.search(lines[-1][-60:]))
-    for index in range(1, len(lines)):
+    # "— Ada" under a saying is whose it is. Where more lines open with a dash, they are a list.
+    signed = _ATTRIBUTION.fullmatch(lines[-1]) and not any(map(_ATTRIBUTION.match, lines[:-1]))
+    for index in range(1, len(lines) - bool(signed)):
         if _is_meant(lines[index - 1], lines[index].strip(), width, prose):
             marks.update(_PAIRED.findall("\n".join(lines[counted:index])))
             counted = index
@@ -62,7 +67,7 @@ def _is_meant(line: str, following: str, width: int, prose: bool) -> bool:
     if _LABELLED.match(following) and (_LABELLED.match(above) or not full):
         return not (prose and following[:1].islower() and above[:1].isupper())
     if full:
-        return not prose and following[:1].isupper()
+        return not prose and following.lstrip("*_=")[:1].isupper()
     return not prose or following.lstrip("*_=")[:1].isupper() or above.endswith("?")
 
 

@@ -28,6 +28,7 @@ _ELSEWHERE = re.compile(
     r"|resources|bibliography|(?:table of )?contents|index|up|next|previous)\W*",
     re.IGNORECASE,
 )
+_SEE_ALSO = re.compile(r"(?:see also|related|cf)\b", re.IGNORECASE)
 
 
 @dataclass(eq=False)
@@ -103,4 +104,6 @@ class Node:
         above = self.parent
         if not self._only_links or not self.links:
             return self._only_links
+        if _SEE_ALSO.match(self.text):
+            return True
         return not above or above.level == 1 or bool(_ELSEWHERE.fullmatch(above.text))
