@@ -33,6 +33,7 @@ AGAR_ROWS = "Blood: Firmness: soft; Price: 4\nBlood: Firmness: hard; Price: 6"
         ("Open at <del>six</del> seven.<s><p>Dogs may come.</p></s>", "Open at seven."),
         ("<p>Pay <span style='text-decoration:line-through'>9</span> 8.", "Pay 8."),
         (AGAR, AGAR_ROWS),
+        ("<title>Pool</title><nav>Home</nav><main><p>Open at ten.</main>", "Open at ten."),
     ],
 )
 def test_a_web_page(save, page, text):

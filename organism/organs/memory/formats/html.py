@@ -23,8 +23,9 @@ from organism.organs.memory.formats.html_markdown import Converter
 
 MAX_NESTING = 200
 
+# Not `head`: where a page omits `<body>`, the parser leaves `<main>` and its like in there.
 _UNSHOWN = frozenset(
-    {"head", "script", "style", "template", "noscript", "nav", "button", "select", "dialog"}
+    {"title", "xml", "script", "style", "template", "noscript", "nav", "button", "select", "dialog"}
     | {"svg", "img", "iframe", "object", "video", "audio", "canvas", "rt", "rp"}
 )
 _ROLES = ("navigation", "banner", "contentinfo", "search", "complementary", "doc-pagebreak")
