@@ -42,6 +42,11 @@ NOTES = {
     "Mead.md": "title:: Mead\n\n- A ferment peaks at 24 degrees.\n"
     "  id:: 64f1c2aa-1111-4222-8333-944455556666\n  :LOGBOOK:\n  CLOCK: [2023-01-02]\n  :END:\n",
     "Ripe Honey.md": "- cure at 50% RH\n- $w = 1 - s/m$\n",
+    "Wraps.md": "- felt wrap\n\t- thickness 12 mm\n- cork wrap\n\t- mice chew it\n",
+    "Yards.md": "| | fence | shade |\n|-|-|-|\n| Quarry | wire | none |\n| Glebe | | oaks |\n",
+    "Tubs.md": "- 15kg tub: 28 cm tall\n- 30 kg tub: 41 cm tall\n",
+    "Wax melter.md": "keeper:: [[Odile]]\n\n- steam driven\n",
+    "Show.md": "- TODO enter the candles\n  DEADLINE: <2031-08-02 Sat>\n",
     "Charter.md": "The club was chartered on 4 July 1976 by six growers.\n",
 }
 
@@ -68,6 +73,11 @@ def ask(tmp_path_factory):
             ["2022-09-10", "4 litres", "older note differs", "2019-04-02", "outdated", "9 litres"],
             ["12 litres"],
         ),
+        ("What is the felt wrap thickness?", ["12 mm"], ["cork"]),
+        ("What fence and shade has Glebe?", ["oaks"], ["wire"]),
+        ("How tall is a 30kg tub?", ["41 cm"], []),
+        ("Where is the keeper of the wax melter based?", ["keeper: Odile", "Nantes"], []),
+        ("What are my open tasks?", ["enter the candles", "Deadline: 2031-08-02"], []),
         ("Where do we buy fondant?", ["marked outdated", "Harlow"], []),
         ("What was the turnout at the club?", ["31 members"], ["older"]),
         ("How much did the orchard robbery cost?", ["£85"], ["warden", "entrance"]),
@@ -161,3 +171,8 @@ def test_the_days_that_a_question_names(words, since, until):
 )
 def test_a_question_about_tasks_or_with_no_real_date_is_not_filtered(question):
     assert scope(question, TODAY) is None
+
+
+def test_the_figure_of_a_neighbour_is_not_given(ask):
+    assert "12 mm" not in ask("What is the cork wrap thickness?").answer
+    assert not ask("How tall is a 50kg tub?").found

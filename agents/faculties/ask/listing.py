@@ -47,7 +47,7 @@ def passing(ctx: FacultyContext, scope: Scope, topic: str | None) -> tuple[Found
     found = []
     for passage in passages:
         nodes = content(passage, links=True)
-        nodes = [node for node in nodes if node.task == "open" or not scope.tasks]
+        nodes = [node for node in nodes if _is_to_do(node) or not scope.tasks]
         for tag in scope.tags:
             nodes = _tagged(nodes, tag, content(passage, links=True))
         if target:
@@ -83,6 +83,12 @@ def listed(found: Found, scope: Scope) -> list[Said]:
         if len(blocks) > len(shown):
             said.append(Said(f"(More lines in the note: {len(blocks) - len(shown)}.)", None))
     return said
+
+
+def _is_to_do(node: Node) -> bool:
+    """An open task, or a further line of one, such as its deadline."""
+    owner = node.parent if node.kind == "statement" and node.depth and node.parent else node
+    return owner.task == "open"
 
 
 def _lines(nodes: Sequence[Node]) -> list[Line]:

@@ -56,6 +56,7 @@ _ORIGIN = re.compile(
 )
 _CAPITALS = re.compile(r"\b[A-Z]{2,4}\b")
 _EQUATION = re.compile(r"\$[^$\n]{0,200}=[^$\n]{1,200}\$")
+_MEASURE = re.compile(r"(\d+)(?!(?:st|nd|rd|th|s)$)[a-z]{1,3}")
 _NAME = re.compile(r"(?<=[\w,] )[\"“'`(]?([A-Z][\w+#]*)")
 
 
@@ -135,6 +136,8 @@ def read(text: str, language: str, required: str = "", notes: str = "") -> Quest
             name = typed in names or (typed.isdigit() and len(typed) > 2)
             if name and typed.endswith("s"):  # The stemmer leaves "PDFs" alone.
                 own.add(typed[:-1])
+            if measure := _MEASURE.fullmatch(typed):  # A note has "80m" or "80 m".
+                name, own = True, {*own, measure[1]}
             slight = not name and (
                 term in general() or (wants == "person" and {typed} == stood_for)
             )

@@ -190,13 +190,14 @@ class Reading:
             return []
         for start in self._ranked[:_FOLLOWED]:
             node, missing = start.focus.node, {*ranker.missing(start)}
-            if not node or not node.asserted or len(node.links) > _MOST_LINKS or not missing:
+            text, links = (node.text, node.links) if node else _property_as_link(start)
+            if (node and not node.asserted) or len(links) > _MOST_LINKS or not missing:
                 continue
-            around = ranker.asked_in(" ".join([node.text, *start.trail, *start.beside]))
+            around = ranker.asked_in(" ".join([text, *start.trail, *start.beside]))
             if not ranker.spoken_to(start) or len(around) <= len(missing):
                 continue
-            for link in node.links:
-                if ranker.asked_in(link) or lines.length(node.text) > 12:
+            for link in links:
+                if ranker.asked_in(link) or lines.length(text) > 12:
                     continue
                 ends = [
                     each
@@ -222,6 +223,12 @@ class Reading:
             )
             return [passage for passage in inside if not passage.stale]
         return []
+
+
+def _property_as_link(excerpt: Excerpt) -> tuple[str, tuple[str, ...]]:
+    """A property is kept as plain text, so its value is tried as a note's name."""
+    text = excerpt.focus.text
+    return text, () if excerpt.heads else (text.partition(": ")[2],)
 
 
 def _day(excerpt: Excerpt) -> date:

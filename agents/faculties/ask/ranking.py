@@ -7,8 +7,9 @@ from itertools import pairwise
 from math import log
 
 from organism import Passage
+from organism.text.note import Node
 
-from .lines import Excerpt, length
+from .lines import Excerpt, content, length
 from .question import Question, Word
 
 Similarities = Callable[[str, Sequence[str]], list[float] | None]
@@ -94,6 +95,8 @@ class Ranker:
             return False
         if self.question.wants in ("number", "time", "person") and not self.is_of_kind(excerpt):
             return False
+        if self._is_of_another(excerpt):
+            return False
         if self._fills_the_gap(excerpt):
             return True
         # The note is on the subject, and has nothing on what is asked about it.
@@ -172,6 +175,21 @@ class Ranker:
         short = excerpt.heads and excerpt.focus.node and length(text) <= _LABEL
         unasked = self.news(text).difference(*(word.alike for word in self.question.words))
         return bool(short and self._terms(text) and not unasked)
+
+    def _is_of_another(self, excerpt: Excerpt) -> bool:
+        """Whether it is in one row or branch, and the question names the one beside that."""
+        if not (node := excerpt.focus.node):
+            return False
+        own = self.asked_in(" \n".join([*excerpt.trail, excerpt.text]))
+        for branch in (node, *node.parents):
+            if not self.news(_branch_name(branch)):
+                continue
+            for other in content(excerpt.passage):
+                beside = other.parent is branch.parent and other.kind == branch.kind
+                name = _branch_name(other) if beside else ""
+                if self.asked_in(name) - own and not self.news(name):
+                    return True
+        return False
 
     def _fills_the_gap(self, excerpt: Excerpt) -> bool:
         """ "Used in etcd" has all of "which systems use Raft?" but what it stands in for."""
@@ -262,6 +280,11 @@ class Ranker:
         return " \n".join(
             [passage.title, *passage.headings, *passage.parents, *facts, passage.text]
         )
+
+
+def _branch_name(node: Node) -> str:
+    """What a row, or an item with lines under it, is about."""
+    return node.cells[0][1] if node.cells else node.text if node.children and node.marker else ""
 
 
 def _own_name(title: str) -> str:

@@ -31,7 +31,8 @@ _ALIKE = """
     example eg instance
     kind type sort category variety
     step stage phase
-    cost price fee charge pay expensive cheap
+    cost price fee charge pay paid expensive cheap
+    due deadline
     cause reason why because
     shortcut hotkey keybinding key press
     create make add new
