@@ -80,7 +80,12 @@ def language(text: str) -> str:
     # Czech or Hungarian shares a few short words with a listed language, but only a few.
     if len(found) >= 20 and votes[best] < 0.1 * len(found) and _foreign(found, 0.1):
         return _detected(found) or _UNKNOWN
-    return _UNKNOWN if best == "en" else best
+    if best == "en":
+        return _UNKNOWN
+    # Terse English has few of its own commonest words, so a lone "per" or "todo" outvotes them.
+    telling = [word for word in (STOPWORDS[best] - STOPWORDS["en"]) & seen.keys() if len(word) > 1]
+    thin = len(telling) < 2 and "".join(found).isascii()
+    return "en" if thin and _detected(found) == "en" else best
 
 
 def query_language(text: str, expected: Sequence[str]) -> str:

@@ -116,3 +116,9 @@ def test_a_hyphenated_query_also_stands_for_its_closed_form():
 
 def test_a_raised_figure_or_fraction_does_not_join_the_figure_before_it():
     assert words("10⁸ in 2¼") == ["10", "8", "in", "2", "1", "4"]
+
+
+def test_one_word_that_another_language_shares_does_not_make_terse_english_foreign():
+    assert language("wire length: 10 m per leg, 5 m per leg when folded") == "en"
+    assert language("Shopping todo") == "en"
+    assert language("acqua per pasta fresca") == "it"
