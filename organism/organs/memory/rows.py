@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from organism.organs.memory.reading import Note
 
 
-READER = 2
+READER = 3
 """Raise this when a change to reading or analysis would index the same file differently."""
 
 
@@ -94,7 +94,7 @@ def _store_passages(db: sqlite3.Connection, note_id: int, note: "Note") -> tuple
         key = digest(f"{repeats[content]}\n{content}")
         same = (key, cut.plain, _json(cut.parents), _json(cut.tags))
         # The first passage is also found by the note's properties, so it cannot trade places.
-        properties = "" if ids else "\n".join(note.properties.values())
+        properties = "" if ids else "\n".join(map(" ".join, note.properties.items()))
         if not (note.properties and (same == first) == bool(ids)) and (
             kept := spare.pop(same, None)
         ):

@@ -72,6 +72,8 @@ class Searcher:
             coverage.covers(terms, total, indexed(db, at), by_words.get(at, 0), cosines.get(at))
             for at, _ in hits[:_JUDGED]
         )
+        if cosines and not found:
+            found = any(_is_filed_under(db, at, terms) for at, _ in hits[:_JUDGED])
         passages = [_passage(db, hit, terms) for hit in hits[: max(k, 0)]]
 
         nearest = (indexed(db, at) for at, _ in hits[:_JUDGED])
@@ -126,6 +128,16 @@ def _by_note(
     ):
         scores[at] *= (1 + _NAMED * fits.get(note, 0) ** 2) * (_OUTDATED if outdated else 1)
     return sorted(map(Hit._make, scores.items()), key=lambda hit: -hit.score)
+
+
+def _is_filed_under(db: sqlite3.Connection, passage: int, terms: Sequence[Term]) -> bool:
+    """Whether one alias, tag or property has the whole query. No vector tells of those."""
+    query = "SELECT * FROM passages JOIN notes ON notes.id = note WHERE passages.id = ?"
+    row = db.execute(query, (passage,)).fetchone()
+    properties = (f"{name} {value}" for name, value in json.loads(row["properties"]).items())
+    texts = [*json.loads(row["aliases"]), *json.loads(row["tags"]), *properties]
+    held = (analysis.search_terms(text, row["language"]) for text in texts)
+    return any(all(not term.forms.isdisjoint(own) for term in terms) for own in held)
 
 
 def _listing(db: sqlite3.Connection, filters: Filters, scope: set[int], k: int) -> Search:

@@ -21,6 +21,7 @@ BLOCK = "64f0c1d2-aaaa-4bbb-8ccc-0123456789ab"
         ("a.md", "Export a PDF.", "PDFs"),
         ("Axolotl.md", "", "axolotl"),
         ("a.md", "---\nauthor: Ines Quarrie\n---\nA slow start.", "Quarrie"),
+        ("a.md", "---\nphone: 555-0101\n---\nKeeps the boatyard.", "phone"),
         ("a.md", "---\ntitle: Oars: a repair\naliases: [blade log]\n---\nGlue it.", "blade log"),
         ("a.md", "alias:: spring line\n\n- Leads aft from the bow.", "spring line"),
     ],
