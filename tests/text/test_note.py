@@ -252,3 +252,11 @@ def test_see_also_only_points_elsewhere_under_any_heading():
 def test_a_plain_line_is_no_parent_of_the_heading_bullets_below_it(above):
     markdown = f"{above}- ## Flatten\n\t- coarse stone\n- ## Hone\n\t- fine stone"
     assert (trail(markdown, "coarse stone"), trail(markdown, "Hone")) == (["Flatten"], [])
+
+
+@pytest.mark.parametrize("indent", ["", "  "])
+def test_a_label_between_two_lists_heads_the_second(indent):
+    long = "cheap to buy, and it can be had from nearly any timber yard"
+    markdown = f"Pros\n\n- light\n- {long}\n{indent}Cons:\n- brittle\n- loud\n"
+    assert (trail(markdown, long), trail(markdown, "loud")) == (["Pros"], ["Cons:"])
+    assert trail("- glue\n  Steps:\n  - warm it\n- nails\n", "nails") == []

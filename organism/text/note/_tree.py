@@ -11,6 +11,7 @@ from organism.text.inline import render
 from organism.text.links import is_local
 from organism.text.note._line_breaks import fragments
 from organism.text.note._node import Kind, Node, Task
+from organism.text.note._outline import split
 from organism.text.note._tags import links_in, tags_in, without_last_tags
 from organism.text.notes_parser import MAX_NESTING, block_tokens
 
@@ -26,6 +27,7 @@ _LINKS = re.compile(r"\[\[[^\[\]]{1,500}\]\]|\[[^\[\]]{0,500}\]\([^\s]{1,2000}\)
 _POINTER = re.compile(r"\W*+(?:(see(?: also)?|related|cf|up|source|next|previous)\b)?\W*+", re.I)
 # A quote that opens like this is the writer's own box, as a callout is.
 _ADMONITION = re.compile(r"\W*+(?:note|tip|hint|warning|caution|important|n\.?b)\b\W{0,3}:", re.I)
+_SHORT_LABEL = re.compile(r"\**\w+(?: \w+){0,2}\**[:：]\**")
 _QUOTING_CALLOUTS = ("quote", "cite")
 _LONGEST_LABEL = 80
 
@@ -122,10 +124,13 @@ class _Builder:
         scope, block = self.scopes[-1], _lines(token)
         if scope.empty and _ADMONITION.match(token.content):
             scope.quotes = False
+        text, _, label = token.content.rpartition("\n")
+        if not (text and token.type == "inline" and self._heads_the_next_bullets(label, block[1])):
+            text, label = token.content, ""
         if token.type == "html_block":
             parts = [(0, _UNSEEN.sub(lambda unseen: "\n" * unseen[0].count("\n"), token.content))]
         else:
-            parts = [*fragments(token.content)] if "\n" in token.content else [(0, token.content)]
+            parts = [*fragments(text)] if "\n" in text else [(0, text)]
         scopes = self.scopes
         for offset, source in parts:
             line = block[0] + offset
@@ -133,7 +138,19 @@ class _Builder:
             if offset and _is_item(scopes[-1]) and self.lines[line - 1][:1] not in " \t>":
                 self.scopes = scopes[:1]
             self._statement(source, line, block)
+        if label:
+            self.scopes = scopes[:-1]
+            self._statement(label.strip(), block[1], block)
         self.scopes = scopes
+
+    def _heads_the_next_bullets(self, source: str, line: int) -> bool:
+        """As "Cons:" does, even after a formatter has indented it into the last of the pros."""
+        item = self.scopes[-1].opening
+        if not (item and _is_item(self.scopes[-1]) and _SHORT_LABEL.fullmatch(source.strip())):
+            return False
+        first, last = _lines(item)
+        own, following = split(self.lines[first - 1]), split("".join(self.lines[last : last + 1]))
+        return line == last and bool(following.bullet) and following.column == own.column
 
     def verbatim(self, token: Token) -> None:
         lines, text = _lines(token), token.content.rstrip("\n")
