@@ -41,6 +41,7 @@ _SPELLING = {0x2019: "'", 0xAD: None, 0x200C: None, 0x200D: None, 0x2060: None, 
 # Normalised as they are, 10⁸ would be 108 and 2¼ would be 21⁄4.
 _AFTER_A_FIGURE = re.compile("(?<=[0-9])(?=[²³¹⁰⁴-⁹₀-₉¼-¾⅐-⅞])")
 _UNDIVIDED_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+_ACCENTED = re.compile("[\xdf-\u024f\u1e00-\u1eff]")
 _CAMEL_CASE = re.compile(r"[a-z][A-Z]|[A-Z][A-Z][a-z]{2}")
 _HUMP = re.compile(r"[A-Z]{2,}(?![a-z])|[A-Z]?[a-z]{3,}")
 # plug-in, e-mail, COVID-19, and a formula as notes are read: CO_2, H_2O.
@@ -84,7 +85,7 @@ def language(text: str) -> str:
         return _UNKNOWN
     # Terse English has few of its own commonest words, so a lone "per" or "todo" outvotes them.
     telling = [word for word in (STOPWORDS[best] - STOPWORDS["en"]) & seen.keys() if len(word) > 1]
-    thin = len(telling) < 2 and "".join(found).isascii()
+    thin = len(telling) < 2 and not _ACCENTED.search("".join(found))
     return "en" if thin and _detected(found) == "en" else best
 
 

@@ -119,6 +119,6 @@ def test_a_raised_figure_or_fraction_does_not_join_the_figure_before_it():
 
 
 def test_one_word_that_another_language_shares_does_not_make_terse_english_foreign():
-    assert language("wire length: 10 m per leg, 5 m per leg when folded") == "en"
+    assert language("wire length: 10 m per leg, 5 m per leg when folded, 73 Ω") == "en"
     assert language("Shopping todo") == "en"
     assert language("acqua per pasta fresca") == "it"
