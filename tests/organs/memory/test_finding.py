@@ -73,8 +73,9 @@ def test_an_embed_whose_name_looks_like_a_files_is_the_note(memory, notes, save)
     assert "It renders templates." in memory.note("Stack").text
 
 
-def test_a_bullet_may_be_followed_by_a_no_break_space(memory, notes, save):
-    save("Jobs.md", "-\xa0[ ] sieve the glaze\n")
+@pytest.mark.parametrize("name", ["Jobs.md", "Jobs.org"])
+def test_a_bullet_may_be_followed_by_a_no_break_space(memory, notes, save, name):
+    save(name, "-\xa0[ ] sieve the glaze\n")
     memory.ingest([notes])
     assert memory.search("", tasks=True).passages[0].excerpt == "[ ] sieve the glaze"
 

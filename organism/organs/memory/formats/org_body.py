@@ -14,7 +14,7 @@ Line = tuple[int, str]
 _BLOCK = re.compile(r"#\+begin_(\w+)[ \t]*([\w+#-]*)", re.IGNORECASE)
 _DRAWER = re.compile(r":([\w-]+):")
 _ENVIRONMENT = re.compile(r"\\begin\{([\w*]+)\}")
-_ITEM = re.compile(r"([-+*]|\d{1,9}[.)])(?: +|$)(?:\[@\d+\] +)?(?:\[([ Xx-])\] +)?")
+_ITEM = re.compile(r"([-+*]|\d{1,9}[.)])(?:[ \xa0]+|$)(?:\[@\d+\] +)?(?:\[([ Xx-])\] +)?")
 _UNSHOWN = re.compile(r"#\+\w+.*|#(?: .*)?|(?:CLOCK|SCHEDULED|DEADLINE|CLOSED): *[\[<].*|-{5,}")
 
 
