@@ -67,5 +67,7 @@ class Meaning:
         if waiting := sum(languages[code] for code in suited) - len(index):
             notices.append(f"Passages not yet embedded: {waiting}. Finish them: brain ingest.")
         if others := [code for code in languages if code not in suited]:
-            notices.append(f"Notes in {', '.join(others)} were searched by their words alone.")
+            notices.append(
+                f"Notes in other languages ({', '.join(others)}) were searched by words alone."
+            )
         return Comparison(hits, " ".join(notices) or None, _MEASURED in self._embedder.name)

@@ -26,6 +26,7 @@ _LONGEST_NAME, _LEAST_FIT, _NAMED = 6, 0.3, 1.0
 _OUTDATED = 0.7
 _EXCERPT = 270
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n")
+_HUMP = re.compile("[a-z][A-Z]")
 _LANGUAGES = "SELECT code, passages FROM languages WHERE passages ORDER BY passages DESC, code"
 
 
@@ -131,11 +132,12 @@ def _by_note(
 
 
 def _is_filed_under(db: sqlite3.Connection, passage: int, terms: Sequence[Term]) -> bool:
-    """Whether one alias, tag or property has the whole query. No vector tells of those."""
+    """Whether one alias, tag, property or camelCase name has the whole query. Vectors miss it."""
     query = "SELECT * FROM passages JOIN notes ON notes.id = note WHERE passages.id = ?"
     row = db.execute(query, (passage,)).fetchone()
     properties = (f"{name} {value}" for name, value in json.loads(row["properties"]).items())
     texts = [*json.loads(row["aliases"]), *json.loads(row["tags"]), *properties]
+    texts += filter(_HUMP.search, re.findall(r"\w+", row["plain"]))
     held = (analysis.search_terms(text, row["language"]) for text in texts)
     return any(all(not term.forms.isdisjoint(own) for term in terms) for own in held)
 

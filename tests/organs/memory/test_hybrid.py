@@ -225,9 +225,9 @@ def test_vectors_keep_their_passages_when_rows_are_renumbered(hybrid, home, thre
 
 def test_an_alias_a_tag_or_a_property_is_found_however_far_the_text_is(hybrid, three, save):
     fields = "author: Ines Quarrie\naliases: [blade log]\ntags: [sculling]"
-    save("d.md", f"---\n{fields}\n---\nA slow start, but worth it.")
+    save("d.md", f"---\n{fields}\n---\nA slow start, but worth it. Call resetShuttleCounter.")
     hybrid.ingest(three)
-    for query in ("Quarrie", "blade log", "sculling"):
+    for query in ("Quarrie", "blade log", "sculling", "shuttle"):
         search = hybrid.search(query)
         assert (search.mode, search.found, sources(search)[0]) == ("hybrid", True, "d.md")
     assert not hybrid.search("blade sharpening angle").found
