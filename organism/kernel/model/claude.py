@@ -16,7 +16,7 @@ from organism.kernel.model.usage import Usage
 
 if TYPE_CHECKING:
     from anthropic import Anthropic
-    from anthropic.types import Message
+    from anthropic.types import Message as Received
 
 DEFAULT_MODEL = "claude-sonnet-5"
 DEFAULT_ADDRESS = "https://api.anthropic.com"
@@ -131,7 +131,7 @@ class Claude:
             raise
         return Reply(content=_content(message), stop=message.stop_reason), _usage(message)
 
-    def _stream(self, body: Json) -> Generator[tuple["Message", str], None, None]:
+    def _stream(self, body: Json) -> Generator[tuple["Received", str], None, None]:
         """The message so far and its newest text. A listener's own errors never pass here."""
         client = self._client
         import anthropic
@@ -166,7 +166,7 @@ def _is_address(address: str) -> bool:
         return False
 
 
-def _content(message: "Message") -> list[Json]:
+def _content(message: "Received") -> list[Json]:
     """The blocks in the form in which the API takes them back. It refuses empty text."""
     blocks: list[Json] = []
     for block in message.content:
@@ -179,7 +179,7 @@ def _content(message: "Message") -> list[Json]:
     return blocks
 
 
-def _usage(message: "Message") -> Usage:
+def _usage(message: "Received") -> Usage:
     def count(name: str) -> int:
         return getattr(message.usage, name, None) or 0  # Local servers leave counts out.
 
