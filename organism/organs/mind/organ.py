@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from organism import _released
 from organism.disk.files import read_text, write_atomic, write_keeping
 from organism.errors import InputError
+from organism.organs.mind.merging import latest, merge
 from organism.organs.mind.protocol import (
     LEVELS,
     KeptSource,
@@ -86,7 +87,7 @@ class MindOrgan(_released.Methods):
     def tasks(self) -> list[Task]:
         folders = (self._workspace.mind / state for state in _STATES)
         files = [file for folder in folders for file in sorted(folder.glob("*/task.md"))]
-        return [_describe(file.parent) for file in files]
+        return [_describe(f.parent) for f in files if f.parent == self._find(f.parent.name)]
 
     def task(self, id: str) -> Task | None:
         folder = self._find(id)
@@ -104,7 +105,9 @@ class MindOrgan(_released.Methods):
 
     def move(self, task: str, state: TaskState) -> Task:
         target = self._workspace.mind / state / task
-        folder = self._folder(task)
+        folder, *twins = self._folders(task)
+        for twin in twins:
+            merge(twin, into=folder)
         target.parent.mkdir(parents=True, exist_ok=True)
         return _describe(folder.rename(target))
 
@@ -127,11 +130,12 @@ class MindOrgan(_released.Methods):
 
     def sources(self, task: str) -> dict[str, KeptSource]:
         kept = {}
-        for path in sorted((self._folder(task) / "sources").glob("*.md")):
-            facts, text, _ = frontmatter.split(read_text(path))
+        files = (file for each in self._folders(task) for file in each.glob("sources/[!.]*.md"))
+        for path in sorted(files, key=lambda file: file.name):
             try:
+                facts, text, _ = frontmatter.split(read_text(path))
                 source = KeptSource.model_validate({**facts, "text": text.removeprefix("\n")})
-            except ValidationError:
+            except (InputError, ValidationError):
                 continue  # Whatever cites it is reported as citing a source that is not kept.
             kept[source.id] = source
         return kept
@@ -154,20 +158,28 @@ class MindOrgan(_released.Methods):
             return (self._find(task) or self._workspace.mind / "active" / task) / name
         return Path(reference)
 
-    def _find(self, task: str) -> Path | None:
+    def _copies(self, task: str) -> list[Path]:
+        """One folder, unless a sync tool or git has left the task in two states."""
         folders = (self._workspace.mind / state / task for state in _STATES if _is_name(task))
-        return next((folder for folder in folders if folder.is_dir()), None)
+        found = [folder for folder in folders if folder.is_dir()]
+        return sorted(found, key=lambda folder: not (folder / "task.md").exists())
 
-    def _folder(self, task: str) -> Path:
-        if folder := self._find(task):
-            return folder
+    def _find(self, task: str) -> Path | None:
+        return next(iter(self._copies(task)), None)
+
+    def _folders(self, task: str) -> list[Path]:
+        if folders := self._copies(task):
+            return folders
         cause = f"There is no task {task!r} under {self._workspace.mind}."
         raise InputError(cause, "Check the name, or put its folder back.")
+
+    def _folder(self, task: str) -> Path:
+        return self._folders(task)[0]
 
     def _file(self, task: str, name: str) -> Path:
         if not all(_is_name(part) for part in name.split("/")):
             raise InputError(f"{name!r} is not inside the task's folder.", "Use a plain name.")
-        return self._folder(task) / name
+        return latest([folder / name for folder in self._folders(task)])
 
 
 def _is_name(part: str) -> bool:
