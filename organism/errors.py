@@ -27,6 +27,10 @@ class RuleError(InputError):
         self.rule = rule
 
 
+class StaleError(InputError):
+    """A reply names a turn of its thread that is not the last."""
+
+
 class ModelError(BrainError):
     """The model gave no usable reply."""
 

@@ -73,14 +73,16 @@ function present(reply) {
   }
 }
 
-const saying = (words) => async () => (await call("POST", `/conductors/${verb}`, { thread, say: words })).run_id;
-
-/** A number means what the thread's latest menu says, which another tab or door may have changed. */
-const choosing = (mark) => async () => {
-  const seen = byId("talk").dataset.turns;
-  await refresh();
-  if (byId("talk").dataset.turns !== seen) throw new Error("The thread has moved on elsewhere. Choose again.");
-  return saying(mark)();
+/** Words answer the turn on this page, which another tab or door may have left behind. */
+const saying = (words) => async () => {
+  try {
+    const turn = Number(byId("talk").dataset.turns);
+    return (await call("POST", `/conductors/${verb}`, { thread, say: words, turn })).run_id;
+  } catch (error) {
+    if (error.status !== 409) throw error;
+    await refresh();
+    throw new Error("The thread has moved on elsewhere, so that was not sent. Reply to its last question.");
+  }
 };
 
 composer.addEventListener("submit", (event) => {
@@ -97,7 +99,7 @@ say.addEventListener("keydown", (event) => {
 
 document.addEventListener("click", (event) => {
   const { say: words, label, resume } = event.target.closest("button")?.dataset ?? {};
-  if (words !== undefined) turn(label ? choosing(words) : saying(words || null), { shown: label ?? words });
+  if (words !== undefined) turn(saying(words || null), { shown: label ?? words });
   if (resume) turn(() => call("POST", `/runs/${resume}/answer`).then(() => resume));
 });
 

@@ -36,6 +36,7 @@ class Brain(Consulter):
 
         conductor = self._agent_for(request, "conductor")
         self.validate(conductor.name)
+        request._check(self.views.mind)
         if not self.workspace.exists:
             self.workspace.create()
         # A view that was opened before its store existed would stay empty.

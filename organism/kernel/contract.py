@@ -185,6 +185,9 @@ class Request(Record, Generic[R]):
             if isinstance(argument, type):
                 cls.result_type = argument
 
+    def _check(self, mind: "MindView") -> None:
+        """Raise if the request has been overtaken, before it becomes a run."""
+
     def _repeats(self, mind: "MindView") -> str | None:
         """An unfinished run that was asked for just this, and should go on in its place."""
         return None

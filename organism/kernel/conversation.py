@@ -21,6 +21,8 @@ class Choice(Record):
 
 class TurnDecision(Decision):
     thread: str = ""
+    turn: int = 0
+    """This turn's number, from 1. A reply that names it cannot answer any other."""
     reply: str = ""
     """Markdown: this turn's reply alone."""
     choices: list[Choice] = []
@@ -48,7 +50,16 @@ class TurnRequest(Request[T]):
         description="Go on with this thread, or start one of this name",
     )
     say: str | None = Field(default=None, max_length=10_000, description="Take one turn, and exit")
+    turn: int | None = Field(
+        default=None, ge=0, description="The turn that this answers. A stale reply is refused"
+    )
+
+    def _check(self, mind: "MindView") -> None:
+        from organism.organs.mind.threads import refuse_stale
+
+        refuse_stale(mind.thread(self.thread) if self.thread else None, self.turn)
 
     def _repeats(self, mind: "MindView") -> str | None:
+        self._check(mind)
         thread = mind.thread(self.thread) if self.thread else None
         return thread.run if thread and self.say in (None, thread.pending) else None

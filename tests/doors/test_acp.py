@@ -111,3 +111,16 @@ async def test_bad_input_and_bad_settings_leave_the_session_alive(brain, workspa
     assert "brain.toml" in await editor.say(agent, session, "hello")
     (workspace / "brain.toml").write_text("")
     assert "no notes yet" in await editor.say(agent, session, "hello")
+
+
+async def test_a_reply_to_a_turn_that_a_terminal_has_left_behind_is_not_used(brain, workspace):
+    editor = Editor()
+    brain("ingest", EXAMPLES, "--no-model")
+    agent = in_process(workspace, editor, "none")
+    session = (await agent.new_session(cwd="/")).session_id
+    await editor.say(agent, session, "hello")
+    brain("journey", "--thread", session, "--say", "tides", "--no-model")
+    reply = await editor.say(agent, session, "1")
+    assert "was not used" in reply
+    assert "Which part of **tides**" in reply
+    assert "What shall we do" in await editor.say(agent, session, "1")

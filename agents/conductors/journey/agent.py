@@ -1,6 +1,6 @@
 """One turn of a thread: keep what was said → follow it → (hand off) → ask the next question."""
 
-from organism import ConductorContext, Decision, HandOff, Next, Relay, Step
+from organism import ConductorContext, Decision, HandOff, InputError, Next, Relay, Step
 from organism.packs.learning.personas import Personas
 
 from ..write.contract import WriteRequest
@@ -14,7 +14,11 @@ def run(request: JourneyRequest, ctx: ConductorContext) -> Step:
     if not ctx.model.off:
         ctx.model.require()
     ctx.mind.open(Personas).named(ctx.settings.journey.persona)  # refuses an unknown name
-    thread = ctx.mind.begin_turn(request.thread or ctx.run, ctx.run, request.say)
+    name = request.thread or ctx.run
+    try:
+        thread = ctx.mind.begin_turn(name, ctx.run, request.say, request.turn)
+    except InputError as error:  # Another reply to the same turn came first.
+        return JourneyDecision(status="blocked", thread=name, message=str(error))
     place = Place.model_validate_json(thread.state or "{}", context={"paths": ctx.mind})
     ctx.report(JourneyDecision(thread=thread.id, step=place.step))
     turn = TurnState(thread=thread.id, number=thread.turns, said=thread.pending, place=place)
@@ -62,6 +66,7 @@ def finish(turn: TurnState, ctx: ConductorContext) -> Step:
     )
     return JourneyDecision(
         thread=turn.thread,
+        turn=turn.number + 1,
         step=place.step,
         reply=reply,
         choices=turn.choices,

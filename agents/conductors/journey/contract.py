@@ -26,7 +26,8 @@ class JourneyDecision(TurnDecision):
     def show(self) -> str:
         if not self.reply:
             return super().show()
-        return f"{self.reply}\n\n(To reply: brain journey --thread {self.thread} --say TEXT)"
+        command = f"brain journey --thread {self.thread} --turn {self.turn} --say TEXT"
+        return f"{self.reply}\n\n(To reply: {command})"
 
 
 class JourneyRequest(TurnRequest[JourneyDecision]):

@@ -5,7 +5,7 @@ import os
 import re
 import secrets
 import stat
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 from typing import Any, cast
 from urllib.parse import unquote, urlsplit
@@ -30,6 +30,7 @@ _INVALID_PARAMS, _INTERNAL_ERROR, _NOT_FOUND = -32602, -32603, -32002
 class _Session:
     worker: Worker
     turn: asyncio.Task[str | None] | None = None
+    seen: turns.Seen = field(default_factory=turns.Seen)
     keyless: bool = False
     """Whether the last reply offered to go on without a model."""
 
@@ -68,7 +69,7 @@ class EditorAgent:
         if past is None and not _OWN_ID.fullmatch(session_id):
             cause = f"No thread {session_id!r} in {self._worker.workspace.root}."
             raise RequestError(_NOT_FOUND, f"{cause} Start a new session.")
-        self._sessions.setdefault(session_id, _Session(self._worker))
+        self._sessions.setdefault(session_id, _Session(self._worker)).seen.turn = len(past or [])
         for turn in past or []:
             if turn.said:
                 said = schema.UserMessageChunk(content=schema.TextContentBlock(text=turn.said))
@@ -85,7 +86,9 @@ class EditorAgent:
         if session.keyless and said.strip("`.").casefold() == turns.NO_MODEL:
             session.worker, said = replace(session.worker, model="none"), "hello"
         progress = Activity(self._client, session_id)
-        work = session.worker.do(lambda brain: turns.take(brain, session_id, said), progress)
+        work = session.worker.do(
+            lambda brain: turns.take(brain, session_id, said, session.seen), progress
+        )
         turn = session.turn = asyncio.create_task(work)
         try:
             await asyncio.wait([turn])

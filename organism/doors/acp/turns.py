@@ -1,6 +1,9 @@
 """Run one message from the editor as a turn, and give the reply as Markdown."""
 
+from dataclasses import dataclass
+
 from organism.doors import conversation
+from organism.errors import StaleError
 from organism.kernel.answers import Reply
 from organism.kernel.brain import Brain
 from organism.text.markdown import escape
@@ -14,15 +17,28 @@ KEYLESS = (
 )
 
 
-def take(brain: Brain, thread: str, said: str) -> str | None:
+@dataclass
+class Seen:
+    """The last turn that the editor has shown, which is the one that its person answers."""
+
+    turn: int = 0
+
+
+def take(brain: Brain, thread: str, said: str, seen: Seen) -> str | None:
     """None if there is no model: with no key, or under `host`, which an editor cannot be."""
     model = brain.model(None)
     if not (model.off or model.calls_tools):
         return None
-    if paused := conversation.answered_by(brain, thread, said):
-        decision = brain.resume(paused.id, Reply(said, "acp"))
-    else:
-        decision = brain.start(conversation.request(brain, thread, said))
+    try:
+        if paused := conversation.answered_by(brain, thread, said, seen.turn):
+            decision = brain.resume(paused.id, Reply(said, "acp"))
+        else:
+            decision = brain.start(conversation.request(brain, thread, said, seen.turn))
+    except StaleError:
+        seen.turn, reply = conversation.last_turn(brain, thread)
+        return f"{conversation.MOVED_ON}\n\n{reply}"
+    if decision.status == "done":
+        seen.turn = getattr(decision, "turn", 0) or conversation.last_turn(brain, thread)[0]
     if asked := decision.checkpoint:
         return f"{plain(asked.question)} ({', '.join(asked.options)})"
     if decision.error:

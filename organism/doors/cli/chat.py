@@ -10,7 +10,7 @@ from organism.doors.cli.conducting import follow
 from organism.doors.cli.invocation import Invocation
 from organism.doors.cli.main import INTERRUPTED
 from organism.doors.cli.progress import Progress
-from organism.errors import InputError
+from organism.errors import InputError, StaleError
 from organism.kernel.answers import Reply
 from organism.kernel.brain import Brain
 from organism.kernel.contract import Decision
@@ -22,14 +22,19 @@ def chat(invocation: Invocation, thread: str | None, *, offer_last: bool) -> int
     with invocation.brain() as brain:
         progress = brain.listener = Progress(invocation.workspace, stream=False)
         thread = thread or (_last_thread(brain) if offer_last else None)
-        said, started = None, False
+        said, started, seen = None, False, None
         while True:
             try:
-                decision = _turn(brain, progress, thread, said)
+                decision = _turn(brain, progress, thread, said, seen)
             except InputError as error:
                 if not started:
                     raise
-                output.notice(str(error), "red")
+                if thread and isinstance(error, StaleError):
+                    output.notice(conversation.MOVED_ON, "red")
+                    seen, reply = conversation.last_turn(brain, thread)
+                    output.markdown(reply)
+                else:
+                    output.notice(str(error), "red")
                 if (said := _read("> ")) is None:
                     return error.exit_code
                 continue
@@ -37,7 +42,7 @@ def chat(invocation: Invocation, thread: str | None, *, offer_last: bool) -> int
             thread = fields["thread"] or thread
             if decision._cause and not fields["thread"]:
                 raise decision._cause
-            started = True
+            started, seen = True, fields["turn"] or seen
             if decision.status == "done":
                 output.say("")
                 output.markdown(fields["reply"])
@@ -57,14 +62,16 @@ def chat(invocation: Invocation, thread: str | None, *, offer_last: bool) -> int
                 said = None
 
 
-def _turn(brain: Brain, progress: Progress, thread: str | None, said: str | None) -> Decision:
+def _turn(
+    brain: Brain, progress: Progress, thread: str | None, said: str | None, seen: int | None
+) -> Decision:
     known = brain.history.thread(thread) if thread and said is None else None
     with output.aside():
         # A turn that was cut off has kept its answer and its model calls.
         if known and known.run and not brain.history.cancelled(known.run):
             decision = brain.resume(known.run, Reply())
         else:
-            decision = brain.start(conversation.request(brain, thread, said))
+            decision = brain.start(conversation.request(brain, thread, said, seen))
         decision = follow(brain, decision, progress)
         while (asked := decision.checkpoint) and asked.prompt:
             progress.end_line()

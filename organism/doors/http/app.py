@@ -13,7 +13,7 @@ from organism.doors.http.guard import Guard
 from organism.doors.http.routes import runs, site, tasks, threads, verbs
 from organism.doors.http.service import Service
 from organism.doors.http.wire import Json, Refusal
-from organism.errors import BrainError, InputError, ModelError
+from organism.errors import BrainError, InputError, ModelError, StaleError
 
 
 def build(service: Service, key: str, host: str) -> FastAPI:
@@ -64,4 +64,6 @@ def build(service: Service, key: str, host: str) -> FastAPI:
 def _status(error: BrainError) -> int:
     if isinstance(error, Refusal):
         return error.status
+    if isinstance(error, StaleError):
+        return 409
     return 400 if isinstance(error, InputError) else 502 if isinstance(error, ModelError) else 500

@@ -46,11 +46,11 @@ class Dispatcher:
             self._queue(brain, stored, None)
         return stored
 
-    def say(self, brain: Brain, thread: str, said: str) -> Run:
-        request = conversation.request(brain, thread, said)
+    def say(self, brain: Brain, thread: str, said: str, turn: int | None) -> Run:
+        request = conversation.request(brain, thread, said, turn)
         with self._lock:
             idle = not self._pool.busy(_lane(thread) or "")
-            if idle and (paused := conversation.answered_by(brain, thread, said)):
+            if idle and (paused := conversation.answered_by(brain, thread, said, turn)):
                 return self.answer(brain, paused, said, None)
             return self.start(brain, request)
 

@@ -40,7 +40,9 @@ def outcome(end: End, scrubber: Scrubber, *, turn: bool) -> dict[str, Any]:
     error, explanation = end.error, end.error
     if end.run:
         error, explanation = _explain(end.run)
-    data = {"result": {"instructorState": {"explanation": explanation}}}
+    data: dict[str, Any] = {"result": {"instructorState": {"explanation": explanation}}}
+    if turn and end.run and (number := (end.run["decision"] or {}).get("turn")):
+        data["turn"] = number
     # patb-cli reads a download as text, so a picture would fail its hash check.
     artifacts = [each.facts() for each in end.artifacts if each.is_text or not turn]
     return scrubber.data(data | ({"error": error} if error else {})) | {"artifacts": artifacts}

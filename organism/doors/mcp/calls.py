@@ -22,7 +22,7 @@ def call(brain: Brain, tool: str, arguments: dict[str, Any], thread: str) -> Res
         return _resume(brain, _checked(Resume, arguments))
     if tool == "run_agent":
         turn = _checked(RunAgent, arguments)
-        request = conversation.request(brain, turn.thread or thread, turn.prompt)
+        request = conversation.request(brain, turn.thread or thread, turn.prompt, turn.turn)
         decision: Decision = brain.start(request, by_person=False)
         return decision
     fields, form = dict(arguments), brain.verbs.form(tool)

@@ -6,7 +6,7 @@ from typing import Any
 from mcp.types import ElicitRequestFormParams, ElicitResult
 
 from organism.doors import conversation
-from organism.errors import InputError
+from organism.errors import InputError, StaleError
 from organism.kernel.answers import Reply
 from organism.kernel.brain import Brain
 from organism.kernel.contract import Checkpoint, Decision, Result
@@ -21,7 +21,7 @@ class PersonQuestion:
     run: str
     thread: str | None = None
     """Set when a conversation relays the question: its answer is then the thread's next turn."""
-    turns: int = 0
+    turn: int | None = None
 
     def form(self) -> ElicitRequestFormParams:
         asked = self.checkpoint
@@ -47,10 +47,14 @@ class PersonQuestion:
     def settle(self, brain: Brain, text: str) -> Decision:
         if self.thread is None:
             return brain.resume(self.run, Reply(text, ORIGIN, self.checkpoint.id))
-        if _turns(brain, self.thread) != self.turns:
+        try:
+            decision: Decision = brain.start(
+                conversation.request(brain, self.thread, text, self.turn)
+            )
+        except StaleError as error:
             cause = "The conversation moved on while the person was being asked."
-            raise InputError(cause, "Their answer was not used. Send an empty prompt to go on.")
-        decision: Decision = brain.start(conversation.request(brain, self.thread, text))
+            mend = "Their answer was not used. Send an empty prompt to go on."
+            raise InputError(cause, mend) from error
         return decision
 
 
@@ -64,14 +68,10 @@ def in_result(brain: Brain, result: Result) -> PersonQuestion | None:
             else None
         )
     if isinstance(result, TurnDecision) and result.asks and for_a_person(result.asks):
-        return PersonQuestion(result.asks, result.run, result.thread, _turns(brain, result.thread))
+        turn = result.turn or conversation.last_turn(brain, result.thread)[0]
+        return PersonQuestion(result.asks, result.run, result.thread, turn)
     return None
 
 
 def for_a_person(checkpoint: Checkpoint) -> bool:
     return checkpoint.person_only
-
-
-def _turns(brain: Brain, thread: str) -> int:
-    found = brain.history.thread(thread)
-    return found.turns if found else 0

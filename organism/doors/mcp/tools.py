@@ -37,6 +37,9 @@ class RunAgent(Arguments):
     thread: str | None = Field(
         default=None, alias="threadId", description="Another thread than this connection's own"
     )
+    turn: int | None = Field(
+        default=None, ge=0, description="The `turn` of the reply that the person is answering"
+    )
 
 
 OWN: dict[str, tuple[type[Arguments], str]] = {

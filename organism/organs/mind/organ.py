@@ -75,8 +75,10 @@ class MindOrgan(_released.Methods):
     def turns(self, thread: str, limit: int = 20) -> list[Turn]:
         return self.thread_store.turns(thread, limit)
 
-    def begin_turn(self, thread: str, run: str, said: str | None) -> Thread:
-        return self.thread_store.begin(thread, run, said)
+    def begin_turn(
+        self, thread: str, run: str, said: str | None, turn: int | None = None
+    ) -> Thread:
+        return self.thread_store.begin(thread, run, said, turn)
 
     def end_turn(self, thread: str, run: str, state: str, reply: str) -> None:
         self.thread_store.end(thread, run, state, reply)

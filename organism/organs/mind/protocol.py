@@ -132,10 +132,13 @@ class Mind(MindView, Protocol):
 
     def keep_source(self, task: str, source: KeptSource) -> None: ...
 
-    def begin_turn(self, thread: str, run: str, said: str | None) -> Thread:
+    def begin_turn(
+        self, thread: str, run: str, said: str | None, turn: int | None = None
+    ) -> Thread:
         """Store what was said, once any live turn has ended. A new id makes a new thread.
 
         A turn that was cut off gives way, and with nothing said its words stay `pending`.
+        Words that answer another `turn` than the last are refused, with an `InputError`.
         """
 
     def end_turn(self, thread: str, run: str, state: str, reply: str) -> None:

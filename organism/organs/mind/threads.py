@@ -2,12 +2,20 @@
 
 import time
 
-from organism.errors import BrainError
+from organism.errors import BrainError, StaleError
 from organism.organs.mind.protocol import Thread, Turn
 from organism.organs.mind.runs import RunStore
 from organism.organs.mind.state import State, now
 
 _PATIENCE_SECONDS = 120
+
+
+def refuse_stale(thread: Thread | None, turn: int | None) -> None:
+    """A "1" means what the menu said that the person saw, so a reply to an older one is void."""
+    last = thread.turns if thread else 0
+    if turn not in (None, last):
+        cause = f"That replies to turn {turn}, but the conversation is at turn {last}."
+        raise StaleError(cause, "Nothing was done. Read its last question, and reply to that.")
 
 
 class ThreadStore:
@@ -33,9 +41,9 @@ class ThreadStore:
         assert thread
         return thread
 
-    def begin(self, id: str, run: str, said: str | None) -> Thread:
+    def begin(self, id: str, run: str, said: str | None, turn: int | None = None) -> Thread:
         deadline = time.monotonic() + _PATIENCE_SECONDS
-        while not (thread := self._claim(id, run, said)):
+        while not (thread := self._claim(id, run, said, turn)):
             if time.monotonic() > deadline:
                 cause = f"Another turn of thread {id} is still going on."
                 raise BrainError(cause, "Wait for its reply, then say this again.")
@@ -55,9 +63,10 @@ class ThreadStore:
                 *(state, now(), id, run),
             )
 
-    def _claim(self, id: str, run: str, said: str | None) -> Thread | None:
+    def _claim(self, id: str, run: str, said: str | None, turn: int | None) -> Thread | None:
         with self._state.together():
             thread = self.open(id)
+            refuse_stale(thread, turn)
             if thread.run and thread.run != run:
                 if self._runs.is_held(thread.run):
                     return None

@@ -213,3 +213,21 @@ def test_random_replies_never_crash_or_dead_end(say, notes, tmp_path, monkeypatc
         steps.add(decision.step)
     assert len(steps) >= 6
     assert say("topics").options == ["coffee", "tides"]
+
+
+def test_a_reply_to_an_older_turn_is_refused_and_does_nothing(brain, say, article, workspace):
+    at_delivery = say(None).turn
+    stale = ("journey", "--thread", "t", "--say", "1", "--no-model", "--turn")
+    refused = brain(*stale, str(at_delivery - 1))
+    assert (refused.code, "Nothing was done" in refused.err) == (2, True)
+    assert not (workspace / "site").exists()
+    assert brain(*stale, str(at_delivery), "--json").json["turn"] == at_delivery + 1
+
+
+def test_of_two_replies_to_one_turn_only_the_first_counts(say, notes, workspace):
+    turn = say("hello").turn
+    with Brain(Workspace(workspace), model="none") as brain:
+        request = brain.request("journey", thread="t", say="1", turn=turn)
+        runs = [brain.accept(request), brain.accept(request)]
+        assert [brain.advance(run).status for run in runs] == ["done", "blocked"]
+    assert say(None).step == "subtopic"

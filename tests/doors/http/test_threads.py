@@ -88,3 +88,13 @@ def test_a_turn_that_parks_says_so_and_takes_its_answer_from_the_next(brain, wor
         assert "waiting for an answer" in explanation(hear(served, "t", run))
         assert send(served, "t", "no") == run
         assert "Stopped at the token budget" in explanation(hear(served, "t", run))
+
+
+def test_a_reply_to_an_older_turn_is_a_conflict(workspace):
+    with serving(workspace, "none") as served:
+        post, hello = served.client.post, {"prompt": "hello", "wait": True}
+        assert post("/threads/t/runs", json=hello | {"turn": 0}).json()["turn"] == 1
+        assert post("/threads/t/runs", json=hello | {"turn": 0}).status_code == 409
+        stale = {"thread": "t", "say": "1", "turn": 0}
+        assert post("/conductors/journey", json=stale).status_code == 409
+        assert post("/threads/t/runs", json=hello).json()["turn"] == 2

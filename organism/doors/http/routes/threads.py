@@ -18,6 +18,7 @@ class Message(BaseModel):
     """Other fields, such as `agentName`, are ignored: one conductor holds every thread."""
 
     prompt: str = Field(min_length=1, max_length=10_000, description="What the person says")
+    turn: int | None = Field(None, ge=0, description="The turn that this answers")
     wait: bool = Field(False, description="Reply only once the turn has ended")
 
 
@@ -37,14 +38,14 @@ def router(service: Service) -> APIRouter:
         responses={200: {"description": "With `wait`, the turn's reply"}},
     )
     async def take_turn(thread: str, fields: Fields) -> Response:
-        turn = wire.read(Message, fields)
+        message = wire.read(Message, fields)
 
         def accept() -> str:
             with service.brains() as brain:
-                return service.dispatcher.say(brain, thread, turn.prompt).id
+                return service.dispatcher.say(brain, thread, message.prompt, message.turn).id
 
         run = await to_thread.run_sync(accept)
-        if not turn.wait:
+        if not message.wait:
             return Json({"run_id": run, "status": "running"}, 202)
         async with aclosing(service.feed.watch(run, 0)) as batches:
             (end,) = [last async for *_, last in batches if isinstance(last, End)]
