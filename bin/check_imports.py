@@ -22,7 +22,7 @@ Module = tuple[str, ...]
 GROUND = {
     "errors",
     "gemini",
-    "order",
+    "order", "privacy",
     "record",
     "settings",
     "applies_to",

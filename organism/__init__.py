@@ -61,6 +61,7 @@ if TYPE_CHECKING:
     from organism.organs.memory.protocol import MemoryView as MemoryView
     from organism.organs.memory.protocol import Note as Note
     from organism.organs.memory.protocol import Passage as Passage
+    from organism.organs.memory.protocol import Trace as Trace
     from organism.organs.mind.protocol import KeptSource as KeptSource
     from organism.organs.mind.protocol import Mind as Mind
     from organism.organs.mind.protocol import MindView as MindView
@@ -106,7 +107,7 @@ _EXPORTS = {
     "organs.hands.protocol": "Clearance Hands",
     "organs.heart.subject": "Subject",
     "organs.heart.protocol": "Heart Reason",
-    "organs.memory.protocol": "About Memory MemoryView Note Passage",
+    "organs.memory.protocol": "About Memory MemoryView Note Passage Trace",
     "organs.mind.protocol": "KeptSource Mind MindView RunSummary Task",
     "organs.mind.store": "Store",
     "organs.senses.protocol": "Hit Page Senses Unread",

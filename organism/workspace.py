@@ -27,6 +27,7 @@ _STARTER_SETTINGS = """\
 
 _MADE_OF = ("agents", "extensions", "profiles", "few-shot", "personas", "prompts")
 _WRITES = ("mind", "articles", "illustrations", "published", "site", "outbox", ".brain")
+OWN_FOLDERS = (*_MADE_OF, *_WRITES)
 
 # State, and everything in a task's folder that quotes the notes.
 _IGNORED = ("/.brain/", "/mind/*/*/*", "!/mind/*/*/task.md", "__pycache__/")
@@ -101,7 +102,7 @@ class Workspace:
     @property
     def own_folders(self) -> tuple[Path, ...]:
         """What the organism writes or is made of. Never notes, so it cannot cite itself."""
-        return tuple(self.root / name for name in (*_MADE_OF, *_WRITES))
+        return tuple(self.root / name for name in OWN_FOLDERS)
 
     @cached_property
     def settings(self) -> "Settings":

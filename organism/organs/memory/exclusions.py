@@ -3,6 +3,7 @@
 # ruff: noqa: PTH110, PTH111, PTH113, PTH119, PTH120
 # Paths are strings here: this runs for every file, where pathlib is slow.
 
+import glob
 import json
 import os
 import re
@@ -14,12 +15,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from organism.disk.files import read_text
 from organism.errors import InputError
-from organism.workspace import Workspace
+from organism.workspace import OWN_FOLDERS, Workspace
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 _NEVER_NOTES = ("node_modules", "__pycache__", "__MACOSX")
+_BINS = (".trash", ".git", ".obsidian", ".stversions", ".history")
 # What tells Logseq's folder of settings and backups from a folder of notes about Logseq.
 _LOGSEQS_OWN = ("config.edn", "bak", "version-files")
 
@@ -59,8 +61,22 @@ class Exclusions:
         if _prefix(path).startswith(self._own):
             return False
         # A folder is entered all the same: a later `!pattern` may let one of its notes in.
-        return is_folder or not any(
-            test(path.removeprefix(base)) for base, test in (*scope.filters, *self._lone(path))
+        return is_folder or not self.excludes(path)
+
+    def excludes(self, path: Path | str) -> bool:
+        """Whether a rule of privacy covers the file, as against one of tidiness."""
+        path = str(path)
+        filters = (*self._scope(os.path.dirname(path)).filters, *self._lone(path))
+        return any(test(path.removeprefix(base)) for base, test in filters)
+
+    def is_litter(self, folder: str) -> bool:
+        """Whether a program fills this folder. A copy of a note in it is not where the note is."""
+        name = os.path.basename(folder).lower()
+        return (
+            name.startswith(_BINS)
+            or _is_a_programs(folder)
+            or _prefix(folder).startswith(self._own)
+            or os.path.exists(f"{folder}/pyvenv.cfg")
         )
 
     def _lone(self, path: str) -> tuple[tuple[str, _Filter], ...]:
@@ -137,12 +153,17 @@ def _tidied(pattern: str) -> str:
 
 
 def _is_untidy(path: str, is_folder: bool, ignores: _Ignores) -> bool:
-    name = os.path.basename(path)
-    if name.startswith((".", "~$")) or name in _NEVER_NOTES:
-        return True
-    if name == "logseq" and any(os.path.exists(f"{path}/{own}") for own in _LOGSEQS_OWN):
+    if os.path.basename(path).startswith((".", "~$")) or _is_a_programs(path):
         return True
     return _is_ignored(_prefix(path) if is_folder else path, ignores)
+
+
+def _is_a_programs(path: str) -> bool:
+    above, name = os.path.split(path)
+    if name == "logseq":
+        return any(os.path.exists(f"{path}/{own}") for own in _LOGSEQS_OWN)
+    # Another workspace, such as the one that this was restored from.
+    return name in _NEVER_NOTES or (name in OWN_FOLDERS and Workspace(Path(above)).exists)
 
 
 def _is_ignored(path: str, ignores: _Ignores) -> bool:
@@ -167,11 +188,17 @@ def _ignore_file(base: str, name: str) -> _Ignores:
 
 def _obsidian_filters(base: str) -> Iterable[_Filter]:
     """A vault's "Excluded files": each is the start of a path, or a /regular expression/."""
-    file = f"{base}.obsidian/app.json"
-    if not os.path.isfile(file):
-        return []
+    # Each device may have a folder of settings of its own, under any name that starts with a dot.
+    files = sorted(glob.glob(f"{glob.escape(base)}.*/app.json"))  # noqa: PTH207
+    return [test for file in files for test in _filters_in(file)]
+
+
+def _filters_in(file: str) -> Iterable[_Filter]:
     try:
-        entries = json.loads(read_text(Path(file)).strip() or "{}").get("userIgnoreFilters") or []
+        text = read_text(Path(file))
+        if "/.obsidian" not in file and "userIgnoreFilters" not in text:
+            return []  # Another program's.
+        entries = json.loads(text.strip() or "{}").get("userIgnoreFilters") or []
         return [_obsidian_filter(entry.strip()) for entry in entries if entry.strip()]
     except (ValueError, AttributeError, TypeError, RecursionError, re.error) as error:
         raise InputError(

@@ -7,7 +7,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from organism.disk.database import transaction
-from organism.organs.memory import indexing, maintenance, rows
+from organism.organs.memory import indexing, maintenance, moves, rows
+from organism.organs.memory.copies import Copies
 from organism.organs.memory.discovery import content_digest, join_stamps, split_stamps
 from organism.organs.memory.exclusions import Exclusions
 from organism.organs.memory.protocol import IngestReport
@@ -37,7 +38,7 @@ def ingest(
 
     if found.gone or found.touched:
         with transaction(db):
-            counts["added"] += _tidy(db, roots, found)
+            counts["added"] += _tidy(db, roots, found, Copies(db, roots, exclusions))
             indexing.settle(db)
     if found.due:
         from organism.organs.memory.readers import read_all  # most refreshes read nothing
@@ -77,19 +78,21 @@ def ingest(
     )
 
 
-def _tidy(db: sqlite3.Connection, roots: Roots, found: Survey) -> int:
+def _tidy(db: sqlite3.Connection, roots: Roots, found: Survey, copies: Copies) -> int:
     """Make the changes that need no note parsed. Returns how many notes were only moved."""
     for path in found.touched:
         stamp = join_stamps(found.listing.stamps[path], split_stamps(found.known[path]["stamp"])[1])
         db.execute("UPDATE notes SET stamp = ? WHERE path = ?", (stamp, path))
     renames = _renames(found)
+    left = [path for path in found.gone if path not in renames and not os.path.lexists(path)]
+    moves.record(db, copies, left)
     for path in found.gone:
         if new := renames.get(path):
+            moves.add(db, copies.source(path), copies.source(new))
             rows.move(db, roots, path, new, found.listing.stamps[new])
         else:
             rows.remove(db, path)
-            if os.path.lexists(path):
-                maintenance.owe(db, "scrub")
+            maintenance.owe(db, "scrub")
         maintenance.owe(db, "order")
     moved = set(renames.values())
     found.due = [path for path in found.due if path not in moved]

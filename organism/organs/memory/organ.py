@@ -25,6 +25,7 @@ from organism.organs.memory.protocol import (
     Standing,
     Texts,
     Topic,
+    Trace,
 )
 from organism.organs.memory.roots import Roots
 from organism.organs.memory.schema import MIGRATIONS
@@ -127,6 +128,14 @@ class MemoryOrgan:
         with self._snapshot() as db:
             present = self._present(db)
             return {source: present.standing(printable(source)) for source in sources}
+
+    def trace(self, quotes: Sequence[tuple[str, str]]) -> list[Trace]:
+        from organism.organs.memory.tracing import Tracer
+
+        roots = Roots(self._roots_file)
+        with self._snapshot() as db:
+            tracer = Tracer(db, roots, self._exclusions(roots))
+            return [tracer.trace(source, text) for source, text in quotes]
 
     def unembedded(self) -> int:
         with self._snapshot() as db:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Protocol
 
+from organism.privacy import Privacy, Way, may_leave
 from organism.record import Record
 
 if TYPE_CHECKING:
@@ -170,6 +171,25 @@ class Folder(Record):
 Standing = Literal["public", "private", "gone"]
 
 
+class Trace(Record):
+    """Where a quoted text's note is now, and what may be done with the text."""
+
+    privacy: Privacy
+    reason: str
+    """Ends a sentence that starts with the note's name, as "is excluded" does."""
+    source: str | None = None
+    """What the note is called now. None if it was not found."""
+    text: str = ""
+    """The quoted text without what has been taken back. Only this may leave."""
+    withheld: list[str] = []
+    """The parts of it that have been made private or commented out."""
+    unchanged: bool = False
+    """Whether the note still says all of it."""
+
+    def may_go(self, way: Way) -> bool:
+        return may_leave(self.privacy, way)
+
+
 class Texts(Record):
     """Files that were read and not indexed."""
 
@@ -229,6 +249,13 @@ class MemoryView(Protocol):
 
         `gone` is a note that is deleted, excluded or not indexed. Where notes in two folders
         share a `source`, it is public only if both are.
+        """
+
+    def trace(self, quotes: Sequence[tuple[str, str]]) -> list[Trace]:
+        """Find the note of each (source, text) that was once read, by the disk as it is now.
+
+        A note is known by what it says and by its past moves, even where it is now kept out of
+        the index. Ask at the moment when the text would leave, and keep no answer.
         """
 
     def unembedded(self) -> int:

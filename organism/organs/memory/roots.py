@@ -49,6 +49,11 @@ class Roots:
             ) from error
         self._saved = self.dump()
 
+    @property
+    def ever_saved(self) -> bool:
+        """If not, there are no roots because none is known, and not because all were forgotten."""
+        return self._file.exists()
+
     def paths(self) -> list[Path]:
         return sorted(root.path for root in self._roots.values())
 

@@ -73,7 +73,11 @@ def _labels(db: sqlite3.Connection) -> None:
         db.execute(statement)
 
 
-MIGRATIONS: list[Migration] = [_notes_and_words, _tags_dates_and_links, _labels]
+def _moves(db: sqlite3.Connection) -> None:
+    db.execute("CREATE TABLE moves (was TEXT, now TEXT, PRIMARY KEY (was, now)) WITHOUT ROWID")
+
+
+MIGRATIONS: list[Migration] = [_notes_and_words, _tags_dates_and_links, _labels, _moves]
 
 AT_OR_UNDER = "(notes.path = :path OR notes.path > :after AND notes.path < :before)"
 

@@ -50,7 +50,7 @@ def survey(
     query = f"SELECT id, path, stamp, digest, reader FROM notes WHERE {AT_OR_UNDER}"
     held = {at: db.execute(query, bounds(at)).fetchall() for at in targets}
     known = {row["path"]: row for rows in held.values() for row in rows}
-    missing = [at for at in targets if _is_missing(roots.around(at)[0], len(held[at]))]
+    missing = [at for at in targets if is_missing(roots.around(at)[0], len(held[at]))]
     starts = {root.path for at in targets if at not in missing for root in roots.under(at)}
     listing = list_notes(starts, exclusions)
     for target in missing:
@@ -104,7 +104,7 @@ def folders(db: sqlite3.Connection, roots: Roots, exclusions: Exclusions) -> lis
     return listed
 
 
-def _is_missing(root: Root, notes: int) -> bool:
+def is_missing(root: Root, notes: int) -> bool:
     """A folder that is gone may be on an unplugged disk. A note gone from its folder is deleted."""
     folder = root.path.parent if root.is_file else root.path
     try:

@@ -1,0 +1,111 @@
+"""Find the files that hold a text, among the notes and among those kept out of the index."""
+
+# ruff: noqa: PTH118, PTH122
+# Paths are strings here: this runs for every file, where pathlib is slow.
+
+import os
+import sqlite3
+import unicodedata
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from organism.errors import InputError
+from organism.organs.memory.discovery import printable, split_stamps, stamp, suffixes
+from organism.organs.memory.exclusions import Exclusions
+from organism.organs.memory.roots import Roots
+from organism.text import analysis
+from organism.text._overlap import Wording
+
+HELD = 0.5
+"""The share of a text that a file must have to be taken for its note."""
+_PLAIN = (".md", ".markdown", ".mdx", ".txt", ".org")
+_PROBES = 12
+_CANDIDATES = 8
+
+
+class Copies:
+    """It reads each file once, so make a new one to see the disk as it is now."""
+
+    def __init__(self, db: sqlite3.Connection, roots: Roots, exclusions: Exclusions) -> None:
+        self._db, self._roots, self._exclusions = db, roots, exclusions
+        self._texts: dict[str, str] = {}
+        self._wordings: dict[str, Wording] = {}
+
+    def source(self, path: str) -> str:
+        return printable(Path(path).relative_to(self._roots.folder(Path(path))).as_posix())
+
+    def wording(self, path: str) -> Wording:
+        """All that the file says, in its comments too."""
+        if path not in self._wordings:
+            self._wordings[path] = Wording(self._text(path))
+        return self._wordings[path]
+
+    def holders(self, text: str, like: str, *, indexed: bool = True) -> dict[str, float]:
+        """The files of the same kind as `like` that have most of the text, with their shares."""
+        sought = Wording(text)
+        if not sought.runs:
+            return {}  # So few words could stand anywhere.
+        probes = sorted(set(sought.words), key=lambda word: (-len(word), word))[:_PROBES]
+        likely = [
+            path
+            for path in self._unindexed
+            if _kind(path) == _kind(like)
+            and 2 * sum(word in self._text(path) for word in probes) >= HELD * len(probes)
+        ]
+        likely += self._best_indexed(text) if indexed else []
+        shares = {path: sought.share(self.wording(path)) for path in likely}
+        return {path: share for path, share in shares.items() if share >= HELD}
+
+    @cached_property
+    def files(self) -> list[str]:
+        """Every file under the ingested folders that is a note, or would be if it were let in."""
+        found: list[str] = []
+        readable = tuple(suffixes())
+        for root in self._roots.outermost():
+            found += [str(root.path)] if root.path.is_file() else []
+            for folder, inner, names in os.walk(root.path):
+                inner[:] = [n for n in inner if not self._exclusions.is_litter(f"{folder}/{n}")]
+                found += [os.path.join(folder, n) for n in names if n.lower().endswith(readable)]
+        return found
+
+    @cached_property
+    def _unindexed(self) -> list[str]:
+        """The files that the index cannot speak for: new, changed, or kept out."""
+        known = dict(self._db.execute("SELECT path, stamp FROM notes").fetchall())
+        return [p for p in self.files if split_stamps(known.get(p, ""))[0] != stamp(p)]
+
+    def _best_indexed(self, text: str) -> list[str]:
+        terms = set(analysis.search_terms(text, analysis.language(text)))
+        rarest = sorted(terms, key=lambda term: (-len(term), term))[:_PROBES]
+        if not rarest:
+            return []
+        found = self._db.execute(
+            "SELECT path FROM (SELECT rowid FROM words WHERE words MATCH ? ORDER BY rank LIMIT ?) "
+            "AS best JOIN passages ON passages.id = best.rowid JOIN notes ON notes.id = note",
+            (" OR ".join('"{}"'.format(term.replace('"', "")) for term in rarest), _CANDIDATES),
+        )
+        return [path for (path,) in found if self._roots.around(path)]
+
+    def _text(self, path: str) -> str:
+        if path not in self._texts:
+            self._texts[path] = unicodedata.normalize("NFKC", _whole(Path(path))).casefold()
+        return self._texts[path]
+
+
+def _kind(path: str) -> str:
+    suffix = os.path.splitext(path)[1].lower()
+    return ".md" if suffix in _PLAIN else suffix
+
+
+def _whole(path: Path) -> str:
+    from organism.organs.memory.formats import source
+    from organism.organs.memory.reading import Unread, read_markdown
+
+    if _kind(str(path)) != ".md":
+        with suppress(Unread, InputError):
+            return read_markdown(path, path.parent, lambda _: False)
+    # Also for a notebook or a page that its reader refuses, as being marked private.
+    with suppress(Unread):
+        return source.text_of(source.load(path))
+    return ""
