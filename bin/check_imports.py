@@ -22,7 +22,8 @@ Module = tuple[str, ...]
 GROUND = {
     "errors",
     "gemini",
-    "order", "privacy",
+    "order",
+    "privacy",
     "record",
     "settings",
     "applies_to",
