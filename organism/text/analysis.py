@@ -49,6 +49,15 @@ _COMPOUND = re.compile(r"[^\W\d_]++(?:[-‐‑][^\W_]++|[_^]\d[^\W_]*+)++")
 _MAY_VARY = re.compile(r"[-_^\x80-\U0010ffff]|[A-Za-z][A-Z]")
 # Stemmers leave the s on PDFs and TTLs. Only the capitals tell it from that of DNS.
 _ACRONYMS = re.compile(r"\b([A-Z]{2,})s\b")
+_ACROSS_THE_ATLANTIC = [
+    (re.compile(f"(?<={before}){one}(?=(?:{after})$)"), other)
+    for before, british, american, after in [
+        ("[a-z]{2}[bdilmnpv]", "our", "or", "|s|ed|ing|ful|al|ite|hood"),
+        ("[a-z]{3}[iy]", "s", "z", "e[sdr]?|ers|ing|ations?"),
+        ("[a-z]{2}t|fib", "re", "er", "|s"),
+    ]
+    for one, other in [(british, american), (american, british)]
+]
 _JOINT = re.compile("[-‐‑_^]")
 
 
@@ -128,7 +137,8 @@ def search_terms(text: str, language: str) -> list[str]:
 def other_spellings(text: str, language: str) -> dict[str, set[str]]:
     """Terms that may stand for some of the text's `words`, in another spelling.
 
-    In `plug-in`, both `plug` and `in` give `plugin`. `PDFs` gives `pdf`, and accents are dropped.
+    In `plug-in`, both `plug` and `in` give `plugin`. `PDFs` gives `pdf`, `colour` gives `color`,
+    and accents are dropped.
     """
     found: dict[str, set[str]] = {}
     for compound in _COMPOUND.findall(unicodedata.normalize("NFC", text)):
@@ -140,6 +150,10 @@ def other_spellings(text: str, language: str) -> dict[str, set[str]]:
         plural = f"{acronym.lower()}s"
         if singular := {*terms(acronym, language)}.difference(terms(plural, language)):
             found.setdefault(plural, set()).update(singular)
+    for word in words(text) if language == "en" else []:
+        spelt = [rule.sub(other, word) for rule, other in _ACROSS_THE_ATLANTIC if rule.search(word)]
+        if others := {*terms(" ".join(spelt), language)}.difference(_word_terms(word, language)):
+            found.setdefault(word, set()).update(others)
     for word in [] if text.isascii() else words(text):
         # A stemmer may cut a word elsewhere once its accents are gone.
         own = _word_terms(word, language)

@@ -124,6 +124,9 @@ def test_an_answer_is_the_lines_that_answer(ask, question, in_order, never):
 @pytest.mark.parametrize(
     "question",
     [
+        "What is Snelgrove's swarm control?",
+        "what is a propolis wrap used for?",
+        "How do I change how a spreadsheet floor looks?",
         "May children handle frames?",
         "What is Odile's phone number?",
         "Is swarm control legal?",

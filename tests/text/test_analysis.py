@@ -114,6 +114,15 @@ def test_a_hyphenated_query_also_stands_for_its_closed_form():
     assert other_spellings("plug-in list", "en") == {"plug": {"plugin"}, "in": {"plugin"}}
 
 
+@pytest.mark.parametrize(
+    "pair", ["colours colors", "optimising optimizing", "analyse analyze", "fibre fiber"]
+)
+def test_british_and_american_spellings_stand_for_each_other(pair):
+    for one, other in (pair.split(), pair.split()[::-1]):
+        assert other_spellings(one, "en") == {one: set(terms(other, "en"))}
+    assert not other_spellings("four tour rise prize timber", "en")
+
+
 def test_a_raised_figure_or_fraction_does_not_join_the_figure_before_it():
     assert words("10⁸ in 2¼") == ["10", "8", "in", "2", "1", "4"]
 

@@ -57,7 +57,7 @@ _ORIGIN = re.compile(
 _CAPITALS = re.compile(r"\b[A-Z]{2,4}\b")
 _EQUATION = re.compile(r"\$[^$\n]{0,200}=[^$\n]{1,200}\$")
 _MEASURE = re.compile(r"(\d+)(?!(?:st|nd|rd|th|s)$)[a-z]{1,3}")
-_NAME = re.compile(r"(?<=[\w,] )[\"“'`(]?([A-Z][\w+#]*)")
+_NAME = re.compile(r"(?<=[\w,] )[\"“'`(]?([A-Z][\w+#]*(?:'s)?)")
 
 
 @dataclass(frozen=True)

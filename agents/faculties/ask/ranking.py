@@ -104,9 +104,13 @@ class Ranker:
         rest = [w for w, held in zip(words, titled, strict=True) if not held and not w.slight]
         if rest and all(word in missing for word in rest):
             return False
+        # Of two words that name a thing, one alone names another thing.
+        naming = [held for w, held in zip(words, everywhere, strict=True) if w.weight == 1]
+        if len(naming) == 2 and not all(naming) and excerpt.support < _BAR + _RISE_IF_UNFOUND:
+            return False
         support = excerpt.support - _RISE_IF_NO_ACTION * any(word.action for word in missing)
         if not covered:
-            return support >= _BAR + _RISE_IF_UNFOUND
+            return support >= _BAR + _RISE_IF_UNFOUND and not self.unsaid(excerpt)
         # The more a question says, the more of it an answer puts differently. Outside English,
         # its general words are not known, and so the search's verdict counts for more.
         spare = _FALL_PER_WORD * max(sum(word.weight for word in words) - 3, 0)
