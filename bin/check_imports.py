@@ -22,6 +22,7 @@ Module = tuple[str, ...]
 GROUND = {
     "errors",
     "gemini",
+    "git",
     "order",
     "privacy",
     "record",

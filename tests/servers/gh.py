@@ -1,7 +1,7 @@
 """A stand-in for `gh`, run as a program. It keeps its state in a file, and really merges.
 
 It holds gh's traps: `pr checks --json` exits 0 whatever the checks say and 1 if there are none, a
-merge may only be queued, and closing a closed issue exits 0.
+merge may only be queued, closing a closed issue exits 0, and `pr edit` fails as Debian's does.
 """
 
 import json
@@ -14,7 +14,7 @@ HOST = "https://github.example/writer/blog"
 def main(file, noun, verb, *args):
     with open(file) as stored:  # noqa: PTH123  pathlib would double this program's start-up.
         state = json.load(stored)
-    command = f"{noun} {verb}"
+    command, args = ("api", (verb, *args)) if noun == "api" else (f"{noun} {verb}", args)
     if not state["signed_in"]:
         print("To get started with GitHub CLI, please run:  gh auth login", file=sys.stderr)
         return 4
@@ -70,7 +70,15 @@ def pr_create(state, args, flags):
 
 
 def pr_edit(state, args, flags):
-    pull(state, args).update(title=flags["--title"], body=flags["--body"])
+    sys.exit("GraphQL: Projects (classic) is being deprecated (repository.pullRequest)")
+
+
+def api(state, args, flags):
+    path, _, number = args[0].rpartition("/")
+    if (path, flags.get("-X")) != ("repos/{owner}/{repo}/pulls", "PATCH"):
+        sys.exit("gh: Not Found (HTTP 404)")
+    fields = [value.split("=", 1) for at, value in enumerate(args[1:]) if args[at] == "-f"]
+    state["pulls"][int(number) - 1].update(fields)
 
 
 def pr_view(state, args, flags):
@@ -118,7 +126,7 @@ def issue_close(state, args, flags):
 
 COMMANDS = {
     each.__name__.replace("_", " "): each
-    for each in (pr_list, pr_create, pr_edit, pr_view, pr_checks, pr_merge, issue_close)
+    for each in (pr_list, pr_create, pr_edit, pr_view, pr_checks, pr_merge, issue_close, api)
 }
 
 

@@ -1,8 +1,8 @@
 import pytest
 
 from organism import BrainError, InputError
-from organism.packs.writing.targets.git.repository import Repository
-from organism.packs.writing.targets.git.worktree import Worktree
+from organism.git.repository import Repository
+from organism.git.worktree import Worktree
 from organism.text import frontmatter
 
 PATH = "content/posts/tides/index.md"

@@ -10,13 +10,15 @@ from pydantic import Field, field_validator
 
 from organism.disk.files import full_path
 from organism.errors import InputError
+from organism.git.github import GitHub
+from organism.git.repository import Repository
+from organism.git.worktree import Worktree
 from organism.packs.writing.delivery.protocol import Receipt
 from organism.packs.writing.targets.git.generators import Generator, is_draft
-from organism.packs.writing.targets.git.github import GitHub
-from organism.packs.writing.targets.git.repository import Repository
-from organism.packs.writing.targets.git.worktree import Worktree
 from organism.packs.writing.targets.options import Options
 from organism.text.slug import slugify
+
+_BUILT = ("public", "resources", ".hugo_build.lock", "_site", ".jekyll-cache", ".sass-cache")
 
 
 class GitOptions(Options):
@@ -71,7 +73,7 @@ class Blog:
         return heads, base
 
     def worktree(self, name: str) -> Worktree:
-        return Worktree(self.repository, self._worktrees / name.rpartition("/")[2])
+        return Worktree(self.repository, self._worktrees / name.rpartition("/")[2], _BUILT)
 
     def standing(self, receipt: Receipt) -> Standing:
         memo, repository = receipt.memo, self.repository
@@ -83,7 +85,7 @@ class Blog:
         head = repository.fetch(memo["branch"], tip) if tip else memo["head"]
         if state == "MERGED":
             return Standing("merged", merged or head, base)
-        if state != "OPEN" and self._arrived(head, base):
+        if state != "OPEN" and repository.arrived(head, base):
             return Standing("merged", head, base)
         return Standing("open" if tip and state != "CLOSED" else "gone", head, base)
 
@@ -94,16 +96,3 @@ class Blog:
         live = text is not None and not is_draft(text, memo["generator"])
         location = memo.get("pull") or f"{self.options.remote}/{memo['base']}:{memo['path']}"
         return Receipt(location=location, state="live" if live else "draft", memo=memo)
-
-    def _arrived(self, head: str, base: str) -> bool:
-        """By a merge, or by a squash: then all that the branch changed is the same in the base."""
-        repository = self.repository
-        if not repository.has(head):
-            return False
-        if repository.contains(base, head):
-            return True
-        ours, unlike = (
-            set(repository.git("diff", "-z", "--name-only", "--no-renames", span).split("\0"))
-            for span in (f"{base}...{head}", f"{base}..{head}")
-        )
-        return not (ours & unlike) - {""}

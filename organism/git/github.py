@@ -3,13 +3,14 @@
 import json
 import re
 from typing import Any, Literal
+from urllib.parse import urlsplit
 
 from organism.errors import BrainError
-from organism.packs.writing.targets.git.programs import Ran, run
-from organism.packs.writing.targets.git.repository import Repository
+from organism.git.programs import Ran, run
+from organism.git.repository import Repository
 
 _NOT_SIGNED_IN = 4
-_SIGN_IN = "Run `gh auth login`, or set `pull_request = false` for the target. Then resume."
+_SIGN_IN = "Run `gh auth login`, or set `pull_request = false` in brain.toml. Then resume."
 _ON_GITHUB = re.compile(r"github\.com[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?$")
 _OUTCOMES: dict[str, Literal["pass", "fail", "pending"]] = {
     "pass": "pass",
@@ -33,17 +34,20 @@ class GitHub:
 
     def propose(self, branch: str, base: str, title: str, body: str, issue: str | None) -> str:
         """The address of the branch's one open pull request. A body that is there is kept."""
-        listing = ("--head", branch, "--state", "open", "--json", "url,title,body")
+        listing = ("--head", branch, "--state", "open", "--json", "url,number,title,body")
         found: dict[str, str] = next(iter(self._json("pr", "list", *listing)), {})
         title, body = title[:250], found.get("body", body)
         if issue and not re.search(rf"Closes #{issue}\b", body):
             body += f"\n\nCloses #{issue}"
-        words = ("--title", title, "--body", body)
         if not found:
+            words = ("--title", title, "--body", body)
             created = self._gh("pr", "create", "--head", branch, "--base", base, *words).checked()
             return created.text.rpartition("\n")[2]
         if (title, body) != (found.get("title"), found.get("body")):
-            self._gh("pr", "edit", found["url"], *words).checked()
+            # `pr edit` fails in 2.45 and 2.46. With -f, unlike -F, a leading @ names no file.
+            pull, host = f"repos/{{owner}}/{{repo}}/pulls/{found['number']}", urlsplit(found["url"])
+            fields = ("-f", f"title={title}", "-f", f"body={body}")
+            self._gh("api", pull, "--hostname", host.netloc, "-X", "PATCH", *fields).checked()
         return str(found["url"])
 
     def state(self, pull: str) -> tuple[str, str]:

@@ -1,4 +1,4 @@
-"""The blog's clone and its remote. Nothing here moves its HEAD, index, files or branches."""
+"""A person's clone and its remote. Nothing here moves its HEAD, index, files or branches."""
 
 from collections.abc import Mapping
 from functools import cached_property
@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from organism.errors import InputError
-from organism.packs.writing.targets.git.programs import Ran, run
+from organism.git.programs import Ran, run
 
 _NOBODY = {"NAME": "organism-brain", "EMAIL": "organism-brain@localhost"}
 
@@ -34,9 +34,9 @@ class Repository:
         """The remote's address, which may hold a credential: never show it."""
         if not (self.root / ".git").exists():
             cause = f"{self.root} is not the top folder of a git clone."
-            raise InputError(cause, "Set the target's `repository` in brain.toml to the blog's.")
+            raise InputError(cause, "Set `repository` in brain.toml to the clone's.")
         found = self.attempt("remote", "get-url", self.remote)
-        return found.checked("Add that remote, or set the target's `remote` in brain.toml.").text
+        return found.checked("Add that remote, or set `remote` in brain.toml.").text
 
     def branches(self) -> tuple[dict[str, str], str | None]:
         """Each branch's commit at the remote now, and which branch is its default."""
@@ -84,6 +84,18 @@ class Repository:
 
     def contains(self, commit: str, earlier: str) -> bool:
         return not self.attempt("merge-base", "--is-ancestor", earlier, commit).code
+
+    def arrived(self, head: str, base: str) -> bool:
+        """By a merge, or by a squash: then all that the branch changed is the same in the base."""
+        if not self.has(head):
+            return False
+        if self.contains(base, head):
+            return True
+        ours, unlike = (
+            set(self.git("diff", "-z", "--name-only", "--no-renames", span).split("\0"))
+            for span in (f"{base}...{head}", f"{base}..{head}")
+        )
+        return not (ours & unlike) - {""}
 
     def commit(self, parent: str, files: Mapping[str, bytes | None], message: str) -> str:
         """A child of `parent` with these files written or removed; `parent` if nothing changes.

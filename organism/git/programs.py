@@ -44,6 +44,11 @@ class Ran:
         return self
 
 
+def inherited() -> dict[str, str]:
+    """This process's environment, without what would aim git or gh at another repository."""
+    return {k: v for k, v in os.environ.items() if k not in _DROPPED + _DROPPED_FOR_GH}
+
+
 def run(
     command: list[str],
     folder: Path,
@@ -52,12 +57,11 @@ def run(
     env: dict[str, str] | None = None,
 ) -> Ran:
     name = " ".join(command[: 3 if command[0] == "gh" else 2])
-    inherited = {k: v for k, v in os.environ.items() if k not in _DROPPED + _DROPPED_FOR_GH}
     try:
         process = subprocess.Popen(
             command,
             cwd=folder,
-            env=inherited | _QUIET | (env or {}),
+            env=inherited() | _QUIET | (env or {}),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -70,7 +74,7 @@ def run(
         try:
             out, err = process.communicate(stdin, timeout)
         except subprocess.TimeoutExpired:
-            mend = "Check the network, or raise the target's `timeout_seconds`. Then resume."
+            mend = "Check the network, or raise `timeout_seconds` in brain.toml. Then resume."
             raise BrainError(f"`{name}` did not finish in {timeout:g} seconds.", mend) from None
         finally:
             if process.returncode is None:

@@ -1,0 +1,1 @@
+"""git and gh, as the packs that deliver through them share them."""
