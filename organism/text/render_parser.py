@@ -80,6 +80,7 @@ def _callout_line(state: StateBlock, line: int, _end: int, silent: bool) -> bool
     if not silent:
         closing = _token("callout_close", level=state.level)
         state.tokens.append(_opening(found[1], found[2], state.level) if found[1] else closing)
+        state.tokens[-1].map = [line, line + 1]
         state.line = line + 1
     return True
 
@@ -130,6 +131,7 @@ def _alerts_and_boxes(state: StateCore) -> None:
             alerts.append(found := _ALERT.match(first.content))
             if found:
                 tokens[index] = _opening(found[1], found[2], token.level)
+                tokens[index].map = token.map
                 first.content = first.content[found.end() :]
                 tokens[index + 1].hidden = tokens[index + 3].hidden = not first.content
     # A title is inline Markdown, and may cite.

@@ -39,7 +39,7 @@ def review(job: Job, number: int) -> list[OpenIssue]:
             judged_by=[*sentence.judged_by],
         )
         for sentence in grounding.sentences
-        if sentence.verdict != "supported"
+        if sentence.flagged
     ]
     if grounding.unjudged:
         issues.append(_unjudged(grounding.unjudged))

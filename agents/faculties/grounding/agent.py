@@ -86,6 +86,7 @@ def _listed(judged: Judged, judges: list[Judge]) -> GroundedSentence:
         verdict=judged.verdict,
         reasons=list(judged.reasons),
         judged_by=judges,
+        checked_by=list(judged.checked_by),
         sources=list(judged.sources),
         evidence=next(iter(judged.support.spans), "") if judged.support else "",
     )

@@ -5,7 +5,7 @@ from pydantic import Field
 
 from organism import Opinion, Positional, Record, Request, UserPath
 
-Verdict = Literal["unsupported", "doubtful", "uncited", "supported"]
+Verdict = Literal["unsupported", "doubtful", "uncited", "supported", "voice"]
 Judge = Literal["rules", "nli", "model"]
 
 
@@ -17,10 +17,16 @@ class GroundedSentence(Record):
     """Claude's begin with `Model: `, and the entailment model's with `NLI: `."""
     judged_by: list[Judge] = []
     """Who found fault with it. Empty if nobody did."""
+    checked_by: list[Judge] = []
+    """Who read it. The rules compare words; only the others read meaning."""
     sources: list[str] = []
     """The ids of the sources that it cites, or the path of the note that it was checked against."""
     evidence: str = ""
     """The part of those sources that is nearest to it."""
+
+    @property
+    def flagged(self) -> bool:
+        return self.verdict not in ("supported", "voice")
 
 
 class GroundingOpinion(Opinion):
@@ -38,7 +44,7 @@ class GroundingOpinion(Opinion):
         return self.verdict != "unsupported"
 
     def show(self) -> str:
-        parts = [_finding(each) for each in self.sentences if each.verdict != "supported"]
+        parts = [_finding(each) for each in self.sentences if each.flagged]
         verdicts = [each.verdict for each in self.sentences]
         order = ("supported", "uncited", "doubtful", "unsupported")
         tally = ", ".join(f"{verdicts.count(name)} {name}" for name in order if name in verdicts)

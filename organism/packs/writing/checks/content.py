@@ -47,7 +47,7 @@ def citations(subject: Subject) -> Iterator[Reason]:
         if not ours:
             mend = "Add the footnote, or write the mark as code."
             yield Reason.yellow("citations", " ".join([f"{where}:", *each.reasons]), mend)
-        elif each.verdict != "supported":
+        elif each.flagged:
             level = Reason.red if each.verdict == "unsupported" else Reason.yellow
             message = " ".join([f"{where}, is {each.verdict}.", *each.reasons])
             yield level("citations", message, _MENDS[each.verdict])

@@ -8,13 +8,13 @@ from organism import Reason, Subject, _released
 from organism.packs.writing.checks.article import Article, examined
 from organism.packs.writing.grounding.claims import claims
 from organism.packs.writing.grounding.document import is_own
-from organism.packs.writing.text.article import bare, body_of, own_lines
+from organism.packs.writing.text.article import bare, body_of, signed_lines
 from organism.packs.writing.text.layout import check_layout
 from organism.packs.writing.text.piece import Finding, Piece
 from organism.packs.writing.text.requirements import read_requirements
 from organism.record import Record
 from organism.text.headers import read_headers
-from organism.text.markdown import hide, plain, prose
+from organism.text.markdown import hide, plain
 from organism.text.quotes import fold
 
 
@@ -50,9 +50,7 @@ def signature(subject: Subject) -> Iterator[Reason]:
     article = examined(subject)
     if not article.task:
         return
-    own, shown = own_lines(article.signature), hide(article.text)
-    lines = zip(shown.split("\n"), prose(shown).split("\n"), strict=False)
-    signed = [n for n, (line, mask) in enumerate(lines, 1) if mask.strip() and bare(line) in own]
+    signed = [lines[0] + 1 for lines in signed_lines(hide(article.text), article.signature)]
     wanted = [line for line in (article.signature or "").split("\n") if bare(line)]
     if len(signed) > max(len(wanted), 1):
         message = f"It is signed more than once, on lines {', '.join(map(str, signed))}."

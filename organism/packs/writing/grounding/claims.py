@@ -5,15 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from organism.packs.writing.grounding.evidence import content, is_undone
-from organism.packs.writing.text.article import bare, is_brief_label, own_lines
-from organism.packs.writing.text.citations import OWN, footnotes
-from organism.text import frontmatter, note
-from organism.text.analysis import language
-from organism.text.markdown import plain, prose
+from organism.packs.writing.text.citations import OWN
+from organism.packs.writing.text.parsed import Place, Unit, parse
+from organism.text import note
+from organism.text.markdown import plain
 from organism.text.sentences import Sentence, sentences
 
-_FIGURE = re.compile(r"!\[[^\[\]]{0,1000}\]\(\s*image:(?:[^()]|\([^()]{0,300}\)){0,3000}\)")
-_FENCE = re.compile(r"[\s>]{0,12}(?::::|!!! |\[!\w)")
+_RUNNING = ("paragraph", "item", "table row", "formula")
 _HASHTAGS = re.compile(r"(?:(?:^|\s)#[^\W\d][\w/-]*+)++\s*$")
 _CODE = re.compile(r"(?<![\\`])(`++).{1,2000}?(?<!`)\1(?!`)")
 _ADDRESS = re.compile(r"https?://[^\s<>\"”]+")
@@ -54,6 +52,7 @@ class Claim:
     """It is shown as something to do, by an empty box."""
     formula: bool = False
     """It is displayed maths, on which no mark can stand."""
+    place: Place = "paragraph"
 
     @property
     def advises(self) -> bool:
@@ -63,27 +62,35 @@ class Claim:
 
 
 def claims(text: str, signature: str | None = None) -> list[Claim]:
-    explanatory = {label for label, each in footnotes(text).items() if not each.source} - {OWN}
-    body = _unframed(text, signature)
-    said, tasks = sentences(body), _task_lines(body)
-    code = language(" ".join(each.text for each in said))
+    article = parse(text, signature)
+    explanatory = article.footnotes.keys() - article.cited.keys() - {OWN}
     found: list[Claim] = []
     following: tuple[str, ...] = ()
-    for n in reversed(range(len(said))):
-        sentence = said[n]
-        if n + 1 == len(said) or said[n + 1].block != sentence.block or sentence.kind == "table":
-            following = ()
-        if sentence.kind == "footnote":
-            continue
-        labels = tuple(label for label in sentence.citations if label not in explanatory)
-        header = sentence.kind == "table" and (not n or said[n - 1].block != sentence.block)
-        claim = _claim(sentence)
-        states = not header and _states(sentence, claim.prose, code, cited=bool(labels))
-        borrowed = () if labels else following
-        claim = replace(claim, task=claim.line in tasks, formula=sentence.kind == "maths")
-        found.append(replace(claim, labels=labels, borrowed=borrowed, states=states))
+    block = None
+    for unit in reversed(article.units):
+        following, block = following if unit.block == block else (), unit.block
+        labels = tuple(label for label in unit.labels if label not in explanatory)
+        claim = claim_of(replace(unit, labels=labels), article.language)
+        if claim.text:
+            found.append(replace(claim, borrowed=() if labels else following))
         following = labels or following
     return found[::-1]
+
+
+def claim_of(unit: Unit, code: str) -> Claim:
+    """`code` is the article's language."""
+    text, words = (_HASHTAGS.sub("", each) for each in (unit.text, _prose(unit)))
+    return Claim(
+        text,
+        words,
+        unit.lines[0],
+        unit.links,
+        unit.labels,
+        states=unit.place in _RUNNING and _states(words, code, cited=bool(unit.labels)),
+        task=unit.task,
+        formula=unit.place == "formula",
+        place=unit.place,
+    )
 
 
 def single(text: str) -> Claim:
@@ -105,29 +112,16 @@ def _task_lines(text: str) -> set[int]:
 
 
 def _claim(sentence: Sentence) -> Claim:
-    words = plain(_CODE.sub("…", sentence.markdown)) if "`" in sentence.markdown else sentence.text
-    words = _ADDRESS.sub("…", words)
-    return Claim(sentence.text, words, sentence.lines[0], sentence.links)
+    return Claim(sentence.text, _prose(sentence), sentence.lines[0], sentence.links)
 
 
-def _unframed(text: str, signature: str | None) -> str:
-    """The text with what needs no source blanked out, and every line where it was."""
-    _, body, first = frontmatter.split(text)
-    body = _FIGURE.sub(lambda figure: "\n" * figure[0].count("\n"), body)
-    signed = own_lines(signature)
-    lines = body.split("\n")
-    for n, masked in enumerate(prose(body).split("\n")):
-        if masked.strip() and (bare(lines[n]) in signed or is_brief_label(lines[n])):
-            lines[n] = ""
-        elif _FENCE.match(masked) and "[^" not in masked and "://" not in masked:
-            lines[n] = ">" if masked.lstrip().startswith(">") else ""
-        elif "#" in masked and (tags := _HASHTAGS.search(masked[-300:])):
-            lines[n] = lines[n].removesuffix(tags[0])
-    return "\n" * (first - 1) + "\n".join(lines)
+def _prose(said: Sentence | Unit) -> str:
+    words = plain(_CODE.sub("…", said.markdown)) if "`" in said.markdown else said.text
+    return _ADDRESS.sub("…", words)
 
 
-def _states(sentence: Sentence, words: str, code: str, *, cited: bool) -> bool:
-    if sentence.kind == "heading" or _QUESTION.search(words):
+def _states(words: str, code: str, *, cited: bool) -> bool:
+    if _QUESTION.search(words):
         return False
     if cited or re.search(r"\d|[“\"«]", words):
         return True

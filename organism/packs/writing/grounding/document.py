@@ -8,7 +8,7 @@ from functools import cache
 from organism.packs.writing.grounding.claims import Claim, claims
 from organism.packs.writing.grounding.evidence import Evidence, address, vocabulary
 from organism.packs.writing.grounding.exact import web_links
-from organism.packs.writing.grounding.support import CLOSE, Support, Verdict, support
+from organism.packs.writing.grounding.support import CLOSE, Judge, Support, Verdict, support
 from organism.packs.writing.text.citations import OWN, KeptSource, footnotes
 from organism.packs.writing.text.outline import under
 from organism.packs.writing.text.research import read_research
@@ -22,6 +22,12 @@ class Judged:
     sources: tuple[str, ...] = ()
     support: Support | None = None
     evidence: Evidence | None = None
+    checked_by: tuple[Judge, ...] = ("rules",)
+    """Who read it. The rules compare words; only the others read meaning."""
+
+    @property
+    def flagged(self) -> bool:
+        return self.verdict not in ("supported", "voice")
 
 
 def compared(claim: Claim, evidence: Evidence, sources: Sequence[str] = ()) -> Judged:

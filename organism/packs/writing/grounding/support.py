@@ -11,8 +11,9 @@ from organism.packs.writing.grounding.polarity import negators, reversals
 from organism.text.analysis import query_language
 from organism.text.quotes import fold
 
-Verdict = Literal["unsupported", "doubtful", "uncited", "supported"]
-WORST_FIRST: tuple[Verdict, ...] = ("unsupported", "doubtful", "uncited", "supported")
+Verdict = Literal["unsupported", "doubtful", "uncited", "supported", "voice"]
+Judge = Literal["rules", "nli", "model"]
+WORST_FIRST: tuple[Verdict, ...] = ("unsupported", "doubtful", "uncited", "supported", "voice")
 
 WEAK = 1 / 3
 """A source that holds less than this share of a sentence's terms is hardly its source."""

@@ -35,12 +35,38 @@ def is_brief_label(line: str) -> bool:
     return bare(line) in _BRIEF_LABELS
 
 
+def signed_lines(text: str, signature: str | None) -> list[range]:
+    """Where a line that code signs with stands, from 0, even if it has been wrapped since."""
+    whole = " ".join(filter(None, map(bare, (signature or "").split("\n"))))
+    return _standing(text, {*own_lines(signature), whole} - {""})
+
+
+def frame_lines(text: str, signature: str | None) -> set[int]:
+    """The lines of the signature and of a brief's label, from 0."""
+    found = [*signed_lines(text, signature), *_standing(text, _BRIEF_LABELS)]
+    return {line for lines in found for line in lines}
+
+
+def _standing(text: str, wanted: set[str]) -> list[range]:
+    pairs = zip(text.split("\n"), prose(text).split("\n"), strict=False)
+    lines = [bare(line).replace(" ", "") if masked.strip() else "" for line, masked in pairs]
+    wanted = {each.replace(" ", "") for each in wanted}
+    found: list[range] = []
+    for first in range(len(lines)):
+        said, last = "", first
+        while last < len(lines) and lines[last] and any(w.startswith(said) for w in wanted):
+            said, last = said + lines[last], last + 1
+            if said in wanted:
+                found.append(range(first, last))
+                break
+    return found
+
+
 def body_of(text: str, signature: str | None, *, keep_footnotes: bool = True) -> str:
     """The article without its frame. A person's explanatory footnotes stay, unless told not to."""
     _, text, _ = frontmatter.split(text)
     lines, masked = text.split("\n"), prose(text).split("\n")
-    signed = own_lines(signature)
-    dropped = {n for n, line in enumerate(lines) if masked[n].strip() and bare(line) in signed}
+    dropped = {n for signed in signed_lines(text, signature) for n in signed}
     for note in footnotes(text).values():
         if note.source or not keep_footnotes:
             dropped.update(range(note.lines[0] - 1, note.lines[1]))

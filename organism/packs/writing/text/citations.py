@@ -3,18 +3,25 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from hashlib import sha256
+from typing import TYPE_CHECKING
 
 from organism import KeptSource as KeptSource
 from organism.packs.writing.text.phrases import phrases
 from organism.text.hidden import hide
 from organism.text.markdown import escape, prose
+from organism.text.render_parser import parser
+
+if TYPE_CHECKING:
+    from markdown_it.token import Token
 
 MARK = re.compile(r"(?<!\\)\[\^([^\]\s]{1,40})\]")
 SOURCE_ID = re.compile(r"\bsrc:([0-9a-f]{10})\b")
 OWN = "own"
 """The label of the mark by which a person takes a sentence as their own claim."""
 _WITHOUT_LINES = (".html", ".htm", ".xhtml", ".docx")
+_OPENING = "footnote_reference_open"
 _DEFINITION = re.compile(r" {0,3}\[\^([^\]\s]{1,40})\]:")
 
 
@@ -54,21 +61,31 @@ class Footnote:
 
 
 def footnotes(text: str) -> dict[str, Footnote]:
-    """The footnote definitions outside code, by label. The first of a label counts."""
-    lines, masked = text.split("\n"), prose(hide(text)).split("\n")
+    """The footnote definitions, as the page's parser reads them. The first of a label counts."""
     found: dict[str, Footnote] = {}
-    for first, line in enumerate(masked):
-        if opening := _DEFINITION.match(line):
-            last = first
-            while lines[last + 1 : last + 2] and _continues(lines[last + 1]):
-                last += 1
-            body = "\n".join(lines[first : last + 1]).partition("]:")[2].strip()
-            found.setdefault(opening[1], Footnote(opening[1], body, (first + 1, last + 1)))
+    for note in definitions(text):
+        found.setdefault(note.label, note)
     return found
 
 
-def _continues(line: str) -> bool:
-    return line.startswith((" ", "\t")) and bool(line.strip()) and not _DEFINITION.match(line)
+@lru_cache(maxsize=16)
+def definitions(text: str) -> tuple[Footnote, ...]:
+    """Every footnote definition in order, with those that repeat a label."""
+    if "]:" not in text:
+        return ()
+    md, shown = parser(), hide(text)
+    tokens: list[Token] = []
+    md.block.parse(shown, md, {}, tokens)
+    lines = shown.split("\n")
+    spans = [(t.meta["label"], *t.map) for t in tokens if t.type == _OPENING and t.map]
+    found = []
+    for n, (label, first, end) in enumerate(spans):
+        # One that is indented under another is its own, though the parser nests it.
+        end = min([end, *(start for _, start, _ in spans[n + 1 : n + 2] if start > first)])
+        written = "\n".join(lines[first:end]).rstrip()
+        last = first + written.count("\n") + 1
+        found.append(Footnote(label, written.partition("]:")[2].strip(), (first + 1, last)))
+    return tuple(found)
 
 
 def marks(text: str) -> list[re.Match[str]]:

@@ -42,7 +42,7 @@ class Marked:
 
     @property
     def troubled(self) -> bool:
-        return self.verdict not in ("", "supported") or bool(self.issues)
+        return self.verdict not in ("", "supported", "voice") or bool(self.issues)
 
 
 @dataclass
