@@ -3,7 +3,10 @@
 from datetime import date, timedelta
 
 import pytest
+from organism.agents.faculties.ask.lines import excerpts
 from organism.agents.faculties.ask.periods import period
+from organism.agents.faculties.ask.question import read
+from organism.agents.faculties.ask.ranking import Ranker
 from organism.agents.faculties.ask.scope import scope
 
 from organism.kernel.brain import Brain
@@ -124,9 +127,6 @@ def test_an_answer_is_the_lines_that_answer(ask, question, in_order, never):
 @pytest.mark.parametrize(
     "question",
     [
-        "What is Snelgrove's swarm control?",
-        "what is a propolis wrap used for?",
-        "How do I change how a spreadsheet floor looks?",
         "May children handle frames?",
         "What is Odile's phone number?",
         "Is swarm control legal?",
@@ -141,6 +141,24 @@ def test_an_answer_is_the_lines_that_answer(ask, question, in_order, never):
 def test_it_declines_what_the_notes_do_not_answer(ask, question):
     opinion = ask(question)
     assert (opinion.found, opinion.passages) == (False, []), opinion.answer
+
+
+@pytest.mark.parametrize(
+    ("question", "covered", "answers"),
+    [
+        ("How is the frame wire tightened?", False, True),
+        ("How is the fence wire tightened?", False, False),
+        ("How is Miller's frame wire tightened?", True, False),
+        ("what is fuse wire used for?", True, False),
+        ("what is frame wire used for?", True, True),
+    ],
+)
+def test_a_line_on_a_like_thing_is_no_answer(ask, question, covered, answers):
+    text = "Frame wire is used under wax, and tightened by hand."
+    passage = ask("Who devised swarm control?").passages[0].model_copy(update={"text": text})
+    ranker = Ranker(read(question, "en"), [passage])
+    (line,) = ranker.rank([*excerpts(passage, first=False)], lambda *_: None)
+    assert ranker.answers(line, covered=covered) == answers
 
 
 def test_marks_count_the_passages_in_the_order_that_they_are_cited(ask):
