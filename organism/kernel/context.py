@@ -1,7 +1,8 @@
 """The `ctx` that a conductor's code receives: all that it may reach, checked on each use."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -131,6 +132,18 @@ class ConductorContext(Context):
     def status(self, message: str) -> None:
         """Tell whoever is watching what is happening."""
         self._journal.emit("status", {"message": message})
+
+    def chunk(self, text: str) -> None:
+        """Stream text that code has made, as a model's reply is streamed."""
+        self._journal.emit("chunk", {"text": text})
+
+    @contextmanager
+    def tool(self, name: str, **args: object) -> Iterator[list[str]]:
+        """Show a step that code takes as a tool call. Append its result to the list."""
+        self._journal.emit("tool_call", {"name": name, "args": args})
+        result: list[str] = []
+        yield result
+        self._journal.emit("tool_result", {"name": name, "result": "\n".join(result)})
 
     def review(self, iteration: int, issues: Sequence[Record]) -> None:
         """Tell whoever is watching what a review found."""

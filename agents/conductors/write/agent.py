@@ -70,9 +70,10 @@ def guideline(state: State, ctx: ConductorContext) -> Step:
     ctx.status("Planning the piece")
     job = Job(state, ctx)
     order = job.agreed()[0]
-    headings = list(dict.fromkeys(f.section for f in job.findings() if f.section))
-    passages = [] if headings else researching.about(ctx, order.topic, state.request.notes)
-    job.propose(planning.write(order, planning.plan(ctx, order, passages, headings)))
+    findings = job.findings()
+    sectioned = any(finding.section for finding in findings)
+    passages = [] if sectioned else researching.about(ctx, order.topic, state.request.notes)
+    job.propose(planning.write(order, planning.plan(ctx, order, passages, findings, job.origin())))
     return Next(go_on, state)
 
 

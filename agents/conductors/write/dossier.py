@@ -65,6 +65,7 @@ class Dossier:
             self._ctx.mind.keep_source(self._task, source)
         self.findings.append(finding)
         self._on_progress(self.text())
+        self._ctx.chunk(f"{quote.markdown}\n\n")
 
     def text(self) -> str:
         order = list(dict.fromkeys(["", *self._outline, *(f.section for f in self.findings)]))
@@ -75,6 +76,10 @@ class Dossier:
     def _failed(self, what: str, reason: str) -> None:
         self.failures[what] = reason
         self._ctx.status(f"Could not use {what}: {reason}")
+
+    def quotes_from(self, passage: Passage) -> bool:
+        id = self._source(passage).id
+        return any(finding.source.id == id for finding in self.findings)
 
     def _source(self, passage: Passage) -> KeptSource:
         if page := self.pages.get(passage.source):

@@ -12,6 +12,9 @@ from .reading import Quote, Reading, length
 from .web import rank
 
 PASSAGES_FOR_A_HEADING = 4
+_SHORT_NOTE = 300
+_WORDS_ALWAYS_GIVEN = 1500
+_MOST_GIVEN = 60
 _WEB_SHARE = 0.4
 """Of a brief's words, when the notes cover the topic too."""
 
@@ -52,14 +55,30 @@ def passages(
     """A model gets whole passages, code and tables included, and all of a short note."""
     groups = [(h, (retrieve(h) if best else []) + rank(h, web, 0.5)[:2]) for h in plan.outline]
     leading = {passage.source: passage for passage in reversed(web)}
-    short = sum(length(passage.text) for passage in best) <= 2 * plan.words
-    own = best if short else rank(topic, best)[:PASSAGES_FOR_A_HEADING]
-    rest = [*own, *web[:PASSAGES_FOR_A_HEADING], *leading.values()]
+    own = best if are_few(best, plan) else [*best[:1], *rank(topic, best)[:PASSAGES_FOR_A_HEADING]]
+    taken = [*(passage for _, found in groups for passage in found), *own]
+    rest = [*with_short_notes(taken, best), *web[:PASSAGES_FOR_A_HEADING], *leading.values()]
     seen: set[str] = set()
     for heading, found in [*groups, (topic if best else plan.title, rest)]:
         for passage in (passage for passage in found if passage.id not in seen):
             seen.add(passage.id)
             yield heading, whole(passage)
+
+
+def are_few(found: Sequence[Passage], plan: Guideline) -> bool:
+    """Whether the writer can be given them all, so that nobody has to choose."""
+    words = sum(length(passage.text) for passage in found)
+    return words <= max(3 * plan.words, _WORDS_ALWAYS_GIVEN) and len(found) <= _MOST_GIVEN
+
+
+def with_short_notes(taken: Sequence[Passage], best: Sequence[Passage]) -> list[Passage]:
+    """These, and the rest of each short note among them: its `why` may share no word with them."""
+    found = {passage.id: passage for passage in taken}
+    for source in dict.fromkeys(passage.source for passage in taken):
+        note = [passage for passage in best if passage.source == source]
+        if sum(length(passage.text) for passage in note) <= _SHORT_NOTE:
+            found |= {passage.id: passage for passage in note}
+    return [*found.values()]
 
 
 def _quotes(

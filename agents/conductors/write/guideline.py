@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, groupby, zip_longest
 from pathlib import Path
 from typing import get_args
 
@@ -10,6 +11,8 @@ from pydantic import Field
 
 from organism import ConductorContext, InputError, Passage, Prompt, Record, render
 from organism.packs.writing.text.requirements import read_requirements
+from organism.packs.writing.text.research import Finding
+from organism.packs.writing.voice.store import Voices
 from organism.text.headers import read_headers, read_title, stated_length, write_headers
 from organism.text.markdown import blocks, escape
 
@@ -19,6 +22,9 @@ from .contract import Format
 _PROMPTS = Path(__file__).with_name("prompts")
 _USUAL_WORDS: dict[str, int] = {"article": 550, "post": 170, "docs": 450}
 _WORDS_IN_A_PARAGRAPH = 80
+_MOST_SHOWN = 24_000
+_LEAST_OF_A_PASSAGE = 500
+_TAGS = 30
 _ADVICE = """\
 <!-- Edit anything. The research follows the topic, the length and the outline. A model reads all
 of this file; without one, the audience, purpose, stakes and tone change nothing. -->"""
@@ -54,11 +60,16 @@ class Order:
 
 
 def plan(
-    ctx: ConductorContext, order: Order, passages: Sequence[Passage], headings: Sequence[str] = ()
+    ctx: ConductorContext,
+    order: Order,
+    passages: Sequence[Passage],
+    findings: Sequence[Finding] = (),
+    origin: str = "",
 ) -> Guideline:
-    """`headings` are those of research that exists already."""
+    """`findings` are research that exists already, and `origin` an article to work from."""
     words = order.words or _USUAL_WORDS[order.format]
     if ctx.model.off:
+        headings = [*dict.fromkeys(finding.section for finding in findings if finding.section)]
         return Guideline(
             title=order.topic[:1].upper() + order.topic[1:],
             audience="someone new to the topic",
@@ -66,18 +77,39 @@ def plan(
             stakes="",
             tone="the sources' own",
             words=words,
-            outline=[*headings] or extract.outline(order.topic, passages, words),
+            outline=headings or extract.outline(order.topic, passages, words),
         )
-    trails = (" > ".join(passage.headings) or passage.title for passage in passages)
-    user = render(
-        _PROMPTS / "guideline-request.md",
-        order=order,
-        words=words,
-        headings=list(dict.fromkeys([*headings, *trails]))[:25],
-    )
-    prompt = Prompt(system=render(_PROMPTS / "guideline.md"), user=user, label="guideline")
-    proposed = ctx.model.structured(prompt, Guideline)
+    voice = ctx.mind.open(Voices).profile(order.profile).prose
+
+    def asking(**material: object) -> Prompt:
+        user = render(_PROMPTS / "guideline-request.md", order=order, words=words, **material)
+        return Prompt(system=render(_PROMPTS / "guideline.md"), user=user, label="guideline")
+
+    room = min(ctx.model.room(asking(voice="", origin="", notes=[])) * 2 // 3, _MOST_SHOWN)
+    voice, origin = _cut(voice, room // 4), _cut(origin, room // 2)
+    said = [f"({f.source.title})\n{f.quote}" for f in findings] or _by_turns(passages)
+    notes = _within(said, room - len(f"{voice}{origin}".encode()))
+    proposed = ctx.model.structured(asking(voice=voice, origin=origin, notes=notes), Guideline)
     return proposed.model_copy(update={"words": order.words or proposed.words})
+
+
+def _by_turns(passages: Sequence[Passage]) -> list[str]:
+    """Each note's first passage, then each one's second, so that a long note hides no other."""
+    notes = [[*group] for _, group in groupby(passages, key=lambda passage: passage.source)]
+    return [passage.for_prompt() for row in zip_longest(*notes) for passage in row if passage]
+
+
+def _within(texts: Sequence[str], room: int) -> list[str]:
+    """The opening of as many as fit."""
+    each = max(room // max(len(texts), 1) - _TAGS, _LEAST_OF_A_PASSAGE)
+    openings = [_cut(text.strip("\n"), each) for text in texts]
+    sizes = accumulate(len(text.encode()) + _TAGS for text in openings)
+    return [text for text, size in zip(openings, sizes, strict=True) if size <= room]
+
+
+def _cut(text: str, size: int) -> str:
+    whole = text.encode()
+    return text if len(whole) <= size else whole[: max(size, 0)].decode(errors="ignore") + " […]"
 
 
 def write(order: Order, guideline: Guideline) -> str:

@@ -6,12 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from organism import ConductorContext, InputError, Record
+from organism.packs.writing.text.article import body_of
+from organism.packs.writing.text.citations import without_marks
 from organism.packs.writing.text.research import Finding, read_research
 from organism.text.markdown import hide
 
 from . import guideline, research
 from .contract import Format, StageFile, WriteDecision, WriteRequest
 
+ORIGIN = "from.md"
 _LEDGER = ".made.json"
 _PROPOSED = ".proposed-addresses"
 UNFINISHED = "unfinished"
@@ -78,6 +81,11 @@ class Job:
             if finding.source.kind == "typed":
                 mind.keep_source(self.state.task, finding.source)
         return found.findings
+
+    def origin(self) -> str:
+        """The words of the article that `--from` named. Its marks are not this task's numbers."""
+        body = body_of(self.read(ORIGIN), self.ctx.settings.write.signature, keep_footnotes=False)
+        return without_marks(hide(body), lambda label: True).strip()
 
     def addresses(self) -> list[str]:
         """The web addresses that the user gave. One that a model put in the guideline is not."""

@@ -4,13 +4,14 @@ from pathlib import Path
 from typing import get_args
 
 from organism import ConductorContext, InputError, Task, read_text
+from organism.packs.writing.voice.store import Voices
 from organism.text import frontmatter
 from organism.text.headers import read_title
 from organism.text.slug import slugify
 
 from . import guideline, research
 from .contract import LONGEST_INSTRUCTIONS, Format, WriteRequest
-from .job import Job, State
+from .job import ORIGIN, Job, State
 
 
 def open_task(request: WriteRequest, ctx: ConductorContext) -> State | None:
@@ -79,16 +80,21 @@ def _as_filed(request: WriteRequest, task: Task, job: Job) -> WriteRequest:
 
 
 def _derived(request: WriteRequest, ctx: ConductorContext, article: Path) -> State:
-    """A new task that starts with a copy of another's research."""
+    """A new task that starts with a copy of an article, its research and its profile."""
     origin = _task_of(article, ctx)
     if not (found := ctx.mind.read(origin, "research.md")):
         raise InputError(f"The task {origin} has no research.md.", "Write from a topic instead.")
     text = read_text(article)
-    title = read_title(text) or str(frontmatter.split(text)[0].get("title") or article.stem)
+    fields = frontmatter.split(text)[0]
+    title = read_title(text) or str(fields.get("title") or article.stem)
+    if not request.profile and (profile := fields.get("profile")):
+        ctx.mind.open(Voices).profile(str(profile))  # refuses one that is gone
+        request = request.model_copy(update={"profile": str(profile)})
     state = _filed(request, ctx, request.topic or title, request.format or "post")
     for source in ctx.mind.sources(origin).values():
         ctx.mind.keep_source(state.task, source)
     ctx.mind.write(state.task, "research.md", found)
+    ctx.mind.write(state.task, ORIGIN, text)
     return state
 
 

@@ -3,15 +3,18 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 
 from organism import BrainError, ConductorContext, Passage
 from organism.text.analysis import terms
+from organism.text.counts import counted
 
 from ...faculties.retrieval.contract import RetrievalRequest
 from . import fixed_order
 from .dossier import Dossier
 from .guideline import Guideline
+from .quoting import whole
 from .research_loop import Researcher
 from .web import addresses_in, rank, without_addresses
 
@@ -83,42 +86,91 @@ def gather(
     `on_progress` gets the whole text after each citation.
     """
     dossier = Dossier(ctx, task, topic, plan.outline, on_progress)
-    given = dossier.read(addresses)
+    given = _read(ctx, dossier, addresses)
     typed = without_addresses(topic)
     if not (subject := typed or (given[0].title if given else "")):
         return None
     # A page's title does not get to choose which notes are quoted.
-    best = about(ctx, typed, notes) if typed else []
+    best = _retrieved(ctx, typed, notes) if typed else []
     if not (best or given or web):
         return None
-    if ctx.model.calls_tools:
+    # Only the web needs a model to decide what to read next. Code finds what the notes say.
+    explores = web or bool(addresses)
+    if ctx.model.calls_tools and (explores or not fixed_order.are_few(best, plan)):
         retrieve = partial(_within, ctx, best, notes, _PASSAGES_FOR_A_TOOL)
-        Researcher(
+        researcher = Researcher(
             ctx, dossier, topic, plan, retrieve, web=web, addresses=addresses, code=code
-        ).run()
+        )
+        if explores:
+            researcher.run()
+        else:
+            researcher.sift(best)
+            _cite(ctx, dossier, _rest_of_short_notes(dossier, subject, best))
         if dossier.findings:
-            return dossier.text()
+            return dossier.text() if explores else _done(ctx, dossier)
         ctx.status("The model cited nothing, so the research runs in its fixed order.")
     # The user vouches for a page that they named. One that a search found must be on the topic.
-    pages = rank(subject, given) + (_found(dossier, subject, addresses) if web else [])
+    pages = rank(subject, given) + (_found(ctx, dossier, subject, addresses) if web else [])
     if ctx.model.off:
         retrieve = partial(about, ctx, notes=notes)
         quotes = fixed_order.sentences(subject, plan, retrieve, best, pages, code=code)
     else:
         retrieve = partial(_within, ctx, best, notes, fixed_order.PASSAGES_FOR_A_HEADING)
         quotes = fixed_order.passages(subject, plan, retrieve, best, pages)
-    for section, quote in quotes:
-        try:
-            dossier.cite(section, quote)
-        except BrainError as error:
-            ctx.status(f"Left out a quote from {quote.passage.source}: {error}")
-    return dossier.text() if dossier.findings else None
+    _cite(ctx, dossier, quotes)
+    return _done(ctx, dossier) if dossier.findings else None
 
 
-def _found(dossier: Dossier, subject: str, known: Sequence[str]) -> list[Passage]:
+def _retrieved(ctx: ConductorContext, topic: str, notes: Path | None) -> list[Passage]:
+    with ctx.tool("retrieve_content", query=topic) as result:
+        found = about(ctx, topic, notes)
+        sources = {passage.source for passage in found}
+        result.append(f"{counted(len(found), 'passage')} in {counted(len(sources), 'note')}.")
+    return found
+
+
+def _read(ctx: ConductorContext, dossier: Dossier, addresses: Sequence[str]) -> list[Passage]:
+    if not addresses:
+        return []
+    with ctx.tool("fetch_page", addresses=[*addresses]) as result:
+        found = dossier.read(addresses)
+        result.append(f"Read {sum(a in dossier.pages for a in addresses)} of {len(addresses)}.")
+    return found
+
+
+def _found(
+    ctx: ConductorContext, dossier: Dossier, subject: str, known: Sequence[str]
+) -> list[Passage]:
     """Only the topic is searched for: the outline is made from the notes, which are private."""
-    addresses = []
-    with suppress(BrainError):  # The dossier notes it.
-        addresses = [hit.address for hit in dossier.search(subject) if hit.address not in known]
-    passages = dossier.read(addresses[:_PAGES_FROM_A_SEARCH])
+    with ctx.tool("web_search", query=subject) as addresses, suppress(BrainError):
+        # The dossier notes a failure.
+        addresses += [hit.address for hit in dossier.search(subject) if hit.address not in known]
+    passages = _read(ctx, dossier, addresses[:_PAGES_FROM_A_SEARCH])
     return rank(subject, passages, 0.6)[:_PASSAGES_FOR_A_TOPIC]
+
+
+def _rest_of_short_notes(
+    dossier: Dossier, heading: str, best: Sequence[Passage]
+) -> fixed_order.Quotes:
+    quoted = [passage for passage in best if dossier.quotes_from(passage)]
+    for passage in fixed_order.with_short_notes(quoted, best):
+        if passage not in quoted:
+            yield heading, whole(passage)
+
+
+def _cite(ctx: ConductorContext, dossier: Dossier, quotes: fixed_order.Quotes) -> None:
+    for heading, group in groupby(quotes, key=lambda pair: pair[0]):
+        with ctx.tool("cite", heading=heading) as result:
+            before = len(dossier.findings)
+            for _, quote in group:
+                try:
+                    dossier.cite(heading, quote)
+                except BrainError as error:
+                    ctx.status(f"Left out a quote from {quote.passage.source}: {error}")
+            result.append(f"Kept {counted(len(dossier.findings) - before, 'quote')}.")
+
+
+def _done(ctx: ConductorContext, dossier: Dossier) -> str:
+    with ctx.tool("done") as result:
+        result.append(f"{counted(len(dossier.findings), 'quote')} in all.")
+    return dossier.text()

@@ -1,6 +1,7 @@
 """The tools that the model researches with. It points at words; code copies them."""
 
 from collections.abc import Callable, Sequence
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from .web import rank
 
 _PROMPTS = Path(__file__).with_name("prompts")
 _LEAST_RESULT, _MOST_RESULT = 700, 9_000
-_MOST_SYNTHESIZED = 40_000
+_MOST_SYNTHESIZED = 60_000
 _FRAME = 90
 """About how many bytes wrap one passage."""
 
@@ -34,24 +35,17 @@ class Video(Record):
     query: str = ""
 
 
-class Heading(Record):
+class Cite(Record):
+    source: str
+    quote: str = Field(min_length=1)
     heading: str = Field(min_length=1, max_length=200)
 
 
-class Candidate(Record):
-    source: str
-    quote: str = Field(min_length=1)
+class Quotes(Record):
+    quotes: list[Cite]
 
 
-class Cite(Candidate, Heading):
-    pass
-
-
-class Candidates(Record):
-    quotes: list[Candidate]
-
-
-class Done(Record):
+class Nothing(Record):
     pass
 
 
@@ -73,6 +67,7 @@ class Researcher:
         self._allowed = set(addresses)
         self._labels: dict[str, str] = {}
         self._passages: dict[str, Passage] = {}
+        self._sifted: set[str] = set()
         request = render(
             _PROMPTS / "research-request.md", topic=topic, plan=plan, addresses=addresses, code=code
         )
@@ -85,6 +80,13 @@ class Researcher:
         if self._ctx.model.tools(self._prompt, self._tools(), max_steps=steps).stopped == "cap":
             self._ctx.status(f"The research stopped at its limit of {steps} turns.")
 
+    def sift(self, passages: Sequence[Passage]) -> None:
+        """Choose from more notes than the writer could be given, in one call."""
+        for passage in [*passages, *(p for h in self._plan.outline for p in self._retrieve(h))]:
+            self._label(passage)
+        with self._ctx.tool("synthesize") as result:
+            result.append(self._synthesize())
+
     def _tools(self) -> list[Tool[Any]]:
         tools: list[Tool[Any]] = [Tool("retrieve_content", "Search the notes.", Query, self._notes)]
         if self._web:
@@ -94,12 +96,12 @@ class Researcher:
                 Tool("fetch_page", "Read the parts of pages that suit query.", Fetch, self._pages),
                 Tool("fetch_transcript", "The same for a YouTube video.", Video, self._video),
             ]
-        gist = "Cite the best quotes for a heading from all that was found, shown or not."
+        gist = "Cite the best quotes for every heading from all that was found, shown or not."
         return [
             *tools,
-            Tool("synthesize", gist, Heading, self._synthesize),
+            Tool("synthesize", gist, Nothing, lambda _: self._synthesize()),
             Tool("cite", "Keep an exact quote. source is a passage's id.", Cite, self._cite),
-            Tool("done", "End the research.", Done, lambda _: "Done.", final=True),
+            Tool("done", "End the research.", Nothing, lambda _: "Done.", final=True),
         ]
 
     def _notes(self, call: Query) -> str:
@@ -133,49 +135,65 @@ class Researcher:
 
     def _show(self, passages: Sequence[Passage], room: int) -> str:
         """As many as fit in `room` bytes. All of them can be cited from now on."""
-        shown: list[tuple[str, str]] = []
+        return self._listing(self._fitting(passages, room), len(passages))
+
+    def _label(self, passage: Passage) -> str:
+        label = self._labels.setdefault(passage.id, f"s{len(self._labels) + 1}")
+        self._passages[label] = passage
+        return label
+
+    def _fitting(self, passages: Sequence[Passage], room: int) -> dict[str, str]:
+        shown: dict[str, str] = {}
         for passage in passages:
-            label = self._labels.setdefault(passage.id, f"s{len(self._labels) + 1}")
-            self._passages[label] = passage
+            label = self._label(passage)
             text = passage.for_prompt().strip("\n").encode()
             room -= _FRAME
             if len(text) <= room or not shown:
                 cut = " […]" if len(text) > room else ""
-                shown.append((label, text[: max(room, 0)].decode(errors="ignore") + cut))
+                shown[label] = text[: max(room, 0)].decode(errors="ignore") + cut
             room -= len(text)
-        more = len(passages) - len(shown)
-        return render(_PROMPTS / "research-passages.md", passages=shown, more=more)
+        return shown
+
+    def _listing(self, shown: dict[str, str], total: int) -> str:
+        more = total - len(shown)
+        return render(_PROMPTS / "research-passages.md", passages=shown.items(), more=more)
 
     def _cite(self, call: Cite) -> str:
-        self._keep(call.heading, call)
+        self._keep(call)
         return "Kept."
 
-    def _keep(self, heading: str, candidate: Candidate) -> None:
+    def _keep(self, candidate: Cite) -> None:
         if not (passage := self._passages.get(candidate.source)):
             raise BrainError("No passage has that id.", "Use an id such as s1 from a result.")
         if not (quote := locate(passage, candidate.quote)):
             cause = f"That quote is not in {candidate.source}."
             raise BrainError(cause, "Copy one unbroken stretch of it, word for word.")
-        heading = " ".join(heading.split())
+        heading = " ".join(candidate.heading.split())
         agreed = (point for point in self._plan.outline if point.casefold() == heading.casefold())
         self._dossier.cite(next(agreed, heading), quote)
 
-    def _synthesize(self, call: Heading) -> str:
-        if not self._passages:
-            raise BrainError("Nothing has been found yet.", "Retrieve or fetch first.")
+    def _synthesize(self) -> str:
+        """One call serves every heading, and no passage is sent to it twice."""
+        new = [p for label, p in self._passages.items() if label not in self._sifted]
+        if not new:
+            raise BrainError("Nothing new has been found.", "Retrieve or fetch first.")
 
         def prompt(passages: str) -> Prompt:
             request = _PROMPTS / "synthesize-request.md"
-            user = render(request, topic=self._topic, heading=call.heading, passages=passages)
+            user = render(request, topic=self._topic, plan=self._plan, passages=passages)
             return Prompt(system=render(_PROMPTS / "synthesize.md"), user=user, label="synthesize")
 
+        # Each heading's best passage, then each one's second: what does not fit is nobody's best.
+        rankings = [rank(f"{heading} {self._topic}", new) for heading in self._plan.outline or [""]]
+        ranked = {p.id: p for row in zip_longest(*rankings) for p in row if p}
         room = min(self._ctx.model.room(prompt("")) * 3 // 4, _MOST_SYNTHESIZED)
-        ranked = rank(f"{call.heading} {self._topic}", list(self._passages.values()))
-        found = self._ctx.model.structured(prompt(self._show(ranked, room)), Candidates).quotes
+        shown = self._fitting([*ranked.values()], room)
+        found = self._ctx.model.structured(prompt(self._listing(shown, len(new))), Quotes).quotes
+        self._sifted.update(shown)
         before, refused = len(self._dossier.findings), 0
         for candidate in found:
             try:
-                self._keep(call.heading, candidate)
+                self._keep(candidate)
             except BrainError:
                 refused += 1
         return f"New quotes kept: {len(self._dossier.findings) - before}. Refused: {refused}."

@@ -21,7 +21,8 @@ def stage(body):
     if body.get("tools"):
         return "research"
     if shape := schema(body):
-        return "guideline" if "outline" in shape["properties"] else "review"
+        names = {"outline": "guideline", "quotes": "synthesis"}
+        return next((names[key] for key in names if key in shape["properties"]), "review")
     return "revision" if "</draft>" in prompt(body) else "draft"
 
 
@@ -29,10 +30,18 @@ def answer(body):
     return {
         "guideline": guideline,
         "research": lambda _: "I have no use for these tools.",
+        "synthesis": lambda _: '{"quotes": []}',
         "draft": draft,
         "revision": earlier,
         "review": lambda _: json.dumps(dict.fromkeys(schema(body)["properties"], ())),
     }[stage(body)](body)
+
+
+def approval(asked):
+    """A review that finds no fault of style, or that every sentence follows from its source."""
+    numbers = re.findall(r'<sentence number="(\d+)"', asked)
+    rulings = [{"sentence": int(n), "entailed": True, "reason": ""} for n in numbers]
+    return {"rulings": rulings} if rulings else {"issues": []}
 
 
 def guideline(body):

@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from tests.agents.write.author import answer
+from tests.agents.write.vault import keep
 from tests.conftest import EXAMPLES
 
 
@@ -14,6 +15,11 @@ def write(brain):
         return brain("write", topic, "--notes", notes, "--json", *flags)
 
     return run
+
+
+@pytest.fixture
+def apiary(tmp_path):
+    return keep(tmp_path / "apiary")
 
 
 @pytest.fixture

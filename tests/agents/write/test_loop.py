@@ -12,6 +12,7 @@ from organism.text.markdown import blocks
 from tests.agents.write.author import answer, draft, earlier, prompt, sources, stage
 from tests.conftest import EXAMPLES
 from tests.servers.anthropic import Reply
+from tests.servers.web import WebServer
 
 FALSE = "Spring tides rise 47 metres.[^1]"
 TWO_PARAGRAPHS = ("--instructions", "two paragraphs, no figures, no callouts")
@@ -191,7 +192,8 @@ def test_the_draft_checkpoint_gives_the_open_issues_that_it_lists(write, author,
 def test_a_server_that_refuses_tools_gets_the_fixed_order(write, author):
     refusal = Reply("registry.ollama.ai/library/small:latest does not support tools", status=400)
     script(author, research=lambda body: refusal)
-    done = write("--auto", "--until", "research")
+    with WebServer() as site:
+        done = write("--auto", "--until", "research", "--instructions", f"see {site.url}/gone")
     assert done.code == 0
     assert "cannot call tools" in done.err
     assert "spring" in Path(done.json["task"], "research.md").read_text().partition(">")[2]

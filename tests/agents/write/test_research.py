@@ -199,7 +199,7 @@ def test_a_page_without_breaks_is_not_quoted_whole(desk, site):
 
 def test_cite_copies_whole_sentences_and_table_headers_and_refuses_the_rest(desk, claude):
     claude.responder = citing("currents are WEAKER", "| Full | 15 | Spring |", "Neaps are blue.")
-    sentence, row = desk("claude").gather().findings
+    sentence, row = desk("claude").gather(web=True).findings
     note = (EXAMPLES / "tides" / "spring-and-neap-tides.md").read_text().split("\n")
     assert sentence.quote.startswith("Tidal currents are weaker at neaps, since")
     assert sentence.quote in note[sentence.lines[0] - 1]
@@ -210,7 +210,10 @@ def test_cite_copies_whole_sentences_and_table_headers_and_refuses_the_rest(desk
     ]
     assert [each["is_error"] for each in results(claude.requests[-1])] == [False, False, True]
     offered = [tool["name"] for tool in claude.requests[0]["tools"]]
-    assert offered == ["retrieve_content", "synthesize", "cite", "done"]
+    assert offered == [
+        *("retrieve_content", "web_search", "fetch_page", "fetch_transcript"),
+        *("synthesize", "cite", "done"),
+    ]
 
 
 def test_the_loop_works_in_a_small_window(desk, claude, site):
@@ -223,15 +226,20 @@ def test_the_loop_works_in_a_small_window(desk, claude, site):
 def test_synthesize_keeps_only_what_the_source_says(desk, claude, site):
     address = site.serve("/a", PAGE)
     site.finds(address)
-    quotes = [{"source": "s1", "quote": quote} for quote in (FACT, "The Severn is dry.")]
+    place = {"source": "s1", "heading": "Spring tides"}
+    quotes = [place | {"quote": quote} for quote in (FACT, "The Severn is dry.")]
     claude.queue(
         call("web_search", query="Severn"),
         call("fetch_page", addresses=[address]),
-        call("synthesize", heading="Spring tides"),
+        call("synthesize"),
         json.dumps({"quotes": quotes}),
+        call("synthesize"),
         DONE,
     )
     assert [finding.quote for finding in desk("claude").gather(web=True).findings] == [FACT]
+    (synthesis,) = (json.dumps(body) for body in claude.requests if not body.get("tools"))
+    assert all(f"Heading: {heading}" in synthesis for heading in OUTLINE)
+    assert "Nothing new" in results(claude.requests[-1])[0]["content"]
 
 
 def test_a_model_that_obeys_a_page_can_neither_leak_nor_publish(desk, claude, site):
@@ -256,7 +264,7 @@ def test_a_model_that_obeys_a_page_can_neither_leak_nor_publish(desk, claude, si
 def test_a_model_that_cites_nothing_gives_way_to_the_fixed_order(desk, claude, reply):
     claude.responder = lambda body: reply
     run = desk("claude", settings="max_steps = 2")
-    assert run.gather().findings
+    assert run.gather(web=True).findings
     assert "fixed order" in run.told()
     assert len(claude.requests) <= 2
 
