@@ -14,6 +14,14 @@ def stages(author):
     return [stage(body) for body in author.finished]
 
 
+def reworded(asked):
+    number = re.findall(r'<source number="(\d+)"', asked.partition("12 kg")[0])[-1]
+    return (
+        f"# The May swarm\n\nWe lost about 12 kg of honey.[^{number}] "
+        f"It took the colony 6 weeks to recover.[^{number}]"
+    )
+
+
 def planning(author, outline, **more):
     def respond(body):
         if stage(body) == "guideline":
@@ -26,7 +34,12 @@ def planning(author, outline, **more):
 def test_an_article_from_notes_takes_a_call_to_plan_one_to_write_and_two_reviews(
     write, author, apiary
 ):
-    planning(author, ["Timeline"], review=lambda body: json.dumps(approval(prompt(body))))
+    planning(
+        author,
+        ["Timeline"],
+        draft=lambda body: reworded(prompt(body)),
+        review=lambda body: json.dumps(approval(prompt(body))),
+    )
     done = write("--auto", *PLAIN, topic="swarming", notes=apiary).json
     assert (done["iterations"], done["verdict"]) == (1, "GREEN"), done["message"]
     assert stages(author) == ["guideline", "draft", "review", "review"]
