@@ -35,8 +35,10 @@ class Wording:
         return len(self.runs & other.runs) / len(self.runs)
 
 
-def cut(text: str, unwanted: Callable[[str], bool]) -> tuple[str, list[str]]:
-    """The text without those of its sentences, and the sentences. Its lines keep their numbers."""
+def cut(
+    text: str, unwanted: Callable[[str], bool], sentence: re.Pattern[str] = _PIECE
+) -> tuple[str, list[str]]:
+    """The text without those of its sentences, and the sentences."""
     taken: list[str] = []
 
     def keep(piece: re.Match[str]) -> str:
@@ -45,4 +47,14 @@ def cut(text: str, unwanted: Callable[[str], bool]) -> tuple[str, list[str]]:
             return ""
         return piece[0]
 
-    return _PIECE.sub(keep, text), taken
+    return sentence.sub(keep, text), taken
+
+
+def without(text: str, shut: Wording) -> str:
+    """The text less each sentence that is mostly in `shut`."""
+
+    def unwanted(sentence: str) -> bool:
+        words = Wording(sentence)
+        return bool(words.words) and words.share(shut) >= 0.5
+
+    return cut(text, unwanted)[0]

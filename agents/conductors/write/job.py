@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from organism import ConductorContext, InputError, Record
+from organism.packs.writing.sources import usable
 from organism.packs.writing.text.article import body_of
 from organism.packs.writing.text.citations import without_marks
 from organism.packs.writing.text.research import Finding, read_research
@@ -75,6 +76,7 @@ class Job:
         """The research as it stands. What the user typed there is kept as a source."""
         mind = self.ctx.mind
         found = read_research(self.read("research.md"), mind.sources(self.state.task))
+        found = usable(self.ctx.memory, found)
         for reason in found.left_out:
             self.ctx.status(f"Left out of research.md: {reason}.")
         for finding in found.findings:

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from organism import InputError, Prompt, render
+from organism.packs.writing.sources import for_a_model
 from organism.packs.writing.text import article
 from organism.packs.writing.text.citations import marks, without_own_marks
 from organism.packs.writing.text.research import Finding
@@ -37,7 +39,8 @@ def compose(
 ) -> str:
     """A first draft or, given an `earlier` one, its revision for the issues or the change."""
     ctx, order = job.ctx, job.agreed()[0]
-    guideline = hide(job.read("guideline.md")).strip()
+    sendable = partial(for_a_model, ctx.memory, ctx.mind.sources(job.state.task))
+    guideline, earlier = sendable(hide(job.read("guideline.md")).strip()), sendable(earlier)
 
     def request(given: Sequence[Finding]) -> str:
         return render(

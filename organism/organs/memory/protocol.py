@@ -182,7 +182,7 @@ class Trace(Record):
     text: str = ""
     """The quoted text without what has been taken back. Only this may leave."""
     withheld: list[str] = []
-    """The parts of it that have been made private or commented out."""
+    """The rest: all of it, or the sentences that are commented out or in a private note now."""
     unchanged: bool = False
     """Whether the note still says all of it."""
 

@@ -125,7 +125,7 @@ class Tracer:
             is_missing(root, count) for root in (roots if count else self._roots.outermost())
         ):
             return Trace(privacy="unknown", reason="is in no folder that can be read", text=text)
-        return Trace(privacy="gone", reason="is deleted or forgotten")
+        return Trace(privacy="gone", reason="is deleted or forgotten", withheld=[text])
 
     def _kept(self, path: str) -> _Kept:
         if path not in self._judged:

@@ -1,9 +1,24 @@
 """A task's kept sources as their notes are kept now. Ask here before one leaves."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 
 from organism import KeptSource, MemoryView, Trace
+from organism.packs.writing.text.citations import MARK, SOURCE_ID, footnotes
+from organism.packs.writing.text.research import Research
 from organism.privacy import Way
+from organism.text._overlap import Wording, cut, without
+from organism.text.analysis import language, terms
+from organism.text.hidden import hide
+
+# To its full stop and the marks after that, over line breaks that start no new block.
+_SENTENCE = re.compile(
+    r"[^\s#>*+-](?:.|\n(?![ \t]*(?:$|[#>*+|-]|\d+[.)] |\[\^|:::|```)))*?"
+    r"(?:(?:[。！？]|[.!?](?![\w.]))[\"'”’)*_]*(?: ?\[\^[^\]\s]+\])*|$(?!\n[ \t]*\w))",
+    re.MULTILINE,
+)
+_MOST = 0.5
 
 
 def traced(memory: MemoryView, sources: Iterable[KeptSource]) -> dict[str, Trace]:
@@ -22,6 +37,42 @@ def permitted(
     return {id: source for id, source in allowed.items() if source}
 
 
+def taken_from(text: str, id: str, traces: Mapping[str, Trace]) -> list[str]:
+    """The sentences of an article that rest on what has been taken back of this source."""
+    test = _resting(text, id, traces)
+    found = (" ".join(each[0].split()) for each in _SENTENCE.finditer(hide(text)))
+    return [MARK.sub("", each) for each in found if test(each) and not SOURCE_ID.search(each)]
+
+
+def for_a_model(memory: MemoryView, sources: Mapping[str, KeptSource], text: str) -> str:
+    """A draft, plan or research without the sentences that rest on what may no longer be sent."""
+    traces = traced(memory, sources.values())
+    tests = [_resting(text, id, traces) for id, trace in traces.items() if trace.withheld]
+    if not tests:
+        return text
+    return cut(text, lambda sentence: any(test(sentence) for test in tests), _SENTENCE)[0]
+
+
+def usable(memory: MemoryView, research: Research) -> Research:
+    """The findings that may be written from, and why each of the others may not."""
+    traces = traced(memory, {each.source.id: each.source for each in research.findings}.values())
+    found = Research(left_out=[*research.left_out])
+    for finding in research.findings:
+        if (trace := traces.get(finding.source.id)) and trace.withheld:
+            name, shut = finding.source.origin, Wording("\n".join(trace.withheld))
+            if not trace.may_go("model"):
+                found.left_out.append(f"{name}, which {trace.reason}")
+                continue
+            found.left_out.append(f"what is now private or commented out in {name}")
+            source = finding.source.model_copy(update={"text": trace.text})
+            finding = replace(finding, source=source, quote=without(finding.quote, shut))
+            if not Wording(finding.quote).words:
+                continue
+        found.findings.append(finding)
+    found.left_out = list(dict.fromkeys(found.left_out))
+    return found
+
+
 def _permitted(source: KeptSource, trace: Trace | None, way: Way) -> KeptSource | None:
     if trace is None:
         return None if source.kind == "typed" and way == "target" else source
@@ -29,3 +80,23 @@ def _permitted(source: KeptSource, trace: Trace | None, way: Way) -> KeptSource 
     if not trace.may_go(way) or (way == "target" and not (source.public or trace.unchanged)):
         return None
     return source.model_copy(update={"text": trace.text})
+
+
+def _resting(text: str, id: str, traces: Mapping[str, Trace]) -> Callable[[str], bool]:
+    """Tests whether a sentence has the withheld words, or cites the source and is nearest them."""
+    labels = {label for label, note in footnotes(text).items() if note.source == id}
+    withheld, left = "\n".join(traces[id].withheld), traces[id].text
+    shut, still_open = Wording(withheld), Wording("\n".join(t.text for t in traces.values()))
+    code = language(withheld + left)
+    shut_terms, open_terms = set(terms(withheld, code)), set(terms(left, code))
+
+    def test(sentence: str) -> bool:
+        bare = MARK.sub("", sentence)
+        words = Wording(bare)
+        if labels.intersection(MARK.findall(sentence)):
+            said = set(terms(bare, code))
+            if not left.strip() or len(said & shut_terms) > len(said & open_terms):
+                return True
+        return len((words.runs & shut.runs) - still_open.runs) >= max(1, _MOST * len(words.runs))
+
+    return test

@@ -1,16 +1,12 @@
 """Checks of any article: its form, and each sentence against the source that it cites."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from organism import Reason, Subject
-from organism.disk.files import read_text
-from organism.errors import InputError
 from organism.packs.writing.checks.article import examined
 from organism.packs.writing.grounding.document import judge
 from organism.text import frontmatter
 from organism.text.markdown import hide
-from organism.text.privacy import Private, open_fields
 
 _MENDS = {
     "unsupported": "Make it agree with a source in research.md and cite that, or remove it.",
@@ -51,56 +47,3 @@ def citations(subject: Subject) -> Iterator[Reason]:
             level = Reason.red if each.verdict == "unsupported" else Reason.yellow
             message = " ".join([f"{where}, is {each.verdict}.", *each.reasons])
             yield level("citations", message, _MENDS[each.verdict])
-
-
-def privacy(subject: Subject) -> Iterator[Reason]:
-    """A cited note that its owner has withdrawn since."""
-    article = examined(subject)
-    kept = article.sources.kept if article.sources else {}
-    drawn_on = article.cited or (article.sources.listed if article.sources else [])
-    notes = [kept[id] for id in drawn_on if id in kept and kept[id].kind == "note"]
-    if not notes:
-        return
-    standing = subject.memory().standing([note.origin for note in notes])
-    if not (notes := [note for note in notes if standing[note.origin] != "public"]):
-        return
-    folders = subject.memory().folders()
-    for note in notes:
-        places = ((f, f.path.parent if f.path.is_file() else f.path) for f in folders)
-        files = {file: f for f, base in places if (file := base / note.origin).is_file()}
-        marked = bool(files) and all(map(_marked_private, files))
-        if not marked and not (note.public and (files or standing[note.origin] == "private")):
-            continue
-        # If so, a note that is on disk and not in the index has been kept out of it.
-        was_read = any(folder.notes or not folder.changed for folder in files.values())
-        if marked or standing[note.origin] == "private" or was_read:
-            mend = "Remove what the article takes from it, or undo what made it private."
-            yield Reason.red("privacy", f"The cited note {note.origin} is now private.", mend)
-        else:
-            message = f"The index does not say whether {note.origin} is still public."
-            yield Reason.yellow("privacy", message, "Run `brain ingest`.")
-
-
-def quoted(subject: Subject) -> Iterator[Reason]:
-    """A public source is quoted under the article, so what it holds leaves too."""
-    article = examined(subject)
-    kept = article.sources.kept if article.sources else {}
-    cited = [kept[id] for id in article.cited if id in kept]
-    unsure = [source.origin for source in cited if source.kind == "note" and not source.public]
-    standing = subject.memory().standing(unsure) if unsure else {}
-    texts = {
-        f"The cited source “{source.title}” (src:{source.id})": source.text
-        for source in cited
-        if source.public or standing.get(source.origin) == "public"
-    }
-    return subject.leaks(texts, "Stop citing that source")
-
-
-def _marked_private(note: Path) -> bool:
-    try:
-        open_fields(read_text(note))
-    except InputError:
-        return False  # Not text, so it has no front matter.
-    except Private:
-        return True
-    return False
