@@ -41,6 +41,7 @@ def compose(
     ctx, order = job.ctx, job.agreed()[0]
     sendable = partial(for_a_model, ctx.memory, ctx.mind.sources(job.state.task))
     guideline, earlier = sendable(hide(job.read("guideline.md")).strip()), sendable(earlier)
+    issues = [i for i in issues if sendable(told := f"{i.quote}\n\n{i.comment}") == told]
 
     def request(given: Sequence[Finding]) -> str:
         return render(

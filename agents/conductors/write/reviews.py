@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 
+from organism.packs.writing.sources import for_a_model
 from organism.text.counts import counted
 from organism.text.markdown import plain
 from organism.text.quotes import fold
@@ -22,6 +23,11 @@ _UNJUDGED = "unjudged"
 def review(job: Job, number: int) -> list[OpenIssue]:
     """Review drafts/N.md, worst issue first, and keep that as reviews/N.json."""
     file = job.folder / "drafts" / f"{number}.md"
+    text = job.read(f"drafts/{number}.md")  # A note may have been taken back since it was drafted.
+    if (
+        sendable := for_a_model(job.ctx.memory, job.ctx.mind.sources(job.state.task), text)
+    ) != text:
+        job.write(f"drafts/{number}.md", sendable)
     style = job.ctx.consult(StyleRequest(file=file, iteration=number))
     grounding = job.ctx.consult(GroundingRequest(file=file))
     for notice in (style.notice, grounding.notice):

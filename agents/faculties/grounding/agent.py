@@ -10,7 +10,7 @@ from organism.packs.writing.grounding.support import WORST_FIRST
 
 from . import claude, nli
 from .contract import GroundedSentence, GroundingOpinion, GroundingRequest, Judge
-from .files import judge_file
+from .files import judge_file, kept_from_a_model
 
 
 def run(request: GroundingRequest, ctx: FacultyContext) -> GroundingOpinion:
@@ -38,7 +38,11 @@ def run(request: GroundingRequest, ctx: FacultyContext) -> GroundingOpinion:
     open_to_doubt = {n: each for n, each in reworded.items() if each.verdict != "unsupported"}
     unjudged = 0
     if ctx.model.available:
-        doubts, unjudged = claude.doubts(ctx, open_to_doubt, notices)
+        barred = kept_from_a_model(ctx, request.file)
+        asked = {n: each for n, each in open_to_doubt.items() if barred.isdisjoint(each.sources)}
+        if len(asked) < len(open_to_doubt):
+            notices.append("The model was not shown sources that are now private or deleted.")
+        doubts, unjudged = claude.doubts(ctx, asked, notices)
         for n, doubt in doubts.items():
             judged[n] = _doubted(judged[n], f"Model: {doubt}")
             judges[n].append("model")

@@ -6,10 +6,18 @@ from organism import FacultyContext, InputError, read_text
 from organism.packs.writing.grounding.checker import Checker
 from organism.packs.writing.grounding.claims import claims
 from organism.packs.writing.grounding.document import Judged, Sources, is_own
+from organism.packs.writing.sources import traced
 from organism.packs.writing.text.citations import footnotes
 from organism.text import frontmatter
 
 MAX_BYTES = 500_000
+
+
+def kept_from_a_model(ctx: FacultyContext, file: Path | None) -> set[str]:
+    """The ids of its task's sources that are no longer all fit to be sent."""
+    task = str(frontmatter.split(read_text(file, MAX_BYTES))[0].get("task", "")) if file else ""
+    kept = ctx.mind.sources(task).values() if task and ctx.mind.task(task) else ()
+    return {id for id, trace in traced(ctx.memory, kept).items() if trace.withheld}
 
 
 def judge_file(ctx: FacultyContext, file: Path, notices: list[str]) -> list[Judged]:

@@ -8,6 +8,7 @@ from organism import KeptSource, MemoryView, Trace
 from organism.packs.writing.text.citations import MARK, SOURCE_ID, footnotes
 from organism.packs.writing.text.research import Research
 from organism.privacy import Way
+from organism.text import frontmatter
 from organism.text._overlap import Wording, cut, without
 from organism.text.analysis import language, terms
 from organism.text.hidden import hide
@@ -41,7 +42,7 @@ def taken_from(text: str, id: str, traces: Mapping[str, Trace]) -> list[str]:
     """The sentences of an article that rest on what has been taken back of this source."""
     test = _resting(text, id, traces)
     found = (" ".join(each[0].split()) for each in _SENTENCE.finditer(hide(text)))
-    return [MARK.sub("", each) for each in found if test(each) and not SOURCE_ID.search(each)]
+    return [MARK.sub("", each) for each in found if test(each)]
 
 
 def for_a_model(memory: MemoryView, sources: Mapping[str, KeptSource], text: str) -> str:
@@ -50,7 +51,9 @@ def for_a_model(memory: MemoryView, sources: Mapping[str, KeptSource], text: str
     tests = [_resting(text, id, traces) for id, trace in traces.items() if trace.withheld]
     if not tests:
         return text
-    return cut(text, lambda sentence: any(test(sentence) for test in tests), _SENTENCE)[0]
+    start = found[2] if (found := frontmatter.locate(text)) else 0
+    body = cut(text[start:], lambda sentence: any(test(sentence) for test in tests), _SENTENCE)[0]
+    return text[:start] + body
 
 
 def usable(memory: MemoryView, research: Research) -> Research:
@@ -91,6 +94,8 @@ def _resting(text: str, id: str, traces: Mapping[str, Trace]) -> Callable[[str],
     shut_terms, open_terms = set(terms(withheld, code)), set(terms(left, code))
 
     def test(sentence: str) -> bool:
+        if SOURCE_ID.search(sentence):
+            return False  # A footnote, which names its source and says nothing.
         bare = MARK.sub("", sentence)
         words = Wording(bare)
         if labels.intersection(MARK.findall(sentence)):

@@ -1,0 +1,61 @@
+import json
+
+import pytest
+
+from organism import Trace
+from organism.packs.writing.sources import taken_from
+from tests.agents.write.author import answer
+from tests.privacy.vault import MARKER, SECRET, TAKINGS
+
+
+def reasons(vault, article):
+    found = vault.brain("vitals", article, "--json").json["reasons"]
+    return [each for each in found if each["check"] == "privacy"]
+
+
+@pytest.mark.parametrize("how", sorted(TAKINGS.keys() - {"deleted"}))
+def test_what_is_taken_back_is_red_with_or_without_an_ingest(vault, how):
+    article = vault.write("--no-model")
+    assert not reasons(vault, article)
+    vault.take_back(how)
+    for _ in range(2):
+        assert {each["level"] for each in reasons(vault, article)} == {"RED"}
+        vault.brain("ingest")
+    assert vault.publish(article).json["status"] == "blocked"
+    assert not vault.holding("site")
+
+
+def test_without_the_commented_sentence_the_rest_may_go(vault):
+    article = vault.write("--no-model")
+    vault.take_back("commented out")
+    article.write_text(article.read_text().replace(SECRET, ""))
+    assert vault.publish(article).json["status"] == "done"
+    assert vault.holding("site", "weakest tide")
+    assert not vault.holding("site")
+
+
+@pytest.mark.parametrize("how", TAKINGS)
+def test_it_is_in_no_later_prompt(vault, claude, how):
+    claude.responder = answer
+    article = vault.write("--no-model")
+    task = next(vault.workspace.glob("mind/*/*"))
+    vault.take_back(how)
+    article.write_text(article.read_text().replace("leaves the causeway", "keeps the causeway"))
+    vault.brain("grounding", article)
+    vault.brain("write", "--revise", article, "--instructions", "Be plainer")
+    vault.brain("resume", "--answer", "yes")
+    (task / "draft.md").unlink()
+    vault.brain("write", "--task", task.name, "--auto")
+    assert "strongest tide" in json.dumps(claude.requests)
+    assert MARKER not in json.dumps(claude.requests)
+
+
+def test_a_rewording_of_a_commented_sentence_is_found_by_its_citation():
+    trace = Trace(privacy="public", reason="", text="A neap is the weakest.", withheld=[SECRET])
+    reworded = "For nine hours you can cross the 3.5 km causeway."
+    text = f"""Neaps are the weakest.[^1] {reworded.replace(" you", chr(10) + "you")}[^1]
+So go.
+
+[^1]: Neap tides, neap.md (`src:0123456789`)
+"""
+    assert taken_from(text, "0123456789", {"0123456789": trace}) == [reworded]
