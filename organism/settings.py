@@ -26,7 +26,7 @@ class Table(Record):
 
 
 class ModelSettings(Table):
-    max_tokens: int = Field(16_000, ge=64)
+    max_tokens: int = Field(64_000, ge=64)
     """The longest reply, thinking included."""
     context_tokens: int = Field(200_000, ge=1_000)
     """The model's window. A prompt and its reply must fit in it together."""
@@ -58,6 +58,8 @@ class ResearchSettings(Table):
     """How many turns the model has for its tools."""
     searxng: str | None = None
     """The address of a SearXNG server to search with, instead of ddgs."""
+    claude_search: bool = False
+    """Search with Anthropic's web search instead. It needs the key, and each search is billed."""
     private_hosts: list[str] = []
     """Hosts that may be fetched although their address is private, such as "wiki.internal"."""
     timeout_seconds: float = Field(20, gt=0, le=600)

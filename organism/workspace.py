@@ -21,7 +21,7 @@ _STARTER_SETTINGS = """\
 # NAME = false
 
 # [model]
-# max_tokens = 16000
+# max_tokens = 64000
 # context_tokens = 200000
 """
 

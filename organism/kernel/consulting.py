@@ -131,7 +131,11 @@ class Context:
         with guard.suspended():
             from organism.kernel.senses_cache import KeptSenses
 
-            senses = self._brain.views.senses
+            senses: Senses = self._brain.views.senses
+            if self.settings.research.claude_search:
+                from organism.kernel.model.web_search import ClaudeSearch
+
+                senses = cast("Senses", ClaudeSearch(senses, self.model))
         return KeptSenses(senses, self._journal) if self._journal else senses
 
     def _permit(self, organ: str) -> None:

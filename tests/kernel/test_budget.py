@@ -30,7 +30,7 @@ def test_a_small_budget_caps_the_reply_and_then_parks(brain, claude, parked):
 
 def test_a_yes_grants_as_much_again(brain, claude, parked):
     assert brain("resume", "--answer", "yes", "--json").json["value"] == ["One.", "Two."]
-    assert 800 < claude.requests[1]["max_tokens"] < 1600
+    assert 600 < claude.requests[1]["max_tokens"] < 1600
 
 
 def test_after_a_no_a_higher_setting_goes_on(brain, shop, claude, parked):

@@ -36,6 +36,14 @@ class Reply:
     status: int = 200
     """Any other status makes this an HTTP error, with `text` as its message."""
     headers: dict[str, str] = field(default_factory=dict)
+    code: str | None = None
+    """That error's `error_code`."""
+    details: dict | None = None
+    """A refusal's `category` and `explanation`."""
+    thinks: int = 0
+    """Tokens of hidden thinking at high effort, the default. They count against `max_tokens`."""
+    found: list[dict] | str | None = None
+    """The `url` and `title` of each result of the web search tool, or its error code."""
     error: str | None = None
     """The type of an error event that ends the stream half-way."""
     close: bool = False
@@ -101,6 +109,8 @@ class AnthropicServer:
         if reply.thinking is not None:
             signature = rules.signature(body, reply.thinking)
             content.append({"type": "thinking", "thinking": reply.thinking, "signature": signature})
+        if reply.found is not None:
+            content += _searched(body, reply.found)
         if reply.text:
             content.append({"type": "text", "text": reply.text})
         for index, (name, arguments) in enumerate(reply.tools):
@@ -110,15 +120,20 @@ class AnthropicServer:
             last = body["messages"][-1]
             earlier = rules.blocks(last["content"]) if last["role"] == "assistant" else []
             self._paused.append(earlier + content)
+        stop = reply.stop or ("tool_use" if reply.tools else "end_turn")
+        thought = int(reply.thinks * rules.EFFORTS[rules.effort(body) or "high"])
+        if thought > body["max_tokens"]:
+            content, stop, thought = [], "max_tokens", body["max_tokens"]
         return {
             "id": f"msg_{len(self.requests)}",
             "type": "message",
             "role": "assistant",
             "model": body["model"],
             "content": content,
-            "stop_reason": reply.stop or ("tool_use" if reply.tools else "end_turn"),
+            "stop_reason": stop,
+            "stop_details": reply.details and {"type": "refusal", **reply.details},
             "stop_sequence": None,
-            "usage": self._input_usage(body) | {"output_tokens": rules.tokens(content)},
+            "usage": self._input_usage(body) | {"output_tokens": rules.tokens(content) + thought},
         }
 
     def _input_usage(self, body):
@@ -162,7 +177,7 @@ class _Handler(BaseHTTPRequestHandler):
         reply = api._next(body)
         reply = Reply(reply) if isinstance(reply, str) else reply
         if reply.status != 200:
-            self._fail(reply.status, reply.text or "scripted failure", reply.headers)
+            self._fail(reply.status, reply.text or "scripted failure", reply.headers, reply.code)
         elif reply.raw is not None:
             self._send(200, "text/event-stream", reply.headers, reply.raw)
         elif body.get("stream"):
@@ -199,8 +214,10 @@ class _Handler(BaseHTTPRequestHandler):
         finally:
             self.connection.setblocking(True)
 
-    def _fail(self, status, message, headers):
+    def _fail(self, status, message, headers, code=None):
         error = _error(_ERROR_TYPES.get(status, "api_error"), message)
+        if code:
+            error["error"]["details"] = {"error_code": code}
         self._send(status, "application/json", headers, json.dumps(error))
 
     def _send(self, status, content_type, headers, text):
@@ -209,6 +226,19 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(text.encode())
+
+
+def _searched(body, found):
+    offered = [tool.get("type") for tool in body.get("tools", [])]
+    rules.refuse_if(rules.WEB_SEARCH not in offered, "the test scripted a tool that was not given")
+    if isinstance(found, str):
+        results = {"type": "web_search_tool_result_error", "error_code": found}
+    else:
+        results = [{"type": "web_search_result", "encrypted_content": "x", **row} for row in found]
+    return [
+        {"type": "server_tool_use", "id": "srv_1", "name": "web_search", "input": {"query": "q"}},
+        {"type": "web_search_tool_result", "tool_use_id": "srv_1", "content": results},
+    ]
 
 
 def _error(kind, message):
@@ -221,7 +251,12 @@ def _frames(events):
 
 def _events(message):
     usage = message["usage"]
-    opening = {"content": [], "stop_reason": None, "usage": usage | {"output_tokens": 1}}
+    opening = {
+        "content": [],
+        "stop_reason": None,
+        "stop_details": None,
+        "usage": usage | {"output_tokens": 1},
+    }
     yield {"type": "message_start", "message": message | opening}
     yield {"type": "ping"}
     for index, block in enumerate(message["content"]):
@@ -232,7 +267,7 @@ def _events(message):
         yield {"type": "content_block_stop", "index": index}
     yield {
         "type": "message_delta",
-        "delta": {"stop_reason": message["stop_reason"], "stop_sequence": None},
+        "delta": {name: message[name] for name in ("stop_reason", "stop_details", "stop_sequence")},
         "usage": {"output_tokens": usage["output_tokens"]},
     }
     yield {"type": "message_stop"}
@@ -244,7 +279,9 @@ def _deltas(block):
 
     if block["type"] == "text":
         return {"text": ""}, cut("text_delta", "text", block["text"])
-    if block["type"] == "tool_use":
+    if block["type"] == "web_search_tool_result":
+        return {}, []
+    if block["type"] in ("tool_use", "server_tool_use"):
         return {"input": {}}, cut("input_json_delta", "partial_json", json.dumps(block["input"]))
     signed = {"type": "signature_delta", "signature": block["signature"]}
     deltas = [*cut("thinking_delta", "thinking", block["thinking"]), signed]

@@ -13,6 +13,9 @@ _FAMILIES = {
     "mythos": "5-2 5-1 5",
 }
 MODELS = {f"claude-{name}-{tail}" for name, tails in _FAMILIES.items() for tail in tails.split()}
+EFFORTS = {"low": 0.1, "medium": 0.4, "high": 1, "xhigh": 2, "max": 4}
+"""How much each thinks, beside `high`. The shares are made up."""
+WEB_SEARCH = "web_search_20260318"
 _FIELDS = {
     *("model", "max_tokens", "messages", "system", "stream", "tools", "tool_choice", "thinking"),
     *("output_config", "cache_control", "metadata", "stop_sequences", "service_tier", "speed"),
@@ -56,7 +59,11 @@ def parts(body):
 
 
 def tokens(found):
-    return sum(len(part.get("text") or json.dumps(bare(part))) // 4 + 1 for part in found)
+    return sum(len(part.get("text") or json.dumps(bare(part))) * 2 // 5 + 1 for part in found)
+
+
+def effort(body):
+    return body.get("output_config", {}).get("effort")
 
 
 def digest(value):
@@ -81,7 +88,10 @@ def check_body(body, *, paused, window):
         refuse_if(name not in _FIELDS, f"{name}: extra inputs are not permitted")
     model = body["model"]
     refuse_if(model not in MODELS, f"model: {model}", 404)
-    refuse_if(not 1 <= body["max_tokens"] <= 128_000, "max_tokens: out of range")
+    longest = 64_000 if "-4-5" in model else 128_000
+    refuse_if(not 1 <= body["max_tokens"] <= longest, "max_tokens: out of range")
+    refuse_if(effort(body) not in (None, *EFFORTS), "output_config.effort: not a level")
+    refuse_if(effort(body) and "haiku-4-5" in model, "this model takes no effort parameter")
     strict = re.fullmatch(r"claude-(sonnet|opus)-5-[56]", model)
     forced = body.get("tool_choice", {}).get("type") in ("any", "tool")
     refuse_if(strict and forced, "tool_choice: this model cannot be forced to use a tool")
@@ -99,6 +109,9 @@ def check_body(body, *, paused, window):
     _check_thinking(body)
     for tool in body.get("tools", []):
         refuse_if(not re.fullmatch(r"[\w-]{1,128}", tool["name"], re.ASCII), "tools: bad name")
+        if tool.get("type") == WEB_SEARCH:
+            refuse_if(tool["name"] != "web_search", "tools: that tool's name is fixed")
+            continue
         refuse_if(tool["input_schema"].get("type") != "object", "input_schema: must be an object")
         if tool.get("strict"):
             _check_schema(tool["input_schema"], tool["input_schema"])
@@ -108,7 +121,26 @@ def check_body(body, *, paused, window):
         _check_schema(shape["schema"], shape["schema"])
         cited = [part.get("citations") for part in parts(body) if part.get("type") != "text"]
         refuse_if(any(c and c.get("enabled") for c in cited), "citations cannot go with a format")
+    schemas = [tool["input_schema"] for tool in body.get("tools", []) if tool.get("strict")]
+    refuse_if(len(schemas) > 20, "tools: too many are strict")
+    _check_size([*schemas, *([shape["schema"]] if shape else [])])
     refuse_if(tokens(parts(body)) > window, "prompt is too long")
+
+
+def _check_size(schemas):
+    """The limits hold for all of a request's schemas together."""
+    optional, unions = [], []
+
+    def note(node):
+        if node.get("type") == "object":
+            fields = node.get("properties", {})
+            optional.extend(fields.keys() - node.get("required", []))
+            unions.extend(name for name in fields if "anyOf" in fields[name])
+        return node
+
+    json.loads(json.dumps(schemas), object_hook=note)
+    refuse_if(len(optional) > 24, "schema: too many optional parameters")
+    refuse_if(len(unions) > 16, "schema: too many parameters with union types")
 
 
 def _check_blocks(body):

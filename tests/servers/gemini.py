@@ -5,7 +5,7 @@ import json
 import re
 import struct
 import threading
-from collections import deque
+from collections import Counter, deque
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from zlib import compress, crc32
 
@@ -19,8 +19,17 @@ _STATUSES = {400: "INVALID_ARGUMENT", 404: "NOT_FOUND", 429: "RESOURCE_EXHAUSTED
 
 
 class Refusal(Exception):
-    def __init__(self, status, message):
-        self.status, self.message = status, message
+    def __init__(self, status, message, details=()):
+        self.status, self.message, self.details = status, message, list(details)
+
+
+def _over_quota(quota, seconds):
+    rpc = "type.googleapis.com/google.rpc."
+    details = [
+        {"@type": f"{rpc}QuotaFailure", "violations": [{"quotaId": f"{quota}-FreeTier"}]},
+        {"@type": f"{rpc}RetryInfo", "retryDelay": f"{seconds}s"},
+    ]
+    return Refusal(429, "You exceeded your current quota.", details)
 
 
 class GeminiServer:
@@ -28,6 +37,8 @@ class GeminiServer:
 
     `replies` gives the whole reply to a request for a picture, by words in its prompt.
     `meeting` is a barrier at which such requests wait for one another.
+    With `free`, each text counts against 100 a minute and `left_today`, and no picture is drawn.
+    Its clock moves only by `sleep`.
     """
 
     def __init__(self):
@@ -35,6 +46,19 @@ class GeminiServer:
         self.failures = deque()
         self.replies = {}
         self.meeting = None
+        self.free, self.left_today, self.now, self._minutes = False, 1000, 0, Counter()
+
+    def sleep(self, seconds):
+        self.now += seconds
+
+    def _meter(self, texts):
+        minute, second = divmod(self.now, 60)
+        if texts > self.left_today:
+            raise _over_quota("EmbedContentRequestsPerDayPerProjectPerModel", 30)
+        if self._minutes[minute] + texts > 100:
+            raise _over_quota("EmbedContentRequestsPerMinutePerProjectPerModel", 60 - second)
+        self._minutes[minute] += texts
+        self.left_today -= texts
 
     def __enter__(self):
         self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
@@ -56,8 +80,12 @@ class GeminiServer:
             raise Refusal(status, "scripted failure")
         route = re.fullmatch(r"/v1/models/([^:]+):(\w+)", path)
         if route and route[2] == "batchEmbedContents" and route[1] in EMBEDDERS:
+            if self.free:
+                self._meter(len(body["requests"]))
             return _embed(route[1], body["requests"])
         if route and route[2] == "generateContent" and route[1] in PAINTERS:
+            if self.free:
+                raise _over_quota("GenerateRequestsPerDayPerProjectPerModel", 30)
             return self._paint(route[1], body)
         raise Refusal(404, f"{path} is not found")
 
@@ -124,6 +152,7 @@ class _Handler(BaseHTTPRequestHandler):
         except Refusal as refusal:
             status, name = refusal.status, _STATUSES.get(refusal.status, "INTERNAL")
             reply = {"error": {"code": status, "message": refusal.message, "status": name}}
+            reply["error"]["details"] = refusal.details
         data = json.dumps(reply).encode()
         self.send_response(status)
         self.send_header("Content-Type", "application/json")

@@ -97,7 +97,7 @@ def _portrait(ctx: ConductorContext, examples: Sequence[Example], measured: str)
     for count in range(len(examples), 0, -1):
         texts = [example.assistant for example in examples[:count]]
         user = render(_PROMPTS / "pieces.md", pieces=texts, measured=measured)
-        prompt = Prompt(system=system, user=user, label="voice")
+        prompt = Prompt(system=system, user=user, label="voice", effort="medium")
         if ctx.model.room(prompt) >= _ROOM_FOR_THE_SHAPE:
             return ctx.model.structured(prompt, Portrait)
     raise ModelError("no piece fits in its window")

@@ -168,7 +168,7 @@ def _prompt(talk: Talk, said: str) -> Prompt:
     ]
     while True:
         user = render(_PROMPTS / "turn.md", place=talk.place, history=history, said=said[:2000])
-        prompt = Prompt(system=system, user=user, label="journey")
+        prompt = Prompt(system=system, user=user, label="journey", effort="low")
         if not history or talk.ctx.model.room(prompt) >= _ROOM_FOR_TOOLS:
             return prompt
         history = history[1:]

@@ -42,7 +42,9 @@ def by_model(post: Post, ctx: ConductorContext) -> Listing | None:
     whole = "\n\n".join([post.title, post.deck, plain(post.body)])
     user = render(_PROMPTS / "article.md", text=whole.encode()[:room].decode(errors="ignore"))
     try:
-        written = ctx.model.structured(Prompt(system, user, label="listing"), Listing, check=_fits)
+        written = ctx.model.structured(
+            Prompt(system, user, label="listing", effort="low"), Listing, check=_fits
+        )
     except ModelError as error:
         ctx.status(f"Describing it by rules instead. {error.cause}")
         return None

@@ -83,7 +83,9 @@ def plan(
 
     def asking(**material: object) -> Prompt:
         user = render(_PROMPTS / "guideline-request.md", order=order, words=words, **material)
-        return Prompt(system=render(_PROMPTS / "guideline.md"), user=user, label="guideline")
+        return Prompt(
+            system=render(_PROMPTS / "guideline.md"), user=user, label="guideline", effort="medium"
+        )
 
     room = min(ctx.model.room(asking(voice="", origin="", notes=[])) * 2 // 3, _MOST_SHOWN)
     voice, origin = _cut(voice, room // 4), _cut(origin, room // 2)

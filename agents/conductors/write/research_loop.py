@@ -72,7 +72,7 @@ class Researcher:
             _PROMPTS / "research-request.md", topic=topic, plan=plan, addresses=addresses, code=code
         )
         system = render(_PROMPTS / "research.md", turns=ctx.settings.research.max_steps)
-        self._prompt = Prompt(system=system, user=request, label="research")
+        self._prompt = Prompt(system=system, user=request, label="research", effort="medium")
         self._share = min(max(ctx.model.room(self._prompt) // 7, _LEAST_RESULT), _MOST_RESULT)
 
     def run(self) -> None:

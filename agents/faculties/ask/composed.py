@@ -33,7 +33,9 @@ def composed(ctx: FacultyContext, question: str, passages: Sequence[Passage]) ->
 
     def asking(given: Sequence[Passage]) -> Prompt:
         user = render(_PROMPTS / "question.md", question=question, passages=given, today=today)
-        return Prompt(system=render(_PROMPTS / "answer.md"), user=user, label="answer")
+        return Prompt(
+            system=render(_PROMPTS / "answer.md"), user=user, label="answer", effort="medium"
+        )
 
     while passages and ctx.model.room(asking(passages)) < _ROOM_FOR_THE_SHAPE:
         passages = passages[:-1]

@@ -83,7 +83,9 @@ def _prompt(pairs: list[tuple[str, str]]) -> Prompt:
     sources = list(dict.fromkeys(source for _, source in pairs))
     sentences = [(text, sources.index(source) + 1) for text, source in pairs]
     user = render(_PROMPTS / "sentences.md", sources=sources, sentences=sentences)
-    return Prompt(system=render(_PROMPTS / "entailment.md"), user=user, label="grounding")
+    return Prompt(
+        system=render(_PROMPTS / "entailment.md"), user=user, label="grounding", effort="medium"
+    )
 
 
 def _complete(count: int, reply: Rulings) -> None:

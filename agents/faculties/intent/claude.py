@@ -57,6 +57,8 @@ def read(ctx: FacultyContext, text: str, names: list[str]) -> tuple[str | None, 
 
     verbs = [(ctx.verbs.get(name), [*each.values()]) for name, each in allowed.items()]
     system = render(_PROMPTS / "verbs.md", verbs=verbs)
-    prompt = Prompt(system=system, user=render(_PROMPTS / "request.md", text=text), label="intent")
+    prompt = Prompt(
+        system=system, user=render(_PROMPTS / "request.md", text=text), label="intent", effort="low"
+    )
     reading = ctx.model.structured(prompt, Reading, check=check)
     return reading.verb, words(reading)

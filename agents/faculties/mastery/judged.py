@@ -26,7 +26,7 @@ def judged(request: MasteryRequest, ctx: FacultyContext) -> MasteryOpinion:
             raise ValueError("An incorrect answer needs its misunderstanding named.")
 
     user = render(_PROMPTS / "answer.md", request=request)
-    prompt = Prompt(system=render(_PROMPTS / "grade.md"), user=user, label="grade")
+    prompt = Prompt(system=render(_PROMPTS / "grade.md"), user=user, label="grade", effort="low")
     grade = ctx.model.structured(prompt, Grade, check=check)
     correct = {"correct": True, "incorrect": False}.get(grade.verdict)
     said = [grade.misunderstanding if correct is False else "", grade.feedback]

@@ -46,7 +46,7 @@ def judge(
 
     def asking(text: str) -> Prompt:
         user = render(_PROMPTS / "piece.md", brief=brief, text=text)
-        return Prompt(system=system, user=user, label="style")
+        return Prompt(system=system, user=user, label="style", effort="medium")
 
     text = whole = "\n".join(piece.lines).strip()
     while ctx.model.room(asking(text)) < _ROOM_FOR_THE_SHAPE:

@@ -1,10 +1,11 @@
 """Embeddings from Google's Gemini API. Every passage and query is sent there."""
 
 from collections.abc import Callable, Sequence
+from time import sleep
 from typing import TYPE_CHECKING
 
 from organism.errors import BrainError
-from organism.gemini import gemini
+from organism.gemini import GeminiError, gemini
 from organism.settings import EmbeddingSettings
 
 if TYPE_CHECKING:
@@ -13,11 +14,15 @@ if TYPE_CHECKING:
 
 DEFAULT_MODEL = "gemini-embedding-001"
 DIMENSIONS = 768
-_BATCH = 100
+_TRIES = 4
+_LONGEST_WAIT_SECONDS = 90
 _MOST_CHARACTERS = 6000
 
 
 class GeminiEmbedder:
+    batch = 50
+    """Half of the free tier's texts for a minute, so that one query does not make it miss."""
+
     def __init__(self, settings: EmbeddingSettings) -> None:
         self._model = settings.model or DEFAULT_MODEL
         self._languages = settings.languages
@@ -32,16 +37,24 @@ class GeminiEmbedder:
     def documents(
         self, texts: Sequence[str], progress: Callable[[str], None] | None = None
     ) -> "NDArray[numpy.float32]":
-        return self._embed(texts, "RETRIEVAL_DOCUMENT", "title: none | text: ", 60, attempts=4)
+        tried = 0
+        while True:
+            try:
+                return self._embed(texts, "RETRIEVAL_DOCUMENT", "title: none | text: ", 60)
+            except GeminiError as error:
+                tried += 1
+                if error.wait is None or error.wait > _LONGEST_WAIT_SECONDS or tried == _TRIES:
+                    raise
+                if progress:
+                    progress(f"Gemini cannot take more yet. Trying again in {error.wait:.0f} s.")
+                sleep(error.wait)
 
     def queries(self, texts: Sequence[str]) -> "NDArray[numpy.float32]":
         # Someone is waiting, and the search has BM25 to fall back on.
-        return self._embed(
-            texts, "RETRIEVAL_QUERY", "task: search result | query: ", 10, attempts=1
-        )
+        return self._embed(texts, "RETRIEVAL_QUERY", "task: search result | query: ", 10)
 
     def _embed(
-        self, texts: Sequence[str], task: str, prefix: str, seconds: float, attempts: int
+        self, texts: Sequence[str], task: str, prefix: str, seconds: float
     ) -> "NDArray[numpy.float32]":
         import numpy
         from google.genai import types
@@ -53,14 +66,14 @@ class GeminiEmbedder:
         )
         prefix = "" if by_parameter else prefix
         rows: list[list[float]] = []
-        with gemini(seconds, attempts) as client:
-            for start in range(0, len(texts), _BATCH):
+        with gemini(seconds) as client:
+            for start in range(0, len(texts), self.batch):
                 # One Content a text: the SDK would merge a list of strings into a single input.
                 contents: list[types.ContentUnion] = [
                     types.Content(
                         parts=[types.Part(text=prefix + (text[:_MOST_CHARACTERS] or " "))]
                     )
-                    for text in texts[start : start + _BATCH]
+                    for text in texts[start : start + self.batch]
                 ]
                 reply = client.models.embed_content(
                     model=self._model, contents=contents, config=config

@@ -82,7 +82,7 @@ class Caller:
                 problem = "It could not be held to its schema."
                 continue
             if reply.stop not in _FINISHED:
-                failure = self._unfinished(reply.stop, asked, name)
+                failure = self._unfinished(reply, asked, name)
                 if not (may_fill and isinstance(failure, WindowFull)):
                     self._abandon(series)
                 raise failure
@@ -166,8 +166,8 @@ class Caller:
         """The corrected reply will be about as long as the faulty one."""
         return min(self.window.longest_reply, tokens(repair) - tokens(request))
 
-    def _unfinished(self, stop: str, request: Request, name: str) -> ModelError:
-        allowance = self.window.allowance(request)
+    def _unfinished(self, reply: Reply, request: Request, name: str) -> ModelError:
+        stop, allowance = reply.stop, self.window.allowance(request)
         if stop == "max_tokens":
             cause = f"The {name}reply was cut off at its limit of {allowance:,} tokens."
             if allowance < self.window.longest_reply:
@@ -178,8 +178,9 @@ class Caller:
         if stop == "model_context_window_exceeded":
             return WindowFull(f"The {name}reply was cut off: the model's window is full.", SMALLER)
         if stop == "refusal":
+            why = f" ({reply.reason})" if reply.reason else ""
             return ModelError(
-                f"The model declined to give the {name}reply.",
+                f"The model declined to give the {name}reply{why}.",
                 "Reword the request or leave out the material that it objects to, or start again "
                 "with --no-model.",
             )

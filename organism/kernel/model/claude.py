@@ -1,6 +1,7 @@
 """Claude, or any server that speaks the Messages API, through the anthropic SDK."""
 
 import os
+import random
 from collections.abc import Generator
 from contextlib import closing
 from functools import cached_property
@@ -10,7 +11,7 @@ from urllib.parse import urlsplit
 
 from organism.errors import InputError, ModelError
 from organism.kernel.model.exchange import Json, Listener, Message, Reply, Request
-from organism.kernel.model.failures import ADDRESS, LATER, Passing, diagnose
+from organism.kernel.model.failures import ADDRESS, LATER, NoEffort, Passing, diagnose, quotable
 from organism.kernel.model.shapes import enforceable
 from organism.kernel.model.usage import Usage
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 DEFAULT_MODEL = "claude-sonnet-5"
 DEFAULT_ADDRESS = "https://api.anthropic.com"
 TRIES = 3
+TRIES_WHEN_BUSY = 8
 PAUSES = 3
 FIRST_WAIT_SECONDS = 0.5
 LONGEST_WAIT_SECONDS = 60
@@ -36,6 +38,8 @@ class Claude:
         self._key = os.environ.get("ANTHROPIC_API_KEY", "").strip()
         self._address = os.environ.get("ANTHROPIC_BASE_URL", "").strip() or DEFAULT_ADDRESS
         self._timeout = timeout_seconds
+        # A local server may take effort for an order to think, which its model cannot.
+        self._takes_effort = "claude" in self.name
 
     def lack(self) -> str:
         return "" if self._key else "ANTHROPIC_API_KEY is not set."
@@ -56,7 +60,7 @@ class Claude:
         except BaseException:
             listener.wasted(total)
             raise
-        return Reply(content=content, stop=reply.stop), total
+        return reply.model_copy(update={"content": content}), total
 
     @cached_property
     def _client(self) -> "Anthropic":
@@ -85,33 +89,39 @@ class Claude:
         # Writing to the cache costs extra, so only what will be sent again is marked:
         # a tool loop's whole history, or the examples before the question.
         if request.tools:
-            body |= {"tools": request.tools, "cache_control": _CACHED}
+            body |= {"tools": _strict(request.tools), "cache_control": _CACHED}
         elif len(messages) > 2 and messages[-1]["role"] == "user":
             messages[-2]["content"][-1]["cache_control"] = _CACHED
+        output: Json = {"effort": request.effort} if request.effort and self._takes_effort else {}
         if request.shape and enforceable(request.shape):
             from anthropic import transform_schema
 
-            schema = transform_schema(request.shape)
-            body["output_config"] = {"format": {"type": "json_schema", "schema": schema}}
-        return body
+            output["format"] = {"type": "json_schema", "schema": transform_schema(request.shape)}
+        return body | {"output_config": output} if output else body
 
     def _persist(self, request: Request, so_far: Usage, listener: Listener) -> tuple[Reply, Usage]:
-        tried = 0
+        tried, waited = 0, 0.0
         while True:
             body = self._body(request, listener.allowance(request, so_far))
             try:
                 return self._try(body, listener)
+            except NoEffort:
+                if "effort" not in body.get("output_config", {}):
+                    raise
+                self._takes_effort = False
             except Passing as failure:
-                wait = FIRST_WAIT_SECONDS * 4**tried if failure.wait is None else failure.wait
+                wait = _wait(failure, tried)
                 tried += 1
                 if wait > LONGEST_WAIT_SECONDS:
                     cause = f"{failure.cause} It asks for a wait of {wait:,.0f} seconds."
                     raise ModelError(cause, "Try again after that.") from None
-                if tried == TRIES:
-                    cause = f"{failure.cause} Gave up after {TRIES} tries."
+                patient = failure.busy and tried < TRIES_WHEN_BUSY and waited < LONGEST_WAIT_SECONDS
+                if tried >= TRIES and not patient:
+                    cause = f"{failure.cause} Gave up after {tried} tries."
                     raise ModelError(cause, failure.mend) from None
                 listener.status(f"{failure.cause} Starting the reply again in {wait:.2g} s.")
                 sleep(wait)
+                waited += wait
 
     def _try(self, body: Json, listener: Listener) -> tuple[Reply, Usage]:
         message = None
@@ -129,7 +139,9 @@ class Claude:
             if message is not None:
                 listener.wasted(_usage(message))
             raise
-        return Reply(content=_content(message), stop=message.stop_reason), _usage(message)
+        reason = quotable(_reason(message), self._key)
+        reply = Reply(content=_content(message), stop=message.stop_reason, reason=reason)
+        return reply, _usage(message)
 
     def _stream(self, body: Json) -> Generator[tuple["Received", str], None, None]:
         """The message so far and its newest text. A listener's own errors never pass here."""
@@ -156,6 +168,33 @@ class Claude:
             raise Passing(f"The connection to {host} failed.", ADDRESS) from None
         except (anthropic.APIError, *_MALFORMED):
             raise Passing("The server's answer was not a valid message stream.", ADDRESS) from None
+
+
+def _wait(failure: Passing, tried: int) -> float:
+    if failure.wait is not None:
+        return failure.wait
+    # Uneven when busy, so that runs which were turned away together do not come back together.
+    growth = 2.0**tried * random.uniform(1, 1.25) if failure.busy else 4.0**tried
+    return min(FIRST_WAIT_SECONDS * growth, LONGEST_WAIT_SECONDS)
+
+
+def _strict(tools: list[Json]) -> list[Json]:
+    """Have the API hold arguments to their schemas, for as many tools as it can."""
+    from anthropic import transform_schema
+
+    held: list[Json] = []
+    declared = []
+    for tool in tools:
+        if (schema := tool.get("input_schema")) and enforceable(*held, schema):
+            held.append(schema)
+            tool = tool | {"strict": True, "input_schema": transform_schema(schema)}
+        declared.append(tool)
+    return declared
+
+
+def _reason(message: "Received") -> str:
+    details = (getattr(message.stop_details, name, None) for name in ("category", "explanation"))
+    return ": ".join(filter(None, details))
 
 
 def _is_address(address: str) -> bool:

@@ -4,7 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from organism.kernel.model.prompt import Prompt
+from pydantic import Field
+
+from organism.kernel.model.prompt import Effort, Prompt
 from organism.kernel.model.usage import Usage
 from organism.record import Record
 
@@ -35,6 +37,8 @@ class Request(Record):
     shape: Json | None = None
     """The JSON schema of the reply."""
     tools: list[Json]
+    effort: Effort | None = Field(None, exclude=True)
+    """Not part of a kept call's name: a reply that was paid for is good at any effort."""
 
     @classmethod
     def of(cls, prompt: Prompt) -> "Request":
@@ -42,7 +46,7 @@ class Request(Record):
         turns = [*(turn for pair in pairs for turn in pair), said("user", prompt.user)]
         if not all(turn.content[0]["text"].strip() for turn in turns):
             raise ValueError("A prompt's user text and examples must not be empty.")
-        return cls(system=encodable(prompt.system), turns=turns, tools=[])
+        return cls(system=encodable(prompt.system), turns=turns, tools=[], effort=prompt.effort)
 
     def then(self, *turns: Message) -> "Request":
         return self.model_copy(update={"turns": [*self.turns, *turns]})
@@ -51,6 +55,8 @@ class Request(Record):
 class Reply(Record):
     content: list[Json]
     stop: str
+    reason: str = ""
+    """Why the model declined, if it did and the server says."""
 
     @property
     def text(self) -> str:

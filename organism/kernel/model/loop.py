@@ -12,6 +12,7 @@ from organism.kernel.model.caller import Caller, WindowFull
 from organism.kernel.model.exchange import Json, Message, Reply, Request, encodable
 from organism.kernel.model.failures import NoTools
 from organism.kernel.model.prompt import Prompt, Tool
+from organism.kernel.model.shapes import validated
 from organism.record import explain
 
 
@@ -93,7 +94,7 @@ def _run(call: Json, tools: dict[str, Tool[Any]]) -> tuple[str, bool]:
     if tool is None:
         return f"There is no such tool. The tools are: {', '.join(tools)}.", True
     try:
-        arguments = tool.arguments.model_validate(call["input"])
+        arguments = validated(call["input"], tool.arguments, tool.arguments.model_validate)
     except ValidationError as error:
         return f"Invalid arguments: {explain(error)}", True
     try:

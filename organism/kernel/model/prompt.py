@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, Literal, TypeVar
 
 from organism.errors import InputError
 
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from pydantic import BaseModel
 
 Arguments = TypeVar("Arguments", bound="BaseModel")
+Effort = Literal["low", "medium", "high", "xhigh", "max"]
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,8 @@ class Prompt:
     """Pairs of a user's and the assistant's words, placed before `user`."""
     label: str = ""
     """A short name for the call, like "draft". It appears in messages and is never sent."""
+    effort: Effort | None = None
+    """How hard Claude thinks first, which costs time and tokens. By default, as the model likes."""
 
 
 @dataclass(frozen=True)

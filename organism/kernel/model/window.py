@@ -1,12 +1,13 @@
 """Fit a prompt and its reply into the model's window without asking a server to count."""
 
 import json
+import math
 
 from organism.kernel.model.exchange import Json, Request
 from organism.settings import ModelSettings
 
-# English runs nearer four bytes a token. Counting bytes keeps other scripts on the safe side too.
-BYTES_PER_TOKEN = 3
+# Claude takes about this many characters a token. Counting bytes allows for other scripts.
+BYTES_PER_TOKEN = 2.5
 TOKENS_PER_TURN = 8
 
 
@@ -17,7 +18,7 @@ class Window:
         self._reserve = min(settings.max_tokens, self.size // 3)
 
     def room(self, request: Request) -> int:
-        return max(0, self.size - self._reserve - tokens(request)) * BYTES_PER_TOKEN
+        return int(max(0, self.size - self._reserve - tokens(request)) * BYTES_PER_TOKEN)
 
     def fits(self, request: Request) -> bool:
         # Half of the reserve may go to what `room` cannot see: a schema, tags, a repair.
@@ -28,11 +29,11 @@ class Window:
 
 
 def tokens(request: Request) -> int:
-    """A cautious estimate. The reply's shape is not added: the system text spells it out."""
+    """An estimate. The reply's shape is not added: the system text spells it out."""
     parts = [request.system, *map(_words, request.tools)]
     parts += [_words(block) for turn in request.turns for block in turn.content]
     size = sum(len(part.encode("utf-8", "replace")) for part in parts)
-    return -(-size // BYTES_PER_TOKEN) + TOKENS_PER_TURN * (len(request.turns) + 1)
+    return math.ceil(size / BYTES_PER_TOKEN) + TOKENS_PER_TURN * (len(request.turns) + 1)
 
 
 def _words(block: Json) -> str:

@@ -97,10 +97,12 @@ def embed(
 ) -> str | None:
     """Give a vector to each passage that lacks one. Returns a notice if that could not finish."""
     due = _due(db, embedder)
-    for start in range(0, len(due), _BATCH):
+    # A service says how many fit in one request, so that what it was paid for is saved at once.
+    size = getattr(embedder, "batch", _BATCH)
+    for start in range(0, len(due), size):
         progress(f"Embedding passages: {start} of {len(due)}")
         try:
-            _embed_batch(db, embedder, due[start : start + _BATCH], progress)
+            _embed_batch(db, embedder, due[start : start + size], progress)
         except BrainError as error:
             return (
                 f"{len(due) - start} of the passages could not be embedded, and are searched by "

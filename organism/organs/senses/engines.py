@@ -24,10 +24,14 @@ def ddgs(query: str, timeout: float) -> Rows:
     try:
         return DDGS(timeout=max(1, round(timeout))).text(query, max_results=MAX_HITS)
     except DDGSException as error:
-        if "no results" in str(error).lower():
-            return []
         cause = f"The search failed: {one_line(str(error)).rstrip('.')}."
-        raise BrainError(cause, "Try later, or set searxng under [research].") from error
+        if "no results" in str(error).lower():  # ddgs says this of a block too.
+            cause = "The search gave no results, and may have been blocked."
+        mend = (
+            "Try later or in other words; or, under [research] in brain.toml, set searxng, or "
+            "claude_search = true for Anthropic's web search."
+        )
+        raise BrainError(cause, mend) from error
 
 
 def searxng(query: str, server: str, settings: ResearchSettings, resolve: Resolver) -> Rows:

@@ -9,6 +9,7 @@ import numpy
 import pytest
 
 from organism import BrainError
+from organism.gemini import gemini as client
 from organism.kernel.embedding import model_files
 from organism.kernel.embedding.gemini import GeminiEmbedder
 from organism.kernel.embedding.local import DEFAULT_MODEL, LocalEmbedder
@@ -90,13 +91,37 @@ def test_with_no_network_the_notes_are_still_searchable(brain, embeddings, tmp_p
 def test_gemini_gets_one_input_a_text_in_batches_and_gives_unit_vectors(gemini, model):
     embedder = GeminiEmbedder(EmbeddingSettings(provider="gemini", model=model))
     vectors = embedder.documents([f"passage{n} text" for n in range(130)])
-    assert [len(body["requests"]) for body in gemini.requests] == [100, 30]
+    assert [len(body["requests"]) for body in gemini.requests] == [50, 50, 30]
     assert numpy.allclose(numpy.linalg.norm(vectors, axis=1), 1, atol=1e-4)
     cosines = vectors @ embedder.queries(["passage117"])[0]
     assert cosines[117] == pytest.approx(cosines.max()) != cosines[116]
     asked = gemini.requests[-1]["requests"][0]
     prefixed = asked["content"]["parts"][0]["text"].startswith("task: search result")
     assert prefixed != (asked.get("taskType") == "RETRIEVAL_QUERY")
+
+
+def test_the_free_quota_is_waited_for_and_each_request_is_saved(
+    brain, workspace, tmp_path, gemini, embeddings, monkeypatch
+):
+    monkeypatch.setattr("organism.kernel.embedding.gemini.sleep", gemini.sleep)
+    gemini.free, gemini.left_today = True, 170
+    configure(brain, workspace, 'provider = "gemini"')
+    (notes := tmp_path / "notes").mkdir()
+    for number in range(230):
+        (notes / f"{number}.md").write_text(f"The tide at pier {number} turns at noon.")
+    first = brain("ingest", notes, "--json").json
+    assert first["unembedded"] == 80
+    assert "quota for the day" in first["notice"]
+    assert 60 <= gemini.now <= 62
+    gemini.left_today = 1000
+    assert brain("ingest", "--json").json["unembedded"] == 0
+    assert gemini.left_today == 920
+
+
+def test_a_picture_on_the_free_tier_is_said_to_need_billing(gemini):
+    gemini.free = True
+    with pytest.raises(BrainError, match="billing"), client(5) as free:
+        free.models.generate_content(model="gemini-3.1-flash-image", contents="A buoy.")
 
 
 def test_gemini_is_used_only_when_chosen(brain, gemini, embeddings):

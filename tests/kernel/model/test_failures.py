@@ -43,6 +43,45 @@ def test_a_stream_that_always_breaks_is_never_returned(run, server):
     assert (len(server.requests), server.finished, run.waits) == (3, [], [0.5, 2])
 
 
+@pytest.mark.parametrize("busy", [Reply(status=529), Reply(ANSWER, error="overloaded_error")])
+def test_a_busy_server_is_waited_for_a_minute_visibly(run, server, busy):
+    server.responder = lambda _: busy
+    with pytest.raises(ModelError, match=r"overloaded.*Gave up"):
+        run.model().text(PROMPT)
+    assert 60 <= sum(run.waits) < 100
+    assert len(run.told("status")) == len(run.waits)
+
+
+@pytest.mark.parametrize(
+    ("reply", "mend"),
+    [
+        (Reply("You have reached your specified API usage limits", status=400), "spend limit"),
+        (Reply("No", status=429, code="enforced_spend_limit_reached"), "spend limit"),
+        (Reply("No", status=400, code="contract_spend_limit_reached"), "spend limit"),
+        (Reply("Your credit balance is too low", status=400), "Add credit"),
+    ],
+)
+def test_a_want_of_money_is_named_and_not_tried_again(run, server, reply, mend):
+    server.responder = lambda _: reply
+    with pytest.raises(InputError, match=mend) as caught:
+        run.model().text(PROMPT)
+    assert "context_tokens" not in str(caught.value)
+    assert len(server.requests) == 1
+
+
+@pytest.mark.parametrize("alias", ["opus", "Sonnet", "opusplan", "claude-opus-5[1m]"])
+def test_a_model_name_that_only_claude_code_knows_is_named_as_such(run, monkeypatch, alias):
+    monkeypatch.setenv("ANTHROPIC_MODEL", alias)
+    with pytest.raises(InputError, match=r"only Claude Code.*ANTHROPIC_MODEL=claude-"):
+        run.model().text(PROMPT)
+
+
+def test_a_refusal_gives_its_reason(run, server):
+    server.queue(Reply(stop="refusal", details={"category": "bio", "explanation": "Lab\nmethods."}))
+    with pytest.raises(ModelError, match=r"declined.*\(bio: Lab methods\)"):
+        run.model().text(PROMPT)
+
+
 def test_a_short_retry_after_is_obeyed(run, server):
     server.queue(Reply(status=429, headers={"retry-after": "7"}), ANSWER)
     run.model().text(PROMPT)
@@ -60,7 +99,7 @@ def test_a_long_retry_after_stops_the_run_at_once(run, server, wait):
 @pytest.mark.parametrize(
     ("status", "kind", "mend"),
     [
-        (400, ModelError, "context_tokens"),
+        (400, ModelError, "ANTHROPIC_MODEL"),
         (401, InputError, "ANTHROPIC_API_KEY"),
         (402, InputError, "credit"),
         (403, InputError, "another key"),

@@ -101,3 +101,16 @@ def test_an_echo_of_the_schema_is_not_taken_for_an_empty_reply(run, server):
     assert run.model().structured(PROMPT, Grade).score == 4
     assert "repeats the schema" in run.told("status")[0]["message"]
     assert "the keys score, reasons" in json.dumps(server.requests[1]["messages"][-1])
+
+
+def test_a_choice_in_another_letter_case_costs_no_second_call(run, server):
+    server.queue('{"reasons": [{"text": "Fact", "kind": "Fact"}]}')
+    assert run.model().structured(PROMPT, Grade).reasons == [Reason(text="Fact", kind="fact")]
+
+
+@pytest.mark.parametrize(("count", "field"), [(25, (int, 0)), (17, (int | None, ...))])
+def test_a_schema_past_the_apis_size_is_asked_for_in_words(run, server, count, field):
+    names = [f"n{number}" for number in range(count)]
+    server.queue(json.dumps(dict.fromkeys(names, 1)))
+    wide = create_model("Wide", **dict.fromkeys(names, field))
+    assert run.model().structured(PROMPT, wide).n0 == 1

@@ -78,7 +78,7 @@ def test_a_resume_after_unusable_replies_tries_afresh(run, server):
 
 
 def test_an_outage_during_repair_keeps_the_earlier_rounds(run, server):
-    server.queue("Bad.", *[Reply(status=529)] * 3, "Good [1].")
+    server.queue("Bad.", *[Reply(status=500)] * 3, "Good [1].")
     with pytest.raises(ModelError):
         run.model().text(PROMPT, check=cited)
     assert run.model().text(PROMPT, check=cited) == "Good [1]."
@@ -123,7 +123,7 @@ def test_a_paused_turn_goes_on_but_not_for_ever(run, server):
 def test_a_prompt_filled_to_its_room_fits_a_small_window_even_in_repair(run, server, letter):
     model = run.model(context_tokens=4000)
     room = model.room(Prompt("Be brief.", ""))
-    assert room > 7000
+    assert room > 6500
     server.queue("Long. " * 600, "Short [1].")
     model.text(Prompt("Be brief.", letter * (room // len(letter.encode()))), check=cited)
     for body in server.requests:
@@ -134,7 +134,7 @@ def test_a_prompt_filled_to_its_room_fits_a_small_window_even_in_repair(run, ser
 def test_a_prompt_too_long_for_the_window_is_never_sent(run, server):
     model, prompt = run.model(context_tokens=4000), replace(PROMPT, user="word " * 3000)
     assert model.room(prompt) == 0
-    with pytest.raises(ModelError, match=r"draft prompt needs about 5,0.*context_tokens"):
+    with pytest.raises(ModelError, match=r"draft prompt needs about 6,0.*context_tokens"):
         model.text(prompt)
     assert not server.requests
 

@@ -131,7 +131,7 @@ def test_searxng_may_be_private_and_names_its_mend(site):
         organ.search("tides")
 
 
-def test_ddgs_finding_nothing_is_no_failure_but_a_timeout_is(monkeypatch):
+def test_ddgs_finding_nothing_may_be_a_block(monkeypatch):
     from ddgs.exceptions import DDGSException, TimeoutException
 
     def text(query, max_results):
@@ -143,7 +143,8 @@ def test_ddgs_finding_nothing_is_no_failure_but_a_timeout_is(monkeypatch):
 
     monkeypatch.setattr("ddgs.DDGS", lambda timeout: SimpleNamespace(text=text))
     assert senses().search("tides")[0].snippet == FACT
-    assert senses().search("none") == []
+    with pytest.raises(BrainError, match=r"may have been blocked.*Anthropic's web search"):
+        senses().search("none")
     with pytest.raises(BrainError, match="search failed"):
         senses().search("slow")
 

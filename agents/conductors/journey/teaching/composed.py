@@ -82,7 +82,7 @@ def _compose(
             earlier=earlier,
             answer=answer and answer[:_LONGEST_ANSWER],
         )
-        return Prompt(system=system, user=user, label="lesson")
+        return Prompt(system=system, user=user, label="lesson", effort="medium")
 
     longest = max(len(shown([excerpt])) for excerpt in excerpts)
     while ctx.model.room(asking(longest)) < _ROOM_FOR_THE_SHAPE:

@@ -139,7 +139,7 @@ def _request(text: str, ratio: str, size: str, settings: ImageSettings) -> bytes
         image_config=types.ImageConfig(aspect_ratio=ratio, image_size=size),
         automatic_function_calling=types.AutomaticFunctionCallingConfig(disable=True),
     )
-    with gemini(settings.timeout_seconds, attempts=1) as client:
+    with gemini(settings.timeout_seconds) as client:
         reply = client.models.generate_content(model=settings.model, contents=text, config=config)
     for part in reply.parts or []:
         data = part.inline_data.data if part.inline_data else None
