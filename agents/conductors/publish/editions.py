@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from organism import ConductorContext, KeptSource, Record, read_text
 from organism.packs.writing.delivery.protocol import Edition
+from organism.packs.writing.text.brief_label import overclaims
 from organism.packs.writing.text.citations import SOURCE_ID
 from organism.text import frontmatter
 from organism.text.headers import read_title
@@ -82,7 +83,13 @@ def edition(ctx: ConductorContext, task: str, article: Path, text: str) -> Editi
         slug=kept.slug or _unused(ctx, wanted),
         date=_stated_date(fields.get("date")) or kept.date or _now(),
         sources=_public(ctx, task, text),
+        edited_brief=overclaims(text, _kept(ctx, text), ctx.settings.write.signature),
     )
+
+
+def _kept(ctx: ConductorContext, text: str) -> list[KeptSource]:
+    task = str(frontmatter.split(text)[0].get("task", ""))
+    return [*ctx.mind.sources(task).values()] if ctx.mind.task(task) else []
 
 
 def blank() -> Edition:

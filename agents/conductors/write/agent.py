@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from organism import Ask, Checkpoint, ConductorContext, InputError, Next, Step
+from organism import Ask, Checkpoint, ConductorContext, InputError, Next, Step, read_text
 from organism.packs.writing.delivery.publishing import Publishing
 from organism.packs.writing.text import article
 from organism.packs.writing.text.article import BRIEF
@@ -12,12 +12,12 @@ from organism.text.counts import counted
 from organism.text.slug import slugify
 
 from ...faculties.vitals.contract import VitalsRequest
-from . import brief, changes, opening, prose, reviews
+from . import brief, changes, edits, opening, prose, reviews
 from . import draft as drafting
 from . import guideline as planning
 from . import research as researching
 from .contract import StageFile, WriteDecision, WriteRequest
-from .job import UNFINISHED, Attempt, Job, State
+from .job import UNFINISHED, Attempt, Job, State, digest
 
 _QUESTIONS: dict[StageFile, str] = {
     "guideline": "Research to this guideline?",
@@ -52,6 +52,9 @@ def go_on(state: State, ctx: ConductorContext) -> Step:
         if job.outdated(name):
             state.shown = [each for each in state.shown if each != name]
             return Next(make, state)
+        if job.overtaken(name):
+            state.file = name
+            return Ask(edits.offer_to_redo(job, name), redo, state)
         issues = reviews.still_open(job, job.read("draft.md")) if name == "draft" else []
         ctx.report(job.decision(open=issues))
         if name == state.request.until:
@@ -66,6 +69,27 @@ def go_on(state: State, ctx: ConductorContext) -> Step:
     return Next(save, state)
 
 
+def redo(state: State, ctx: ConductorContext) -> Step:
+    """Take the answer to whether a person's own file should follow a later edit."""
+    job = Job(state, ctx)
+    if not (ctx.answer and ctx.answer.yes):
+        job.settle(state.file)
+        return Next(go_on, state)
+    state.replaceable = digest(job.read(f"{state.file}.md"))
+    state.shown = [each for each in state.shown if each != state.file]
+    return Next(_STAGES[state.file], state)
+
+
+def choose(state: State, ctx: ConductorContext) -> Step:
+    """Take the answer to whether a new file replaces the one that was edited as it was made."""
+    job, name = Job(state, ctx), state.file
+    if ctx.answer and ctx.answer.yes:
+        _keep(job, name, job.read(f"proposed/{name}.md"), state.made_from)
+    else:
+        job.settle(name)
+    return _after(state, name)
+
+
 def guideline(state: State, ctx: ConductorContext) -> Step:
     ctx.status("Planning the piece")
     job = Job(state, ctx)
@@ -73,8 +97,8 @@ def guideline(state: State, ctx: ConductorContext) -> Step:
     findings = job.findings()
     sectioned = any(finding.section for finding in findings)
     passages = [] if sectioned else researching.about(ctx, order.topic, state.request.notes)
-    job.propose(planning.write(order, planning.plan(ctx, order, passages, findings, job.origin())))
-    return Next(go_on, state)
+    plan = planning.plan(ctx, order, passages, findings, job.origin())
+    return _made(job, "guideline", planning.write(order, plan), "")
 
 
 def research(state: State, ctx: ConductorContext) -> Step:
@@ -82,6 +106,11 @@ def research(state: State, ctx: ConductorContext) -> Step:
     job, request = Job(state, ctx), state.request
     inputs, (order, plan) = job.inputs("research"), job.agreed()
     ctx.memory.ingest([request.notes] if request.notes else [], embed=False)
+
+    def grow(so_far: str) -> None:
+        if not job.is_edited("research"):
+            job.save("research", so_far, UNFINISHED)
+
     text = researching.gather(
         ctx,
         state.task,
@@ -91,13 +120,12 @@ def research(state: State, ctx: ConductorContext) -> Step:
         web=request.web,
         addresses=job.addresses(),
         code=order.format == "docs",
-        on_progress=lambda so_far: job.save("research", so_far, UNFINISHED),
+        on_progress=grow,
     )
     if not text:
         message = researching.uncovered(ctx, order.topic, request.notes)
         return job.decision(status="blocked", message=message)
-    job.save("research", text, inputs)
-    return Next(draft if request.revise else go_on, state)
+    return _made(job, "research", text, inputs)
 
 
 def draft(state: State, ctx: ConductorContext) -> Step:
@@ -106,11 +134,18 @@ def draft(state: State, ctx: ConductorContext) -> Step:
     state.inputs, state.attempts = job.inputs("draft"), []
     if not (findings := job.findings()):
         raise InputError("research.md has no source left.", "Add one, or delete it to start over.")
+    if state.request.revise:
+        state.article = digest(read_text(state.request.revise))
     if ctx.model.off:
-        body = frontmatter.join({"kind": BRIEF}, brief.assemble(*job.agreed(), findings))
+        order, plan = job.agreed()
+        lines = brief.assemble(order, plan, findings, ctx.mind.open(Voices).profile(order.profile))
+        body = frontmatter.join({"kind": BRIEF}, lines)
     elif state.request.revise:
-        earlier = changes.body(job, findings)
+        earlier = changes.body(job, read_text(state.request.revise), findings)
         body = prose.compose(job, findings, earlier, change=state.request.instructions)
+    elif job.is_edited("draft") and not job.in_the_way("draft"):
+        earlier = changes.body(job, job.read("draft.md"), findings)
+        body = prose.compose(job, findings, earlier, change=edits.CATCH_UP)
     else:
         body = prose.compose(job, findings)
     return _attempted(job, drafting.frame(job, body, findings))
@@ -118,17 +153,20 @@ def draft(state: State, ctx: ConductorContext) -> Step:
 
 def review(state: State, ctx: ConductorContext) -> Step:
     job, latest = Job(state, ctx), state.attempts[-1]
+    if again := _start_again(job):
+        return again
     ctx.status(f"Reviewing draft {latest.draft}")
-    issues = reviews.review(job, latest.draft)
-    latest.penalty = reviews.penalty(issues)
+    issues = reviews.review(job, latest)
     may_revise = not ctx.model.off and len(state.attempts) < ctx.settings.write.max_iterations
     return Next(revise if may_revise and reviews.mendable(issues) else keep_best, state)
 
 
 def revise(state: State, ctx: ConductorContext) -> Step:
-    job, number = Job(state, ctx), state.attempts[-1].draft
-    issues = reviews.mendable(reviews.stored(job, f"reviews/{number}.json"))
-    ctx.status(f"Revising, for {counted(len(issues), 'issue')}")
+    job = Job(state, ctx)
+    if again := _start_again(job):
+        return again
+    number, issues = reviews.to_mend(job)
+    ctx.status(f"Revising draft {number}, for {counted(len(issues), 'issue')}")
     findings = job.findings()
     earlier = article.body_of(job.read(f"drafts/{number}.md"), ctx.settings.write.signature)
     try:
@@ -142,20 +180,24 @@ def revise(state: State, ctx: ConductorContext) -> Step:
 
 
 def keep_best(state: State, ctx: ConductorContext) -> Step:
-    job = Job(state, ctx)
-    best = min(reversed(state.attempts), key=lambda attempt: attempt.penalty)
+    job, best = Job(state, ctx), reviews.best(state.attempts)
+    if again := _start_again(job):
+        return again
     if best is not state.attempts[-1]:
         ctx.status(f"Keeping draft {best.draft}, which was better than the later ones")
-    reviews.adopt(job, best.draft)
-    job.save("draft", job.read(f"drafts/{best.draft}.md"), state.inputs)
-    return Next(replace if state.request.revise else go_on, state)
+    text = job.read(f"drafts/{best.draft}.md")
+    if job.is_edited("draft") and not job.in_the_way("draft") and not state.request.revise:
+        text = changes.with_front_matter(job.read("draft.md"), text)
+    return _made(job, "draft", text, state.inputs)
 
 
 def save(state: State, ctx: ConductorContext) -> Step:
     job = Job(state, ctx)
-    if any(job.outdated(name) for name in _STAGES):
+    if any(job.outdated(name) or job.overtaken(name) for name in _STAGES):
         return Next(go_on, state)
-    text = drafting.frame(job, job.read("draft.md"), job.findings(), final=True)
+    text = drafting.frame(
+        job, edits.honoured(job, job.read("draft.md")), job.findings(), final=True
+    )
     fields = frontmatter.split(text)[0]
     slug = slugify(str(fields["title"])) + ("-post" if fields["format"] == "post" else "")
     if other := ctx.hands.open(Publishing).article_in_the_way(slug, text):
@@ -197,14 +239,24 @@ def offer_change(state: State, ctx: ConductorContext) -> Step:
         return job.decision(status="blocked", article=file, message=f"Kept {file} as it is.")
     ctx.mind.move(state.task, "active")
     job.write("guideline.md", amended)
+    state.replaceable = digest(job.read("draft.md"))
     return Next(research if ctx.model.off and job.outdated("research") else draft, state)
 
 
 def replace(state: State, ctx: ConductorContext) -> Step:
     job, file = Job(state, ctx), state.request.revise
     assert file
-    text = changes.with_its_front_matter(job, job.read("draft.md"))
+    now = read_text(file)
+    text = changes.with_front_matter(now, job.read("draft.md"))
     text = drafting.frame(job, text, job.findings(), final=True)
+    answer = ctx.answer.text if ctx.answer else None
+    if answer == "again":
+        return Next(draft, state)
+    if answer == "no":
+        message = f"Kept {file} as you left it. The revision is {job.folder / 'draft.md'}"
+        return job.decision(status="blocked", article=file, message=message)
+    if not answer and state.article not in ("", digest(now)) and now != text:
+        return Ask(edits.article_edited(file), replace, state)
     return _saved(job, file.stem, text, replacing=True)
 
 
@@ -213,6 +265,38 @@ _STAGES: dict[StageFile, Callable[[State, ConductorContext], Step]] = {
     "research": research,
     "draft": draft,
 }
+
+
+def _made(job: Job, name: StageFile, text: str, inputs: str) -> Step:
+    state = job.state
+    if job.in_the_way(name):
+        state.file, state.made_from = name, inputs
+        proposed = job.write(f"proposed/{name}.md", text, keep=False)
+        return Ask(edits.edited_meanwhile(job, name, proposed), choose, state)
+    _keep(job, name, text, inputs)
+    return _after(state, name)
+
+
+def _keep(job: Job, name: StageFile, text: str, inputs: str) -> None:
+    if name == "guideline":
+        job.note_addresses(text)
+    if name == "draft":
+        reviews.adopt(job, reviews.best(job.state.attempts).draft)
+    job.save(name, text, inputs)
+
+
+def _after(state: State, name: StageFile) -> Step:
+    if not state.request.revise:
+        return Next(go_on, state)
+    return Next(replace if name == "draft" else draft, state)
+
+
+def _start_again(job: Job) -> Step | None:
+    """No more is spent on drafts whose guideline or research has been edited since."""
+    if job.state.inputs == job.inputs("draft"):
+        return None
+    job.ctx.status("The guideline or the research was edited, so the draft starts again.")
+    return Next(draft if job.state.request.revise else go_on, job.state)
 
 
 def _attempted(job: Job, text: str) -> Step:

@@ -7,6 +7,7 @@ from organism.packs.writing.text.outline import Outline, all_of, is_listed
 from organism.packs.writing.text.phrases import phrases
 from organism.packs.writing.text.requirements import read_requirements
 from organism.packs.writing.text.research import Finding
+from organism.packs.writing.voice.profiles import Profile
 from organism.text import note
 from organism.text.analysis import language
 from organism.text.markdown import escape, plain
@@ -19,7 +20,7 @@ _POST_CHARACTERS = 2500
 _EXHIBITS = ("code", "maths", "row")
 
 
-def assemble(order: Order, plan: Guideline, findings: Sequence[Finding]) -> str:
+def assemble(order: Order, plan: Guideline, findings: Sequence[Finding], voice: Profile) -> str:
     label = phrases(language(" ".join(plain(f.quote) for f in findings))).brief
     labels = [f"*{label}*"] if label else []
     asked = read_requirements(order.instructions)
@@ -29,9 +30,10 @@ def assemble(order: Order, plan: Guideline, findings: Sequence[Finding]) -> str:
     if asked.paragraphs:
         runs = [run for finding in findings if (run := _run(finding))]
         return "\n\n".join([*parts, *_paragraphs(runs, asked.paragraphs)])
+    headings = "headings" not in voice.without if asked.headings is None else asked.headings
     for number, (section, group) in enumerate(groupby(findings, key=lambda f: f.section)):
         headed = section and (number or section.casefold() != plan.title.casefold())
-        parts += [f"## {escape(section)}"] if headed and asked.headings is not False else []
+        parts += [f"## {escape(section)}"] if headed and headings else []
         parts += [_cited([*same]) for _, same in groupby(group, key=lambda f: f.source.origin)]
     return "\n\n".join(part for part in parts if part)
 

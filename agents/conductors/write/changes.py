@@ -1,18 +1,19 @@
 """What a requested change to a saved article does to its guideline."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from organism import InputError, read_text
 from organism.packs.writing.text import article
 from organism.packs.writing.text.citations import footnotes, reference, relabel
 from organism.packs.writing.text.requirements import read_requirements
-from organism.packs.writing.text.research import Finding
+from organism.packs.writing.text.research import Finding, still_typed
 from organism.text import frontmatter
 from organism.text.analysis import terms
 from organism.text.markdown import plain
 
-from . import guideline
+from . import edits, guideline
 from .guideline import Guideline, Order
 from .job import Job
 from .reading import length
@@ -35,7 +36,9 @@ def amended(job: Job) -> str:
     assert request.revise
     order, plan = job.agreed()
     change = " ".join(request.instructions.split())
-    words = _words(replace(order, instructions=change), length(plain(body(job))))
+    words = _words(
+        replace(order, instructions=change), length(plain(body(job, read_text(request.revise))))
+    )
     # Two lengths would contradict each other, and the later one is meant.
     earlier = "" if words and order.words else order.instructions
     if not earlier.endswith(change):  # as it does after a crash, or on the second asking
@@ -47,23 +50,23 @@ def amended(job: Job) -> str:
     return guideline.amend(job.read("guideline.md"), headers)
 
 
-def body(job: Job, findings: list[Finding] | None = None) -> str:
-    """The saved article's own words. Given the findings, its marks take their numbers again."""
-    assert job.state.request.revise
-    text = read_text(job.state.request.revise)
+def body(job: Job, text: str, findings: Sequence[Finding] = ()) -> str:
+    """An article's or a draft's own words, with its marks under the findings' numbers."""
+    text, kept = edits.honoured(job, text), job.ctx.mind.sources(job.state.task)
     numbers = {}
     for label, note in footnotes(text).items():
-        same = [finding for finding in findings or () if finding.source.id == note.source]
+        same = [finding for finding in findings if finding.source.id == note.source]
+        if not same and (typed := kept.get(note.source or "")):
+            same = [f for f in findings if still_typed(typed, [f.source])]
         same.sort(key=lambda finding: reference(finding.source, finding.lines) != note.text)
         if note.source:
             numbers[label] = str(same[0].number) if same else f"gone-{label}"
     return relabel(article.body_of(text, job.ctx.settings.write.signature), numbers)
 
 
-def with_its_front_matter(job: Job, revised: str) -> str:
-    """Fields that the user added to the saved article, such as tags, outlive the revision."""
-    assert job.state.request.revise
-    before = frontmatter.split(read_text(job.state.request.revise))[0]
+def with_front_matter(earlier: str, revised: str) -> str:
+    """Fields that the user added, such as tags, outlive a revision."""
+    before = frontmatter.split(earlier)[0]
     before.pop("kind", None)
     fields, text, _ = frontmatter.split(revised)
     return frontmatter.join(before | fields, text)

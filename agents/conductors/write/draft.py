@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from organism import InputError
 from organism.packs.writing.text import article
 from organism.packs.writing.text.article import BRIEF
+from organism.packs.writing.text.brief_label import labelled_as_edited, overclaims
 from organism.packs.writing.text.citations import footnotes, reference
 from organism.packs.writing.text.research import Finding
 from organism.text import frontmatter
@@ -34,7 +35,10 @@ def frame(job: Job, text: str, findings: Sequence[Finding], *, final: bool = Fal
     title = read_title(body) or typed.get("title") or plan.title
     own = {"title": title, "task": job.state.task, "format": order.format, "lang": lang}
     fields = own | {"profile": order.profile} | typed | own
-    return article.assemble(body, fields, references, signature, renumber=final)
+    framed = article.assemble(body, fields, references, signature, renumber=final)
+    if final and overclaims(framed, job.ctx.mind.sources(job.state.task).values(), signature):
+        return labelled_as_edited(framed)
+    return framed
 
 
 def measure(text: str, signature: str | None) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from organism import ConductorContext, InputError, Record
-from organism.packs.writing.sources import usable
+from organism.packs.writing.sources import for_a_model, usable
 from organism.packs.writing.text.article import body_of
 from organism.packs.writing.text.citations import without_marks
 from organism.packs.writing.text.research import Finding, read_research
@@ -16,6 +16,7 @@ from . import guideline, research
 from .contract import Format, StageFile, WriteDecision, WriteRequest
 
 ORIGIN = "from.md"
+REVIEW = "review.json"
 _LEDGER = ".made.json"
 _PROPOSED = ".proposed-addresses"
 UNFINISHED = "unfinished"
@@ -26,6 +27,9 @@ class Attempt(Record):
     draft: int
     """Its number in the task's drafts/ and reviews/."""
     penalty: int = 0
+    unsupported: int = 0
+    gutted: bool = False
+    """It has lost much of what the loop's first draft said."""
 
 
 class State(Record):
@@ -40,13 +44,24 @@ class State(Record):
     """The drafts of the review loop that is going on."""
     inputs: str = ""
     """A digest of the guideline and research that they were made from."""
+    least_words: int = 0
+    """A revision with fewer is gutted."""
+    file: StageFile = "draft"
+    """The one that a question about an edit concerns."""
+    made_from: str = ""
+    """The inputs of the new version of that file, while it waits in proposed/."""
+    replaceable: str = ""
+    """A digest of the person's own version that they have agreed to have replaced."""
+    article: str = ""
+    """A digest of the saved article, as the change that is under way found it."""
 
 
 class Job:
     """The ledger maps the digest of each file that `write` made to the digest of its inputs.
 
     So only what depends on an edit is redone. A file whose digest is not there is a person's
-    work, and is never made again.
+    work, and is made again only with their leave. Under each stage's name the ledger also has the
+    inputs that its file last agreed with, which outlasts such an edit.
     """
 
     def __init__(self, state: State, ctx: ConductorContext) -> None:
@@ -84,9 +99,15 @@ class Job:
                 mind.keep_source(self.state.task, finding.source)
         return found.findings
 
+    def sendable(self, text: str) -> str:
+        """The text as a model may see it: without what rests on a note that was taken back."""
+        return for_a_model(self.ctx.memory, self.ctx.mind.sources(self.state.task), text)
+
     def origin(self) -> str:
         """The words of the article that `--from` named. Its marks are not this task's numbers."""
-        body = body_of(self.read(ORIGIN), self.ctx.settings.write.signature, keep_footnotes=False)
+        if not (text := self.read(ORIGIN)):
+            return ""
+        body = body_of(self.sendable(text), self.ctx.settings.write.signature, keep_footnotes=False)
         return without_marks(hide(body), lambda label: True).strip()
 
     def addresses(self) -> list[str]:
@@ -97,10 +118,9 @@ class Job:
         own = research.addresses_in(f"{order.topic} {order.instructions}")
         return list(dict.fromkeys([*own, *(each for each in typed if each not in proposed)]))
 
-    def propose(self, text: str) -> None:
-        """Save a guideline that no person has seen yet."""
+    def note_addresses(self, text: str) -> None:
+        """Remember those of a guideline that no person has seen yet."""
         self.write(_PROPOSED, "\n".join(research.addresses_in(text)), keep=False)
-        self.save("guideline", text, inputs="")
 
     def keep_draft(self, text: str) -> int:
         """Save the next of drafts/N.md. A resumed stage finds the one that it saved before."""
@@ -111,28 +131,67 @@ class Job:
         return number
 
     def outdated(self, name: StageFile) -> bool:
+        """Whether it is missing, or was made by code from what has changed since."""
         text = self.read(f"{name}.md")
-        made_from = self._ledger().get(_digest(text))
-        return not text.strip() or made_from not in (None, self.inputs(name))
+        return not text.strip() or not self._current(name, self._ledger().get(digest(text)))
 
-    def inputs(self, name: StageFile) -> str:
+    def is_edited(self, name: StageFile) -> bool:
+        text = self.read(f"{name}.md")
+        return bool(text.strip()) and digest(text) not in self._ledger()
+
+    def overtaken(self, name: StageFile) -> bool:
+        """Whether it is a person's work, and what it follows from has changed since."""
+        if name == "guideline" or not self.is_edited(name):
+            return False
+        ledger = self._ledger()
+        # Release 0.1.0 kept no entry by name, but its ledger has the draft that was chosen.
+        basis = ledger.get(name) or (ledger.get(digest(self.made())) if name == "draft" else None)
+        if basis is None:
+            self.settle(name)
+        return not self._current(name, basis)
+
+    def settle(self, name: StageFile) -> None:
+        """Take the file, as it stands, to agree with what it follows from."""
+        self._record({name: self.inputs(name)})
+
+    def made(self) -> str:
+        """The draft that the review loop last chose, as it was before any edit."""
+        try:
+            return self.read(f"drafts/{int(json.loads(self.read(REVIEW))['iteration'])}.md")
+        except (ValueError, KeyError, TypeError):
+            return ""
+
+    def inputs(self, name: StageFile, *, addresses: bool = True) -> str:
         """A digest of what the file is made from, to be taken before making it."""
         if name == "guideline":
             return ""
         if name == "research":
             order, plan = self.agreed()
-            return _digest(json.dumps([order.topic, plan.words, plan.outline]))
-        return _digest(hide(self.read("guideline.md")) + hide(self.read("research.md")))
+            given = self.addresses() if addresses else []
+            return digest(json.dumps([order.topic, plan.words, plan.outline, *given]))
+        return digest(hide(self.read("guideline.md")) + hide(self.read("research.md")))
+
+    def in_the_way(self, name: StageFile) -> bool:
+        """Whether saving would replace a person's work without their leave."""
+        return self.is_edited(name) and digest(self.read(f"{name}.md")) != self.state.replaceable
 
     def save(self, name: StageFile, text: str, inputs: str) -> None:
-        ledger = self._ledger()
-        growing = ledger.get(_digest(self.read(f"{name}.md"))) == UNFINISHED
+        growing = self._ledger().get(digest(self.read(f"{name}.md"))) == UNFINISHED
         # The ledger first: after a crash between the two, the file would pass for a person's.
-        self.write(_LEDGER, json.dumps(ledger | {_digest(text): inputs}), keep=False)
+        self._record({digest(text): inputs, name: inputs})
         self.write(f"{name}.md", text, keep=not growing)
 
     def decision(self, **more: Any) -> WriteDecision:
         return WriteDecision(task=self.folder, iterations=self.state.iterations, **more)
+
+    def _current(self, name: StageFile, made_from: str | None) -> bool:
+        if made_from in (None, self.inputs(name)):
+            return True
+        # Release 0.1.0 left the addresses out.
+        return name not in self._ledger() and made_from == self.inputs(name, addresses=False)
+
+    def _record(self, entries: dict[str, str]) -> None:
+        self.write(_LEDGER, json.dumps(self._ledger() | entries), keep=False)
 
     def _ledger(self) -> dict[str, str]:
         try:
@@ -141,6 +200,6 @@ class Job:
             return {}
 
 
-def _digest(text: str) -> str:
+def digest(text: str) -> str:
     """Blind to spacing, which editors change on saving."""
     return sha256(" ".join(text.split()).encode()).hexdigest()[:16]

@@ -2,28 +2,32 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from organism import InputError, Prompt, render
-from organism.packs.writing.sources import for_a_model
 from organism.packs.writing.text import article
-from organism.packs.writing.text.citations import marks, without_own_marks
+from organism.packs.writing.text.citations import OWN, marks, without_own_marks
 from organism.packs.writing.text.research import Finding
 from organism.packs.writing.voice.store import Voices
+from organism.text.counts import counted
 from organism.text.fences import unfenced
 from organism.text.headers import read_title
 from organism.text.links import links
 from organism.text.markdown import hide
+from organism.text.quotes import fold
+from organism.text.sentences import sentences
 
 from .contract import OpenIssue
-from .job import Job
+from .job import ORIGIN, Job
 
 _PROMPTS = Path(__file__).with_name("prompts")
 _SOURCE_OVERHEAD = 90
 _LEAST_RESEARCH = 2500
 """Bytes of research that the craft standard and the profile give way to."""
-_MOST_ISSUES = 25
+_OWN_REFUSED = (
+    "Only the author may mark a sentence `[^own]`, since it vouches for a fact. An opinion needs "
+    "no mark, and a claim needs its source's number."
+)
 
 
 class NoRoom(InputError):
@@ -39,9 +43,10 @@ def compose(
 ) -> str:
     """A first draft or, given an `earlier` one, its revision for the issues or the change."""
     ctx, order = job.ctx, job.agreed()[0]
-    sendable = partial(for_a_model, ctx.memory, ctx.mind.sources(job.state.task))
+    sendable = job.sendable
     guideline, earlier = sendable(hide(job.read("guideline.md")).strip()), sendable(earlier)
     issues = [i for i in issues if sendable(told := f"{i.quote}\n\n{i.comment}") == told]
+    origin = "" if earlier else job.origin()
 
     def request(given: Sequence[Finding]) -> str:
         return render(
@@ -49,21 +54,34 @@ def compose(
             guideline=guideline,
             findings=given,
             facts=_facts,
+            origin=origin,
             earlier=earlier,
-            issues=issues[:_MOST_ISSUES],
+            issues=issues,
             change=change,
         )
 
     cited = {mark[1] for mark in marks(earlier)}
+    if ctx.model.room(Prompt("", request([]))) < 2 * _LEAST_RESEARCH and origin:
+        ctx.status("The model's window is too small for the article beside its research.")
+        origin = ""
     prompt = _richest(job, request([]), sum(map(_size, findings)))
     given = _fitting(findings, cited, ctx.model.room(prompt))
     if len(given) < len(findings):
         ctx.status(f"The model's window holds {len(given)} of the {len(findings)} sources.")
     # What the user marked as their own, or footnoted themselves, may survive a revision.
     allowed = cited | {str(finding.number) for finding in given}
+    # The asides of another article are not carried over: their labels are this one's numbers.
+    signature = ctx.settings.write.signature
+    vouched = earlier or article.body_of(job.read(ORIGIN), signature, keep_footnotes=False)
+    refused = False
 
     def check(reply: str) -> None:
+        nonlocal refused
         text = unfenced(reply)
+        # Once only: a second refusal would risk the run for marks that code can take out.
+        if not refused and _own(text) - _own(vouched):
+            refused = True
+            raise ValueError(_OWN_REFUSED)
         labels = {mark[1] for mark in marks(without_own_marks(text))}
         if order.format != "post" and not read_title(text):
             raise ValueError("It must open with its title, as a `# ` heading.")
@@ -77,8 +95,15 @@ def compose(
 
     label = "revision" if earlier else "draft"
     text = ctx.model.text(replace(prompt, user=request(given), label=label), check=check)
-    body = article.body_of(unfenced(text), ctx.settings.write.signature, keep_footnotes=False)
-    return article.with_own_notes(without_own_marks(body), earlier)
+    body = article.body_of(unfenced(text), signature, keep_footnotes=False)
+    if taken := len(_own(body) - _own(vouched)):
+        ctx.status(f"Took `[^own]` off {counted(taken, 'sentence')}. {_OWN_REFUSED}")
+    return article.with_own_notes(without_own_marks(body), vouched)
+
+
+def _own(text: str) -> set[str]:
+    marked = (each for each in sentences(text) if OWN in map(str.casefold, each.citations))
+    return {fold(each.text) for each in marked}
 
 
 def _files_shown(text: str) -> set[str]:
@@ -98,19 +123,18 @@ def _richest(job: Job, user: str, research: int) -> Prompt:
 
 
 def _prompts(job: Job, user: str) -> Iterator[Prompt]:
-    mind, order = job.ctx.mind, job.agreed()[0]
-    craft, voice = (
-        mind.open(Voices).craft(order.format),
-        mind.open(Voices).profile(order.profile).prose,
-    )
-    examples = mind.open(Voices).examples(order.profile, order.format)
+    voices, order = job.ctx.mind.open(Voices), job.agreed()[0]
+    profile = voices.profile(order.profile)
+    craft, voice = voices.craft(order.format, profile.without), profile.prose
+    # The shipped examples are in the house layout.
+    examples = voices.examples(order.profile, order.format, shipped=not profile.without)
 
     def system(craft: str, voice: str) -> str:
         return render(_PROMPTS / "draft.md", format=order.format, craft=craft, voice=voice)
 
     for count in range(len(examples), -1, -1):
         yield Prompt(system(craft, voice), user, examples[:count])
-    yield Prompt(system(craft, ""), user)
+    yield Prompt(system("", voice) if profile.own else system(craft, ""), user)
     yield Prompt(system("", ""), user)
 
 

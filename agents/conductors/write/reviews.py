@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from organism.packs.writing.sources import for_a_model
+from organism.packs.writing.text.article import body_of
 from organism.text.counts import counted
 from organism.text.markdown import plain
 from organism.text.quotes import fold
@@ -11,23 +11,25 @@ from organism.text.quotes import fold
 from ...faculties.grounding.contract import GroundingRequest
 from ...faculties.style.contract import StyleRequest
 from .contract import OpenIssue
-from .job import Job
+from .job import REVIEW, Attempt, Job
+from .reading import length
 
 _PENALTIES = {"low": 1, "medium": 10, "high": 100}
 _UNSUPPORTED = 1000
 """More than any fault of style: a true draft always beats a better-turned false one."""
-_OPEN = "review.json"
 _UNJUDGED = "unjudged"
+_GUTTED = "gutted"
+_MAY_GO, _WORDS_THAT_MAY_GO = 0.15, 40
+_CALL_FOR_CUTS = ("post-length", "instructions-characters", "instructions-sentences")
 
 
-def review(job: Job, number: int) -> list[OpenIssue]:
-    """Review drafts/N.md, worst issue first, and keep that as reviews/N.json."""
+def review(job: Job, attempt: Attempt) -> list[OpenIssue]:
+    """Review drafts/N.md, worst issue first. Keep that as reviews/N.json, and mark the attempt."""
+    number = attempt.draft
     file = job.folder / "drafts" / f"{number}.md"
-    text = job.read(f"drafts/{number}.md")  # A note may have been taken back since it was drafted.
-    if (
-        sendable := for_a_model(job.ctx.memory, job.ctx.mind.sources(job.state.task), text)
-    ) != text:
-        job.write(f"drafts/{number}.md", sendable)
+    drafted = job.read(f"drafts/{number}.md")
+    if (text := job.sendable(drafted)) != drafted:  # A note has been taken back since.
+        job.write(f"drafts/{number}.md", text)
     style = job.ctx.consult(StyleRequest(file=file, iteration=number))
     grounding = job.ctx.consult(GroundingRequest(file=file))
     for notice in (style.notice, grounding.notice):
@@ -49,12 +51,57 @@ def review(job: Job, number: int) -> list[OpenIssue]:
     ]
     if grounding.unjudged:
         issues.append(_unjudged(grounding.unjudged))
+    words = length(plain(body_of(text, job.ctx.settings.write.signature)))
+    if attempt is job.state.attempts[0]:
+        job.state.least_words = _least_words(job, words, issues)
+    elif words < job.state.least_words:
+        attempt.gutted = True
+        issues.append(_gutted(words, job.state.least_words))
+    attempt.penalty = penalty(issues)
+    attempt.unsupported = sum(issue.rule == "unsupported" for issue in issues)
     issues.sort(key=lambda issue: -penalty([issue]))
     listed = [issue.model_dump() for issue in issues]
-    text = json.dumps({"iteration": number, "issues": listed}, indent=2, ensure_ascii=False)
-    job.write(f"reviews/{number}.json", text + "\n")
+    kept = json.dumps({"iteration": number, "issues": listed}, indent=2, ensure_ascii=False)
+    job.write(f"reviews/{number}.json", kept + "\n")
     job.ctx.review(number, issues)
     return issues
+
+
+def _least_words(job: Job, words: int, issues: Sequence[OpenIssue]) -> int:
+    """What must be left of a first draft, once all that its review has a right to cut is gone."""
+    if any(issue.rule in _CALL_FOR_CUTS for issue in issues):
+        return 0
+    false = sum(length(issue.quote) for issue in issues if issue.rule == "unsupported")
+    sound = words - false
+    if any(issue.rule == "length" or issue.rule.startswith("instructions-") for issue in issues):
+        sound = min(sound, job.agreed()[1].words)
+    return round(sound - max(sound * _MAY_GO, _WORDS_THAT_MAY_GO))
+
+
+def _gutted(words: int, least: int) -> OpenIssue:
+    comment = (
+        f"A revision cut the piece to {words:,} words, where mending it would leave {least:,} or "
+        "more. Keep what it said, and the author's opinions."
+    )
+    return OpenIssue(
+        profile="character", location="the draft", comment=comment, severity="high", rule=_GUTTED
+    )
+
+
+def best(attempts: Sequence[Attempt]) -> Attempt:
+    """Truth first. After that, no number of issues makes up for what a gutted draft has lost."""
+    return min(reversed(attempts), key=lambda each: (each.unsupported, each.gutted, each.penalty))
+
+
+def to_mend(job: Job) -> tuple[int, list[OpenIssue]]:
+    """The latest draft that is whole, and all of its issues. A later gutting is one of them."""
+    attempts = job.state.attempts
+    whole = next(attempt for attempt in reversed(attempts) if not attempt.gutted)
+    issues = mendable(stored(job, f"reviews/{whole.draft}.json"))
+    if whole is not attempts[-1]:
+        latest = stored(job, f"reviews/{attempts[-1].draft}.json")
+        issues += [issue for issue in latest if issue.rule == _GUTTED]
+    return whole.draft, issues
 
 
 def _unjudged(count: int) -> OpenIssue:
@@ -90,13 +137,13 @@ def stored(job: Job, name: str) -> list[OpenIssue]:
 
 def adopt(job: Job, number: int) -> None:
     """Make this review the one that goes with draft.md."""
-    job.write(_OPEN, job.read(f"reviews/{number}.json"), keep=False)
+    job.write(REVIEW, job.read(f"reviews/{number}.json"), keep=False)
 
 
 def still_open(job: Job, text: str) -> list[OpenIssue]:
     """The kept draft's pressing issues, less those whose words a person has since changed."""
     shown = fold(plain(text))
-    return [issue for issue in pressing(stored(job, _OPEN)) if fold(issue.quote) in shown]
+    return [issue for issue in pressing(stored(job, REVIEW)) if fold(issue.quote) in shown]
 
 
 def listing(issues: Sequence[OpenIssue]) -> str:

@@ -31,7 +31,7 @@ def run(request: StyleRequest, ctx: FacultyContext) -> StyleOpinion:
         instructions = guideline.get("instructions", "")
     asked = read_requirements(instructions)
 
-    found = check_layout(piece, format, asked, stated_length(guideline))
+    found = check_layout(piece, format, asked, stated_length(guideline), profile)
     found += wording.forbidden(piece, asked)
     notice = None
     if stated.get("kind") == BRIEF:

@@ -16,7 +16,6 @@ from organism.text.quotes import fold
 
 _PROMPTS = Path(__file__).with_name("prompts")
 _ROOM_FOR_THE_SHAPE = 1200
-_MOST = 8
 _BRIEF = ("audience", "purpose", "tone", "instructions")
 
 
@@ -40,8 +39,8 @@ def judge(
     known: Sequence[Finding],
 ) -> tuple[list[Finding], str | None]:
     """The findings, and a notice if the review is incomplete."""
-    craft = ctx.mind.open(Voices).craft(format or "prose")
-    system = render(_PROMPTS / "review.md", voice=profile.prose, craft=craft, most=_MOST)
+    craft = ctx.mind.open(Voices).craft(format or "prose", profile.without)
+    system = render(_PROMPTS / "review.md", voice=profile.prose, craft=craft)
     brief = {name: guideline[name] for name in _BRIEF if guideline.get(name)}
 
     def asking(text: str) -> Prompt:
@@ -53,7 +52,7 @@ def judge(
         text = text[: len(text) * 3 // 4]
         if len(text) < 200:
             raise ModelError("the piece does not fit in its window")
-    remarks = ctx.model.structured(asking(text), Review).issues[:_MOST]
+    remarks = ctx.model.structured(asking(text), Review).issues
     found = [finding for remark in remarks if (finding := _anchored(piece, remark))]
     notices = []
     if text != whole:

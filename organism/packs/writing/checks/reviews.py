@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pydantic import ValidationError
 
-from organism import Reason, Subject, _released
+from organism import InputError, Reason, Subject, _released
 from organism.packs.writing.checks.article import Article, examined
 from organism.packs.writing.grounding.claims import claims
 from organism.packs.writing.grounding.document import is_own
@@ -12,6 +12,8 @@ from organism.packs.writing.text.article import bare, body_of, signed_lines
 from organism.packs.writing.text.layout import check_layout
 from organism.packs.writing.text.piece import Finding, Piece
 from organism.packs.writing.text.requirements import read_requirements
+from organism.packs.writing.voice.profiles import Profile
+from organism.packs.writing.voice.store import Voices
 from organism.record import Record
 from organism.text.headers import read_headers
 from organism.text.markdown import hide, plain
@@ -100,7 +102,15 @@ def _layout(article: Article, text: str) -> list[Finding]:
         Piece(text, article.signature),
         format if format in ("article", "post", "docs") else None,
         read_requirements(guideline.get("instructions", "")),
+        voice=_voice(article),
     )
+
+
+def _voice(article: Article) -> Profile | None:
+    try:
+        return article.mind().open(Voices).profile(str(article.fields.get("profile", "default")))
+    except InputError:
+        return None  # A profile that is gone leaves the house layout.
 
 
 def _words(article: Article, text: str) -> str:

@@ -9,6 +9,7 @@ from organism.order import Cargo
 from organism.packs.writing.delivery import references
 from organism.packs.writing.delivery.attachments import Attachments, wikilink_text
 from organism.packs.writing.delivery.protocol import Edition, Post, Preview
+from organism.packs.writing.text.brief_label import labelled_as_edited
 from organism.packs.writing.text.citations import without_own_marks
 from organism.text import frontmatter
 from organism.text.analysis import language
@@ -31,6 +32,7 @@ def compose(cargo: Cargo, edition: Edition) -> Preview:
     except ValueError as error:
         raise InputError(f"In {article}, {error}.", "Correct it, or remove it.") from error
     body = without_own_marks(_uncommented(cargo.text))
+    body = labelled_as_edited(body) if edition.edited_brief else body
     title, deck, body = _top(body, fields)
     body, citations, withheld = references.publishable(body, edition.sources)
     attachments = Attachments(cargo)

@@ -66,6 +66,8 @@ class Edition(Record):
     date: datetime
     sources: dict[str, KeptSource] = {}
     """The kept sources that may be named, by id. A citation of any other note is left out."""
+    edited_brief: bool = False
+    """Its label says that each sentence is quoted from the notes, which is no longer so."""
 
 
 class Preview(Record):

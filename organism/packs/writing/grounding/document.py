@@ -64,9 +64,7 @@ class Sources:
 
     def __init__(self, kept: Mapping[str, KeptSource], research: str) -> None:
         self.kept = kept
-        self.listed = {
-            each.source.id: each.source for each in read_research(research, kept).findings
-        }
+        self.listed = read_research(research, kept).sources
         topic = re.findall(r"(?m)^#[^\S\n].*", research)[:1]
         texts = (text for s in self.listed.values() for text in (*_about(s), s.text))
         self._background = vocabulary(*topic, *texts)

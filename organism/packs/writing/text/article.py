@@ -14,7 +14,7 @@ from organism.text.sentences import sentences
 
 _RULE = re.compile(r" {0,3}([-*_])(?: *\1){2,} *")
 _REFERENCE_HEADINGS = {fold(each.references) for each in PHRASES.values()} | {"sources", "notes"}
-_BRIEF_LABELS = {fold(each.brief) for each in PHRASES.values()}
+_BRIEF_LABELS = {fold(label) for p in PHRASES.values() for label in (p.brief, p.edited_brief)}
 
 BRIEF = "extractive brief"
 """The `kind` in the front matter of an article that was assembled without a model."""
@@ -38,16 +38,16 @@ def is_brief_label(line: str) -> bool:
 def signed_lines(text: str, signature: str | None) -> list[range]:
     """Where a line that code signs with stands, from 0, even if it has been wrapped since."""
     whole = " ".join(filter(None, map(bare, (signature or "").split("\n"))))
-    return _standing(text, {*own_lines(signature), whole} - {""})
+    return standing(text, {*own_lines(signature), whole} - {""})
 
 
 def frame_lines(text: str, signature: str | None) -> set[int]:
     """The lines of the signature and of a brief's label, from 0."""
-    found = [*signed_lines(text, signature), *_standing(text, _BRIEF_LABELS)]
+    found = [*signed_lines(text, signature), *standing(text, _BRIEF_LABELS)]
     return {line for lines in found for line in lines}
 
 
-def _standing(text: str, wanted: set[str]) -> list[range]:
+def standing(text: str, wanted: set[str]) -> list[range]:
     pairs = zip(text.split("\n"), prose(text).split("\n"), strict=False)
     lines = [bare(line).replace(" ", "") if masked.strip() else "" for line, masked in pairs]
     wanted = {each.replace(" ", "") for each in wanted}

@@ -1,13 +1,18 @@
-"""Each format's house layout, and the writer's instructions, which outrank it."""
+"""Each format's house layout, and the writer's instructions and voice, which outrank it."""
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from organism.packs.writing.text.article import BRIEF
 from organism.packs.writing.text.pasting import POST_LIMIT, post_length, post_text
 from organism.packs.writing.text.piece import Finding, Piece, Severity, count_words
 from organism.packs.writing.text.requirements import Requirements
 from organism.text.quotes import fold
+
+if TYPE_CHECKING:
+    from organism.packs.writing.voice.profiles import Profile
 
 __all__ = ["FOLD", "POST_LIMIT", "check_layout", "post_length", "post_text"]
 
@@ -16,11 +21,17 @@ _WIDE_FOLD = 210
 _TITLE_WORDS = 6
 _SHORT_PIECE = 250
 _MARKUP = re.compile(r"^ {0,3}#{1,6} |^\s*:::|!\[|\*\*\S|\]\(|^\s*\|.*\|\s*$")
+_PARTS = {"three-parts": "headings"}
+_ADVICE = ("deck", "three-parts", "title-length")
 _NOUNS = {"titled": "titles", "deck": "decks", "code": "code blocks", "bullets": "list items"}
 
 
 def check_layout(
-    piece: Piece, format: str | None, asked: Requirements | None = None, words: int | None = None
+    piece: Piece,
+    format: str | None,
+    asked: Requirements | None = None,
+    words: int | None = None,
+    voice: "Profile | None" = None,
 ) -> list[Finding]:
     """`words` is the guideline's length. An extractive brief is excused from the house layout."""
     asked = asked or Requirements()
@@ -40,8 +51,17 @@ def check_layout(
         if not piece.title and not asked.refuses("titled"):
             found.append(_at(piece, piece.first_line, "title", "medium", "Open with `# Title`."))
         found += _devices(piece)
-        found += _article(piece, asked) if format == "article" else _docs(piece, asked)
+        house = _article(piece, asked) if format == "article" else _docs(piece, asked)
+        found += _yielding(house, voice) if voice else house
     return found
+
+
+def _yielding(house: Iterator[Finding], voice: "Profile") -> Iterator[Finding]:
+    """Code cannot read every way of describing a shape, so an author's own is never forced."""
+    for finding in house:
+        if _PARTS.get(finding.rule, finding.rule) not in voice.without:
+            advice = voice.own and finding.rule in _ADVICE
+            yield replace(finding, severity="low") if advice else finding
 
 
 def _at(piece: Piece, line: int, rule: str, severity: Severity, comment: str) -> Finding:

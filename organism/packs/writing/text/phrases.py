@@ -10,11 +10,13 @@ class Phrases(NamedTuple):
     own_note: str
     brief: str
     """Labels an article that was assembled without a model."""
+    edited_brief: str
+    """Takes that label's place once it is no longer true."""
     signature: str
 
 
 # Any other language gets symbols, not English.
-NEUTRAL = Phrases("", ("¶", "¶"), "✎", "", "— organism-brain")
+NEUTRAL = Phrases("", ("¶", "¶"), "✎", "", "", "— organism-brain")
 
 PHRASES = {
     "en": Phrases(
@@ -22,6 +24,7 @@ PHRASES = {
         ("line", "lines"),
         "The author's own note",
         "An extractive brief: each sentence is quoted from the notes, and no model wrote any.",
+        "An extractive brief, edited since: not every sentence is quoted from the notes.",
         "Written from my notes with organism-brain.",
     ),
     "es": Phrases(
@@ -29,6 +32,7 @@ PHRASES = {
         ("línea", "líneas"),
         "Nota propia",
         "Resumen extractivo: cada frase es una cita de las notas; ningún modelo escribió nada.",
+        "Resumen extractivo, editado después: no todas las frases son citas de las notas.",
         "Escrito a partir de mis notas con organism-brain.",
     ),
     "fr": Phrases(
@@ -36,6 +40,7 @@ PHRASES = {
         ("ligne", "lignes"),
         "Note personnelle",
         "Synthèse extractive : chaque phrase est tirée des notes, sans aucun modèle.",
+        "Synthèse extractive, modifiée depuis : certaines phrases ne sont pas tirées des notes.",
         "Écrit à partir de mes notes avec organism-brain.",
     ),
     "de": Phrases(
@@ -43,6 +48,7 @@ PHRASES = {
         ("Zeile", "Zeilen"),
         "Eigene Notiz",
         "Ein Auszug: Jeder Satz ist aus den Notizen zitiert, keiner stammt von einem Modell.",
+        "Ein Auszug, nachträglich bearbeitet: Nicht jeder Satz ist aus den Notizen zitiert.",
         "Aus meinen Notizen geschrieben, mit organism-brain.",
     ),
     "pt": Phrases(
@@ -50,6 +56,7 @@ PHRASES = {
         ("linha", "linhas"),
         "Nota própria",
         "Resumo extrativo: cada frase é uma citação das notas; nenhum modelo escreveu nada.",
+        "Resumo extrativo, editado depois: nem todas as frases são citações das notas.",
         "Escrito a partir das minhas notas com organism-brain.",
     ),
     "it": Phrases(
@@ -57,6 +64,7 @@ PHRASES = {
         ("riga", "righe"),
         "Nota personale",
         "Sintesi estrattiva: ogni frase è citata dagli appunti, senza alcun modello.",
+        "Sintesi estrattiva, poi modificata: non tutte le frasi sono citate dagli appunti.",
         "Scritto dai miei appunti con organism-brain.",
     ),
     "nl": Phrases(
@@ -64,6 +72,7 @@ PHRASES = {
         ("regel", "regels"),
         "Eigen notitie",
         "Een uittreksel: elke zin is uit de notities geciteerd, zonder model.",
+        "Een uittreksel, later bewerkt: niet elke zin is uit de notities geciteerd.",
         "Geschreven vanuit mijn notities met organism-brain.",
     ),
     "ru": Phrases(
@@ -71,6 +80,7 @@ PHRASES = {
         ("строка", "строки"),
         "Заметка автора",
         "Выдержки: каждое предложение взято из заметок, без участия модели.",
+        "Выдержки с последующей правкой: не все предложения взяты из заметок.",
         "Написано по моим заметкам с помощью organism-brain.",
     ),
     "zh": Phrases(
@@ -78,6 +88,7 @@ PHRASES = {
         ("行", "行"),
         "作者笔记",
         "摘录式简报：每句话均引自笔记，未使用模型。",
+        "摘录式简报，后经编辑：部分句子并非引自笔记。",
         "本文借助 organism-brain 根据我的笔记写成。",
     ),
     "ja": Phrases(
@@ -85,6 +96,7 @@ PHRASES = {
         ("行", "行"),
         "筆者のメモ",
         "抜粋による要約：すべての文はノートからの引用で、モデルは使っていません。",
+        "抜粋による要約（編集済み）：ノートからの引用でない文も含まれます。",
         "この記事は organism-brain を使い、私のノートから書きました。",
     ),
 }

@@ -4,7 +4,7 @@ The file is the truth. What a person deletes is not used, and what they type is 
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -47,6 +47,13 @@ class Research:
     findings: list[Finding] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
     """Quotes in the file that cannot be used, each with the reason."""
+    earlier: list[KeptSource] = field(default_factory=list)
+    """Typed facts that were cited before more was typed beside them, less what was deleted."""
+
+    @property
+    def sources(self) -> dict[str, KeptSource]:
+        """All that an article may cite, by id."""
+        return {source.id: source for source in (*self.earlier, *(f.source for f in self.findings))}
 
 
 def write_research(
@@ -102,7 +109,30 @@ def read_research(text: str, kept: Mapping[str, KeptSource]) -> Research:
         if own:
             research.findings.append(Finding(FIRST_TYPED + typed, section, _typed(own), own))
             typed += 1
+    now = research.sources
+    earlier = (still_typed(source, now.values()) for id, source in kept.items() if id not in now)
+    research.earlier = [source for source in earlier if source]
     return research
+
+
+def still_typed(source: KeptSource, now: Iterable[KeptSource]) -> KeptSource | None:
+    """A typed source, with only its sentences that the typed ones among `now` still have."""
+    if source.kind != "typed":
+        return None
+    trees = [note.parse(each.text) for each in now if each.kind == "typed"]
+    said = {_key(node, piece) for tree in trees for node in tree.nodes for piece in _pieces(node)}
+    tree = note.parse(source.text)
+    picks = {
+        node: [piece for piece in left if isinstance(piece, Sentence)]
+        for node in tree.nodes
+        if (left := [piece for piece in _pieces(node) if _key(node, piece) in said])
+    }
+    return source.model_copy(update={"text": written(tree, picks)}) if picks else None
+
+
+def _key(node: Node, piece: Sentence | Node) -> tuple[str | None, str]:
+    # A fact gains a full stop when another is typed after it.
+    return node.task, fold(piece.text).rstrip(".。")
 
 
 def _entries(text: str) -> Iterator[tuple[str, str, list[str]]]:

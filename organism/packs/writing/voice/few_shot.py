@@ -25,10 +25,10 @@ class Example(Record):
     assistant: str
 
 
-def load(root: Path, profile: str, format: str) -> list[tuple[str, str]]:
+def load(root: Path, profile: str, format: str, *, shipped: bool = True) -> list[tuple[str, str]]:
     """The profile's own examples, else the workspace's, else the shipped ones."""
     own = [folder for folder in (root / "few-shot").glob("*") if folder.name == profile]
-    for folder in (*own, root / "few-shot", DEFAULTS / "few-shot"):
+    for folder in (*own, root / "few-shot", *[DEFAULTS / "few-shot"] * shipped):
         if found := [example for file in markdown_in(folder) if (example := _example(file))]:
             found.sort(key=lambda example: example.format != format)
             return [(example.user, example.assistant) for example in found[:_MOST]]

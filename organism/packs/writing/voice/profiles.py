@@ -9,10 +9,12 @@ from pydantic import Field, ValidationError
 from organism.disk.files import write_keeping
 from organism.disk.prompt_files import read, uncommented
 from organism.errors import InputError
+from organism.packs.writing.text.requirements import read_requirements
 from organism.record import Record, explain
 from organism.text import frontmatter
 
 DEFAULTS = Path(__file__).with_name("defaults")
+_DEVICES = ("headings", "deck", "callouts", "figures")
 
 
 class ProfileRules(Record):
@@ -34,6 +36,10 @@ class Profile(Record):
     prose: str
     """For the model: structure, terminology and character, with the rules spelled out."""
     rules: ProfileRules = Field(default_factory=ProfileRules)
+    own: bool = False
+    """The author describes their own voice in it, which makes the house layout mere advice."""
+    without: list[str] = []
+    """The parts of the house layout that it rules out: headings, deck, callouts, figures."""
 
 
 def load(root: Path, name: str) -> Profile:
@@ -45,8 +51,17 @@ def load(root: Path, name: str) -> Profile:
         )
     fields, body = read(known[name])
     rules = _rules(fields, known[name])
-    prose = "\n\n".join(filter(None, [uncommented(body), _spelled_out(rules)]))
-    return Profile(name=name, prose=prose, rules=rules)
+    described = uncommented(body)
+    prose = "\n\n".join(filter(None, [described, _spelled_out(rules)]))
+    own = bool(described.strip()) and not known[name].is_relative_to(DEFAULTS)
+    return Profile(name=name, prose=prose, rules=rules, own=own, without=_ruled_out(described))
+
+
+def _ruled_out(prose: str) -> list[str]:
+    # The second wording is that of a profile which was measured from samples.
+    asked = read_requirements(prose.replace("None has: section headings", "No headings"))
+    bare = ["deck"] * asked.refuses("headings")
+    return [name for name in _DEVICES if asked.refuses(name) or name in bare]
 
 
 def save(root: Path, name: str, prose: str, rules: ProfileRules) -> tuple[Path, Path | None]:

@@ -12,13 +12,13 @@ class Voices(Store):
         """The workspace's profile of this name, else the shipped one."""
         return profiles.load(self.root, name)
 
-    def examples(self, profile: str, format: str) -> list[tuple[str, str]]:
+    def examples(self, profile: str, format: str, *, shipped: bool = True) -> list[tuple[str, str]]:
         """User and assistant pairs, those in this format first."""
-        return few_shot.load(self.root, profile, format)
+        return few_shot.load(self.root, profile, format, shipped=shipped)
 
-    def craft(self, format: str) -> str:
-        """The part of the craft standard that applies to this format."""
-        return craft.load(self.root, format)
+    def craft(self, format: str, without: Sequence[str] = ()) -> str:
+        """The craft standard for this format, less its rules for a profile's `without`."""
+        return craft.load(self.root, format, without)
 
     def save(
         self,
