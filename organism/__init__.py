@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from organism.kernel.steps import Next as Next
     from organism.kernel.steps import Relay as Relay
     from organism.kernel.steps import Step as Step
+    from organism.kernel.steps import Wait as Wait
     from organism.kernel.verbs import Verb as Verb
     from organism.kernel.views import Form as Form
     from organism.kernel.views import Link as Link
@@ -98,7 +99,7 @@ _EXPORTS = {
     "kernel.conversation": "Choice TurnDecision TurnRequest",
     "kernel.model.prompt": "Prompt Tool render",
     "kernel.model.scripted": "ScriptedModel",
-    "kernel.steps": "Ask HandOff Next Relay Step",
+    "kernel.steps": "Ask HandOff Next Relay Step Wait",
     "kernel.arguments": "Argument",
     "kernel.verbs": "Verb",
     "kernel.views": "Form Link Panel Rows Template ViewContext",

@@ -4,6 +4,8 @@ from dataclasses import replace
 
 from organism.organs.mind.runs import Run, RunStore
 
+POLL_SECONDS = 0.2
+"""How often a run that waits for something looks whether it has been cancelled."""
 _UNFINISHED = ("running", "parked")
 
 

@@ -1,7 +1,7 @@
 """Consult a faculty, and the `ctx` that it receives: what it may reach, checked on each use."""
 
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING, TypeVar, cast
@@ -63,6 +63,8 @@ class Consulter(Services):
     def model(self, journal: "Journal | None") -> "Model":
         from organism.kernel.model.service import Model
 
+        if journal and getattr(self._backend, "in_order", False):
+            journal.await_turn()
         return Model(
             self.workspace.settings.model,
             mode=cast(Mode, journal.run.model if journal else self._mode or "claude"),
@@ -90,6 +92,7 @@ class Context:
         self._brain = brain
         self._agent = agent
         self._journal = journal
+        self._model: Model | None = None
 
     @property
     def settings(self) -> "Settings":
@@ -100,10 +103,13 @@ class Context:
         """This agent's table in `brain.toml`, `[agents.NAME]`, as a `kind`."""
         return self._brain.own_settings(self._agent.name, kind)
 
-    @cached_property
+    @property
     def model(self) -> "Model":
-        with guard.suspended():
-            return self._brain.model(self._journal)
+        # No cached_property: before Python 3.12 all threads would wait with one that waits here.
+        if self._model is None:
+            with guard.suspended():
+                self._model = self._brain.model(self._journal)
+        return self._model
 
     @property
     def verbs(self) -> "Verbs":
@@ -120,7 +126,7 @@ class Context:
 
     def embed(self, texts: Sequence[str], code: str | None = None) -> "NDArray[float32] | None":
         """A unit vector for each text, or None as for `similarities`. `code` is their language."""
-        with guard.suspended(), suppress(BrainError):
+        with guard.suspended(), self._brain.views.lock, suppress(BrainError):
             embedder = self._brain.views.embedder
             if embedder and embedder.suits(code or language(" ".join(texts))):
                 return embedder.queries(texts)
@@ -162,14 +168,15 @@ class FacultyContext(Context):
     def senses(self) -> "Senses":
         from organism.organs.senses.protocol import Senses
 
-        return cast("Senses", View(self._agent.name, self._senses(), Senses))
+        return cast("Senses", View(self._agent.name, self._senses(), Senses, nullcontext()))
 
     def _view(self, organ: str, protocol: str) -> View:
         self._permit(organ)
-        with guard.suspended():
+        views = self._brain.views
+        with guard.suspended(), views.lock:
             module = import_module(f"organism.organs.{organ}.protocol")
-            opened = getattr(self._brain.views, organ)
-        return View(self._agent.name, opened, getattr(module, protocol))
+            opened = getattr(views, organ)
+        return View(self._agent.name, opened, getattr(module, protocol), views.lock)
 
     if not TYPE_CHECKING:  # A type checker should still say that these do not exist.
 

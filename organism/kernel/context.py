@@ -3,8 +3,9 @@
 import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from organism.kernel import graph, loader
 from organism.kernel.consulting import Context
@@ -76,11 +77,27 @@ class ConductorContext(Context):
 
     def consult(self, request: Request[Op]) -> Op:
         """Get the opinion of the faculty whose request this is."""
+        return self._consult(self._faculty(request), request, self._journal)
+
+    def consult_all(self, *requests: Request[Any]) -> list[Any]:
+        """Their opinions, in order, got side by side. If any fail, the first failure is raised."""
+        from organism.kernel.side_by_side import in_order
+
+        jobs = [partial(self._consult, self._faculty(request), request) for request in requests]
+        # The host answers one prompt at a time.
+        if len(jobs) < 2 or self._journal.run.model == "host":
+            return [job(self._journal) for job in jobs]
+        return list(in_order(self._journal, jobs, self.settings.model.run_tokens))
+
+    def _faculty(self, request: Request[Any]) -> str:
         faculty = loader.owner(self._brain.registry, request, self._agent.name)
         if error := graph.edge_violation(self._agent, "consults", faculty):
             raise error
-        opinion = self._brain.consult(request, self._journal)
-        self._journal.emit("consult", {"faculty": faculty.name, "favourable": opinion.favourable()})
+        return faculty.name
+
+    def _consult(self, faculty: str, request: Request[Op], journal: "Journal") -> Op:
+        opinion = self._brain.consult(request, journal)
+        journal.emit("consult", {"faculty": faculty, "favourable": opinion.favourable()})
         return opinion
 
     def gate(self, order: "Order", detail: str = "") -> "Gate":

@@ -1,6 +1,7 @@
 """One run's stored side: its record, its events and its kept model calls."""
 
 import json
+import time
 from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from organism.kernel import autonomy, loader
-from organism.kernel.cancelling import Cancelled
+from organism.kernel.cancelling import POLL_SECONDS, Cancelled
 from organism.kernel.contract import Checkpoint, Decision
 from organism.kernel.model.usage import Usage
 from organism.kernel.policies import Action
@@ -44,6 +45,15 @@ class Journal:
     def stop_if_cancelled(self) -> None:
         if self._store.cancelled(self.run.id):
             raise Cancelled
+
+    def sleep(self, seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        while (left := deadline - time.monotonic()) > 0:
+            time.sleep(min(left, POLL_SECONDS))
+            self.stop_if_cancelled()
+
+    def await_turn(self) -> None:
+        """Among consults that go side by side, wait for the earlier ones to end."""
 
     def artifact(self, path: Path, destination: str | None) -> None:
         content = path.read_bytes()

@@ -1,7 +1,8 @@
 """Open each organ when it is first needed, and give the others the views that they read."""
 
+import threading
 from collections.abc import Callable
-from contextlib import ExitStack, closing
+from contextlib import AbstractContextManager, ExitStack, closing
 from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, Any
 
@@ -28,9 +29,12 @@ class Organs:
         self._workspace = workspace
         self._readonly = readonly
         self._open = ExitStack()
+        self.lock = threading.RLock()
+        """An organ serves one thread at a time, and consults may go side by side."""
 
     def close(self) -> None:
-        self._open.close()
+        with self.lock:
+            self._open.close()
 
     @cached_property
     def embedder(self) -> "Embedder | None":
@@ -96,7 +100,10 @@ class Organs:
 class View:
     """An organ as a faculty holds it: only the methods of its read-only protocol."""
 
-    def __init__(self, faculty: str, organ: object, protocol: type) -> None:
+    def __init__(
+        self, faculty: str, organ: object, protocol: type, lock: AbstractContextManager[Any]
+    ) -> None:
+        self.__lock = lock
         self.__faculty = faculty
         self.__organ = organ
         self.__allowed = _methods(protocol)
@@ -104,7 +111,12 @@ class View:
     def __getattr__(self, name: str) -> Callable[..., Any]:
         if name in self.__allowed:
             method: Callable[..., Any] = getattr(self.__organ, name)
-            return guard.suspended()(method)
+
+            def call(*arguments: Any, **options: Any) -> Any:
+                with guard.suspended(), self.__lock:
+                    return method(*arguments, **options)
+
+            return call
         if name.startswith("_") or not hasattr(self.__organ, name):
             raise AttributeError(name)
         raise guard.refusal(self.__faculty, f"use `{name}`, which is not in its view")

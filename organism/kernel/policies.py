@@ -32,6 +32,7 @@ CORE = {
     Policy("stop", "core", "stop", "stop", otherwise="stop"): "the gate's RED",
     Policy("budget", "core", "park", "park", person_only=True): "spending past the token budget",
     Policy("compose", "core", "park", "park", otherwise="park"): "the host's turn as the model",
+    Policy("change", "core", "park", "park", otherwise="park"): "a `Wait` for a value to change",
 }
 """Each with what it is for."""
 

@@ -6,7 +6,7 @@ from inspect import signature
 from typing import Any, get_type_hints
 
 from organism.errors import BrainError, InputError, RuleError
-from organism.kernel import answers, cancelling, graph, loader, pauses
+from organism.kernel import answers, cancelling, graph, loader, pauses, waiting
 from organism.kernel.answers import Reply
 from organism.kernel.consulting import Consulter
 from organism.kernel.context import ConductorContext
@@ -14,7 +14,7 @@ from organism.kernel.contract import Answer, Checkpoint, Decision
 from organism.kernel.failure import as_brain_error
 from organism.kernel.journal import Journal
 from organism.kernel.model.pause import Pause
-from organism.kernel.steps import Ask, HandOff, Move, Next, Relay, Step
+from organism.kernel.steps import Ask, HandOff, Move, Next, Relay, Step, Wait
 
 
 class Runner:
@@ -110,6 +110,8 @@ class Runner:
         if journal.run.status == "blocked":
             journal.update(answer=None)
         shown = journal.run.status == "parked" and not self._store.unshown(journal.run.id)
+        if checkpoint and checkpoint.policy == waiting.POLICY:
+            return  # Only the reader answers it.
         if checkpoint and text is None and shown and checkpoint.editable:
             text = next(iter(checkpoint.options), None)
         if checkpoint and text is not None:
@@ -121,6 +123,11 @@ class Runner:
         """Answer an open question as its policy allows, or stop at it."""
         journal = self._journal
         if not (checkpoint := journal.checkpoint()):
+            return None
+        if checkpoint.policy == waiting.POLICY and (
+            reader := waiting.changed(journal, self._brain.views.senses, checkpoint.question)
+        ):
+            self._answer(checkpoint, Answer(text="changed", origin=f"reader:{reader}"))
             return None
         action = journal.action(checkpoint)
         if action == "stop":
@@ -176,7 +183,7 @@ class Runner:
         wanted = loader.request_type(registry, self._agent).result_type
         if isinstance(step, Decision) and isinstance(step, wanted) and step.status != "parked":
             return step
-        if isinstance(step, Next | Ask | HandOff | Relay):
+        if isinstance(step, Next | Ask | HandOff | Relay | Wait):
             return step
         cause = f"{run.agent}'s stage `{run.stage}` returned {type(step).__name__}."
         mend = f"Return Next, Ask, HandOff or a {wanted.__name__} that is not parked."
@@ -187,8 +194,8 @@ class Runner:
         changes: dict[str, Any] = dict.fromkeys(("checkpoint", "answer", "child"))
         changes |= {"stage": self._name(step), "state": journal.dump(step.state), "go_on": False}
         changes["steps"] = journal.run.steps + 1
-        if isinstance(step, Ask):
-            asked = self._declared(step.checkpoint)
+        if isinstance(step, Ask | Wait):
+            asked = self._declared(step.checkpoint) if isinstance(step, Ask) else self._wait(step)
             asked.id = f"{journal.run.id}.{changes['steps']}"
             changes["checkpoint"] = journal.dump(asked)
             if asked.policy == "yellow":
@@ -200,13 +207,19 @@ class Runner:
                 changes |= {"child": self._relay(step), "go_on": True}
             journal.update(**changes)
 
+    def _wait(self, step: Wait[Any]) -> Checkpoint:
+        if error := graph.organ_violation(self._agent, "senses"):
+            raise error
+        return waiting.begin(self._journal, self._brain.views.senses, step)
+
     def _declared(self, checkpoint: Checkpoint) -> Checkpoint:
         """The checkpoint with its policy, which must be one that an agent may declare."""
         agent, name, policy = self._agent.name, checkpoint.name, checkpoint.policy
         if name in pauses.NAMES:
             cause = f"{agent} asked at `{name}`, which is the kernel's."
             raise RuleError(agent, "typed-contract", cause, "Rename the checkpoint.")
-        known = [each for each in self._brain.registry.policies if each not in pauses.NAMES]
+        own = (*pauses.NAMES, waiting.POLICY)
+        known = [each for each in self._brain.registry.policies if each not in own]
         if policy and policy not in known:
             cause = f"{agent}'s checkpoint `{name}` cannot have the policy `{policy}`."
             raise RuleError(agent, "typed-contract", cause, f"Use one of: {', '.join(known)}.")

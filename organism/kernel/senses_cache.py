@@ -38,10 +38,11 @@ class KeptSenses:
                 self._calls.put(_key("fetch", result.address), result.model_dump_json(), Usage())
         return [known[address] for address in addresses]
 
-    def read(self, reader: str, argument: str = "") -> str:
+    def read(self, reader: str, argument: str = "", *, fresh: bool = False) -> str:
         key = _key(f"reader {reader}", argument)
-        if (text := self._calls.get(key)) is None:
-            text = self._senses.read(reader, argument)
+        if (kept := self._calls.get(key)) is not None and not fresh:
+            return kept
+        if (text := self._senses.read(reader, argument)) != kept:
             self._calls.put(key, text, Usage())
         return text
 

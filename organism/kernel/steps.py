@@ -67,5 +67,22 @@ class Relay(Generic[S]):
     state: S
 
 
-Move: TypeAlias = Next[Any] | Ask[Any] | HandOff[Any] | Relay[Any]
+@dataclass(frozen=True)
+class Wait(Generic[S]):
+    """Park until a reader gives something other than what this run last read from it.
+
+    Each resume reads it again. The next stage finds the new value with `ctx.senses.read`.
+    """
+
+    reader: str
+    argument: str
+    then: Stage[S]
+    state: S
+    message: str = ""
+    """What it is waiting for, in a sentence."""
+    patience: float = 0
+    """For how many seconds to keep looking, each time, before it parks."""
+
+
+Move: TypeAlias = Next[Any] | Ask[Any] | HandOff[Any] | Relay[Any] | Wait[Any]
 Step: TypeAlias = Move | Decision

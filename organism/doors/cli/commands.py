@@ -75,6 +75,22 @@ def resume(
     return conduct(invocation, lambda brain: brain.resume(run, Reply(answer, auto=auto)))
 
 
+def cancel(
+    invocation: Invocation,
+    run: Annotated[str, Argument(metavar="RUN", help="A run's id, or its start")],
+) -> int:
+    with invocation.brain() as brain:
+        found = brain.history.run(run)
+        stopped = brain.cancel(found.id)
+        status = brain.history.run(found.id).status
+    text = f"Run {found.id} had already ended: it is {status}."
+    if stopped:
+        resume = invocation.workspace.command("resume", found.id)
+        text = f"Cancelled run {found.id} ({found.agent}). Nothing is lost; to go on: {resume}"
+    invocation.show({"run": found.id, "cancelled": stopped, "status": status}, text)
+    return 0
+
+
 def backup(
     invocation: Invocation,
     file: Annotated[Path, Argument(metavar="FILE", help="A .tar.gz, .tar or .zip to write")],

@@ -87,6 +87,8 @@ def _report(invocation: Invocation, decision: Decision, *, resumable: bool) -> i
 
 
 def _parked(checkpoint: Checkpoint, resume: str) -> str:
+    if checkpoint.policy == "change":
+        return f"Waiting: {checkpoint.question}\n  Look again: {resume}"
     lines = [f"Waiting for you: {checkpoint.question}"]
     if checkpoint.prompt:
         files = [f"  Prompt: {checkpoint.prompt}", f"  Reply:  {checkpoint.file}"]

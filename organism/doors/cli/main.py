@@ -23,6 +23,7 @@ COMMANDS = {
     "init": "Make a workspace",
     "runs": "List runs, or show one with its events and cost",
     "resume": "Go on from a checkpoint or a crash",
+    "cancel": "Stop a run that is going on or waiting",
     "backup": "Save the workspace and its runs, threads and cards in one archive",
     "check": "Validate the registry and the consult graph",
     "probe": "Try each live call with your keys, and score the model on a few cases",
@@ -101,7 +102,8 @@ def _dispatch(args: list[str], flags: list[str]) -> int:
     from organism.doors.cli.invocation import Invocation
 
     invocation = Invocation(word, workspace, registry, bare)
-    if word in COMMANDS:
+    # A command that is not reserved gives way: a user's agent may have had its name first.
+    if word in COMMANDS and word not in (*registry.agents, *registry.compositions):
         command = getattr(import_module("organism.doors.cli.commands"), word)
         return invocation.parse(command, rest, COMMANDS[word])
     known = [*registry.agents, *registry.compositions, *registry.off]

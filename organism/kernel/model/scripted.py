@@ -20,6 +20,8 @@ class ScriptedModel:
     """
 
     name = "scripted"
+    in_order = True
+    """Consults that go side by side take turns at it, so that each gets the reply meant for it."""
 
     def __init__(self, *replies: str | Mapping[str, Any] | BaseModel | Exception) -> None:
         self.replies = deque(replies)

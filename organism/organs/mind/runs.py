@@ -51,7 +51,7 @@ class RunStore:
     def __init__(self, workspace: Workspace, state: State) -> None:
         self._workspace = workspace
         self._sql = state.sql
-        self.together = state.together
+        self.together, self._durably = state.together, state.durably
         self.log = EventLog(state)
 
     @contextmanager
@@ -132,8 +132,8 @@ class RunStore:
     def find(self, id: str) -> Run:
         """The run whose id starts like this."""
         rows = self._sql("SELECT * FROM runs WHERE id >= ? AND id < ? LIMIT 2", id, f"{id}~")
-        if len(rows) != 1:
-            cause = f"More than one run starts with {id!r}." if rows else f"No run {id!r}."
+        if len(rows) != 1 or not id:
+            cause = f"More than one run starts with {id!r}." if rows and id else f"No run {id!r}."
             raise InputError(cause, "`brain runs` lists them.")
         return _run(rows[0])
 
@@ -166,14 +166,11 @@ class RunStore:
         return rows[0]["reply"] if rows else None
 
     def keep_call(self, run: str, key: str, reply: str, usage: dict[str, int]) -> None:
-        # A call costs money, so it must outlive a power cut too, not only a killed process.
-        self._sql("PRAGMA synchronous = FULL")
-        with self.together():
+        with self._durably():  # A call costs money.
             row = (run, key, reply, json.dumps(usage), now())
             self._sql("INSERT INTO calls VALUES (?, ?, ?, ?, ?)", *row)
             for each in self._lineage(self.get(run)):
                 self._add(each, usage)
-        self._sql("PRAGMA synchronous = NORMAL")
 
     def usage(self, run: str) -> dict[str, int]:
         """The sum over the calls made by the run and its descendants."""

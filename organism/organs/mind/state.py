@@ -1,6 +1,7 @@
 """The state store's connection, which its tables share."""
 
 import sqlite3
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -16,26 +17,43 @@ class State:
     def __init__(self, workspace: Workspace, *, readonly: bool) -> None:
         self._path = workspace.state
         self._readonly = readonly
+        self._lock = threading.RLock()  # Consults that go side by side share the connection.
         with self._explained():
             self._db = (open_readonly if readonly else open_writable)(self._path, MIGRATIONS)
 
     def close(self) -> None:
-        self._db.close()
+        with self._lock:
+            self._db.close()
 
     @contextmanager
     def together(self) -> Iterator[None]:
         """Store all of the writes inside, or none."""
-        with self._explained(), transaction(self._db):
+        with self._lock, self._explained(), transaction(self._db):
             yield
 
+    @contextmanager
+    def durably(self) -> Iterator[None]:
+        """As `together`, and the writes outlive a power cut too, not only a killed process."""
+        with self._lock:
+            self.sql("PRAGMA synchronous = FULL")
+            with self.together():
+                yield
+            self.sql("PRAGMA synchronous = NORMAL")
+
     def sql(self, query: str, *values: object) -> list[Any]:
-        with self._explained():
-            return self._db.execute(query, values).fetchall()
+        try:
+            with self._lock:
+                return self._db.execute(query, values).fetchall()
+        except sqlite3.Error as error:
+            raise self._explanation(error) from error
 
     def insert(self, query: str, *values: object) -> int:
         """The new row's id."""
-        with self._explained():
-            return self._db.execute(query, values).lastrowid or 0
+        try:
+            with self._lock:
+                return self._db.execute(query, values).lastrowid or 0
+        except sqlite3.Error as error:
+            raise self._explanation(error) from error
 
     def migrate(self, store: str, steps: Sequence[str | Migration]) -> None:
         """Give a pack's store the steps that it lacks. Read-only, that is done to a copy."""
@@ -69,15 +87,17 @@ class State:
         try:
             yield
         except sqlite3.Error as error:
-            name = getattr(error, "sqlite_errorname", "")
-            mend = "Check that its disk has room and is writable, then go on."
-            if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-                mend = (
-                    "It is damaged, and was left as it is. Restore it from a backup, or move it "
-                    "aside to start without past runs, threads and cards: tasks and articles are "
-                    "not in it."
-                )
-            raise StoreError(f"Cannot use {self._path}: {error}.", mend) from error
+            raise self._explanation(error) from error
+
+    def _explanation(self, error: sqlite3.Error) -> StoreError:
+        mend = "Check that its disk has room and is writable, then go on."
+        if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+            mend = (
+                "It is damaged, and was left as it is. Restore it from a backup, or move it "
+                "aside to start without past runs, threads and cards: tasks and articles are "
+                "not in it."
+            )
+        return StoreError(f"Cannot use {self._path}: {error}.", mend)
 
 
 def now() -> str:

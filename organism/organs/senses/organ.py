@@ -34,7 +34,7 @@ class SensesOrgan:
         self._engine = engine
         self._captions = captions
 
-    def read(self, reader: str, argument: str = "") -> str:
+    def read(self, reader: str, argument: str = "", *, fresh: bool = False) -> str:
         if reader not in self._readers:
             mend = f"Register it as [readers.{reader}] in the workspace's registry.toml."
             raise InputError(f"There is no reader {reader!r}.", mend)

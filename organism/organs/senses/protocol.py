@@ -35,5 +35,5 @@ class Senses(Protocol):
     def fetch(self, addresses: Sequence[str]) -> list[Page | Unread]:
         """Read the addresses side by side, in order. A YouTube video gives its transcript."""
 
-    def read(self, reader: str, argument: str = "") -> str:
-        """What one of the workspace's own readers reads."""
+    def read(self, reader: str, argument: str = "", *, fresh: bool = False) -> str:
+        """What a registered reader reads. A run keeps that, until it asks for a `fresh` one."""
