@@ -49,6 +49,7 @@ EXEMPT = ("organism/__init__.py", "organism/__main__.py", "organism/_released.py
 BORROWS = {"ingest": "writing", "intake": "writing", "mastery": "writing"}
 # Agents' names that have other uses too. These count only where an agent's name is expected.
 ORDINARY_WORDS = {"ask", "build", "ingest", "route", "style", "write"}
+NAMESAKES = {"organism/organs/memory/formats/source.py": "publish"}  # A property of Obsidian's.
 TAKE_AN_AGENT = {"agent", "consult", "request", "request_type", "validate"}
 
 
@@ -208,7 +209,9 @@ def violations(root: Path) -> Iterator[str]:
                     yield f"{path}:{found.line}: imports {'.'.join(found.name)}, but {rule}"
             core = source[0] in MAY_IMPORT and source[0] != "packs"
             if core:
-                for line, name in sorted(named_agents(tree, {*rules.agents})):
+                for line, name in sorted(
+                    named_agents(tree, {*rules.agents} - {NAMESAKES.get(path.as_posix(), "")})
+                ):
                     yield f"{path}:{line}: names the agent {name}, but the core knows only roles"
 
 

@@ -13,10 +13,11 @@ from organism.kernel.registry import Registry
 from organism.workspace import Workspace
 
 if TYPE_CHECKING:
+    from organism.kernel.erasing import Tracing
     from organism.organs.hands.organ import HandsOrgan
     from organism.organs.heart.organ import HeartOrgan
     from organism.organs.memory.organ import MemoryOrgan
-    from organism.organs.memory.protocol import Embedder
+    from organism.organs.memory.protocol import Embedder, Quotes
     from organism.organs.mind.organ import MindOrgan
     from organism.organs.senses.organ import SensesOrgan
 
@@ -51,8 +52,15 @@ class Organs:
     def memory(self) -> "MemoryOrgan":
         from organism.organs.memory.organ import MemoryOrgan
 
-        organ = MemoryOrgan(self._workspace, readonly=self._readonly, embedder=self.embedder)
+        organ = MemoryOrgan(
+            self._workspace, readonly=self._readonly, embedder=self.embedder, erase=self._erase
+        )
         return self._open.enter_context(closing(organ))
+
+    def _erase(self, removed: "Quotes", trace: "Tracing") -> None:
+        from organism.kernel.erasing import erase
+
+        erase(self._workspace, self.mind, self._registry, removed, trace)
 
     @cached_property
     def heart(self) -> "HeartOrgan":

@@ -2,14 +2,17 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 _RUN = 4
 """Words in a row. Two texts on one subject share many pairs, and few runs of four."""
+_A_CLAUSE = 5
+"""Runs, which make eight words."""
+_MARK = re.compile(r"\[\^[^\]\s]+\]")
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
-_PIECE = re.compile(r"\S.*?(?:[.!?][\"'”’)*_]*(?=\s)|[。！？]|$)", re.MULTILINE)
+_PIECE = re.compile(r"\S.*?(?:[.!?][\"'”’)*_]*(?:\[\^\w+\])*(?=\s)|[。！？]|$)", re.MULTILINE)
 
 
 class Wording:
@@ -50,11 +53,30 @@ def cut(
     return sentence.sub(keep, text), taken
 
 
-def without(text: str, shut: Wording) -> str:
-    """The text less each sentence that is mostly in `shut`."""
+class Erased:
+    """Texts that must not be repeated, in any markup."""
 
-    def unwanted(sentence: str) -> bool:
-        words = Wording(sentence)
-        return bool(words.words) and words.share(shut) >= 0.5
+    def __init__(self, texts: Iterable[str]) -> None:
+        whole = "\n".join(texts)
+        self._runs = Wording(whole).runs
+        self._pieces = {tuple(Wording(piece).words) for piece in _PIECE.findall(whole)} - {()}
 
-    return cut(text, unwanted)[0]
+    def __bool__(self) -> bool:
+        return bool(self._pieces)
+
+    def is_in(self, text: str) -> bool:
+        """Whether the text repeats a sentence of them. A few words could be anyone's."""
+        if self._runs.isdisjoint(Wording(text).runs):
+            return False
+        return any(self._repeats(Wording(piece)) for piece in _PIECE.findall(text))
+
+    def cut_from(self, text: str) -> str:
+        def unwanted(piece: str) -> bool:
+            words = Wording(_MARK.sub("", piece))
+            return self._repeats(words) or tuple(words.words) in self._pieces
+
+        return cut(text, unwanted)[0]
+
+    def _repeats(self, words: Wording) -> bool:
+        shared = len(words.runs & self._runs)
+        return shared >= _A_CLAUSE or 0 < len(words.runs) <= 2 * shared

@@ -162,6 +162,7 @@ def _tools(
 def _prompt(talk: Talk, said: str) -> Prompt:
     """Made afresh each turn from a few lines of history, fewer if the window is small."""
     system = render(_PROMPTS / "guide.md", persona=talk.persona.prose)
+    talk.refresh()  # Which erases the turns that quote a note that has been made private.
     history = [
         ((turn.said or "")[:_TURN_CHARACTERS], turn.reply[-_TURN_CHARACTERS:])
         for turn in talk.ctx.mind.turns(talk.turn.thread, _TURNS_RECALLED)

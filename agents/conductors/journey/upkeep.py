@@ -6,6 +6,7 @@ from hashlib import sha256
 
 from organism import ConductorContext, MemoryView, Passage
 from organism.packs.learning.cards import Card, Cards, Question
+from organism.packs.learning.sealing import SealedCards
 
 from .rewording import reworded
 from .teaching.excerpt import says
@@ -17,7 +18,14 @@ _LONGEST_QUERY = 500
 
 def reconcile(ctx: ConductorContext) -> int:
     """Follow, retire and revive cards to match the index. Returns how many were retired."""
-    cards = [*ctx.mind.open(Cards).all(), *ctx.mind.open(Cards).all(retired=True)]
+    sealed = ctx.mind.open(SealedCards)
+    sealed.reopen(ctx.memory)
+    return sealed.newly_sealed() + _follow(ctx)
+
+
+def _follow(ctx: ConductorContext) -> int:
+    retired = [card for card in ctx.mind.open(Cards).all(retired=True) if card.question.source]
+    cards = [*ctx.mind.open(Cards).all(), *retired]
     if not cards:
         return 0
     notes = _Notes(ctx.memory)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from organism import FacultyContext, ModelError
 from organism.packs.learning.cards import Card, Cards
+from organism.packs.learning.sealing import quote
 
 from . import anki, choices, free, short
 from .contract import MasteryOpinion, MasteryRequest, Progress
@@ -14,6 +15,11 @@ def run(request: MasteryRequest, ctx: FacultyContext) -> MasteryOpinion:
     if request.reference:
         return _grade(request, ctx)
     cards, due = ctx.mind.open(Cards).all(), ctx.mind.open(Cards).all(due=True)
+    if request.due or request.anki:
+        traces = ctx.memory.trace([quote(card.question) for card in cards])
+        cards = [card for card, trace in zip(cards, traces, strict=True) if not trace.withheld]
+        allowed = {card.id for card in cards}
+        due = [card for card in due if card.id in allowed]
     return MasteryOpinion(
         progress=_progress(cards, due),
         due=len(due),

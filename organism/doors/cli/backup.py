@@ -12,6 +12,7 @@ from organism.disk import snapshot
 from organism.disk.files import full_path
 from organism.doors.cli.invocation import Invocation
 from organism.errors import BrainError, InputError, StoreError
+from organism.kernel.erasing import from_a_copy
 from organism.workspace import Workspace
 
 _MOST_NAMED = 8
@@ -25,6 +26,7 @@ def run(invocation: Invocation, typed: Path, *, force: bool) -> int:
         with TemporaryDirectory(prefix=".backup-", dir=file.parent) as scratch:
             copy, packed = Path(scratch, "copy"), Path(scratch, "packed")
             notice = _copy(workspace, copy)
+            quoting = from_a_copy(workspace, invocation.registry, copy)
             count = _pack(copy, packed, file.suffix.lower())
             if not force:
                 file.touch(0o600, exist_ok=False)
@@ -41,6 +43,7 @@ def run(invocation: Invocation, typed: Path, *, force: bool) -> int:
         "Your notes are not in it: back them up too. It does quote them, so keep it private.",
         _left_out(others),
         notice,
+        *(f"{each} is whole, though it quotes a note now private or deleted." for each in quoting),
         f"To restore: mkdir NEW && {unpack}",
     ]
     data = {"file": str(file), "workspace": str(workspace.root), "files": count, "bytes": size}

@@ -5,7 +5,7 @@
 
 import os
 import sqlite3
-import unicodedata
+from collections import Counter, defaultdict
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -14,12 +14,14 @@ from organism.errors import InputError
 from organism.organs.memory.discovery import printable, split_stamps, stamp, suffixes
 from organism.organs.memory.exclusions import Exclusions
 from organism.organs.memory.roots import Roots
-from organism.text import analysis
+from organism.text import analysis, frontmatter
 from organism.text._overlap import Wording
+from organism.text.hidden import without_comments
 
 HELD = 0.5
 """The share of a text that a file must have to be taken for its note."""
-_PLAIN = (".md", ".markdown", ".mdx", ".txt", ".org")
+_MARKDOWN = (".md", ".markdown", ".mdx")
+_PLAIN = (*_MARKDOWN, ".txt", ".org")
 _PROBES = 12
 _CANDIDATES = 8
 
@@ -30,6 +32,7 @@ class Copies:
     def __init__(self, db: sqlite3.Connection, roots: Roots, exclusions: Exclusions) -> None:
         self._db, self._roots, self._exclusions = db, roots, exclusions
         self._texts: dict[str, str] = {}
+        self._by_word: dict[str, dict[str, list[str]]] = {}
         self._wordings: dict[str, Wording] = {}
 
     def source(self, path: str) -> str:
@@ -46,16 +49,25 @@ class Copies:
         sought = Wording(text)
         if not sought.runs:
             return {}  # So few words could stand anywhere.
-        probes = sorted(set(sought.words), key=lambda word: (-len(word), word))[:_PROBES]
-        likely = [
-            path
-            for path in self._unindexed
-            if _kind(path) == _kind(like)
-            and 2 * sum(word in self._text(path) for word in probes) >= HELD * len(probes)
-        ]
+        having = self._unindexed_by_word(_kind(like))
+        known = sorted((having[word] for word in set(sought.words) if word in having), key=len)
+        votes: Counter[str] = Counter()
+        for paths in known[: 4 * _PROBES]:
+            votes.update(paths)
+        likely = [path for path, _ in votes.most_common(_CANDIDATES)]
         likely += self._best_indexed(text) if indexed else []
         shares = {path: sought.share(self.wording(path)) for path in likely}
         return {path: share for path, share in shares.items() if share >= HELD}
+
+    def is_commented(self, words: Wording, path: str) -> bool:
+        """For words that the file has and its passages lack, which a heading would explain too."""
+        if not path.lower().endswith(_MARKDOWN):
+            return True
+        lines = self._text(path).split("\n")
+        first = frontmatter.split(self._text(path))[2] - 1
+        pairs = [*zip(lines, without_comments(self._text(path)).split("\n"), strict=False)]
+        hidden = Wording("\n".join(line for line, shown in pairs[first:] if line != shown))
+        return words.within(hidden) or not words.runs.isdisjoint(hidden.runs)
 
     @cached_property
     def files(self) -> list[str]:
@@ -75,6 +87,14 @@ class Copies:
         known = dict(self._db.execute("SELECT path, stamp FROM notes").fetchall())
         return [p for p in self.files if split_stamps(known.get(p, ""))[0] != stamp(p)]
 
+    def _unindexed_by_word(self, kind: str) -> dict[str, list[str]]:
+        if kind not in self._by_word:
+            self._by_word[kind] = having = defaultdict(list)
+            for path in (path for path in self._unindexed if _kind(path) == kind):
+                for word in set(Wording(self._text(path)).words):
+                    having[word].append(path)
+        return self._by_word[kind]
+
     def _best_indexed(self, text: str) -> list[str]:
         terms = set(analysis.search_terms(text, analysis.language(text)))
         rarest = sorted(terms, key=lambda term: (-len(term), term))[:_PROBES]
@@ -89,7 +109,7 @@ class Copies:
 
     def _text(self, path: str) -> str:
         if path not in self._texts:
-            self._texts[path] = unicodedata.normalize("NFKC", _whole(Path(path))).casefold()
+            self._texts[path] = _whole(Path(path))
         return self._texts[path]
 
 

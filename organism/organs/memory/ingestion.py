@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from organism.disk.database import transaction
-from organism.organs.memory import indexing, maintenance, moves, rows
+from organism.organs.memory import indexing, maintenance, moves, removals, rows
 from organism.organs.memory.copies import Copies
 from organism.organs.memory.discovery import content_digest, join_stamps, split_stamps
 from organism.organs.memory.exclusions import Exclusions
@@ -50,17 +50,15 @@ def ingest(
             with transaction(db):
                 for path, stamp, note, refusal in batch:
                     if note:
-                        lost = rows.store(db, roots, path, stamp, note)
+                        removals.edited(db, path, note)
+                        rows.store(db, roots, path, stamp, note)
                         counts["updated" if path in found.known else "added"] += 1
-                        if lost and _includes_changed(found.known.get(path), stamp):
-                            maintenance.owe(db, "scrub")
                         maintenance.owe(db, "order")
                     else:
                         found.listing.skip(path, refusal)
                         if path in found.known:
-                            rows.remove(db, path)
+                            rows.erase(db, path)
                             counts["removed"] += 1
-                            maintenance.owe(db, "scrub")
                 indexing.settle(db)
     _drop_deleted_roots(roots, targets, found)
     maintenance.finish(db, roots)
@@ -78,6 +76,26 @@ def ingest(
     )
 
 
+def purge(db: sqlite3.Connection, workspace: Workspace, roots: Roots) -> None:
+    """Take out all that an ingest would, and put in no new note."""
+    from organism.organs.memory.readers import read
+
+    maintenance.place(db, roots)
+    exclusions = Exclusions(workspace, roots.paths())
+    found = survey(db, roots, [root.path for root in roots.outermost()], exclusions)
+    with transaction(db):
+        _tidy(db, roots, found, Copies(db, roots, exclusions))
+        for path in (path for path in found.due if path in found.known):
+            _, stamp, note, _ = read(path, roots, exclusions)
+            if note:
+                removals.edited(db, path, note)
+                rows.store(db, roots, path, stamp, note)
+            else:
+                rows.erase(db, path)
+            maintenance.owe(db, "order")
+    maintenance.finish(db, roots)
+
+
 def _tidy(db: sqlite3.Connection, roots: Roots, found: Survey, copies: Copies) -> int:
     """Make the changes that need no note parsed. Returns how many notes were only moved."""
     for path in found.touched:
@@ -91,8 +109,7 @@ def _tidy(db: sqlite3.Connection, roots: Roots, found: Survey, copies: Copies) -
             moves.add(db, copies.source(path), copies.source(new))
             rows.move(db, roots, path, new, found.listing.stamps[new])
         else:
-            rows.remove(db, path)
-            maintenance.owe(db, "scrub")
+            rows.erase(db, path)
         maintenance.owe(db, "order")
     moved = set(renames.values())
     found.due = [path for path in found.due if path not in moved]
@@ -112,11 +129,6 @@ def _renames(found: Survey) -> dict[str, str]:
         if twins and twins[-1].name == new.name:
             renames[str(twins.pop())] = str(new)
     return renames
-
-
-def _includes_changed(old: sqlite3.Row | None, stamp: str) -> bool:
-    """If so, the text that the note lost may be that of a file which has become private."""
-    return old is not None and split_stamps(old["stamp"])[1] != split_stamps(stamp)[1]
 
 
 def _drop_deleted_roots(roots: Roots, targets: list[Path], found: Survey) -> None:

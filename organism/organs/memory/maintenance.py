@@ -17,7 +17,7 @@ _MANY = 3
 _NO_NAME = re.compile(r"\d+|(?:untitled|index|readme)[\W\d]*", re.IGNORECASE)
 
 
-def owe(db: sqlite3.Connection, chore: Literal["order", "scrub"]) -> None:
+def owe(db: sqlite3.Connection, chore: Literal["order"]) -> None:
     db.execute("INSERT OR IGNORE INTO chores VALUES (?)", (chore,))
 
 
@@ -29,8 +29,7 @@ def place(db: sqlite3.Connection, roots: Roots) -> None:
         query = "SELECT path, stamp, says_public, source, topic, public FROM notes"
         for path, stamp, says_public, *stored in db.execute(query).fetchall():
             if not roots.around(path):
-                rows.remove(db, path)
-                owe(db, "scrub")
+                rows.erase(db, path)
                 continue
             now = roots.place(Path(path), says_public, included_files(stamp))
             if now != tuple(stored):
@@ -52,7 +51,11 @@ def finish(db: sqlite3.Connection, roots: Roots) -> None:
             _order(db, roots)
             retitle(db)
             db.execute("DELETE FROM chores WHERE name = 'order'")
-    if "scrub" in owed and _scrub(db):
+
+
+def scrub(db: sqlite3.Connection, *, even_unowed: bool = False) -> None:
+    owed = db.execute("SELECT 1 FROM chores WHERE name = 'scrub'").fetchall()
+    if (owed or even_unowed) and _scrub(db):
         db.execute("DELETE FROM chores WHERE name = 'scrub'")
 
 

@@ -21,6 +21,7 @@ from organism.organs.memory.protocol import (
     IngestReport,
     Note,
     Passage,
+    Quotes,
     Search,
     Standing,
     Texts,
@@ -34,6 +35,7 @@ from organism.organs.memory.visibility import Present
 from organism.workspace import Workspace
 
 if TYPE_CHECKING:
+    from organism.organs.memory.removals import Erase
     from organism.organs.memory.writer import Writer
 
 _WITHHELD = "Notes made private or excluded since the last ingest were left out."
@@ -46,15 +48,24 @@ class MemoryOrgan:
     """Implements `Memory`. Only `ingest` and `forget` open the index for writing."""
 
     def __init__(
-        self, workspace: Workspace, *, readonly: bool, embedder: Embedder | None = None
+        self,
+        workspace: Workspace,
+        *,
+        readonly: bool,
+        embedder: Embedder | None = None,
+        erase: "Erase" = lambda removed, trace: None,
+        index: Path | None = None,
     ) -> None:
+        """`index` is the folder of a copy of the workspace's index, to use in its place."""
+        index = index or workspace.index
+        self._erase = erase
         self._workspace = workspace
-        self._file = workspace.index / "notes.db"
+        self._file = index / "notes.db"
         self._roots_file = workspace.index.with_name("folders.json")
         self._known_roots: tuple[str, list[Path]] = "", []
         self._readonly = readonly
         self._embedder = embedder
-        self._searcher = Searcher(workspace.index, embedder)
+        self._searcher = Searcher(index, embedder)
         self._reader: sqlite3.Connection | None = None
         self._copy: tuple[str, sqlite3.Connection] | None = None
         self._inode: int | None = None
@@ -129,13 +140,28 @@ class MemoryOrgan:
             present = self._present(db)
             return {source: present.standing(printable(source)) for source in sources}
 
-    def trace(self, quotes: Sequence[tuple[str, str]]) -> list[Trace]:
+    def trace(self, quotes: Quotes) -> list[Trace]:
         from organism.organs.memory.tracing import Tracer
 
         roots = Roots(self._roots_file)
         with self._snapshot() as db:
-            tracer = Tracer(db, roots, self._exclusions(roots))
-            return [tracer.trace(source, text) for source, text in quotes]
+            return Tracer(db, roots, self._exclusions(roots)).trace(quotes)
+
+    def purge(self) -> Quotes:
+        """For a copy of the index: erase what an ingest would. Returns those passages."""
+        from organism.organs.memory import ingestion, maintenance, removals, store
+
+        self.close()
+        file = self._file
+        if not file.exists():
+            return []
+        with self._store_errors(), store.writing(file) as db:
+            ingestion.purge(db, self._now(), Roots(self._roots_file))
+            removed = removals.pending(db)
+            db.execute("DELETE FROM removals")
+            maintenance.scrub(db, even_unowed=True)
+        file.with_suffix(".sound").unlink()
+        return removed
 
     def unembedded(self) -> int:
         with self._snapshot() as db:
@@ -187,7 +213,9 @@ class MemoryOrgan:
             raise BrainError("This view of Memory is read-only.", "Ingest from a conductor.")
         self.close()
         with self._store_errors():
-            yield Writer(self._now(), self._file, self._roots_file, progress or _silently)
+            yield Writer(
+                self._now(), self._file, self._roots_file, progress or _silently, self._erase
+            )
 
     def _now(self) -> Workspace:
         """The workspace with its settings unread: a server must see a new `exclude` at once."""

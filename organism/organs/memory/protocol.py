@@ -171,6 +171,10 @@ class Folder(Record):
 Standing = Literal["public", "private", "gone"]
 
 
+Quotes = Sequence[tuple[str, str]]
+"""Texts, each after the source of the note that it was read from."""
+
+
 class Trace(Record):
     """Where a quoted text's note is now, and what may be done with the text."""
 
@@ -251,7 +255,7 @@ class MemoryView(Protocol):
         share a `source`, it is public only if both are.
         """
 
-    def trace(self, quotes: Sequence[tuple[str, str]]) -> list[Trace]:
+    def trace(self, quotes: Quotes) -> list[Trace]:
         """Find the note of each (source, text) that was once read, by the disk as it is now.
 
         A note is known by what it says and by its past moves, even where it is now kept out of

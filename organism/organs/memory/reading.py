@@ -81,7 +81,7 @@ def read_note(
         digest=_digest(content),
         title=tree.title,
         language=analysis.language(" ".join(prose)),
-        says_public=source.flag(document.fields.get("public")),
+        says_public=source.says_public(document.fields),
         passages=[] if listing else passages.cut(document, tree),
         aliases=tree.aliases,
         name=name,

@@ -6,7 +6,7 @@ from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from organism.organs.memory import indexing, labels, linking
+from organism.organs.memory import indexing, labels, linking, removals
 from organism.organs.memory.discovery import digest, included_files, printable
 from organism.organs.memory.roots import Roots
 
@@ -14,12 +14,12 @@ if TYPE_CHECKING:
     from organism.organs.memory.reading import Note
 
 
-READER = 3
+READER = 4
 """Raise this when a change to reading or analysis would index the same file differently."""
 
 
-def store(db: sqlite3.Connection, roots: Roots, path: str, stamp: str, note: "Note") -> bool:
-    """Add or update the note. Returns whether it lost a passage."""
+def store(db: sqlite3.Connection, roots: Roots, path: str, stamp: str, note: "Note") -> None:
+    """Add or update the note."""
     indexed_by = {
         "reader": READER,
         "name": note.name,
@@ -31,7 +31,7 @@ def store(db: sqlite3.Connection, roots: Roots, path: str, stamp: str, note: "No
     old = db.execute(
         f"SELECT {', '.join(indexed_by)} FROM notes WHERE path = ?", (path,)
     ).fetchone()
-    if renewed := bool(old and dict(old) != indexed_by):
+    if old and dict(old) != indexed_by:
         remove(db, path)
     date = note.date
     columns = indexed_by | {
@@ -51,10 +51,9 @@ def store(db: sqlite3.Connection, roots: Roots, path: str, stamp: str, note: "No
         f"ON CONFLICT (path) DO UPDATE SET ({names}) = ({values}) RETURNING id",
         columns | {"path": path},
     ).fetchall()
-    ids, lost = _store_passages(db, note_id, note)
+    ids = _store_passages(db, note_id, note)
     linking.store(db, note_id, path, note, ids)
     labels.store(db, note_id, note)
-    return lost or renewed
 
 
 def read_by_an_earlier_release(db: sqlite3.Connection) -> list[str]:
@@ -68,6 +67,12 @@ def remove(db: sqlite3.Connection, path: str) -> None:
     db.execute("DELETE FROM notes WHERE path = ?", (path,))
 
 
+def erase(db: sqlite3.Connection, path: str) -> None:
+    """Remove a note that is deleted or kept out, so that no trace of it stays."""
+    removals.whole(db, path)
+    remove(db, path)
+
+
 def move(db: sqlite3.Connection, roots: Roots, old: str, new: str, stamp: str) -> None:
     [says_public] = db.execute("SELECT says_public FROM notes WHERE path = ?", (old,)).fetchone()
     db.execute(
@@ -76,8 +81,8 @@ def move(db: sqlite3.Connection, roots: Roots, old: str, new: str, stamp: str) -
     )
 
 
-def _store_passages(db: sqlite3.Connection, note_id: int, note: "Note") -> tuple[list[int], bool]:
-    """The passages' ids, and whether any earlier passage has gone."""
+def _store_passages(db: sqlite3.Connection, note_id: int, note: "Note") -> list[int]:
+    """Returns their ids."""
     query = "SELECT key, plain, parents, tags, id FROM passages WHERE note = ?"
     stored = db.execute(f"{query} ORDER BY first_line, id", (note_id,))
     spare = {tuple(row[:-1]): row[-1] for row in stored}
@@ -129,7 +134,7 @@ def _store_passages(db: sqlite3.Connection, note_id: int, note: "Note") -> tuple
             properties=properties,
         )
     db.executemany("DELETE FROM passages WHERE id = ?", [(row,) for row in spare.values()])
-    return ids, bool(spare)
+    return ids
 
 
 def _json(value: object) -> str:

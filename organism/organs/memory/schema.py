@@ -77,7 +77,13 @@ def _moves(db: sqlite3.Connection) -> None:
     db.execute("CREATE TABLE moves (was TEXT, now TEXT, PRIMARY KEY (was, now)) WITHOUT ROWID")
 
 
-MIGRATIONS: list[Migration] = [_notes_and_words, _tags_dates_and_links, _labels, _moves]
+def _removals(db: sqlite3.Connection) -> None:
+    db.execute("CREATE TABLE removals (source TEXT, text TEXT)")
+    # Earlier releases left the words of a deleted note in the word index.
+    db.execute("INSERT OR IGNORE INTO chores SELECT 'scrub' FROM notes LIMIT 1")
+
+
+MIGRATIONS: list[Migration] = [_notes_and_words, _tags_dates_and_links, _labels, _moves, _removals]
 
 AT_OR_UNDER = "(notes.path = :path OR notes.path > :after AND notes.path < :before)"
 

@@ -10,7 +10,7 @@ from organism.organs.memory import moves
 from organism.organs.memory.copies import HELD, Copies
 from organism.organs.memory.discovery import included_files, is_current, printable, split_stamps
 from organism.organs.memory.exclusions import Exclusions
-from organism.organs.memory.protocol import Trace
+from organism.organs.memory.protocol import Quotes, Trace
 from organism.organs.memory.roots import Roots
 from organism.organs.memory.survey import is_missing
 from organism.privacy import STRICTEST_FIRST, Privacy
@@ -35,7 +35,10 @@ class Tracer:
         self._judged: dict[str, _Kept] = {}
         self._followed: dict[str, list[str]] = {}
 
-    def trace(self, origin: str, text: str) -> Trace:
+    def trace(self, quotes: Quotes) -> list[Trace]:
+        return [self._trace(origin, text) for origin, text in quotes]
+
+    def _trace(self, origin: str, text: str) -> Trace:
         origin, quoted = printable(origin), Wording(text)
         if not (found := self._find(origin, text, quoted)):
             return self._lost(origin, text)
@@ -106,7 +109,7 @@ class Tracer:
             return False
         whole = self._copies.wording(path)
         if words.within(whole) or words.share(whole) >= words.share(shown) + HELD:
-            return True
+            return self._copies.is_commented(words, path)
         return any(
             share == 1
             and (self._exclusions.excludes(other) or self._exclusions.allows(other))

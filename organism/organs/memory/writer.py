@@ -7,12 +7,14 @@ from pathlib import Path
 
 from organism.disk.locks import Held, hold
 from organism.errors import InputError
-from organism.organs.memory import indexing, maintenance, store
+from organism.organs.memory import indexing, maintenance, removals, store
 from organism.organs.memory.discovery import printable, suffixes, unread_format
+from organism.organs.memory.exclusions import Exclusions
 from organism.organs.memory.ingestion import ingest
 from organism.organs.memory.protocol import Embedder, IngestReport
 from organism.organs.memory.roots import Roots
 from organism.organs.memory.schema import AT_OR_UNDER, bounds
+from organism.organs.memory.tracing import Tracer
 from organism.workspace import Workspace
 
 
@@ -22,6 +24,7 @@ class Writer:
     file: Path
     roots_file: Path
     progress: Callable[[str], None]
+    erase: removals.Erase
 
     def ingest(self, paths: Sequence[Path], topic: str | None, public: bool | None) -> IngestReport:
         if not paths and (topic is not None or public is not None):
@@ -73,11 +76,19 @@ class Writer:
                 roots.save()
                 maintenance.place(db, roots)
                 maintenance.finish(db, roots)
+                self._erase(db, roots)
             return count
 
     def _refresh(self, roots: Roots, targets: Sequence[Path]) -> IngestReport:
         with store.writing(self.file) as db:
-            return ingest(db, self.workspace, roots, targets, self.progress)
+            report = ingest(db, self.workspace, roots, targets, self.progress)
+            self._erase(db, roots)
+            return report
+
+    def _erase(self, db: sqlite3.Connection, roots: Roots) -> None:
+        tracer = Tracer(db, roots, Exclusions(self.workspace, roots.paths()))
+        removals.hand_over(db, self.erase, tracer.trace)
+        maintenance.scrub(db)
 
     def _checked(self, typed: Path) -> Path:
         shown = printable(str(typed))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Any, cast, get_args
+from typing import TYPE_CHECKING, Any, cast, get_args
 
 from pydantic import ValidationError
 
@@ -27,6 +27,9 @@ from organism.organs.mind.threads import ThreadStore
 from organism.text import frontmatter
 from organism.text.headers import read_headers, read_title, write_headers
 from organism.workspace import Workspace
+
+if TYPE_CHECKING:
+    from organism.organs.mind.erasing import Eraser
 
 _STATES: tuple[TaskState, ...] = get_args(TaskState)
 
@@ -54,6 +57,16 @@ class MindOrgan(_released.Methods):
     @cached_property
     def _state(self) -> State:
         return State(self._workspace, readonly=self._readonly)
+
+    def eraser(self) -> "Eraser":
+        from organism.organs.mind.erasing import Eraser
+
+        return Eraser(self._state, self.store)
+
+    def scrub(self) -> None:
+        """Leave nothing of what was deleted in the store's free pages or in its log."""
+        self._state.sql("VACUUM")
+        self._state.sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
         if "_state" in vars(self):

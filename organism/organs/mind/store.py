@@ -1,6 +1,6 @@
 """The base of a pack's own data: tables in the state store, or files in the workspace."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property
 from typing import Any, ClassVar
@@ -24,6 +24,13 @@ class Store:
     def sql(self, query: str, *values: object) -> list[Any]:
         """The statement's rows, whose columns go by name or by number."""
         return self._database.sql(query, *values)
+
+    def erase(self, trace: Callable[[Sequence[tuple[str, str]]], Sequence[Any]]) -> bool:
+        """Override it if the store quotes notes, and return whether anything was erased.
+
+        It is called when text has left the index, and on a backup. `trace` is Memory's.
+        """
+        return False
 
     def together(self) -> AbstractContextManager[None]:
         """Store all of the writes inside, or none."""

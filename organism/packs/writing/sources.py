@@ -9,7 +9,7 @@ from organism.packs.writing.text.citations import MARK, SOURCE_ID, footnotes
 from organism.packs.writing.text.research import Research
 from organism.privacy import Way
 from organism.text import frontmatter
-from organism.text._overlap import Wording, cut, without
+from organism.text._overlap import Erased, Wording, cut
 from organism.text.analysis import language, terms
 from organism.text.hidden import hide
 
@@ -62,13 +62,13 @@ def usable(memory: MemoryView, research: Research) -> Research:
     found = Research(left_out=[*research.left_out])
     for finding in research.findings:
         if (trace := traces.get(finding.source.id)) and trace.withheld:
-            name, shut = finding.source.origin, Wording("\n".join(trace.withheld))
+            name, shut = finding.source.origin, Erased(trace.withheld)
             if not trace.may_go("model"):
                 found.left_out.append(f"{name}, which {trace.reason}")
                 continue
             found.left_out.append(f"what is now private or commented out in {name}")
             source = finding.source.model_copy(update={"text": trace.text})
-            finding = replace(finding, source=source, quote=without(finding.quote, shut))
+            finding = replace(finding, source=source, quote=shut.cut_from(finding.quote))
             if not Wording(finding.quote).words:
                 continue
         found.findings.append(finding)

@@ -55,7 +55,7 @@ def _boxed(link: str, lines: list[str]) -> list[str]:
 
 
 def _openness(fields: dict[str, Any]) -> int:
-    return {False: 0, None: 1, True: 2}[source.flag(fields.get("public"))]
+    return {False: 0, None: 1, True: 2}[source.says_public(fields)]
 
 
 class _Folder:
