@@ -30,11 +30,18 @@ class Brain(Consulter):
 
         return Runner(self, run).advance()
 
-    def accept(self, request: Request[Any], *, auto: bool = False, by_person: bool = True) -> str:
+    def accept(
+        self,
+        request: Request[Any],
+        *,
+        auto: bool = False,
+        by_person: bool = True,
+        tier: str = "conductor",
+    ) -> str:
         """Store a run without starting it, and return its id."""
         from organism.kernel import graph_cache
 
-        conductor = self._agent_for(request, "conductor")
+        conductor = self._agent_for(request, tier)
         self.validate(conductor.name)
         request._check(self.views.mind)
         if not self.workspace.exists:

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from numpy import float32
     from numpy.typing import NDArray
 
+    from organism.kernel.hosted import Trial
     from organism.kernel.journal import Journal
     from organism.kernel.model.service import Model
     from organism.kernel.verbs import Verbs
@@ -36,6 +37,8 @@ S = TypeVar("S", bound=BaseModel)
 
 
 class Consulter(Services):
+    trial: "Trial | None" = None
+
     def consult(self, request: Request[Op], journal: "Journal | None" = None) -> Op:
         """Get a faculty's opinion. Outside a run, nothing is stored."""
         faculty = self._agent_for(request, "faculty")
@@ -68,11 +71,11 @@ class Consulter(Services):
         return Model(
             self.workspace.settings.model,
             mode=cast(Mode, journal.run.model if journal else self._mode or "claude"),
-            calls=journal or _Unkept(),
+            calls=journal or self.trial or _Unkept(),
             emit=journal.emit if journal else lambda kind, data: None,
             unguarded=guard.suspended,
             account=journal.account if journal else None,
-            folder=journal.compose_folder if journal else None,
+            folder=journal.compose_folder if journal else self.trial and self.trial.folder,
             backend=self._backend,
         )
 

@@ -84,9 +84,12 @@ class ConductorContext(Context):
         from organism.kernel.side_by_side import in_order
 
         jobs = [partial(self._consult, self._faculty(request), request) for request in requests]
-        # The host answers one prompt at a time.
-        if len(jobs) < 2 or self._journal.run.model == "host":
+        if len(jobs) < 2:
             return [job(self._journal) for job in jobs]
+        if self._journal.run.model == "host":
+            from organism.kernel.model.one_stop import in_one_stop
+
+            return in_one_stop([partial(job, self._journal) for job in jobs])
         return list(in_order(self._journal, jobs, self.settings.model.run_tokens))
 
     def _faculty(self, request: Request[Any]) -> str:

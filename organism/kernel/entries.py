@@ -26,7 +26,7 @@ DEFAULT_NAMES = {
 """The kinds that name code as `path = "file.py:name"`, each with the name that may be left out."""
 
 KINDS: dict[str, dict[str, Any]] = {
-    "agents": {"path": str, "summary": str, "role": ""}
+    "agents": {"path": str, "summary": str, "role": "", "host": False}
     | dict.fromkeys(("consults", "hands_off", "organs", "examples"), ()),
     "compositions": {"verb": str, "summary": str, "args": (), "examples": ()},
     "work": {"autonomy": "supervised", "files": ()},
@@ -68,6 +68,8 @@ class Agent:
     hands_off: tuple[str, ...]
     organs: tuple[str, ...]
     examples: tuple[str, ...]
+    host: bool = False
+    """A faculty that is asked on its own may have the host as its model."""
 
 
 class Composition(NamedTuple):

@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from organism.kernel import autonomy, loader
 from organism.kernel.cancelling import POLL_SECONDS, Cancelled
 from organism.kernel.contract import Checkpoint, Decision
+from organism.kernel.hosted import Consulted
 from organism.kernel.model.usage import Usage
 from organism.kernel.policies import Action
 from organism.kernel.services import Services
@@ -122,7 +123,9 @@ class Journal:
     def decision(self) -> Decision:
         """The decision as stored, which for an unfinished run is what it has reported so far."""
         registry = self._brain.registry
-        kind = loader.request_type(registry, registry.agent_of_run(self.run.agent)).result_type
+        agent = registry.agent_of_run(self.run.agent)
+        alone = agent.tier == "faculty"
+        kind = Consulted if alone else loader.request_type(registry, agent).result_type
         decision = self.load(kind, self.run.decision or "{}")
         assert isinstance(decision, Decision)
         return decision

@@ -6,7 +6,7 @@ from inspect import signature
 from typing import Any, get_type_hints
 
 from organism.errors import BrainError, InputError, RuleError
-from organism.kernel import answers, cancelling, graph, loader, pauses, waiting
+from organism.kernel import answers, cancelling, graph, hosted, loader, pauses, waiting
 from organism.kernel.answers import Reply
 from organism.kernel.consulting import Consulter
 from organism.kernel.context import ConductorContext
@@ -170,6 +170,8 @@ class Runner:
 
     def _run_stage(self) -> Step:
         run, registry = self._journal.run, self._brain.registry
+        if self._agent.tier == "faculty":
+            return hosted.only_stage(self._brain, self._journal)
         stage = getattr(loader.entrypoint(registry, self._agent), run.stage, None)
         if stage is None:
             cause = f"Run {run.id} stopped at {run.agent}'s stage `{run.stage}`, which is gone."

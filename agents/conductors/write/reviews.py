@@ -30,8 +30,9 @@ def review(job: Job, attempt: Attempt) -> list[OpenIssue]:
     drafted = job.read(f"drafts/{number}.md")
     if (text := job.sendable(drafted)) != drafted:  # A note has been taken back since.
         job.write(f"drafts/{number}.md", text)
-    style = job.ctx.consult(StyleRequest(file=file, iteration=number))
-    grounding = job.ctx.consult(GroundingRequest(file=file))
+    style, grounding = job.ctx.consult_all(
+        StyleRequest(file=file, iteration=number), GroundingRequest(file=file)
+    )
     for notice in (style.notice, grounding.notice):
         if notice and not job.ctx.model.off:
             job.ctx.status(notice)

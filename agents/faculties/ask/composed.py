@@ -1,5 +1,6 @@
 """An answer by the model, in which code finds each sentence's evidence in its passage."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
@@ -48,6 +49,12 @@ def composed(ctx: FacultyContext, question: str, passages: Sequence[Passage]) ->
                 raise ValueError(f"There is no passage {claim.passage}.")
             if not _shows(claim, passages[claim.passage - 1].for_prompt()):
                 raise ValueError(f"Passage {claim.passage} does not say: {claim.evidence}")
+            known = _figures(f"{passages[claim.passage - 1].for_prompt()} {question}")
+            if invented := sorted(_figures(claim.sentence) - known):
+                raise ValueError(
+                    f"Passage {claim.passage} has no figure {invented[0]}. Give figures only as "
+                    "the passage writes them."
+                )
 
     answer = ctx.model.structured(asking(passages), Answer, check=check)
     said = []
@@ -56,6 +63,13 @@ def composed(ctx: FacultyContext, question: str, passages: Sequence[Passage]) ->
         caveat = _caveat(claim, passage)
         said += [Said(each.text + caveat, passage, True) for each in sentences(claim.sentence)]
     return said
+
+
+def _figures(text: str) -> set[str]:
+    """Its numbers in digits, the same whether written 1,900 or 1900, and 2.5 or 2,5."""
+    ungrouped = re.sub(r"(?<=\d)[,.\u00a0\u202f](?=\d{3}(?!\d))", "", text)
+    found = re.findall(r"\d+(?:[.,]\d+)?", ungrouped)
+    return {each.replace(",", ".").lstrip("0") or "0" for each in found}
 
 
 def _shows(claim: Claim, text: str) -> bool:

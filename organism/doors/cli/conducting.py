@@ -46,7 +46,7 @@ def conduct(invocation: Invocation, begin: Callable[[Brain], Decision]) -> int:
             output.notice(f"\n{message}")
             return INTERRUPTED
         progress.end_line()
-    code = _report(invocation, decision, resumable=progress.past_first_stage)
+    code = report(invocation, decision, resumable=progress.past_first_stage)
     sys.stdout.flush()
     for run, history in unshown.items():
         history.set_unshown(run, False)
@@ -65,7 +65,7 @@ def follow(brain: Brain, decision: Decision, progress: Progress) -> Decision:
     return decision
 
 
-def _report(invocation: Invocation, decision: Decision, *, resumable: bool) -> int:
+def report(invocation: Invocation, decision: Decision, *, resumable: bool) -> int:
     resume = invocation.workspace.command("resume", decision.run)
     if decision.checkpoint:
         decision.message = _parked(decision.checkpoint, resume)

@@ -11,8 +11,8 @@ import typer
 from organism.doors.cli import output
 from organism.doors.cli.invocation import Invocation
 from organism.errors import BrainError, InputError, RuleError
-from organism.kernel import arguments, loader
-from organism.kernel.contract import Request, Result
+from organism.kernel import arguments, hosted, loader
+from organism.kernel.contract import Decision, Request, Result
 from organism.kernel.entries import Agent, Composition
 
 _AUTO = typer.Option("--auto", help="Pass the checkpoints that the task's autonomy level allows")
@@ -85,7 +85,11 @@ def exit_code(invocation: Invocation, result: Result) -> int:
 
 def _consult(invocation: Invocation, request: Request[Any]) -> int:
     with invocation.brain() as brain, output.aside():
-        opinion = brain.consult(request)
+        opinion = hosted.consult(brain, request)
+    if isinstance(opinion, Decision):
+        from organism.doors.cli.conducting import report
+
+        return report(invocation, opinion, resumable=True)
     invocation.show(opinion.model_dump(mode="json", by_alias=True), opinion.show())
     return exit_code(invocation, opinion)
 

@@ -8,7 +8,7 @@ from organism.disk.files import write_atomic
 from organism.doors import conversation
 from organism.doors.mcp.tools import Auto, Resume, RunAgent
 from organism.errors import InputError
-from organism.kernel import answers
+from organism.kernel import answers, hosted
 from organism.kernel.answers import Reply
 from organism.kernel.brain import Brain
 from organism.kernel.contract import Decision, Result
@@ -31,7 +31,9 @@ def call(brain: Brain, tool: str, arguments: dict[str, Any], thread: str) -> Res
     _checked(form, fields)  # The request itself would take internal and fixed fields too.
     request = brain.request(tool, **fields)
     result: Result = (
-        brain.start(request, auto=auto, by_person=False) if acts else brain.consult(request)
+        brain.start(request, auto=auto, by_person=False)
+        if acts
+        else hosted.consult(brain, request, by_person=False)
     )
     return result
 

@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from organism.kernel.model.prompt import Prompt
 
 
 @dataclass(eq=False)
@@ -13,3 +17,5 @@ class Pause(BaseException):
     options: tuple[str, ...] = ()
     file: Path | None = None
     prompt: Path | None = None
+    asked: "tuple[Prompt, dict[str, Any]] | None" = None
+    """A structured call that has had no reply yet, and so may be joined with others."""
