@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-_ACTIONS = ("deliver", "merge", "build", "effect")
+_ACTIONS = ("deliver", "withdraw", "merge", "build", "effect")
 
 
 def check_subjects(names: Sequence[str]) -> Sequence[str]:

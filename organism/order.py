@@ -18,7 +18,7 @@ P = TypeVar("P", bound=BaseModel)
 
 
 class Order(Record):
-    action: Literal["deliver", "merge", "build", "effect"] = "deliver"
+    action: Literal["deliver", "withdraw", "merge", "build", "effect"] = "deliver"
     target: str
     """A target's name; for a build, `site` or a declared command; or an effect's name."""
     article: Path | None = None

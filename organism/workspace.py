@@ -29,8 +29,13 @@ _MADE_OF = ("agents", "extensions", "profiles", "few-shot", "personas", "prompts
 _WRITES = ("mind", "articles", "illustrations", "published", "site", "outbox", ".brain")
 OWN_FOLDERS = (*_MADE_OF, *_WRITES)
 
-# State, and everything in a task's folder that quotes the notes.
-_IGNORED = ("/.brain/", "/mind/*/*/*", "!/mind/*/*/task.md", "__pycache__/")
+# State, and everything in a task's folder that quotes the notes. A clone needs what is left.
+_IGNORED = (
+    "/.brain/",
+    "/mind/*/*/*",
+    *(f"!/mind/*/*/{name}" for name in ("task.md", "edition.json", "deliveries.json")),
+    "__pycache__/",
+)
 
 
 class PackTables(NamedTuple):

@@ -51,6 +51,11 @@ class ConductorContext(Context):
         return self._journal.run.door == "http"
 
     @property
+    def attended(self) -> bool:
+        """Whether a person is at the terminal, so that a question stops no script."""
+        return self._brain.attended
+
+    @property
     def mind(self) -> "Mind":
         self._permit("mind")
         return self._brain.organs.mind

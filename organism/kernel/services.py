@@ -42,6 +42,8 @@ class Services:
         self.registry = registry or Registry.load(workspace)
         self.workspace = replace(workspace, tables=_tables(self.registry))
         self.listener = listener
+        self.attended = False
+        """Set by a door at which a person waits, and is asked without the run ending."""
         self._door = door
         self._backend = backend
         self.organs = Organs(self.workspace, self.registry, readonly=False)

@@ -41,6 +41,7 @@ class Step:
 @contextmanager
 def world(folder):
     with AnthropicServer(_respond) as claude, devto.DevToServer() as blog:
+        blog.limits = {}  # Hundreds of deliveries a minute are no person's.
         own = {"BRAIN_WORKSPACE": str(folder / "live" / "brain"), "DEVTO_API_KEY": devto.KEY}
         with patch.dict(os.environ, claude.env | own | _GIT | {"BRAIN_MODEL": "claude"}):
             yield World(folder, claude, blog)
@@ -97,6 +98,9 @@ class World:
         folder = ["folder", "--folder", self._live / "out"]
         for to in (["devto"], ["site"], folder, ["linkedin"], ["git"]):
             yield ("publish", article, "--accept-yellow", "--to", *to)
+        self._blog.articles[0]["published"] = True
+        for to in (["devto"], ["site"], folder, ["linkedin"], ["git"]):
+            yield ("publish", article, "--withdraw", "--to", *to)
 
     def rehearse(self, verb, only=None):
         """Run the verb's commands unharmed, and note what each does, or `only` those numbered."""
@@ -169,6 +173,7 @@ class World:
         return state | {
             "passages": sorted((each["source"], each["text"]) for each in found),
             "posts": [_VARYING.sub("#", post["body_markdown"]) for post in self._blog.articles],
+            "live": [post["published"] for post in self._blog.articles],
             "turns": self._rows("SELECT said FROM turns ORDER BY number"),
             "cards": self._rows("SELECT reviews, last FROM cards ORDER BY 1, 2"),
             "runs": self._rows("SELECT agent, status FROM runs ORDER BY 1, 2"),

@@ -49,9 +49,10 @@ class Blog:
 
     @property
     def unstaged(self):
-        return [
-            name for name, text in self.files().items() if self.load("pushed", {}).get(name) != text
-        ]
+        return self._unlike("pushed")
+
+    def _unlike(self, record):
+        return [n for n, text in self.files().items() if self.load(record, {}).get(n) != text]
 
     def fail(self, tool, how, say=""):
         """At its next call: die `before` or `after` the work, `hang` after it, or `refuse`."""
@@ -117,8 +118,11 @@ class Blog:
         }
 
     def stage_changes(self, message=""):
-        if not (changes := self.unstaged):
+        if not (changes := self._unlike("committed")):
             return "No changes wait to be staged."
+        self.save("committed", self.files())
+        if self.load("remote down", False):
+            raise Refusal("git push: Could not read from remote repository")
         self.save("pushed", self.files())
         pushed = {"pushed": True, "sha": "0a1b2c3", "branch": "new-articles", "base": "main"}
         return {**pushed, "changes": changes, "compareUrl": COMPARE}

@@ -3,6 +3,7 @@
 import json
 import re
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, urlsplit
 
@@ -19,6 +20,11 @@ class DevToServer:
         """The next write is accepted, and its connection is then closed."""
         self.refuse_next_write = None
         """A status."""
+        self.reads = []
+        """When each GET that was served came."""
+        self.clock = time.monotonic
+        self.limits = {1: 3, 60: 30}
+        """How many GETs are served in so many seconds."""
 
     def __enter__(self):
         self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
@@ -37,10 +43,24 @@ class DevToServer:
         self.articles.append(article | {"body_markdown": "", "tags": []} | fields)
         return self.articles[-1]
 
+    def must_wait(self):
+        """The seconds until a GET is served again, if this one is over a limit."""
+        now = self.clock()
+        for span, most in self.limits.items():
+            if len(recent := [at for at in self.reads if now - at < span]) >= most:
+                return int(recent[0] + span - now) + 1
+        self.reads.append(now)
+        return None
+
     def read(self, path, query):
-        if listing := re.fullmatch(r"/api/articles/me/(un)?published", path):
+        if listing := re.fullmatch(r"/api/articles/me/(all|(un)?published)", path):
             size, page = int(query.get("per_page", [30])[0]), int(query.get("page", [1])[0])
-            found = [each for each in self.articles[::-1] if each["published"] != bool(listing[1])]
+            size = min(size, 1000)
+            found = [
+                each | {"tag_list": each["tags"]}
+                for each in self.articles[::-1]
+                if listing[1] == "all" or each["published"] != bool(listing[2])
+            ]
             return 200, found[(page - 1) * size : page * size]
         article = self._at(path)
         return (200, article) if article and article["published"] else _error(404, "not found")
@@ -52,7 +72,7 @@ class DevToServer:
         article = self._at(path)
         if not (article if method == "PUT" else path == "/api/articles"):
             return _error(404, "not found")
-        body = fields.get("body_markdown", "")
+        body = fields.get("body_markdown", article["body_markdown"] if article else "")
         if head := re.match(r"\s*---\n(.*?)\n---", body, re.DOTALL):
             fields |= yaml.safe_load(head[1])  # Front matter overrides the request.
         tags = fields.get("tags", [])
@@ -80,7 +100,9 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         forem, address = self.server.forem, urlsplit(self.path)
         sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        if self.headers.get("api-key") != KEY:
+        if wait := self.command == "GET" and forem.must_wait():
+            status, reply = _error(429, "Retry later")
+        elif self.headers.get("api-key") != KEY:
             status, reply = _error(401, "unauthorized")
         elif self.command == "GET":
             status, reply = forem.read(address.path, parse_qs(address.query))
@@ -91,6 +113,8 @@ class _Handler(BaseHTTPRequestHandler):
                 return
         data = json.dumps(reply).encode()
         self.send_response(status)
+        if wait:
+            self.send_header("Retry-After", str(wait))
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(data)))
         self.end_headers()

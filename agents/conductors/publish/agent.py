@@ -1,6 +1,7 @@
-"""article → description and tags → gate → delivery → record → close-out"""
+"""article → which post → description and tags → gate → delivery → record → close-out"""
 
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from organism import (
@@ -12,14 +13,14 @@ from organism import (
     Order,
     Record,
     Step,
-    read_text,
 )
-from organism.packs.writing.delivery.protocol import Drift, Post, Receipt
+from organism.packs.writing.delivery import deliveries, editions
+from organism.packs.writing.delivery.identity import Article, Identity, claim, identify
+from organism.packs.writing.delivery.protocol import Drift, Edition, Receipt
 from organism.packs.writing.delivery.publishing import Publishing
-from organism.text import frontmatter
+from organism.text.slug import slugify
 
-from ...faculties.vitals.contract import VitalsRequest
-from . import editions, listing, messages, record
+from . import messages, plan, record
 from .closing import (  # noqa: F401  A resume finds its stage by name in this module.
     begin_closing,
     clean_up,
@@ -32,6 +33,8 @@ from .closing import (  # noqa: F401  A resume finds its stage by name in this m
     weigh_yellow,
 )
 from .contract import PublishDecision, PublishRequest
+from .rehearsal import rehearse
+from .withdrawing import begin_withdrawing, withdraw  # noqa: F401
 
 
 class State(Record):
@@ -56,17 +59,18 @@ def run(request: PublishRequest, ctx: ConductorContext) -> Step:
         return begin_closing(request, ctx)
     if not request.article:
         raise InputError("Name the article to publish.", "As in: brain publish ARTICLE --to site")
-    _refuse_near_miss(request.article, ctx)
     target = request.to or ("folder" if request.folder else ctx.settings.publish.target)
     if ctx.hands.target_kind(target) != "folder" and request.folder:
         raise InputError(f"--folder does not apply to {target}.", "Use --to folder, or drop it.")
+    if request.withdraw:
+        return begin_withdrawing(request, ctx, target)
+    _refuse_near_miss(request.article, ctx)
     # Refuses a broken article or target first: broken front matter hides the task that it names.
-    ctx.hands.open(Publishing).preview(
-        Order(target=target, article=request.article), editions.blank()
-    )
-    task = editions.open_task(ctx, request.article)
-    ctx.work_on(task)
-    return Next(deliver, State(request=request, task=task, target=target))
+    blank = Edition(id="", slug="", date=plan.now())
+    ctx.hands.open(Publishing).preview(Order(target=target, article=request.article), blank)
+    if request.dry_run:
+        return rehearse(request, ctx, target, Article.at(request.article))
+    return Next(recognise, State(request=request, task="", target=target))
 
 
 def _refuse_near_miss(article: Path, ctx: ConductorContext) -> None:
@@ -77,74 +81,100 @@ def _refuse_near_miss(article: Path, ctx: ConductorContext) -> None:
             raise InputError(f"There is no {article}.", f"Did you mean {saved}?")
 
 
+def recognise(state: State, ctx: ConductorContext) -> Step:
+    """Settle which task's article this is. Its file is not touched."""
+    if ctx.answer and ctx.answer.text == "no":
+        return _not_sent(state)
+    assert state.request.article
+    article = Article.at(state.request.article)
+    found = identify(ctx.mind, article)
+    asking = deliveries.digest(found.task or "", found.doubt)
+    if found.doubt and not (ctx.answer and state.offered == asking):
+        state.offered = asking
+        question = Checkpoint(
+            name="identity",
+            policy="person",
+            question=messages.which_post(article.file.name, found.doubt),
+            options=["yes", "same", "no"],
+            file=article.file,
+        )
+        return Ask(question, recognise, state)
+    same = None if found.doubt and ctx.answer and ctx.answer.yes else found.task
+    # Named after the run, so that a resumed run files no second task.
+    state.task = found.free or same or f"{slugify(article.title, 40)}-{ctx.run[:6]}"
+    ctx.mind.file_task(state.task, article.title, {"Type": "article", "Autonomy": "safe"}, "active")
+    claim(ctx.mind, state.task, article, post_of=same)
+    ctx.work_on(state.task)
+    state.offered = None
+    return Next(deliver, state)
+
+
 def deliver(state: State, ctx: ConductorContext) -> Step:
     """Every answer leads back here, so what leaves is always what was last checked and shown."""
     if ctx.answer and not ctx.answer.yes:
-        return PublishDecision(status="blocked", target=state.target, message="Nothing was sent.")
+        return _not_sent(state)
     if ctx.answer:
         state.approved, state.overwrite = state.offered, state.drift or state.overwrite
-    article, task = state.request.article, state.task
-    assert article
-    text = read_text(article)
-    edition = editions.edition(ctx, task, article, text)
-    order = Order(target=state.target, article=article, issue=state.request.issue)
-    order.folder = _folder(state, ctx)
-    preview = ctx.hands.open(Publishing).preview(order, edition)
-    listed, author = _describe(ctx, task, article, text, preview.post)
-    order = order.model_copy(update=dict(listed))
-    post = preview.post.model_copy(update=dict(listed))
-    manifest = "\n".join([messages.manifest(post, preview.withheld, author), *preview.notices])
-    earlier = record.read(ctx, task).get(state.target)
-    previous = earlier.receipt if earlier else None
-    live = previous is not None and previous.state == "live"
-    what = f"“{post.title}” to {messages.destination(order)}{', where it is live' * live}"
+    assert state.request.article
+    article, task = Article.at(state.request.article), state.task
+    # A run may be resumed long after its file stopped being the task's article.
+    found = identify(ctx.mind, article)
+    if replace(found, free=None) != Identity(task) or not ctx.mind.task(task):
+        return Next(recognise, state)
+    claim(ctx.mind, task, article)
+    planned = plan.make(ctx, state.request, state.target, article, task)
+    order, edition, post, previous = planned.order, planned.edition, planned.post, planned.previous
+    what = messages.errand(post.title, order, previous, ctx.remote)
+    shown = "\n".join([planned.manifest, *planned.losses])
 
     ctx.status("Checking")
-    gate = ctx.gate(order, f"To deliver: {what}\n{manifest}")
-    decision = PublishDecision(
-        verdict=gate.verdict, reasons=gate.reasons, target=state.target, **dict(listed)
-    )
-    decision.task = _task_folder(ctx, task)
+    gate = ctx.gate(order, f"To deliver: {what}\n{shown}")
+    decision = planned.decision(gate.verdict, gate.reasons)
+    decision.task = ctx.mind.locate(f"task:{task}")
     ctx.report(decision)
-    state.offered, state.drift = editions.digest(text, what, manifest), None
+    state.offered, state.drift = deliveries.digest(article.text, what, planned.manifest), None
     if gate.question:
         return Ask(gate.question, deliver, state)
     if not gate.clearance:
         again = ctx.command("resume", ctx.run)
         message = f"{gate.show()}\nNothing was sent. Once that is mended: {again}"
         return decision.model_copy(update={"status": "blocked", "message": message})
-    if gate.clearance.cargo.text != text:
+    if gate.clearance.cargo.text != article.text:
         return Next(deliver, state)
-    if not _named(state.request, ctx) and state.approved != state.offered:
-        name, policy = ("live", "person") if live else ("deliver", "reversible")
-        question = f"“{post.title}” is ready to go.\n{manifest}\nDeliver {what}?"
-        return Ask(
-            Checkpoint(name=name, policy=policy, question=question, file=article), deliver, state
-        )
+    if state.approved != state.offered:
+        if _must_ask(state, planned, ctx):
+            live = previous is not None and previous.state == "live"
+            name, policy = ("live", "person") if live else ("deliver", "reversible")
+            question = f"“{post.title}” is ready to go.\n{shown}\nDeliver {what}?"
+            asked = Checkpoint(name=name, policy=policy, question=question, file=article.file)
+            return Ask(asked, deliver, state)
+        for loss in planned.losses:
+            ctx.status(loss)
 
     ctx.status(f"Delivering to {state.target}")
     # Before the effect, so that whatever follows a crash means the same post.
-    editions.keep(ctx, task, slug=edition.slug, date=edition.date)
+    editions.keep(ctx.mind, task, slug=edition.slug, date=edition.date, **planned.described.to_keep)
     receipt = ctx.hands.open(Publishing).deliver(
         gate.clearance, edition, previous, overwrite=state.overwrite
     )
     if isinstance(receipt, Drift):
         state.drift = receipt
-        question = f"{state.target} holds something else:\n{receipt.difference}\nOverwrite it?"
-        return Ask(
-            Checkpoint(name="overwrite", policy="person", question=question, file=article),
-            deliver,
-            state,
-        )
-    order.issue = order.issue or (earlier.order.issue if earlier else None)
-    delivery = record.Delivery(receipt=receipt, slug=edition.slug, date=edition.date, order=order)
-    record.write(ctx, task, delivery)
+        question = f"{state.target} holds something else:\n{receipt.difference}\n"
+        question += "A copy is kept. Overwrite it?"
+        asked = Checkpoint(name="overwrite", policy="person", question=question, file=article.file)
+        return Ask(asked, deliver, state)
+    order.issue = order.issue or (planned.earlier.order.issue if planned.earlier else None)
+    made = deliveries.Delivery(receipt=receipt, slug=edition.slug, date=edition.date, order=order)
+    made.digest = deliveries.digest(article.text)
+    deliveries.write(ctx.mind, task, made)
 
     decision.location, decision.state = _hand_over(receipt, state, ctx), receipt.state
-    decision.notices = [*preview.notices, *receipt.notices]
-    accepted = [gate.show()] * (gate.verdict == "YELLOW")
-    told = [messages.delivered(post, receipt, decision.location), manifest, *receipt.notices]
-    decision.message = "\n".join([*told, *accepted])
+    decision.address, decision.kept = deliveries.address(receipt), receipt.kept
+    decision.notices = list(dict.fromkeys([*planned.left_out, *receipt.notices]))
+    told = [messages.delivered(post, receipt, ctx.remote), planned.manifest]
+    told += [*messages.uncited(planned.withheld), *decision.notices]
+    told += [messages.copy(receipt, ctx.remote), gate.show() * (gate.verdict == "YELLOW")]
+    decision.message = "\n".join(filter(None, told))
     return Next(close_out, Delivered(task=task, decision=decision))
 
 
@@ -152,20 +182,15 @@ def close_out(state: Delivered, ctx: ConductorContext) -> Step:
     return state.decision.model_copy(update={"task": record.close_out(ctx, state.task)})
 
 
-def _named(request: PublishRequest, ctx: ConductorContext) -> bool:
-    """A person who names the destination has answered the deliver checkpoint."""
-    return ctx.by_person and bool(request.to or request.folder or request.to_default)
+def _must_ask(state: State, planned: plan.Plan, ctx: ConductorContext) -> bool:
+    """A script that names its target is told what is left out. A person there can still choose."""
+    if not state.request.names_its_target(ctx.by_person):
+        return True
+    return ctx.attended and not ctx.auto and bool(planned.withheld or planned.left_out)
 
 
-def _task_folder(ctx: ConductorContext, task: str) -> Path:
-    return ctx.mind.file_task(task, task, {}, "active").folder
-
-
-def _folder(state: State, ctx: ConductorContext) -> Path | None:
-    """A remote caller chooses no path on this machine."""
-    if ctx.remote and state.target == "folder":
-        return _task_folder(ctx, state.task).parents[2] / "outbox"
-    return None if ctx.remote else state.request.folder
+def _not_sent(state: State) -> PublishDecision:
+    return PublishDecision(status="blocked", target=state.target, message="Nothing was sent.")
 
 
 def _hand_over(receipt: Receipt, state: State, ctx: ConductorContext) -> str:
@@ -173,21 +198,3 @@ def _hand_over(receipt: Receipt, state: State, ctx: ConductorContext) -> str:
     for file in receipt.files:
         ctx.artifact(file, destination=state.request.hint)
     return f"outbox/{receipt.files[0].name}" if ctx.remote and receipt.files else receipt.location
-
-
-def _describe(
-    ctx: ConductorContext, task: str, article: Path, text: str, post: Post
-) -> tuple[listing.Listing, str]:
-    """The listing, and who wrote what the author did not."""
-    stated = listing.stated(frontmatter.split(text)[0])
-    if stated.keys() == listing.Listing.model_fields.keys():
-        return listing.Listing(**stated), ""
-    kept, described = editions.read(ctx, task), editions.digest(post.title, post.deck, post.body)
-    written = kept.listing if kept.described == described else None
-    # A RED article may hold a credential, so not even the model is shown it.
-    if not written and ctx.model.available:
-        fit = ctx.consult(VitalsRequest(article=article)).favourable()
-        if fit and (written := listing.by_model(post, ctx)):
-            editions.keep(ctx, task, listing=written, described=described)
-    author = "by the model" if written else "by rules"
-    return (written or listing.by_rules(post)).model_copy(update=stated), author

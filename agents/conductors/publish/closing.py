@@ -1,6 +1,5 @@
 """`publish --close`: checks, a person's yes, the merge, the issue, the task, the clean-up."""
 
-from pathlib import Path
 from typing import Literal
 
 from organism import (
@@ -13,11 +12,12 @@ from organism import (
     Record,
     Step,
     UserPath,
-    read_text,
 )
+from organism.packs.writing.delivery import deliveries, editions
+from organism.packs.writing.delivery.identity import Article, identify
+from organism.packs.writing.delivery.proposal import Review
 from organism.packs.writing.delivery.protocol import Receipt
 from organism.packs.writing.delivery.publishing import Publishing
-from organism.text import frontmatter
 
 from . import record
 from .contract import PublishDecision, PublishRequest
@@ -49,25 +49,30 @@ def begin_closing(request: PublishRequest, ctx: ConductorContext) -> Step:
     waiting = [
         (task.id, delivery)
         for task in ctx.mind.tasks()
-        for name, delivery in record.read(ctx, task.id).items()
+        for name, delivery in deliveries.read(ctx.mind, task.id).items()
         if delivery.receipt.state == "review" and request.to in (None, name)
     ]
     if article := request.article:
-        own = frontmatter.split(read_text(article))[0].get("task")
-        waiting = [(id, each) for id, each in waiting if id == own or each.order.article == article]
+        own = identify(ctx.mind, Article.at(article)).task
+        waiting = [(id, each) for id, each in waiting if id == own]
     if not waiting:
         cause = f"No delivery{f' of {article}' if article else ''} waits for a merge."
         raise InputError(cause, "`brain publish ARTICLE --to git` makes one.")
     if len(waiting) > 1:
-        rows = (f"\n  {each.order.article} --to {each.order.target}" for _, each in waiting)
+        rows = (
+            f"\n  {editions.current_article(ctx.mind, id) or id} --to {each.order.target}"
+            for id, each in waiting
+        )
         raise InputError(f"{len(waiting)} deliveries wait.", f"Name one:{''.join(rows)}")
     task, delivery = waiting[0]
     ctx.work_on(task)
+    withdraws = delivery.order.action == "withdraw"
     state = Closing(
         task=task,
         target=delivery.order.target,
         receipt=delivery.receipt,
-        article=article or _if_there(delivery.order.article),
+        # Taking a post down must not wait for its article to be mended.
+        article=None if withdraws else article or editions.current_article(ctx.mind, task),
         issue=request.issue,
         unchecked_is_fine=request.accept_yellow and ctx.by_person,
     )
@@ -101,9 +106,7 @@ def inspect_merge(state: Closing, ctx: ConductorContext) -> Step:
         f" {review.changes}",
         unchecked or f"Checks passed: {len(review.checks)}.",
         f"Issue #{review.issue} will be closed." if review.issue else "",
-        "`yes` merges it as a draft. `live` first clears the draft flag, so that readers see it."
-        if review.draft
-        else "The post is not a draft: readers will see this.",
+        _what_readers_see(review),
     ]
     options = ["yes", "live", "no"] if review.draft else ["yes", "no"]
     question = Checkpoint(
@@ -171,10 +174,12 @@ def close_issue(state: Closing, ctx: ConductorContext) -> Step:
 
 
 def complete_task(state: Closing, ctx: ConductorContext) -> Step:
-    delivery = record.read(ctx, state.task).get(state.target)
+    delivery = deliveries.read(ctx.mind, state.task).get(state.target)
     # Unless the article has gone out again since, on a branch that now waits in its turn.
     if delivery and state.merged and delivery.receipt.location == state.receipt.location:
-        record.write(ctx, state.task, delivery.model_copy(update={"receipt": state.merged}))
+        deliveries.write(
+            ctx.mind, state.task, delivery.model_copy(update={"receipt": state.merged})
+        )
     record.close_out(ctx, state.task)
     ctx.report(_decision(state, ctx))
     question = f"{_outcome(state)}\nRemove its worktree and its branch?"
@@ -204,8 +209,17 @@ def _decision(state: Closing, ctx: ConductorContext) -> PublishDecision:
 
 def _outcome(state: Closing) -> str:
     merged = state.merged or state.receipt
-    how = "with no draft flag" if merged.state == "live" else "as a draft"
+    hows = {"live": "with no draft flag", "withdrawn": "to take the post down"}
+    how = hows.get(merged.state, "as a draft")
     return "\n".join([f"Merged {how}: {merged.location}", *state.said])
+
+
+def _what_readers_see(review: Review) -> str:
+    if review.draft:
+        return "`yes` merges it as a draft. `live` first clears the draft flag, for readers to see."
+    if review.withdraws:
+        return "This takes the post down."
+    return "The post is not a draft: readers will see this."
 
 
 def _not_green(checks: dict[str, str], where: str) -> PublishDecision | None:
@@ -219,7 +233,3 @@ def _not_green(checks: dict[str, str], where: str) -> PublishDecision | None:
 
 def _stopped(where: str, message: str) -> PublishDecision:
     return PublishDecision(status="blocked", location=where, message=message)
-
-
-def _if_there(path: Path | None) -> Path | None:
-    return path if path and path.is_file() else None

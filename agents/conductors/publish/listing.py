@@ -2,49 +2,108 @@
 
 import re
 from collections import Counter
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from organism import ConductorContext, ModelError, Prompt, Record, render
+from organism import ConductorContext, ModelError, Prompt, render
+from organism.packs.writing.delivery.deliveries import Delivery
+from organism.packs.writing.delivery.editions import Kept, Listing
+from organism.packs.writing.delivery.identity import Article
 from organism.packs.writing.delivery.protocol import Post
+from organism.packs.writing.grounding.checker import Checker
+from organism.packs.writing.grounding.evidence import Evidence
 from organism.packs.writing.text.piece import Piece
+from organism.text import frontmatter
 from organism.text.analysis import is_spaced, terms, words
+from organism.text.hidden import without_comments
 from organism.text.markdown import plain
+from organism.text.quotes import fold
+from organism.text.sentences import sentences
+
+from ...faculties.vitals.contract import VitalsRequest
 
 LIMIT = 160
 _TAGS = 3
 _PROMPTS = Path(__file__).parent / "prompts"
 
 
-class Listing(Record):
-    description: str = ""
-    tags: list[str] = []
+@dataclass(frozen=True)
+class Described:
+    listing: Listing
+    said: str = ""
+    """Who wrote what the author did not."""
+    kept: Kept = field(default_factory=Kept)
+    """The part that the author did not write, for the next delivery."""
+    is_new: bool = False
+
+    @property
+    def to_keep(self) -> dict[str, Any]:
+        names = ("listing", "by_model", "rests_on") if self.kept.listing else ()
+        return {name: getattr(self.kept, name) for name in names}
+
+
+def recall(kept: Kept, made: dict[str, Delivery]) -> Kept:
+    """0.1.0 kept what rules wrote only in the order that it delivered."""
+    if kept.listing or not (order := next((each.order for each in made.values()), None)):
+        return kept
+    listing = Listing(description=order.description, tags=order.tags)
+    return Kept(listing=listing, by_model=False, rests_on=words(" ".join(order.tags)))
+
+
+def describe(
+    ctx: ConductorContext, article: Article, post: Post, kept: Kept, *, ask_model: bool
+) -> Described:
+    """What was written for an earlier delivery stays, for as long as the post bears it out."""
+    own = stated(frontmatter.split(article.text)[0])
+    if own.keys() == Listing.model_fields.keys():
+        return Described(Listing(**own))
+    held = _still_true(ctx, kept, post)
+    if {*own, *held} == Listing.model_fields.keys():
+        written, by_model, is_new = Listing(**held), kept.by_model, False
+    else:
+        # A RED article may hold a credential, so not even the model is shown it.
+        may = ask_model and ctx.model.available
+        fit = may and ctx.consult(VitalsRequest(article=article.file)).favourable()
+        fresh = _by_model(post, ctx) if fit else None
+        written, is_new = (fresh or by_rules(post)).model_copy(update=held), True
+        by_model = kept.by_model if "description" in held else fresh is not None
+    said = "by the model" if by_model else "by rules"
+    if is_new and not ask_model and ctx.model.available:
+        said += ", until the model is asked"
+    used = {*words(" ".join([written.description, *written.tags]))} & {*words(_whole(post))}
+    kept = Kept(listing=written, by_model=by_model, rests_on=sorted(used))
+    return Described(written.model_copy(update=own), said, kept, is_new)
 
 
 def stated(fields: dict[str, Any]) -> dict[str, Any]:
     """What the front matter says. `tags: []` asks for none."""
     found: dict[str, Any] = {}
-    if description := fields.get("description") or fields.get("summary"):
-        found["description"] = " ".join(str(description).split())
+    if description := _shown(fields.get("description") or fields.get("summary") or ""):
+        found["description"] = description
     if (tags := fields.get("tags")) is not None:
         if not isinstance(tags, list):
-            tags = str(tags).split("," if "," in str(tags) else None)
-        cleaned = (" ".join(str(tag).split()).lstrip("#") for tag in tags if tag is not None)
+            tags = _shown(tags).split("," if "," in _shown(tags) else None)
+        cleaned = (_shown(tag).lstrip("#") for tag in tags if tag is not None)
         found["tags"] = list(dict.fromkeys(filter(None, cleaned)))
     return found
 
 
-def by_model(post: Post, ctx: ConductorContext) -> Listing | None:
+def _shown(value: object) -> str:
+    return " ".join(without_comments(str(value)).split())
+
+
+def _by_model(post: Post, ctx: ConductorContext) -> Listing | None:
     """It reads the post, which holds nothing that stays private."""
     system = render(_PROMPTS / "listing.md", limit=LIMIT)
     empty = Prompt(system, render(_PROMPTS / "article.md", text=""))
     room = min(ctx.model.room(empty) // 2, 24_000)
-    whole = "\n\n".join([post.title, post.deck, plain(post.body)])
+    whole = _whole(post)
     user = render(_PROMPTS / "article.md", text=whole.encode()[:room].decode(errors="ignore"))
     try:
-        written = ctx.model.structured(
-            Prompt(system, user, label="listing", effort="low"), Listing, check=_fits
-        )
+        prompt = Prompt(system, user, label="listing", effort="low")
+        written = ctx.model.structured(prompt, Listing, check=partial(_fits, ctx, post))
     except ModelError as error:
         ctx.status(f"Describing it by rules instead. {error.cause}")
         return None
@@ -82,8 +141,38 @@ def _subjects(post: Post, piece: Piece) -> list[str]:
     return [spelled[stem] for stem, _ in scores.most_common(_TAGS)]
 
 
-def _fits(listing: Listing) -> None:
+def _still_true(ctx: ConductorContext, kept: Kept, post: Post) -> dict[str, Any]:
+    """A word that was cut from the article, perhaps for being private, leaves the listing too."""
+    if not kept.listing:
+        return {}
+    whole, description = _whole(post), kept.listing.description
+    gone = {*kept.rests_on} - {*words(whole)}
+    held: dict[str, Any] = {}
+    tags = [tag for tag in kept.listing.tags if gone.isdisjoint(words(tag))]
+    if tags or not kept.listing.tags:
+        held["tags"] = tags
+    if kept.by_model:
+        true = gone.isdisjoint(words(description)) and not _objections(ctx, description, post)
+    else:
+        true = fold(description.removesuffix("…")) in fold(" ".join(whole.split()))
+    return held | ({"description": description} if true and description else {})
+
+
+def _objections(ctx: ConductorContext, description: str, post: Post) -> list[str]:
+    """What it certainly gets wrong. A summary is in other words, so a doubt is no objection."""
+    evidence, checker = Evidence(post.body, (post.title, post.deck)), Checker(ctx)
+    judged = (checker.against(each.text, evidence) for each in sentences(description))
+    return [why for each in judged if each.verdict == "unsupported" for why in each.reasons]
+
+
+def _whole(post: Post) -> str:
+    return "\n\n".join([post.title, post.deck, plain(post.body)])
+
+
+def _fits(ctx: ConductorContext, post: Post, listing: Listing) -> None:
     if not 0 < len(listing.description.strip()) <= LIMIT * 1.5:
         raise ValueError(f"The description must have from 1 to {LIMIT} characters.")
+    if objections := _objections(ctx, listing.description, post):
+        raise ValueError(f"The description says what the article does not. {' '.join(objections)}")
     if len(listing.tags) > 4 or any(len(tag) > 30 for tag in listing.tags):
         raise ValueError("Give at most four short tags.")

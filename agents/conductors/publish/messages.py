@@ -12,7 +12,7 @@ _STATES = {
 }
 
 
-def manifest(post: Post, withheld: int, author: str) -> str:
+def manifest(post: Post, author: str) -> str:
     """`author` says who wrote the description and the tags."""
     lines = [f"Description: {post.description}", f"Tags: {', '.join(post.tags) or 'none'}"]
     lines += [f"  ({author}; `description` and `tags` in the front matter set them)"] * bool(author)
@@ -23,15 +23,63 @@ def manifest(post: Post, withheld: int, author: str) -> str:
     for label, cited in post.citations.items():
         parts = [f"[{label}] {cited.title}", cited.url, cited.quote and f"“{cited.quote}”"]
         lines.append("  " + " ".join(filter(None, parts)))
-    if withheld:
-        some = counted(withheld, "citation")
-        lines.append(f"Left out: {some} of notes that are not public.")
     return "\n".join(lines)
 
 
-def destination(order: Order) -> str:
-    return str(order.folder or order.target)
+def uncited(withheld: int) -> list[str]:
+    if not withheld:
+        return []
+    return [
+        f"Left out: {counted(withheld, 'citation')} of notes that are not public. The sentences "
+        "go without them. To name those notes, put `public: true` in their front matter, or run "
+        "`brain ingest FOLDER --public`. To keep a sentence back, cut it."
+    ]
 
 
-def delivered(post: Post, receipt: Receipt, location: str) -> str:
-    return f"Delivered “{post.title}” to {location}\n{_STATES[receipt.state]}"
+def errand(title: str, order: Order, previous: Receipt | None, remote: bool) -> str:
+    where = "a download" if remote and order.folder else order.folder or order.target
+    live = previous is not None and previous.state == "live"
+    return f"“{title}” to {where}{', where it is live' * live}"
+
+
+def standing(previous: Receipt | None, changed: bool | None, slug: str) -> str:
+    if not previous or previous.state == "withdrawn":
+        return f"Its name there would be {slug}."
+    since = "The article has changed since." if changed else "The article is as it was then."
+    return f"That updates the post {slug}. {since * (changed is not None)}".rstrip()
+
+
+def which_post(name: str, doubt: str) -> str:
+    return (
+        f"Which post is {name}? {doubt}\n`yes` publishes it as another post. "
+        "`same` makes it the article of that post, which it then updates."
+    )
+
+
+def delivered(post: Post, receipt: Receipt, remote: bool) -> str:
+    if remote and receipt.files:
+        return f"“{post.title}” is ready to download, as {receipt.files[0].name}"
+    return f"Delivered “{post.title}” to {receipt.location}\n{_STATES.get(receipt.state, '')}"
+
+
+def withdrawn(what: str, receipt: Receipt) -> str:
+    if receipt.state == "withdrawn":
+        return f"Withdrew {what}. Publishing it again brings it back under the same name."
+    if receipt.state == "review":
+        return f"Taking down {what} waits for review at {receipt.location}. To merge it: brain prm"
+    seen = "It is a draft, and not live" if receipt.state == "draft" else "It is still there"
+    return f"Part of taking down {what} is left to you. {seen}: {receipt.location}"
+
+
+def by_hand(what: str, previous: Receipt | None) -> str:
+    where = f" at {previous.location}" if previous else ""
+    return (
+        f"Nothing was changed: this target cannot withdraw. To take down {what}, remove the "
+        f"post{where} yourself. docs/targets.md shows how to give a target `withdraw`."
+    )
+
+
+def copy(receipt: Receipt, remote: bool) -> str:
+    if not receipt.kept:
+        return ""
+    return f"What was there is kept {'in the workspace' if remote else f'in {receipt.kept}'}"

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from organism import Ask, Checkpoint, ConductorContext, InputError, Next, Step, read_text
+from organism.packs.writing.delivery import identity
 from organism.packs.writing.delivery.publishing import Publishing
 from organism.packs.writing.text import article
 from organism.packs.writing.text.article import BRIEF
@@ -200,6 +201,7 @@ def save(state: State, ctx: ConductorContext) -> Step:
     )
     fields = frontmatter.split(text)[0]
     slug = slugify(str(fields["title"])) + ("-post" if fields["format"] == "post" else "")
+    slug = identity.name_in_articles(ctx.mind, state.task, str(fields["title"])) or slug
     if other := ctx.hands.open(Publishing).article_in_the_way(slug, text):
         if not ctx.answer:
             question = f"{other.name} exists. Replace it (a copy is kept), or keep both?"
@@ -310,6 +312,8 @@ def _attempted(job: Job, text: str) -> Step:
 def _saved(job: Job, slug: str, text: str, *, replacing: bool) -> WriteDecision:
     ctx = job.ctx
     path = ctx.hands.open(Publishing).save_article(slug, text, replace=replacing)
+    if not job.state.request.revise:
+        identity.make_current(ctx.mind, job.state.task, path)
     ctx.artifact(path)
     vitals, issues = ctx.consult(VitalsRequest(article=path)), reviews.still_open(job, text)
     told = " ".join(reason.message for reason in vitals.reasons)

@@ -32,7 +32,7 @@ def conduct(invocation: Invocation, begin: Callable[[Brain], Decision]) -> int:
                 history.set_unshown(event.run, True)
             progress(event)
 
-        brain.listener = listen
+        brain.listener, brain.attended = listen, output.person_present()
         try:
             with output.aside():
                 decision = follow(brain, begin(brain), progress)

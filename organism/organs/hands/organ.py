@@ -34,7 +34,7 @@ class HandsOrgan(_released.Methods):
 
     def problems(self, order: Order) -> list[tuple[str, str]]:
         """For Heart: why the order could not be carried out now, each with its mend."""
-        if order.action not in ("deliver", "merge"):
+        if order.action not in ("deliver", "withdraw", "merge"):
             return []
         try:
             return list(self._targets.open(order).problems())

@@ -181,6 +181,7 @@ def test_a_remote_caller_chooses_no_path(desk, tmp_path):
     events, chosen = [], tmp_path / "chosen"
     done = start(desk, door="http", to="folder", folder=chosen, hint="~/Blog", events=events)
     assert done.location == "outbox/tide-pools.md"
+    assert "outbox" not in done.message
     assert list(desk.sent("outbox")) == ["tide-pools.md"]
     assert not chosen.exists()
     assert [e.data["destination"] for e in events if e.type == "artifact"] == ["~/Blog"]

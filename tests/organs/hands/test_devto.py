@@ -1,8 +1,9 @@
 from datetime import UTC, datetime
+from types import SimpleNamespace
 
 import pytest
 
-from organism import BrainError, InputError, Order, Post
+from organism import BrainError, Edition, InputError, Order, Post
 from organism.packs.writing.targets.devto import PAGE, target
 from tests.servers.devto import KEY, DevToServer
 
@@ -10,7 +11,10 @@ from tests.servers.devto import KEY, DevToServer
 @pytest.fixture
 def forem(monkeypatch):
     monkeypatch.setenv("DEVTO_API_KEY", KEY)
+    slept = []
+    monkeypatch.setattr(f"{target.__module__}.time", SimpleNamespace(sleep=slept.append))
     with DevToServer() as server:
+        server.clock = lambda: sum(slept)
         yield server
 
 
@@ -42,8 +46,8 @@ def test_a_lost_reply_gives_one_post(forem, devto, title):
         forem.lose_next_reply = True
         with pytest.raises(BrainError, match="No reply"):
             devto.deliver(each, receipt)
-        retry = each.model_copy(update={"title": title})
-        assert (devto.drift(retry, receipt) is None) == (title == "Tides")
+        retry = post(title=title, body="An update.")
+        assert devto.drift(retry, receipt) is None
         receipt = devto.deliver(retry, receipt)
     assert [(a["title"], a["body_markdown"]) for a in forem.articles] == [(title, "An update.\n")]
 
@@ -120,3 +124,53 @@ def test_through_the_command_a_lost_reply_resumes_to_one_draft(brain, forem, wor
     assert (failed["status"], done["state"], len(forem.articles)) == ("failed", "draft", 1)
     stored = (file.read_bytes() for file in workspace.rglob("*") if file.is_file())
     assert not any(KEY.encode() in data for data in stored)
+
+
+def test_it_lists_once_and_waits_as_it_is_told(forem, devto):
+    receipt = None
+    for number in range(20):
+        each = post(body=f"Version {number}.")
+        assert (devto.problems(), devto.drift(each, receipt)) == ([], None)
+        devto.would_replace(each, receipt)
+        receipt = devto.deliver(each, receipt)
+    assert (len(forem.reads), len(forem.articles)) == (40, 1)
+    assert forem.clock() >= 60
+
+
+@pytest.mark.parametrize(
+    ("wrapped", "sent"),
+    [
+        ("One\ntwo *a\nb*.\n\nThree", "One two *a b*.\n\nThree"),
+        ("- One\n  two\n- Three\n  > a\n  > b", "- One two\n- Three\n  > a b"),
+        ("A[^1]\n\n[^1]: One\n    two", "A[^1]\n\n[^1]: One two"),
+        ("One  \ntwo\\\nthree\nfour", "One  \ntwo\\\nthree four"),
+        ("潮汐是\n海水。", "潮汐是海水。"),
+        ("```\na\nb\n```\n\n| a |\n|---|\n| b |", None),
+    ],
+)
+def test_paragraphs_are_sent_unwrapped(forem, devto, wrapped, sent):
+    devto.deliver(post(body=wrapped), None)
+    assert forem.articles[0]["body_markdown"] == f"{sent or wrapped}\n"
+
+
+def test_another_article_of_the_same_title_is_never_taken(forem, devto):
+    devto.leave_alone([devto.deliver(post(), None)])
+    twin = post(id="other", body="Another view.")
+    assert devto.drift(twin, None) is None
+    with pytest.raises(BrainError, match="five minutes"):
+        devto.deliver(twin, None)
+    assert [each["body_markdown"] for each in forem.articles] == ["The moon pulls.\n"]
+
+
+@pytest.mark.parametrize("pinned", [False, True])
+def test_withdrawing_unpublishes_and_says_so_only_if_it_did(forem, devto, pinned):
+    receipt = devto.deliver(post(), None)
+    forem.articles[0]["published"] = True
+    if pinned:
+        forem.articles[0]["body_markdown"] = "---\npublished: true\n---\nThe moon pulls."
+    edition = Edition(id="task-1", slug="tides", date=post().date)
+    assert b"The moon pulls." in devto.would_withdraw(edition, receipt)["post.md"]
+    after = devto.withdraw(edition, receipt)
+    assert after.state == ("live" if pinned else "withdrawn")
+    assert forem.articles[0]["published"] is pinned
+    assert devto.deliver(post(title="Back"), after).location == receipt.location

@@ -18,6 +18,7 @@ from organism.text.slug import slugify
 MOST_FIGURES = 12
 _AT_ONCE = 4
 _SAFE_SIZE = "1K"
+_NOT_YET = "not yet"
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,9 @@ class _Wish:
         return "16:9" if self.kind == "cover" else "3:2"
 
 
-def illustrate(post: Post, root: Path, settings: ImageSettings) -> tuple[Post, list[str]]:
+def illustrate(
+    post: Post, root: Path, settings: ImageSettings, *, may_draw: bool = True
+) -> tuple[Post, list[str]]:
     """The post with no `image:` prompt left in it, and a notice for whatever it ships without."""
     found = figures(post.body)
     has_cover = post.cover or any(post.fields.get(name) not in (None, "") for name in COVER_FIELDS)
@@ -45,7 +48,7 @@ def illustrate(post: Post, root: Path, settings: ImageSettings) -> tuple[Post, l
     wanted = list(dict.fromkeys(wish for wish in wishes.values() if wish.scene))[:MOST_FIGURES]
     wanted += [] if has_cover else [cover]
     folder = root / "illustrations" / slugify(post.id, 200)
-    drawn, why = _gather(wanted, folder, post.title, settings) if settings.enabled else ({}, {})
+    drawn, why = _gather(wanted * settings.enabled, folder, post.title, settings, may_draw)
 
     # Named by content, since some targets keep every post's pictures in one folder.
     names = {
@@ -61,7 +64,9 @@ def illustrate(post: Post, root: Path, settings: ImageSettings) -> tuple[Post, l
         "pictures": post.pictures | {names[wish]: data for wish, data in drawn.items()},
         "cover": post.cover or names.get(cover),
     }
+    to_draw = ", ".join(missing.pop(_NOT_YET, []))
     notices = [f"It goes without {', '.join(what)}. {cause}" for cause, what in missing.items()]
+    notices += [f"Gemini is to draw {to_draw}."] * bool(to_draw)
     return post.model_copy(update=changes), notices
 
 
@@ -74,13 +79,15 @@ def _not_asked(wish: _Wish, settings: ImageSettings) -> str:
 
 
 def _gather(
-    wanted: list[_Wish], folder: Path, title: str, settings: ImageSettings
+    wanted: list[_Wish], folder: Path, title: str, settings: ImageSettings, may_draw: bool
 ) -> tuple[dict[_Wish, bytes], dict[_Wish, str]]:
     """The pictures, kept or new, and for each of the others why there is none."""
     drawn = {wish: data for wish in wanted if (data := _kept(folder, wish))}
     lacking = [wish for wish in wanted if wish not in drawn]
     if not lacking or not gemini_key():
         return drawn, dict.fromkeys(lacking, "Set GEMINI_API_KEY to have pictures drawn.")
+    if not may_draw:
+        return drawn, dict.fromkeys(lacking, _NOT_YET)
     try:
         style = _style(folder, title)
     except OSError as error:

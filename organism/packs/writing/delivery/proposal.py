@@ -20,6 +20,8 @@ class Review(Record):
     into: str = ""
     changes: str = ""
     draft: bool = True
+    withdraws: bool = False
+    """Whether it removes the post."""
     issue: str | None = None
     checks: dict[str, Literal["pass", "fail", "pending"]] = {}
     merged: Receipt | None = None

@@ -2,9 +2,13 @@
 
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, runtime_checkable
+
+from pydantic import Field
 
 from organism import KeptSource, Record
+
+PostState = Literal["draft", "local", "review", "live", "withdrawn"]
 
 
 class Citation(Record):
@@ -20,7 +24,7 @@ class Post(Record):
     """An article as it may leave: no private citation, hidden comment or local path."""
 
     id: str
-    """Its task's id, which stays when the title changes."""
+    """It stays when the title changes. At first it is the task's id."""
     slug: str
     """Kept from the first delivery. It may hold letters of any script."""
     title: str
@@ -49,13 +53,17 @@ class Receipt(Record):
 
     location: str
     """A path or an address to show the person."""
-    state: Literal["draft", "local", "review", "live"] = "draft"
+    state: PostState = "draft"
     """`local`: files that nobody else sees yet. `review`: waits for `publish --close`."""
     memo: dict[str, str] = {}
     """The target's own notes, such as the post's id and its text as delivered. Never a key."""
     notices: list[str] = []
     files: list[Path] = []
     """Those that the person is meant to take away, which are announced as artifacts."""
+    address: str | None = None
+    """Where readers will find it, if that is not `location`."""
+    kept: Path | None = Field(default=None, exclude=True)
+    """Set by Hands: the copy of what this replaced or took down."""
 
 
 class Edition(Record):
@@ -68,6 +76,8 @@ class Edition(Record):
     """The kept sources that may be named, by id. A citation of any other note is left out."""
     edited_brief: bool = False
     """Its label says that each sentence is quoted from the notes, which is no longer so."""
+    others: list[Receipt] = []
+    """Of the workspace's other articles at the same target."""
 
 
 class Preview(Record):
@@ -99,3 +109,42 @@ class Target(Protocol):
 
     def deliver(self, post: Post, previous: Receipt | None) -> Receipt:
         """Make or update the one post, however often this is called or cut off."""
+
+
+# A target may also have any of the following. docs/targets.md says what happens without each.
+
+
+@runtime_checkable
+class Warns(Protocol):
+    def cannot_show(self, post: Post) -> list[str]:
+        """What would be cut or left out there, a sentence each. Changes nothing."""
+
+
+@runtime_checkable
+class Rehearses(Protocol):
+    def as_sent(self, post: Post, previous: Receipt | None) -> str:
+        """The text that it would be given. Changes nothing."""
+
+
+@runtime_checkable
+class Replaces(Protocol):
+    def would_replace(self, post: Post, previous: Receipt | None) -> dict[str, bytes]:
+        """What a delivery would change or remove, by file name, for Hands to keep a copy."""
+
+
+@runtime_checkable
+class FindsByTitle(Protocol):
+    def leave_alone(self, others: list[Receipt]) -> None:
+        """Told first, so that it never takes another article's post of the same title."""
+
+
+@runtime_checkable
+class Withdraws(Protocol):
+    def would_withdraw(self, edition: Edition, previous: Receipt | None) -> dict[str, bytes]:
+        """What it holds of the post, by file name, for Hands to keep a copy."""
+
+    def withdraw(self, edition: Edition, previous: Receipt | None) -> Receipt:
+        """Take the post down, however often this is called or cut off.
+
+        The state is `withdrawn` only if that happened. Else a notice says what is left to do.
+        """

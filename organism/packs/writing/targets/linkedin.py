@@ -6,10 +6,11 @@ from typing import Any
 
 from organism.disk.files import read_text, write_atomic
 from organism.order import Order
-from organism.packs.writing.delivery.protocol import Post, Receipt
+from organism.packs.writing.delivery.protocol import Edition, Post, Receipt
 from organism.packs.writing.targets.drift import difference
 from organism.packs.writing.targets.folder import unwritable
 from organism.packs.writing.targets.options import Options
+from organism.packs.writing.targets.sent import Journal
 from organism.packs.writing.text.pasting import POST_LIMIT, post_length, post_text
 from organism.packs.writing.text.phrases import phrases
 from organism.text.markdown import blocks
@@ -20,14 +21,16 @@ COMMENT_LIMIT = 1250
 @dataclass(frozen=True)
 class LinkedIn:
     outbox: Path
+    journal: Journal
 
     def problems(self) -> list[tuple[str, str]]:
         return unwritable(self.outbox)
 
     def drift(self, post: Post, previous: Receipt | None) -> str | None:
         memo = previous.memo if previous else {}
+        sent = self.journal.read(post.id).texts
         found = (
-            difference(read_text(file), memo.get(file.name), text)
+            difference(read_text(file), memo.get(file.name), text, *sent)
             for file, text in self._files(post).items()
             if file.exists()
         )
@@ -37,11 +40,20 @@ class LinkedIn:
         files = self._files(post)
         for file, text in files.items():
             if text:
+                self.journal.announce(post.id, text)
                 write_atomic(file, text)
             else:
                 file.unlink(missing_ok=True)
         written = [file for file, text in files.items() if text]
         notices = [f"Paste {file.name} as the first comment." for file in written[1:]]
+        notices += self.cannot_show(post)
+        memo = {file.name: text for file, text in files.items()}
+        return Receipt(
+            location=str(written[0]), state="local", memo=memo, notices=notices, files=written
+        )
+
+    def cannot_show(self, post: Post) -> list[str]:
+        notices = []
         if (size := post_length(_text(post))) > POST_LIMIT:
             notices.append(
                 f"It has {size:,} characters and LinkedIn takes {POST_LIMIT:,}, so this is only "
@@ -51,22 +63,40 @@ class LinkedIn:
             notices.append(f"A comment takes {COMMENT_LIMIT:,} characters: some sources are cut.")
         if post.pictures:
             notices.append("Pictures cannot be pasted. Attach them in LinkedIn.")
-        memo = {file.name: text for file, text in files.items()}
-        return Receipt(
-            location=str(written[0]), state="local", memo=memo, notices=notices, files=written
-        )
+        return notices
+
+    def as_sent(self, post: Post, previous: Receipt | None) -> str:
+        return "\nThe first comment:\n".join(filter(None, self._files(post).values()))
+
+    def would_replace(self, post: Post, previous: Receipt | None) -> dict[str, bytes]:
+        wanted = {file.name: text.encode() for file, text in self._files(post).items()}
+        held = self._held(post.slug)
+        return {name: content for name, content in held.items() if content != wanted[name]}
+
+    def would_withdraw(self, edition: Edition, previous: Receipt | None) -> dict[str, bytes]:
+        return self._held(edition.slug)
+
+    def withdraw(self, edition: Edition, previous: Receipt | None) -> Receipt:
+        for file in self._places(edition.slug):
+            file.unlink(missing_ok=True)
+        how = "Only the text to paste was removed. If you posted it, delete the post in LinkedIn."
+        return Receipt(location=str(self.outbox), state="withdrawn", notices=[how])
+
+    def _held(self, slug: str) -> dict[str, bytes]:
+        return {file.name: file.read_bytes() for file in self._places(slug) if file.exists()}
+
+    def _places(self, slug: str) -> list[Path]:
+        return [self.outbox / f"{slug}.{name}.txt" for name in ("linkedin", "linkedin-comment")]
 
     def _files(self, post: Post) -> dict[Path, str]:
         comment = _cut(_sources(post), COMMENT_LIMIT)
-        return {
-            self.outbox / f"{post.slug}.linkedin.txt": _cut(_text(post), POST_LIMIT) + "\n",
-            self.outbox / f"{post.slug}.linkedin-comment.txt": comment and comment + "\n",
-        }
+        texts = _cut(_text(post), POST_LIMIT) + "\n", comment and comment + "\n"
+        return dict(zip(self._places(post.slug), texts, strict=True))
 
 
 def target(order: Order, settings: dict[str, Any], workspace: Path) -> LinkedIn:
     Options.of(order.target, settings)
-    return LinkedIn(workspace / "outbox")
+    return LinkedIn(workspace / "outbox", Journal(workspace, order.target))
 
 
 def _text(post: Post) -> str:

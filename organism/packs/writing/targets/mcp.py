@@ -3,21 +3,20 @@
 import re
 from base64 import b64encode
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from organism.disk import locks
-from organism.disk.files import write_atomic
 from organism.errors import BrainError
 from organism.order import Order
-from organism.packs.writing.delivery.protocol import Post, Receipt, Target
+from organism.packs.writing.delivery.protocol import Edition, Post, PostState, Receipt, Target
 from organism.packs.writing.targets.drift import difference
 from organism.packs.writing.targets.mcp_server import Call, Server
 from organism.packs.writing.targets.mdx import to_mdx
-from organism.record import Record
+from organism.packs.writing.targets.sent import Journal, key
 from organism.text.html import Html, is_remote
 from organism.text.quotes import fold
 from organism.text.slug import slugify
@@ -25,13 +24,6 @@ from organism.workspace import Workspace
 
 _ASSET = re.compile(r".*\.(png|jpe?g|gif|webp|svg|avif)", re.IGNORECASE)
 _FIELDS = ("title", "headline", "description", "cover_image", "tags")
-
-
-class _Sent(Record):
-    """Saved before each write, since a cut-off delivery leaves no receipt."""
-
-    slug: str = ""
-    texts: list[str] = []
 
 
 def target(order: Order, settings: dict[str, Any], workspace_root: Path) -> Target:
@@ -42,22 +34,41 @@ class Blog:
     def __init__(self, name: str, server: Server, root: Path) -> None:
         self._server = server
         self._workspace = Workspace(root)
-        self._journal = self._workspace.state.parent / "sent" / slugify(name)
+        self._journal = Journal(root, name)
+        self._others: set[str] = set()
+        self._seen: dict[str, tuple[str, dict[str, Any] | None]] = {}
+        """What `drift` found, by post: each look starts the server, which pulls."""
 
     def problems(self) -> list[tuple[str, str]]:
         return self._server.problems()
 
+    def leave_alone(self, others: list[Receipt]) -> None:
+        self._others = {each.memo.get("slug", "") for each in others}
+
+    def cannot_show(self, post: Post) -> list[str]:
+        taken = _assets(post, "")
+        return [f"The blog takes no file like {a}." for a in post.pictures if a not in taken]
+
+    def as_sent(self, post: Post, previous: Receipt | None) -> str:
+        return _wanted(post, self._look(post, previous)[0])[0]
+
     def drift(self, post: Post, previous: Receipt | None) -> str | None:
-        with self._session() as call:
-            slug, there = self._find(call, post, previous)
+        self._seen.pop(post.id, None)
+        slug, there = self._look(post, previous)
         if there is None:
             return None
         delivered = previous.memo.get("text") if previous else None
-        urls = {address: f"/images/{name}" for address, name in _assets(post, slug).items()}
-        wanted = [_text(_fields(post, urls)), _text(_first_draft(post, slug))]
-        return difference(_text(there), delivered, *self._sent(post).texts[::-1], *wanted)
+        sent = self._journal.read(post.id).texts[::-1]
+        return difference(_text(there), delivered, *sent, *_wanted(post, slug))
+
+    def would_replace(self, post: Post, previous: Receipt | None) -> dict[str, bytes]:
+        slug, there = self._look(post, previous)
+        changes = there is not None and difference(_text(there), *_wanted(post, slug))
+        return {f"{slug}.txt": _text(there).encode()} if there and changes else {}
 
     def deliver(self, post: Post, previous: Receipt | None) -> Receipt:
+        self._seen.pop(post.id, None)
+        before, sent = previous.memo if previous else {}, self._journal.read(post.id).texts
         with self._session() as call:
             slug, there = self._find(call, post, previous)
             if there is None:
@@ -69,49 +80,85 @@ class Blog:
                 content = b64encode(post.pictures[address]).decode()
                 asset = {"filename": name, "content": content, "overwrite": True}
                 urls[address] = _part(call("add_asset", asset), "url")
-            fields = self._announce(post, slug, _fields(post, urls))
-            path = _part(call("update_post", {"slug": slug, **fields}), "path")
-            staged = call("stage_changes", {"message": f"Draft: {' '.join(post.title.split())}"})
-            self._save(post, _Sent(slug=slug, texts=[_text(fields)]))
-        notices = [f"The blog takes no file like {a}." for a in post.pictures if a not in urls]
-        staged = staged if isinstance(staged, dict) else {}
-        compare = staged.get("compareUrl") or (previous.memo.get("compare") if previous else "")
-        if not staged.get("pushed"):
-            # After a commit whose push failed, the server sees nothing left to stage.
-            notices.append(
-                "The blog's server pushed nothing new. If an earlier push failed, "
-                "run `git push` in the blog's checkout."
-            )
+            fields = _fields(post, urls)
+            text, (path, staged) = _text(fields), self._stage(call, post, slug, fields)
+            if not staged and not ("pushed" in before and {before["text"], *sent} == {text}):
+                # After a commit whose push failed, the server sees nothing to stage and pushes
+                # nothing. A change, and then its undoing, makes it push.
+                self._stage(call, post, slug, fields | {"body": f"{fields['body']}\n<span />\n"})
+                if not (staged := self._stage(call, post, slug, fields)[1]):
+                    cause = "The blog's server holds the post, and has not pushed it."
+                    raise BrainError(cause, "Mend `git push` in the blog's checkout, then resume.")
+            self._journal.settle(post.id, text, slug)
+        notices = self.cannot_show(post)
+        if not staged:
+            notices.append("The blog has this text already, so its server pushed nothing new.")
         if there and there.get("status") == "published":
             notices.append("The post is already published. Merging the branch will change it.")
-        memo = {"slug": slug, "text": _text(fields), "compare": str(compare or "")}
-        return Receipt(location=memo["compare"] or path, memo=memo, notices=notices)
+        compare = str(staged.get("compareUrl") or before.get("compare", ""))
+        memo = {"slug": slug, "text": text, "compare": compare, "pushed": "yes"}
+        return Receipt(location=compare or path, memo=memo, notices=notices)
+
+    def would_withdraw(self, edition: Edition, previous: Receipt | None) -> dict[str, bytes]:
+        slug, there = self._delivered(edition, previous)
+        return {f"{slug}.txt": _text(there).encode()} if there else {}
+
+    def withdraw(self, edition: Edition, previous: Receipt | None) -> Receipt:
+        """The server has no tool that deletes or unpublishes, so this can only look and tell."""
+        slug, there = self._delivered(edition, previous)
+        if not there:
+            return Receipt(location=slug, state="withdrawn", notices=["The blog no longer has it."])
+        how = (
+            f"The blog's server cannot remove a post. In the blog's repository, delete the post "
+            f"{slug} from `new-articles`, and from the main branch if it was merged."
+        )
+        state: PostState = "live" if there.get("status") == "published" else "draft"
+        memo = previous.memo if previous else {}
+        return Receipt(location=memo.get("compare") or slug, state=state, memo=memo, notices=[how])
+
+    def _delivered(
+        self, edition: Edition, previous: Receipt | None
+    ) -> tuple[str, dict[str, Any] | None]:
+        slug = (previous and previous.memo.get("slug")) or self._journal.read(edition.id).slug
+        with self._session() as call:
+            return slug, _read(call, slug) if slug in _titles(call) else None
+
+    def _stage(
+        self, call: Call, post: Post, slug: str, fields: dict[str, Any]
+    ) -> tuple[str, dict[str, Any]]:
+        """The post's path, and the server's report if it pushed."""
+        update = {"slug": slug, **self._announce(post, slug, fields)}
+        path = _part(call("update_post", update), "path")
+        staged = call("stage_changes", {"message": f"Draft: {' '.join(post.title.split())}"})
+        return path, staged if isinstance(staged, dict) and staged.get("pushed") else {}
+
+    def _look(self, post: Post, previous: Receipt | None) -> tuple[str, dict[str, Any] | None]:
+        if post.id not in self._seen:
+            with self._session() as call:
+                self._seen[post.id] = self._find(call, post, previous)
+        return self._seen[post.id]
 
     def _find(
         self, call: Call, post: Post, previous: Receipt | None
     ) -> tuple[str, dict[str, Any] | None]:
         """The post's slug, and what the blog holds under it."""
-        try:
-            titles = {each["slug"]: str(each["title"]) for each in call("list_posts", {})}
-            sent = self._sent(post)
-            delivered = previous.memo.get("slug", "") if previous else ""
-            slug = next((each for each in (sent.slug, delivered) if each in titles), None)
-            # A create that never arrived gives no claim on what took its slug since.
-            if slug and slug != delivered:
-                ours = any(text.startswith(f"title: {titles[slug]}\n") for text in sent.texts)
-                slug = slug if ours else None
-            slug = slug or next(
-                each
-                for each in _slugs(post)
-                if fold(titles.get(each, post.title)) == fold(post.title)
-                or each.endswith(_key(post)[:6])
+        titles, sent = _titles(call), self._journal.read(post.id)
+        delivered = previous.memo.get("slug", "") if previous else ""
+        slug = next((each for each in (sent.slug, delivered) if each in titles), None)
+        # A create that never arrived gives no claim on what took its slug since.
+        if slug and slug != delivered:
+            ours = any(text.startswith(f"title: {titles[slug]}\n") for text in sent.texts)
+            slug = slug if ours and slug not in self._others else None
+        slug = slug or next(
+            each
+            for each in _slugs(post)
+            if each not in self._others
+            and (
+                fold(titles.get(each, post.title)) == fold(post.title)
+                or each.endswith(key(post.id)[:6])
             )
-            if slug not in titles:
-                return slug, None
-            read = call("read_post", {"slug": slug})
-            return slug, {**read["frontmatter"], "body": read["body"]}
-        except (KeyError, TypeError) as error:
-            raise _misunderstood() from error
+        )
+        return slug, _read(call, slug) if slug in titles else None
 
     @contextmanager
     def _session(self) -> Iterator[Call]:
@@ -126,21 +173,29 @@ class Blog:
             raise BrainError("Another run is using the blog.", "Try again after it.") from error
 
     def _announce(self, post: Post, slug: str, fields: dict[str, Any]) -> dict[str, Any]:
-        texts = dict.fromkeys([*self._sent(post).texts, _text(fields)])
-        self._save(post, _Sent(slug=slug, texts=[*texts]))
+        self._journal.announce(post.id, _text(fields), slug)
         return fields
 
-    def _sent(self, post: Post) -> _Sent:
-        with suppress(FileNotFoundError, ValueError):
-            return _Sent.model_validate_json((self._journal / f"{_key(post)}.json").read_bytes())
-        return _Sent()
 
-    def _save(self, post: Post, sent: _Sent) -> None:
-        write_atomic(self._journal / f"{_key(post)}.json", sent.model_dump_json())
+def _titles(call: Call) -> dict[str, str]:
+    try:
+        return {each["slug"]: str(each["title"]) for each in call("list_posts", {})}
+    except (KeyError, TypeError) as error:
+        raise _misunderstood() from error
 
 
-def _key(post: Post) -> str:
-    return sha256(post.id.encode()).hexdigest()[:16]
+def _read(call: Call, slug: str) -> dict[str, Any]:
+    try:
+        read = call("read_post", {"slug": slug})
+        return {**read["frontmatter"], "body": read["body"]}
+    except (KeyError, TypeError) as error:
+        raise _misunderstood() from error
+
+
+def _wanted(post: Post, slug: str) -> list[str]:
+    """The text that a delivery ends with, and the one that it starts with."""
+    urls = {address: f"/images/{name}" for address, name in _assets(post, slug).items()}
+    return [_text(_fields(post, urls)), _text(_first_draft(post, slug))]
 
 
 def _server_slug(title: str) -> str:
@@ -153,7 +208,7 @@ def _slugs(post: Post) -> Iterator[str]:
     stem = _server_slug(spelt)[:100].strip("-")
     if stem and spelt.isascii():
         yield stem
-    own = f"{stem or 'post'}-{_key(post)[:6]}"
+    own = f"{stem or 'post'}-{key(post.id)[:6]}"
     yield from (own if number == 1 else f"{own}-{number}" for number in count(1))
 
 

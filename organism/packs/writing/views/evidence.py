@@ -1,6 +1,5 @@
 """A task's piece beside its evidence, and the way to publish it. No model is called."""
 
-import json
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any, TypeVar
 from organism import Form, Panel, Template, ViewContext
 from organism.errors import BrainError, InputError
 from organism.packs.writing.checks.reviews import StoredIssue
+from organism.packs.writing.delivery.deliveries import published
 from organism.packs.writing.grounding.document import Sources
 from organism.record import Record
 
@@ -64,10 +64,9 @@ def _publishing(ctx: ViewContext, task: str) -> dict[str, Any]:
 
 def _deliveries(ctx: ViewContext, task: str) -> list[tuple[str, str, str | None]]:
     """Each target that it went to, its state there, and its address if a browser can open it."""
-    with suppress(ValueError, KeyError, TypeError, AttributeError):  # Publish reports the damage.
-        stored = json.loads(ctx.mind.read(task, "deliveries.json") or "{}")
-        receipts = {target: ctx.hide(each["receipt"]) for target, each in stored.items()}
-        return [(to, r["state"], opens(r["location"])) for to, r in receipts.items()]
+    with suppress(InputError):  # Publish reports the damage.
+        found = (each for each in published(ctx.mind, task) if each.state != "withdrawn")
+        return [(p.target, p.state, opens(ctx.hide(p.address or p.location))) for p in found]
     return []
 
 

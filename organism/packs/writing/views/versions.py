@@ -13,6 +13,7 @@ from organism import MindView
 from organism.disk.files import read_text
 from organism.errors import InputError
 from organism.packs.writing.checks.reviews import StoredIssue, StoredReview
+from organism.packs.writing.delivery import editions
 from organism.packs.writing.text.piece import Piece
 from organism.text import frontmatter
 
@@ -57,9 +58,10 @@ def versions(mind: MindView, task: str) -> list[Version]:
 
 
 def _articles(mind: MindView, task: str) -> Iterator[tuple[str, str]]:
-    """The saved articles that name the task, the latest first."""
+    """The saved articles that name the task: its current one, then the latest first."""
+    current = editions.current_article(mind, task)
     files = [file for file in mind.locate("workspace:articles").glob("*.md") if file.is_file()]
-    for file in sorted(files, key=lambda file: -file.stat().st_mtime):
+    for file in sorted(files, key=lambda file: (file != current, -file.stat().st_mtime)):
         with suppress(InputError):
             text = read_text(file)
             if str(frontmatter.split(text)[0].get("task", "")) == task:

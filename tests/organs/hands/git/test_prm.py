@@ -1,8 +1,9 @@
 import json
+from pathlib import Path
 
 import pytest
 
-from organism import BrainError, Order, Receipt
+from organism import BrainError, Edition, Order, Receipt
 from organism.errors import RuleError
 from organism.kernel.brain import Brain
 from organism.workspace import Workspace
@@ -164,3 +165,38 @@ def test_the_gate_asks_once_for_a_yellow_and_stops_a_red_after_the_yes(
         settings.write('[commands.links]\nrun = "exit 1"\ngate = true\n')
     stopped = answer("yes")
     assert (stopped["status"], stopped["verdict"], merged(blog)) == ("blocked", "RED", False)
+
+
+def test_withdrawing_before_the_merge_removes_the_branch_and_keeps_its_commits(
+    brain, blog, publish
+):
+    article = publish()
+    blog.push(*blog.branches(), {"theirs.md": "A colleague's addition."})
+    done = brain("publish", article, "--to", "git", "--withdraw", "--json").json
+    assert (done["state"], blog.branches(), blog.worktrees()) == ("withdrawn", [], [])
+    (patch,) = Path(done["kept"]).rglob("*.patch")
+    assert "A colleague's addition." in patch.read_text()
+    assert brain("prm").code == 2
+    publish()
+
+
+def test_withdrawing_a_merged_post_is_proposed_and_merged_though_its_article_is_gone(
+    brain, gh, blog, publish, answer
+):
+    article = publish()
+    brain("prm", "--auto")
+    answer("live")
+    article.unlink()
+    proposed = brain("publish", article, "--to", "git", "--withdraw", "--json").json
+    assert (proposed["state"], merged(blog)) == ("review", True)
+    assert "The moon pulls" in (Path(proposed["kept"]) / PATH).read_text()
+    assert "takes the post down" in brain("prm", "--auto", "--json").json["checkpoint"]["question"]
+    assert (answer("yes")["state"], merged(blog)) == ("withdrawn", False)
+
+
+def test_withdrawing_spares_a_namesake_that_was_never_replaced(blog, post):
+    blog.push("trunk", {PATH: "---\ntitle: Theirs\n---\nTheirs."})
+    receipt = blog.target().deliver(post(), blog.target().deliver(post(body="First."), None))
+    edition = Edition(id="task-1", slug="tides", date=post().date)
+    assert blog.target().withdraw(edition, receipt).state == "withdrawn"
+    assert (blog.branches(), merged(blog)) == ([], True)

@@ -9,7 +9,7 @@ import pytest
 
 from organism.errors import BrainError, InputError
 from organism.order import Order
-from organism.packs.writing.delivery.protocol import Post
+from organism.packs.writing.delivery.protocol import Edition, Post
 from organism.packs.writing.targets.mcp import target
 from tests.servers.articles import COMPARE, Blog
 
@@ -178,3 +178,34 @@ def test_publish_resumes_after_a_lost_reply(blog, brain, workspace):
     assert brain("resume", failed.json["run"]).code == 0
     assert blog.posts["tides"]["body"] == "<p>The moon pulls the sea.</p>\n"
     assert (len(blog.posts), blog.unstaged) == (1, [])
+
+
+@pytest.mark.parametrize("again", [False, True])
+def test_a_push_that_failed_is_made_by_the_next_try(blog, opened, again):
+    previous = opened().deliver(post(body="Earlier."), None) if again else None
+    blog.save("remote down", True)
+    for _ in range(2):
+        with pytest.raises(BrainError, match="remote repository"):
+            opened().deliver(post(), previous)
+    blog.save("remote down", False)
+    assert opened().drift(post(), previous) is None
+    assert opened().deliver(post(), previous).location == COMPARE
+    assert blog.unstaged == []
+    assert "span" not in blog.posts["how-tides-work"]["body"]
+
+
+def test_another_article_of_the_same_title_gets_a_post_of_its_own(blog, opened):
+    target = opened()
+    target.leave_alone([target.deliver(post(), None)])
+    target.deliver(post(id="other", body="Another view."), None)
+    assert len(blog.posts) == 2
+
+
+def test_withdrawing_says_how_until_the_blog_has_it_no_more(blog, opened):
+    receipt = opened().deliver(post(), None)
+    edition = Edition(id="tides", slug="tides", date=post().date)
+    assert b"moon" in opened().would_replace(post(body="New."), receipt)["how-tides-work.txt"]
+    told = opened().withdraw(edition, receipt)
+    assert (told.state, "delete the post how-tides-work" in told.notices[0]) == ("draft", True)
+    (blog.folder / "posts" / "how-tides-work.json").unlink()
+    assert opened().withdraw(edition, told).state == "withdrawn"

@@ -3,6 +3,7 @@
 import shutil
 from dataclasses import dataclass
 from functools import cached_property
+from hashlib import sha256
 from pathlib import Path, PurePosixPath
 from typing import Literal
 
@@ -50,6 +51,21 @@ class Standing:
     """The commit at the tip of the branch that it merges into."""
 
 
+@dataclass(frozen=True)
+class Branch:
+    """Where a post's next commit goes."""
+
+    round: int
+    """A merged or closed branch is never used again: the next delivery is the next round."""
+    name: str
+    base: str
+    merged: str
+    """The commit at the tip of the base."""
+    start: str
+    """The commit to build on: the branch's if it exists, else the base's."""
+    fresh: bool
+
+
 class Blog:
     def __init__(self, name: str, options: GitOptions, workspace: Path) -> None:
         root = full_path(options.repository, workspace)
@@ -71,6 +87,23 @@ class Blog:
             cause = f"The remote {self.options.remote} has no branch {base}."
             raise InputError(cause, "Push it, or set the target's `branch` in brain.toml.")
         return heads, base
+
+    def branch(self, post: str, slug: str, previous: Receipt | None) -> Branch:
+        repository, memo = self.repository, previous.memo if previous else {}
+        pushed_before = previous if "branch" in memo else None
+        ended = "merged" in memo or (pushed_before and self.standing(pushed_before).state != "open")
+        number = int(memo.get("round", 1)) + bool(ended)
+        heads, base = self.branches()
+        # The id keeps two articles of one name apart.
+        ending = f"-{sha256(post.encode()).hexdigest()[:6]}{f'-{number}' if number > 1 else ''}"
+        pushed = (name for name in heads if name.startswith("brain/") and name.endswith(ending))
+        name = next(pushed, f"brain/{slugify(slug, limit=40)}{ending}")
+        merged = repository.fetch(base, heads[base])
+        start = repository.fetch(name, heads[name]) if name in heads else merged
+        return Branch(number, name, base, merged, start, name not in heads)
+
+    def was_merged(self, receipt: Receipt) -> bool:
+        return "merged" in receipt.memo or self.standing(receipt).state == "merged"
 
     def worktree(self, name: str) -> Worktree:
         return Worktree(self.repository, self._worktrees / name.rpartition("/")[2], _BUILT)
@@ -95,4 +128,6 @@ class Blog:
         text = self.repository.text(standing.base, memo["path"])
         live = text is not None and not is_draft(text, memo["generator"])
         location = memo.get("pull") or f"{self.options.remote}/{memo['base']}:{memo['path']}"
+        if text is None and "withdraws" in memo:
+            return Receipt(location=location, state="withdrawn", memo=memo)
         return Receipt(location=location, state="live" if live else "draft", memo=memo)

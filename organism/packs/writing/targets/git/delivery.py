@@ -8,26 +8,24 @@ from organism.errors import BrainError
 from organism.packs.writing.delivery.protocol import Post, Receipt
 from organism.packs.writing.targets.drift import difference
 from organism.packs.writing.targets.git import generators
-from organism.packs.writing.targets.git.blog import Standing
-from organism.packs.writing.targets.git.merging import Merging
-from organism.text.slug import slugify
+from organism.packs.writing.targets.git.blog import Branch, Standing
+from organism.packs.writing.targets.git.withdrawal import Withdrawing
 
 
 @dataclass(frozen=True)
 class _Plan:
-    round: int
-    """A merged or closed branch is never used again: the next delivery is the next round."""
-    branch: str
-    base: str
-    start: str
-    """The commit to build on: the branch's if it exists, else the base's."""
-    fresh: bool
+    branch: Branch
     generator: generators.Generator
     page: generators.Page
     live: bool
+    over_a_namesake: bool
+
+    @property
+    def text(self) -> str:
+        return generators.as_live(self.page.text, self.generator) if self.live else self.page.text
 
 
-class GitTarget(Merging):
+class GitTarget(Withdrawing):
     def problems(self) -> list[tuple[str, str]]:
         try:
             heads, base = self._blog.branches()
@@ -38,21 +36,27 @@ class GitTarget(Merging):
             return [(error.cause, error.mend)]
         return []
 
+    def as_sent(self, post: Post, previous: Receipt | None) -> str:
+        return self._plan(post, previous).text
+
+    def would_replace(self, post: Post, previous: Receipt | None) -> dict[str, bytes]:
+        return {}  # A delivery is a commit, and is never forced: the history keeps all before it.
+
     def drift(self, post: Post, previous: Receipt | None) -> str | None:
         plan, memo = self._plan(post, previous), previous.memo if previous else {}
-        page, repository = plan.page, self._repository
+        page, branch, repository = plan.page, plan.branch, self._repository
         # What a delivery that was cut off left is known by the digests in its commit's message.
-        cut_off = "" if plan.fresh else repository.git("cat-file", "commit", plan.start)
+        cut_off = "" if branch.fresh else repository.git("cat-file", "commit", branch.start)
         ours = [text for text in (memo.get("text"), page.text) if text]
         ours = [generators.without_flag(text, plan.generator) for text in ours]
         found = []
         for path in page.namesakes:
-            now = generators.without_flag(repository.text(plan.start, path) or "", plan.generator)
+            now = generators.without_flag(repository.text(branch.start, path) or "", plan.generator)
             if _digest(now.encode()) not in cut_off and (change := difference(now, *ours)):
                 found.append(f"{path}\n{change}")
         delivered = json.loads(memo.get("pictures", "{}"))
         for path in sorted({*delivered, *page.pictures}):
-            data = repository.read(plan.start, path)
+            data = repository.read(branch.start, path)
             known = f"{delivered.get(path)} {cut_off}"
             if data is not None and data != page.pictures.get(path) and _digest(data) not in known:
                 found.append(f"{path} is not the picture that was delivered.")
@@ -60,8 +64,8 @@ class GitTarget(Merging):
 
     def deliver(self, post: Post, previous: Receipt | None) -> Receipt:
         blog, plan = self._blog, self._plan(post, previous)
-        page, before = plan.page, previous.memo if previous else {}
-        text = generators.as_live(page.text, plan.generator) if plan.live else page.text
+        page, branch, before = plan.page, plan.branch, previous.memo if previous else {}
+        text = plan.text
         pictures = {path: _digest(content) for path, content in page.pictures.items()}
         stale = [*page.namesakes, *json.loads(before.get("pictures", "{}"))]
         files = {**dict.fromkeys(stale), **page.pictures, page.path: text.encode()}
@@ -69,36 +73,44 @@ class GitTarget(Merging):
         subject = f"{'Update' if page.namesakes else 'Add'} post: {title}"
         digests = [_digest(generators.without_flag(text, plan.generator).encode())]
         message = f"{subject}\n\nDelivered: {' '.join([*digests, *pictures.values()])}\n"
-        head = self._repository.commit(plan.start, files, message)
+        head = self._repository.commit(branch.start, files, message)
 
-        memo = {"round": str(plan.round), "branch": plan.branch, "base": plan.base, "head": head}
+        memo = {
+            "round": str(branch.round),
+            "branch": branch.name,
+            "base": branch.base,
+            "head": head,
+        }
         memo |= {"generator": plan.generator, "path": page.path, "text": text}
         memo["pictures"] = json.dumps(pictures)
+        memo |= {"namesake": "yes"} if plan.over_a_namesake else {}
         if issue := self._issue or (None if "merged" in before else before.get("issue")):
             memo["issue"] = issue
         receipt = Receipt(
-            location=f"{blog.options.remote}/{plan.branch}", state="review", memo=memo
+            location=f"{blog.options.remote}/{branch.name}", state="review", memo=memo
         )
-        if plan.fresh and head == plan.start:
+        if branch.fresh and head == branch.start:
             if not (previous and previous.state == "review"):
                 receipt = blog.merged(receipt, Standing("merged", head, head))
             else:
                 receipt = previous.model_copy()  # Merged elsewhere: `prm` has yet to close it out.
-            receipt.notices = [f"{plan.base} already has the post as it is, so nothing was pushed."]
+            receipt.notices = [
+                f"{branch.base} already has the post as it is, so nothing was pushed."
+            ]
             return receipt
-        if head != plan.start:
-            self._repository.push(head, plan.branch)
+        if head != branch.start:
+            self._repository.push(head, branch.name)
         if blog.has_pull_requests:
             state = "Merging changes a live post." if plan.live else "The post is a draft."
             body = f"`{page.path}`. {state}"
-            receipt.location = blog.github.propose(plan.branch, plan.base, title, body, issue)
+            receipt.location = blog.github.propose(branch.name, branch.base, title, body, issue)
             receipt.memo["pull"] = receipt.location
         elif blog.options.pull_request:
             receipt.notices.append("No pull request was opened: that needs gh and GitHub.")
-        earlier = before.get("branch", plan.branch)
-        if earlier != plan.branch and not blog.worktree(earlier).edited():
+        earlier = before.get("branch", branch.name)
+        if earlier != branch.name and not blog.worktree(earlier).edited():
             blog.worktree(earlier).remove()
-        receipt.notices.append(self._preview(plan.branch, head))
+        receipt.notices.append(self._preview(branch.name, head))
         if plan.generator == "jekyll" and "<" in post.title + post.description:
             receipt.notices.append("Check that your layouts pass the title through `| escape`.")
         return receipt
@@ -113,23 +125,16 @@ class GitTarget(Merging):
     def _plan(self, post: Post, previous: Receipt | None) -> _Plan:
         blog, repository = self._blog, self._repository
         memo = previous.memo if previous else {}
-        pushed_before = previous if "branch" in memo else None
-        ended = "merged" in memo or (pushed_before and blog.standing(pushed_before).state != "open")
-        number = int(memo.get("round", 1)) + bool(ended)
-        heads, base = blog.branches()
-        # The id keeps two articles of one name apart.
-        ending = f"-{_digest(post.id.encode())[:6]}{f'-{number}' if number > 1 else ''}"
-        pushed = (name for name in heads if name.startswith("brain/") and name.endswith(ending))
-        branch = next(pushed, f"brain/{slugify(post.slug, limit=40)}{ending}")
-        merged = repository.fetch(base, heads[base])
-        start = repository.fetch(branch, heads[branch]) if branch in heads else merged
-        files = repository.files(start)
+        branch = blog.branch(post.id, post.slug, previous)
+        files = repository.files(branch.start)
         generator = blog.options.generator or generators.detect(files)
         page = generators.page(post, generator, blog.options.folder, files, memo.get("path"))
+        texts = [repository.text(branch.merged, path) for path in {page.path, *page.namesakes}]
         # An update must not take a live post down.
-        texts = (repository.text(merged, path) for path in page.namesakes)
         live = any(text and not generators.is_draft(text, generator) for text in texts)
-        return _Plan(number, branch, base, start, branch not in heads, generator, page, live)
+        # Until a merge, what the base has under this name is someone else's.
+        ours = previous and "path" in memo and ("namesake" not in memo or blog.was_merged(previous))
+        return _Plan(branch, generator, page, live, any(texts) and not ours)
 
 
 def _digest(content: bytes) -> str:

@@ -20,13 +20,15 @@ class Merging:
         if standing.state == "merged":
             return Review(head=standing.head, merged=self._blog.merged(receipt, standing))
         text = self._repository.text(standing.head, memo["path"])
+        withdraws = text is None and "withdraws" in memo
         stat = ("diff", "--stat=100", "--no-color", f"{standing.base}...{standing.head}")
         return Review(
             head=standing.head,
             into=memo["base"],
             issue=self._issue or memo.get("issue"),
             changes=self._repository.git(*stat, env={"LC_ALL": "C"}),
-            draft=text is None or is_draft(text, memo["generator"]),
+            draft=not withdraws and (text is None or is_draft(text, memo["generator"])),
+            withdraws=withdraws,
             checks=self._blog.github.checks(memo["pull"]) if "pull" in memo else {},
         )
 

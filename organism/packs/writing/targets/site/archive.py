@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from datetime import UTC, datetime
 from hashlib import sha256
 from itertools import count
@@ -68,6 +69,17 @@ class Archive:
         for path in folder.iterdir():
             if _PICTURE.fullmatch(path.name) and path.name not in entry.pictures.values():
                 path.unlink()
+
+    def files(self, entry: Entry) -> dict[str, bytes]:
+        files = (self.folder / "posts" / entry.slug).iterdir()
+        return {file.name: file.read_bytes() for file in files if file.name[0] != "."}
+
+    def remove(self, entry: Entry | None) -> None:
+        """By a rename, so that a cut leaves the post whole or gone. None finishes a cut-off one."""
+        aside = self.folder / ".withdrawn"
+        shutil.rmtree(aside, ignore_errors=True)
+        if entry:
+            shutil.rmtree((self.folder / "posts" / entry.slug).rename(aside))
 
     def pictures(self, entry: Entry) -> dict[str, bytes]:
         folder = self.folder / "posts" / entry.slug

@@ -54,6 +54,9 @@ class Pages:
         body = _body(entry, "", cards=True)
         return self._render("post.html", post=entry, body=body, language=entry.language)
 
+    def address(self, entry: Entry) -> str | None:
+        return self._base + quote(folder_of(entry)) if self._base else None
+
     def shared(self, entries: list[Entry]) -> dict[str, bytes]:
         """The files that all posts share."""
         posts = sorted(entries, key=lambda entry: (entry.date, entry.slug), reverse=True)

@@ -38,8 +38,7 @@ class Served:
             if (theirs := self.foreign(name, content)) is None:
                 continue
             if name in over:
-                copy = self._earlier / _digest(theirs)[:12] / name
-                write_atomic(copy, theirs)
+                copy = self._keep(name, theirs)
                 notices.append(f"The {name} that was replaced is kept as {copy}.")
             else:
                 del writing[name]
@@ -59,6 +58,18 @@ class Served:
             self._remove(name)
         self._save()
         return notices
+
+    def discard(self, name: str) -> list[str]:
+        """Remove the file, whoever wrote it. Of someone else's, a copy is kept."""
+        theirs = self.foreign(name)
+        copies = [] if theirs is None else [self._keep(name, theirs)]
+        (self._folder / name).unlink(missing_ok=True)
+        return [f"{name} had been edited by hand, and is kept as {copy}." for copy in copies]
+
+    def _keep(self, name: str, content: bytes) -> Path:
+        copy = self._earlier / _digest(content)[:12] / name
+        write_atomic(copy, content)
+        return copy
 
     def _remove(self, name: str) -> None:
         path = self._folder / name

@@ -10,7 +10,7 @@ from organism.disk import locks
 from organism.disk.files import full_path
 from organism.errors import BrainError, InputError
 from organism.order import Order
-from organism.packs.writing.delivery.protocol import Post, Receipt, Target
+from organism.packs.writing.delivery.protocol import Edition, Post, Receipt, Target
 from organism.packs.writing.targets.drift import difference
 from organism.packs.writing.targets.site.archive import Archive, Entry, entry_for
 from organism.packs.writing.targets.site.pages import Pages, SiteOptions, folder_of, page_of
@@ -75,12 +75,48 @@ class Site:
                 over=(page_of(entry), *_LISTINGS),
                 stale=lambda name: name.startswith(folder_of(entry)),
             )
-        notices += [
+        return Receipt(
+            location=str(self._folder / page_of(entry)),
+            state="local",
+            notices=[*notices, *self.cannot_show(post)],
+            address=self._pages.address(entry),
+        )
+
+    def cannot_show(self, post: Post) -> list[str]:
+        shown = entry_for(post, []).pictures
+        return [
             f"{address} is not a picture that browsers show, so the site leaves it out."
             for address in post.pictures
-            if address not in entry.pictures
+            if address not in shown
         ]
-        return Receipt(location=str(self._folder / page_of(entry)), state="local", notices=notices)
+
+    def would_replace(self, post: Post, previous: Receipt | None) -> dict[str, bytes]:
+        with self._explained():
+            entry = self._entry(post.id)
+            same = not entry or entry_for(post, [entry]).model_dump() == entry.model_dump()
+            return self._archive.files(entry) if entry and not same else {}
+
+    def would_withdraw(self, edition: Edition, previous: Receipt | None) -> dict[str, bytes]:
+        with self._explained():
+            entry = self._entry(edition.id)
+            return self._archive.files(entry) if entry else {}
+
+    def withdraw(self, edition: Edition, previous: Receipt | None) -> Receipt:
+        with self._writing() as served:
+            others = [each for each in self._archive.entries() if each.id != edition.id]
+            entry = self._entry(edition.id)
+            # Its folder in the archive may have been deleted by hand, and its page left behind.
+            own = f"posts/{entry.slug if entry else edition.slug}/"
+            is_ours = own not in map(folder_of, others)
+            notices = served.discard(f"{own}index.html") if is_ours else []
+            notices += served.write(
+                self._pages.shared(others),
+                over=_LISTINGS,
+                stale=lambda name: is_ours and name.startswith(own),
+            )
+            self._archive.remove(entry)
+        notices.append(f"If the site is on a host, copy {self._folder.name}/ there again.")
+        return Receipt(location=str(self._folder), state="withdrawn", notices=notices)
 
     def rebuild(self) -> str:
         with self._writing() as served:
@@ -89,6 +125,9 @@ class Site:
             notices = served.write(files, over=(), stale=lambda name: True)
         posts = counted(len(entries), "post")
         return "\n".join([f"Rendered {posts}: {self._folder / 'index.html'}", *notices])
+
+    def _entry(self, post: str) -> Entry | None:
+        return next((entry for entry in self._archive.entries() if entry.id == post), None)
 
     def _files(self, entries: list[Entry]) -> dict[str, bytes]:
         files = {}

@@ -1,0 +1,94 @@
+"""A task's `deliveries.json`: what went where. Git does not ignore it."""
+
+from contextlib import suppress
+from datetime import datetime
+from hashlib import sha256
+
+from pydantic import RootModel, ValidationError
+
+from organism import InputError, Mind, MindView, Order, Record, read_text
+from organism.packs.writing.delivery import editions
+from organism.packs.writing.delivery.protocol import PostState, Receipt
+
+FILE = "deliveries.json"
+
+
+class Delivery(Record):
+    receipt: Receipt
+    slug: str
+    date: datetime
+    """Of the article's first delivery."""
+    order: Order
+    digest: str = ""
+    """Of the article's text as it was delivered. 0.1.0 kept none."""
+
+    def changed(self, text: str | None) -> bool | None:
+        return self.digest != digest(text) if self.digest and text is not None else None
+
+
+class Published(Record):
+    """How a task's post stands at one target."""
+
+    target: str
+    state: PostState
+    location: str
+    address: str | None
+    """Where a browser can open it, if it is on the web."""
+    changed: bool | None
+    """Whether the article has been edited since. None if that cannot be told."""
+
+
+def read(mind: MindView, task: str) -> dict[str, Delivery]:
+    """The latest delivery to each target, by the target's name."""
+    try:
+        text = mind.read(task, FILE) or "{}"
+        return RootModel[dict[str, Delivery]].model_validate_json(text).root
+    except ValidationError as error:
+        mend = "Restore it, or delete it: a post that is then found at a target is asked about."
+        raise InputError(f"{FILE} of the task {task} cannot be read.", mend) from error
+
+
+def write(mind: Mind, task: str, delivery: Delivery) -> None:
+    deliveries = RootModel[dict[str, Delivery]](
+        read(mind, task) | {delivery.order.target: delivery}
+    )
+    mind.write(task, FILE, deliveries.model_dump_json(indent=2) + "\n", keep=False)
+
+
+def of_others(mind: MindView, task: str | None, target: str) -> list[Receipt]:
+    found = []
+    for other in mind.tasks():
+        with suppress(InputError):  # Reported when that task is published.
+            if other.id != task and (delivery := read(mind, other.id).get(target)):
+                found.append(delivery.receipt)
+    return found
+
+
+def forget(mind: Mind, task: str) -> None:
+    """For a task whose post has become another's."""
+    mind.write(task, FILE, "{}\n")
+
+
+def published(mind: MindView, task: str) -> list[Published]:
+    file = editions.current_article(mind, task)
+    text = read_text(file) if file else None
+    return [
+        Published(
+            target=target,
+            state=each.receipt.state,
+            location=each.receipt.location,
+            address=address(each.receipt),
+            changed=each.changed(text),
+        )
+        for target, each in read(mind, task).items()
+    ]
+
+
+def address(receipt: Receipt) -> str | None:
+    found = receipt.address or receipt.location
+    on_the_web = found.startswith(("https://", "http://"))
+    return found if on_the_web and receipt.state != "withdrawn" else None
+
+
+def digest(*parts: str) -> str:
+    return sha256("\0".join(parts).encode(errors="replace")).hexdigest()
