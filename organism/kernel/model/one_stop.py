@@ -29,10 +29,10 @@ def in_one_stop(jobs: Sequence[Callable[[], T]]) -> list[T]:
     for number, job in enumerate(jobs):
         try:
             done[number] = job()
-        except Pause as pause:
-            if not pause.asked:
+        except Pause as waiting:
+            if not waiting.asked:
                 raise
-            pauses[number] = pause
+            pauses[number] = waiting
     reply = _AnyObject()
     if len(pauses) > 1 and (shape := _joined([*pauses.values()])):
         reply = _joint_reply([*pauses.values()], shape)
