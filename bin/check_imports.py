@@ -48,7 +48,7 @@ EXEMPT = ("organism/__init__.py", "organism/__main__.py", "organism/_released.py
 # Built-in agents that borrow code from a pack which is not their own. Its code ships either way.
 BORROWS = {"ingest": "writing", "intake": "writing", "mastery": "writing"}
 # Agents' names that have other uses too. These count only where an agent's name is expected.
-ORDINARY_WORDS = {"ask", "build", "ingest", "route", "style", "write"}
+ORDINARY_WORDS = {"ask", "build", "code", "ingest", "review", "route", "style", "write"}
 NAMESAKES = {"organism/organs/memory/formats/source.py": "publish"}  # A property of Obsidian's.
 TAKE_AN_AGENT = {"agent", "consult", "request", "request_type", "validate"}
 

@@ -89,11 +89,12 @@ def _settings() -> Iterator[str]:
 
 
 def _rows(section: type[BaseModel]) -> Iterator[str]:
-    [definition] = ast.parse(inspect.getsource(section)).body
-    assert isinstance(definition, ast.ClassDef)
+    own = [each for each in section.__mro__ if each.__module__ == section.__module__]
+    classes = (ast.parse(inspect.getsource(each)).body[0] for each in own)
+    body = [line for each in classes if isinstance(each, ast.ClassDef) for line in each.body]
     described = {
         ast.unparse(field.target): " ".join(ast.literal_eval(following.value).split())
-        for field, following in pairwise(definition.body)
+        for field, following in pairwise(body)
         if isinstance(field, ast.AnnAssign) and isinstance(following, ast.Expr)
     }
     for name, field in section.model_fields.items():

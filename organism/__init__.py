@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from organism.kernel.conversation import Choice as Choice
     from organism.kernel.conversation import TurnDecision as TurnDecision
     from organism.kernel.conversation import TurnRequest as TurnRequest
+    from organism.kernel.entries import WorkType as WorkType
     from organism.kernel.model.prompt import Prompt as Prompt
     from organism.kernel.model.prompt import Tool as Tool
     from organism.kernel.model.prompt import render as render
@@ -97,6 +98,7 @@ _EXPORTS = {
         "Answer Checkpoint Decision Flag Internal Local Opinion Positional Request UserPath"
     ),
     "kernel.conversation": "Choice TurnDecision TurnRequest",
+    "kernel.entries": "WorkType",
     "kernel.model.prompt": "Prompt Tool render",
     "kernel.model.scripted": "ScriptedModel",
     "kernel.steps": "Ask HandOff Next Relay Step Wait",

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.agents.code.shop import GIT, RIGHT, Shop
 from tests.conftest import EXAMPLES
 
 ROOT = Path(__file__).parents[1]
@@ -54,7 +55,14 @@ def reader(brain, monkeypatch, tmp_path):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_the_commands_on_a_page_work(page, reader, brain):
+def test_the_commands_on_a_page_work(page, reader, brain, monkeypatch):
+    if "~/src/shop" in page.read_text("utf-8"):
+        for name, value in GIT.items():
+            monkeypatch.setenv(name, value)
+        (reader / "src").mkdir()
+        shop = Shop(reader / "src", reader / "brain", brain)
+        shop.clone = reader / "src" / "shop"
+        shop.make().configure(agent=RIGHT, pull_request=False)
     for command in commands(page):
         words = shlex.split(command, comments=True)
         words = [str(Path(word).expanduser()) if word[:2] == "~/" else word for word in words]

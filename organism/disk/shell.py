@@ -65,14 +65,19 @@ def run_declared(
             if process.returncode is None:
                 _kill(process)
         start = log.seek(max(0, log.seek(0, os.SEEK_END) - _KEPT_BYTES))
-        output = _TERMINAL_CODES.sub("", log.read().decode(errors="replace"))
-    if start:  # The cut may have gone through a key, which would then not be recognised.
-        output = "…" + re.sub(r"\A\S*", "", output)
-    output = redact(output, secret_variables(os.environ)).strip()
+        output = readable(log.read(), cut=start > 0)
     if code in _CANNOT_RUN:
         cause = f"The command {name} could not run: {output[-300:] or f'exit {code}'}."
         raise BrainError(cause, f"Install what it needs, or correct [commands.{name}].")
     return Finished(code, output)
+
+
+def readable(printed: bytes, *, cut: bool) -> str:
+    """What a program printed, without terminal codes or credentials. `cut` if its start is lost."""
+    output = _TERMINAL_CODES.sub("", printed.decode(errors="replace"))
+    if cut:  # The cut may have gone through a key, which would then not be recognised.
+        output = "…" + re.sub(r"\A\S*", "", output)
+    return redact(output, secret_variables(os.environ)).strip()
 
 
 def _kill(process: "subprocess.Popen[bytes]") -> None:

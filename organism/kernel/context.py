@@ -140,6 +140,21 @@ class ConductorContext(Context):
         self._permit("mind")
         return Journal(self._brain, self._brain.organs.mind.store.find(run)).checkpoint()
 
+    def cancel(self, run: str) -> None:
+        """Cancel another run, as `brain cancel` does, and the parents that wait for it."""
+        from organism.kernel import cancelling
+
+        self._permit("mind")
+        store = self._brain.organs.mind.store
+        found = store.find(run)
+        while found.parent and store.awaits(parent := store.get(found.parent), found):
+            found = parent
+        cancelling.request(store, found)
+
+    def stop_if_cancelled(self) -> None:
+        """For a stage that waits long and says nothing: any event would stop it too."""
+        self._journal.stop_if_cancelled()
+
     def command(self, *words: str) -> str:
         """A `brain` command to show, which names the workspace only if it would not be found."""
         if self.remote:

@@ -112,6 +112,8 @@ class Checkpoint(Record):
     """Empty for a question that takes free text."""
     file: UserPath | None = None
     """The file to look at or, at `compose`, to write."""
+    worktree: UserPath | None = None
+    """The folder in which to do the work that is asked for."""
     prompt: UserPath | None = None
     """Set by the kernel at `compose`: the file that holds the whole prompt."""
     id: str = ""

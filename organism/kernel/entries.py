@@ -26,10 +26,11 @@ DEFAULT_NAMES = {
 """The kinds that name code as `path = "file.py:name"`, each with the name that may be left out."""
 
 KINDS: dict[str, dict[str, Any]] = {
-    "agents": {"path": str, "summary": str, "role": "", "host": False}
+    "agents": {"path": str, "summary": str, "role": "", "host": False, "routed": True}
     | dict.fromkeys(("consults", "hands_off", "organs", "examples"), ()),
     "compositions": {"verb": str, "summary": str, "args": (), "examples": ()},
-    "work": {"autonomy": "supervised", "files": ()},
+    "work": {"autonomy": "supervised", "files": (), "takes": (), "plans": False}
+    | dict.fromkeys(("driver", "steps", "closer", "receipt", "source"), ""),
     "policies": {"safe": "park", "supervised": "park", "editable": False, "person_only": False},
     **{kind: {"path": str} for kind in DEFAULT_NAMES},
     "checks": {"path": str, "applies_to": ()},
@@ -70,6 +71,7 @@ class Agent:
     examples: tuple[str, ...]
     host: bool = False
     """A faculty that is asked on its own may have the host as its model."""
+    routed: bool = True
 
 
 class Composition(NamedTuple):
@@ -92,6 +94,20 @@ class WorkType(NamedTuple):
     """The furthest that such a task may go under `--auto`."""
     files: tuple[str, ...]
     """Its stage files, which a person may edit."""
+    driver: str = ""
+    """The conductor that does the work, given `task`."""
+    steps: str = ""
+    """What the driver does, for a plan to say."""
+    plans: bool = False
+    """The driver begins with a plan of its own, and asks."""
+    closer: str = ""
+    """The conductor that merges it and closes it out, given `task` and `close`."""
+    receipt: str = ""
+    """The file that an active task has once it waits for its closer."""
+    source: str = ""
+    """The header that names what it is made from. Without one, that is the notes."""
+    takes: tuple[str, ...] = ()
+    """Other types whose tasks are worked as this one, if they have that header."""
 
 
 class Extension(NamedTuple):

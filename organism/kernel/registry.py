@@ -1,6 +1,7 @@
 """Merge every pack's `registry.toml` into one registry. No pack is imported here, nor pydantic."""
 
 import re
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -27,6 +28,8 @@ class Registry:
         self.agents: dict[str, Agent] = {}
         self.compositions: dict[str, Composition] = {}
         self.work: dict[str, WorkType] = {}
+        self.work_off: dict[str, WorkType] = {}
+        """Those of the packs that are switched off."""
         self.policies = {policy.name: policy for policy in policies.CORE}
         self._hooks: dict[str, dict[str, Extension]] = {kind: {} for kind in entries.DEFAULT_NAMES}
         self.off: dict[str, Agent | Composition] = {}
@@ -35,6 +38,7 @@ class Registry:
         """Their extensions."""
         self.replaced: dict[str, Agent] = {}
         """The agents whose names the workspace has taken."""
+        self._declared: dict[tuple[str, str], tuple[str, ...]] = {}
         self.notices: list[str] = []
         self.problems: list[RuleError] = []
         """Packs and entries that could not be read. They are left out, and the rest works."""
@@ -50,6 +54,7 @@ class Registry:
         for name, package in tables.pop("packs").items():
             registry._install(name, package, "built-in", off)
         registry._merge(core, file, tables)
+        registry._connect()
         return registry
 
     @classmethod
@@ -65,6 +70,7 @@ class Registry:
                 registry.off[name] = registry.compositions.pop(name)._replace(
                     pack=registry.off[each.verb].pack
                 )
+        registry._connect()
         return registry
 
     def agent(self, name: str) -> Agent:
@@ -97,6 +103,29 @@ class Registry:
         """The files of a task that a person may edit."""
         return ("task.md", *dict.fromkeys(f for each in self.work.values() for f in each.files))
 
+    def _connect(self) -> None:
+        """Spell out `work.driver` and `work.closer`, so that the graph's rules hold for them."""
+        for agent in [*self.agents.values()]:
+            declared = self._declared.setdefault((agent.pack, agent.name), agent.hands_off)
+            names = [name for each in declared for name in self._conductors(each)]
+            # A faculty whose name a workspace's conductor has taken is lost to other packs alone.
+            lost = [
+                name
+                for name, was in self.replaced.items()
+                if agent.pack != "workspace" and was.tier != self.agents[name].tier
+            ]
+            edges = {"consults": agent.consults, "hands_off": (*dict.fromkeys(names),)}
+            kept: dict[str, Any] = {
+                key: tuple(name for name in each if name not in lost) for key, each in edges.items()
+            }
+            self.agents[agent.name] = replace(agent, **kept)
+
+    def _conductors(self, name: str) -> list[str]:
+        if name not in ("work.driver", "work.closer"):
+            return [name]
+        named = (getattr(work, name.removeprefix("work.")) for work in self.work.values())
+        return [each for each in named if each in self.agents]
+
     def _install(
         self, name: str, package: str, origin: Origin, off: set[str] | frozenset[str]
     ) -> None:
@@ -127,6 +156,7 @@ class Registry:
                 # The built-in packs' verbs are listed in the core's file, beside the core's own.
                 owner = self.packs[given.pop("pack", "core")] if pack.name == "core" else pack
                 try:
+                    given = _like(given, named) if kind == "work" else given
                     self._add(_entry(kind, name, entries.fields(kind, given), owner.name, pack))
                 except ValueError as error:
                     if pack.on:
@@ -139,6 +169,8 @@ class Registry:
                 self.off[name] = entry
             elif isinstance(entry, Extension):
                 self.dormant.append(entry)
+            elif isinstance(entry, WorkType):
+                self.work_off[name] = entry
         elif isinstance(entry, Agent | Composition):
             self._add_verb(entry)
         elif isinstance(entry, Extension):
@@ -200,6 +232,15 @@ class Registry:
 def is_off(name: str, pack: str) -> InputError:
     cause = f"{name} belongs to the {pack} pack, which is switched off."
     return InputError(cause, f"Remove `{pack} = false` under [packs] in brain.toml.")
+
+
+def _like(given: Any, others: dict[str, Any]) -> Any:
+    """A work type, over the keys of the one in its file that it says it is `like`."""
+    if not isinstance(given, dict) or "like" not in given:
+        return given
+    if not isinstance(model := others.get(str(given["like"])), dict):
+        raise ValueError("`like` must name another work type in this file.")
+    return {key: value for key, value in (model | given).items() if key != "like"}
 
 
 def _called(pack: Pack) -> str:

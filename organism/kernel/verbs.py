@@ -14,8 +14,8 @@ from organism.errors import InputError
 from organism.kernel import arguments, graph, loader
 from organism.kernel.arguments import Argument
 from organism.kernel.contract import Internal, Request
-from organism.kernel.entries import Tier
-from organism.kernel.registry import Registry
+from organism.kernel.entries import Tier, WorkType
+from organism.kernel.registry import Registry, is_off
 from organism.record import Record
 
 
@@ -28,6 +28,8 @@ class Verb(Record):
     examples: list[str]
     fixed: list[str] = []
     """A composition's arguments."""
+    routed: bool = True
+    """Whether plain words may be taken to mean it."""
 
 
 class Verbs:
@@ -53,7 +55,23 @@ class Verbs:
             summary=(composition or agent).summary,
             examples=[*(composition or agent).examples, *self._examples(beside)],
             fixed=[*composition.args] if composition else [],
+            routed=agent.routed or bool(composition),
         )
+
+    def work_types(self) -> dict[str, WorkType]:
+        """Those of the packs that are on, by name."""
+        return dict(self._registry.work)
+
+    def work(self, type: str, headers: Mapping[str, str]) -> WorkType | None:
+        """How a task of this type, with these headers, is worked. Raises if its pack is off."""
+        known = self._registry.work_off | self._registry.work
+        takers = (
+            each for each in known.values() if type in each.takes and headers.get(each.source)
+        )
+        work = next(takers, known.get(type))
+        if work and work.name not in self._registry.work:
+            raise is_off(f"The work type {work.name}", work.pack)
+        return work
 
     def arguments(self, name: str) -> list[Argument]:
         """Those that a caller may give: not the ones that a composition fixes."""

@@ -11,6 +11,7 @@ from organism.kernel.brain import Brain
 from organism.kernel.registry import Registry
 from organism.text.headers import read_headers
 from organism.workspace import Workspace
+from tests.conftest import EXAMPLES
 
 
 @pytest.mark.parametrize(
@@ -101,3 +102,56 @@ def test_the_page_has_the_taxonomy_that_the_code_has():
     declared = {name: each.autonomy for name, each in Registry.built_in().work.items()}
     caps = {kind: declared.get(kind, "supervised") for kind in get_args(WorkType)}
     assert dict(rows) == caps
+
+
+@pytest.fixture
+def repository(tmp_path):
+    (tmp_path / "shop" / ".git").mkdir(parents=True)
+    (tmp_path / "shop" / "src").mkdir()
+    return tmp_path / "shop"
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "asks"),
+    [
+        ("Implement discount codes at checkout", "feature", True),
+        ("Add dark mode", "feature", True),
+        ("fix the off-by-one in the pager", "bug", True),
+        ("Login crashes on an empty password", "bug", True),
+        ("Rename load_config to read_settings", "refactor", True),
+        ("fix the garden gate", "bug", False),
+        ("document the release steps", "docs", False),
+        ("look into faster hashing", "research", False),
+        ("an essay on how to implement a parser", "docs", False),
+        ("cache eviction policies", "feature", False),
+    ],
+)
+def test_an_idea_that_may_be_code_is_asked_about_and_with_a_repository_has_a_type(text, kind, asks):
+    assert (reading.read(text, code=True).type, reading.read(text).may_be_code) == (kind, asks)
+
+
+def test_it_asks_which_repository_and_records_it(workspace, repository, monkeypatch):
+    organism, idea = Organism(workspace), "Implement discount codes at checkout"
+    monkeypatch.chdir(repository / "src")
+    asked = organism.run("intake", text=idea)
+    assert (asked.checkpoint.name, [*workspace.glob("mind/*/*")]) == ("repository", [])
+    assert "not in a git checkout" in organism.resume(asked.run, "nowhere").checkpoint.question
+    filed = organism.resume(asked.run, "yes")
+    assert (filed.type, filed.repository) == ("feature", repository)
+    assert organism.run("intake", text=idea, repo=repository / "src").duplicate
+    written = organism.resume(organism.run("intake", text=idea).run, "article")
+    assert (written.type, written.repository, written.duplicate) == ("article", None, False)
+
+
+def test_a_dropped_task_takes_its_runs_with_it_and_can_be_restored(brain, workspace):
+    started = brain(
+        "write", "neap tides", "--notes", EXAMPLES / "tides", "--no-model", "--json"
+    ).json
+    task = Path(started["task"])
+    assert "cancelled 1 waiting run" in brain("intake", "--drop", task.name).out
+    assert "parked" not in [run["status"] for run in brain("runs", "--json").json["runs"]]
+    assert (task.exists(), brain("feature", "--json").json["questions"]) == (False, [])
+    assert f"resume {started['run']}" in brain("intake", "--restore", task.name).out
+    resumed = brain("resume", started["run"], "--json").json
+    assert (resumed["checkpoint"]["name"], resumed["task"]) == ("guideline", str(task))
+    assert [brain("intake", flag, "../x").code for flag in ("--drop", "--restore")] == [2, 2]

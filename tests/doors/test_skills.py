@@ -9,7 +9,7 @@ import pytest
 from skills_ref import validate
 
 from organism.doors.skills import pages, surface
-from organism.doors.skills.catalogue import Catalogue
+from organism.doors.skills.catalogue import Catalogue, skill_name
 from organism.errors import InputError
 from organism.kernel.registry import Registry
 
@@ -38,8 +38,9 @@ def test_the_tables_and_wrappers_agree_with_the_registry(skills):
 
 def test_every_verb_has_a_valid_skill_under_its_own_name():
     registry = Registry.built_in()
+    names = map(skill_name, [*registry.agents, *registry.compositions])
     folders = [each for each in (ROOT / "skills").iterdir() if each.is_dir()]
-    assert {each.name for each in folders} == {*registry.agents, *registry.compositions, "brain"}
+    assert {each.name for each in folders} == {*names, "brain"}
     assert [problem for folder in folders for problem in validate(folder)] == []
 
 

@@ -1,4 +1,4 @@
-"""rank the backlog → a plan and a yes, or --auto → write, one task at a time → the digest"""
+"""rank the backlog → a plan and a yes, or --auto → each task's driver in turn → the digest"""
 
 from pathlib import Path
 
@@ -6,6 +6,7 @@ from organism import (
     Ask,
     Checkpoint,
     ConductorContext,
+    Decision,
     HandOff,
     InputError,
     Next,
@@ -14,7 +15,6 @@ from organism import (
     Task,
 )
 
-from ..write.contract import WriteDecision, WriteRequest
 from . import messages, ranking, waiting
 from .contract import FeatureDecision, FeatureRequest, Ranked, Worked
 
@@ -26,21 +26,25 @@ class State(Record):
     backlog: list[Ranked]
     current: Ranked | None = None
     worked: list[Worked] = []
+    last: FeatureDecision | None = None
+    """What the latest driver told of its branch."""
 
 
 def run(request: FeatureRequest, ctx: ConductorContext) -> Step:
     held = waiting.holders(ctx)
     tasks = [task for task in _asked_for(request, ctx) if _is_free(task, task.id in held)]
-    if tasks:
-        ctx.memory.ingest(embed=False, progress=ctx.status)
     state = State(request=request, backlog=ranking.rank(tasks, ctx))
     if not (best := _best(state)):
         return _decision(state, ctx, _advice(state, ctx))
+    work = ranking.work_of(best, ctx)
+    plan = messages.plan(best, work)
     if request.dry_run:
-        return _decision(state, ctx, messages.plan(best), about=best)
-    if ctx.auto:
+        return _decision(state, ctx, plan, about=best)
+    if work.plans and not ctx.auto and len(state.backlog) > 1:
+        ctx.status(messages.digest(FeatureDecision(backlog=state.backlog)))
+    if ctx.auto or work.plans:
         return Next(start, state)
-    proposal = _decision(state, ctx, f"{messages.plan(best)}\nStart it?", about=best)
+    proposal = _decision(state, ctx, f"{plan}\nStart it?", about=best)
     ctx.report(proposal)
     file = proposal.task / "task.md" if proposal.task else None
     question = f"What next?\n\n{proposal.message}"
@@ -54,7 +58,8 @@ def start(state: State, ctx: ConductorContext) -> Step:
         return FeatureDecision(status="blocked", backlog=state.backlog, message=message)
     if not (best := _best(state)) or len(state.worked) >= state.request.limit:
         return _decision(state, ctx, "" if state.worked else _advice(state, ctx))
-    if not ctx.model.off:
+    work = ranking.work_of(best, ctx)
+    if not (ctx.model.off or work.source):
         ctx.model.require()  # Said once here, not once for each task.
     state.backlog.remove(best)
     # Claim it, then look: another run may have taken it since the ranking, or be doing so now.
@@ -69,14 +74,15 @@ def start(state: State, ctx: ConductorContext) -> Step:
     state.current = best
     ctx.report(FeatureDecision(task=task.folder, backlog=state.backlog, worked=state.worked))
     ctx.status(f"Starting “{task.title}”")
-    order = WriteRequest(task=task.id)
+    order = ctx.verbs.request(work.driver, [f"--task={task.id}"])
     return HandOff(order, collect, state, go_on=ctx.auto, chosen=bool(ctx.answer))
 
 
 def collect(state: State, ctx: ConductorContext) -> Step:
     assert state.current
-    written = ctx.handed_back(WriteDecision)
-    state.worked.append(_worked(state.current, written))
+    written = ctx.handed_back(Decision)
+    state.worked.append(_worked(state.current, written, ctx))
+    state.last = FeatureDecision().with_child(written).model_copy(update={"task": None})
     if not ctx.auto:
         decision = _decision(state, ctx)
         decision.status, decision.message = written.status, written.message
@@ -94,7 +100,8 @@ def _asked_for(request: FeatureRequest, ctx: ConductorContext) -> list[Task]:
     if not (task := ctx.mind.task(Path(request.task).name)):
         raise InputError(f"There is no task {request.task!r}.", "Use a name from mind/draft/.")
     if task.state != "draft" and task.id not in waiting.holders(ctx):
-        mend = f"To go on with it: {ctx.command('write', '--task', task.id)}"
+        driver = ranking.work_of(task, ctx).driver
+        mend = f"To go on with it: {ctx.command(driver, '--task', task.id)}"
         raise InputError(f"{task.id} is {task.state}, so it is not in the backlog.", mend)
     return [task]
 
@@ -107,21 +114,25 @@ def _best(state: State) -> Ranked | None:
     return next((task for task in state.backlog if not task.obstacle), None)
 
 
-def _worked(task: Ranked, written: WriteDecision) -> Worked:
-    research = written.task / "research.md" if written.task and written.status == "done" else None
+def _worked(task: Ranked, written: Decision, ctx: ConductorContext) -> Worked:
+    """A driver's decision may have an `article`, a `location` and a `verdict`."""
+    found = ctx.mind.task(task.id)
+    research = found.folder / "research.md" if found and written.status == "done" else None
     return Worked(
         id=task.id,
         title=task.title,
         run=written.run,
         status=written.status,
-        file=written.article or research,
-        verdict=written.verdict,
+        file=getattr(written, "article", None)
+        or (research if research and research.exists() else None),
+        location=getattr(written, "location", None),
+        verdict=getattr(written, "verdict", None),
         reason=written.error or (written.message if written.status == "blocked" else ""),
     )
 
 
 def _advice(state: State, ctx: ConductorContext) -> str:
-    if any(task.type != "chore" for task in state.backlog):
+    if any((task.obstacle or "").startswith("the notes") for task in state.backlog):
         notes, web = ctx.command("ingest", "FOLDER"), ctx.command("write", "--task", "ID", "--web")
         return f"Nothing can be started. Add notes with `{notes}`, or use the web with `{web}`."
     return f"Nothing is left to start. File an idea with `{ctx.command('intake', 'IDEA')}`."
@@ -138,5 +149,6 @@ def _decision(
         worked=state.worked,
         questions=waiting.questions(ctx),
     )
+    decision = decision.with_child(state.last)
     decision.message = messages.digest(decision, closing)
     return decision

@@ -1,4 +1,4 @@
-from typing import Literal
+from typing import Any, Literal, Self
 
 from pydantic import Field
 
@@ -15,7 +15,7 @@ class Ranked(Record):
     priority: str
     autonomy: str
     passages: int = 0
-    """How many of the nearest passages bear on it. Zero if the notes do not cover it."""
+    """How many of the nearest passages bear on it. Zero if none does, or none is needed."""
     notes: list[str] = []
     """The notes that hold them."""
     obstacle: str | None = None
@@ -23,7 +23,7 @@ class Ranked(Record):
 
 
 class Worked(Record):
-    """A task that this run handed to `write`."""
+    """A task that this run handed to its driver."""
 
     id: str
     title: str
@@ -31,6 +31,8 @@ class Worked(Record):
     status: Literal["done", "parked", "blocked", "failed"]
     file: UserPath | None = None
     """The article or, for research, research.md."""
+    location: str | None = None
+    """For a code task, its pull request or its branch."""
     verdict: Literal["GREEN", "YELLOW", "RED"] | None = None
     reason: str = ""
     """Why it was blocked or failed."""
@@ -58,6 +60,14 @@ class FeatureDecision(Decision):
     """What is still to be started, best first."""
     worked: list[Worked] = []
     questions: list[Waiting] = []
+    branch: str | None = None
+    """That task's branch, if it is a code task."""
+    pull_request: str | None = None
+    verdict: Literal["GREEN", "YELLOW", "RED"] | None = None
+
+    def with_child(self, child: Any) -> Self:
+        told = {name: getattr(child, name, None) for name in ("branch", "pull_request", "verdict")}
+        return self.model_copy(update=told | {"task": getattr(child, "task", None) or self.task})
 
     def favourable(self) -> bool:
         bad = any(each.status == "failed" or each.verdict == "RED" for each in self.worked)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from textwrap import indent
 
+from organism import WorkType
 from organism.text.counts import counted
 
 from .contract import FeatureDecision, Ranked, Waiting, Worked
@@ -11,13 +12,11 @@ _SHOWN = 10
 _NOTES_SHOWN = 3
 
 
-def plan(task: Ranked) -> str:
-    steps = "guideline, research"
-    if task.type != "research":
-        steps += ", draft and review, then a file in articles/"
+def plan(task: Ranked, work: WorkType) -> str:
     more = len(task.notes) - _NOTES_SHOWN
     notes = ", ".join(task.notes[:_NOTES_SHOWN]) + f" and {more} more" * (more > 0)
-    return f"Next: {task.title}\n  From:  {notes}\n  Steps: {steps}. Nothing is published."
+    steps = work.steps or f"those of `brain {work.driver}`"
+    return f"Next: {task.title}\n  From:  {notes or f'its {work.source}'}\n  Steps: {steps}."
 
 
 def digest(decision: FeatureDecision, closing: str = "") -> str:
@@ -44,13 +43,15 @@ def _first(rows: Sequence[str]) -> list[str]:
 def _ranked(task: Ranked) -> str:
     facts = [task.type, task.size, task.autonomy]
     facts += [f"{task.priority} priority"] * (task.priority != "normal")
-    facts += [counted(task.passages, "passage")]
+    facts += [counted(task.passages, "passage")] * bool(task.passages)
     return f"{task.title} ({task.id}): {', '.join(facts)}"
 
 
 def _worked(task: Worked) -> str:
     outcome = ", ".join(filter(None, [task.status, task.verdict]))
-    return f"- {task.title}: {outcome}\n{indent(str(task.file or task.reason), '  ')}"
+    return (
+        f"- {task.title}: {outcome}\n{indent(str(task.file or task.location or task.reason), '  ')}"
+    )
 
 
 def _question(waiting: Waiting) -> str:

@@ -9,8 +9,9 @@ _RECENT = 500
 
 
 def holders(ctx: ConductorContext) -> dict[str, RunSummary]:
-    """By task: another run that is unfinished, or else its latest `write`, if that failed."""
-    latest = {run.task: run for run in ctx.mind.runs(limit=_RECENT)[::-1] if run.agent == "write"}
+    """By task: another run that is unfinished, or else its driver's latest, if that failed."""
+    drivers = {work.driver for work in ctx.verbs.work_types().values()}
+    latest = {run.task: run for run in ctx.mind.runs(limit=_RECENT)[::-1] if run.agent in drivers}
     failed = [run for run in latest.values() if run.status == "failed"]
     # A parent is parked with its child. The one that has the question comes last, and wins.
     unfinished = ctx.mind.runs(unfinished=True, limit=_ALL)[::-1]
@@ -39,7 +40,7 @@ def _waiting(task: Task, run: RunSummary, ctx: ConductorContext) -> Waiting:
     if run.status == "parked" and (asked := ctx.question(run.id)):
         waiting.checkpoint, waiting.question = asked.name, asked.question
         waiting.options, waiting.file = asked.options, asked.file
-        if asked.name != "compose":  # which is answered in its file
+        if asked.policy not in ("compose", "change"):  # which take no answer
             answer = next(iter(asked.options), "TEXT")
             waiting.command = ctx.command("resume", run.id, "--answer", answer)
     return waiting

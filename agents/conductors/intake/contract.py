@@ -1,10 +1,10 @@
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, field_validator
+from pydantic import Field, model_validator
 
-from organism import Decision, Positional, Request, UserPath
+from organism import Decision, Internal, Local, Positional, Request, UserPath
 
-WorkType = Literal["article", "post", "docs", "research", "chore"]
+WorkType = Literal["article", "post", "docs", "research", "chore", "feature", "bug", "refactor"]
 Size = Literal["small", "medium", "large"]
 Autonomy = Literal["safe", "supervised", "human-required"]
 
@@ -16,6 +16,8 @@ class IntakeDecision(Decision):
     type: str = ""
     size: str = ""
     autonomy: Autonomy | None = None
+    repository: UserPath | None = None
+    """For a code task."""
     duplicate: bool = False
     """Whether a task held this idea already, so that nothing was filed."""
     similar: list[str] = []
@@ -24,8 +26,12 @@ class IntakeDecision(Decision):
 
 class IntakeRequest(Request[IntakeDecision]):
     text: Annotated[str, Positional] = Field(
-        max_length=10_000, description="The idea, in your own words"
+        default="", max_length=10_000, description="The idea, in your own words"
     )
+    repo: Annotated[UserPath | None, Local()] = Field(
+        default=None, description="The git repository to change, which makes it a code task"
+    )
+    issue: int | None = Field(default=None, ge=1, description="The issue that its merge closes")
     type: WorkType | None = Field(default=None, description="By default, read from the idea")
     size: Size | None = Field(default=None, description="By default, read from the idea")
     autonomy: Autonomy | None = Field(
@@ -35,10 +41,16 @@ class IntakeRequest(Request[IntakeDecision]):
         default="normal", description="Where `feature` ranks it"
     )
     again: bool = Field(default=False, description="File it even if it is a duplicate")
+    drop: str | None = Field(default=None, description="Put this task away, with its waiting runs")
+    restore: str | None = Field(default=None, description="Bring back a task that was dropped")
+    offered: Annotated[UserPath | None, Internal] = None
+    """The repository that a yes to the open question means."""
 
-    @field_validator("text")
-    @classmethod
-    def _has_words(cls, text: str) -> str:
-        if not any(character.isalnum() for character in text):
+    @model_validator(mode="after")
+    def _has_one_subject(self) -> Self:
+        self.text = self.text.strip()
+        if sum(map(bool, (self.text, self.drop, self.restore))) > 1:
+            raise ValueError("Give only one of an idea, --drop and --restore")
+        if not (self.drop or self.restore or any(character.isalnum() for character in self.text)):
             raise ValueError("Say what the idea is, in a few words")
-        return text.strip()
+        return self

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from organism.packs.writing.text.requirements import read_requirements
 
+from . import software
 from .contract import Size, WorkType
 
 _NOUNS: dict[WorkType, str] = {
@@ -67,26 +68,32 @@ class Idea:
     wants_a_person: bool
     rest: str
     """What it says after the topic."""
+    may_be_code: bool = False
 
 
-def read(text: str, given: WorkType | None = None) -> Idea:
-    """The cues are English. Any other idea is an article on its first sentence."""
+def read(text: str, given: WorkType | None = None, *, code: bool = False) -> Idea:
+    """The cues are English. Any other idea is an article, or with `code` a feature."""
     body = text
     while (found := _PREAMBLE.match(body)) and body[found.end() :]:
         body = body[found.end() :]
     if turn := _TURN.match(body):
         body = f"{turn['piece']}: {turn['topic']};{body[turn.end() :]}"
     kind, start = _kind(body)
+    cued = kind not in ("article", "chore") or start > 0
+    doubt = not (given or cued) and software.may_be_code(body, chore=kind == "chore")
+    if code:  # The whole order is its title: "document the flags", not "the flags".
+        kind = software.kind(body) if not cued else "research" if kind == "research" else "docs"
+        start = 0
     end = _TOPIC_END.search(body, start + 1)
     topic = _shortened(body[start : end.start() if end else None])
     if not any(character.isalnum() for character in topic):
         start, topic = 0, _shortened(body)
     rest = " ".join(body[start:].split()).partition(topic)[2]
-    if kind != "chore" and (notes := _NOTES.fullmatch(topic)):
+    if kind != "chore" and not code and (notes := _NOTES.fullmatch(topic)):
         topic = notes[1] or notes[2]
     kind = given or kind
     size = _size(f"{body[:start]} {rest}", kind)
-    return Idea(topic, kind, size, bool(_CAUTION.search(rest)), rest)
+    return Idea(topic, kind, size, bool(_CAUTION.search(rest)), rest, doubt)
 
 
 def _kind(text: str) -> tuple[WorkType, int]:

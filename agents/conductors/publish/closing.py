@@ -51,6 +51,7 @@ def begin_closing(request: PublishRequest, ctx: ConductorContext) -> Step:
         for task in ctx.mind.tasks()
         for name, delivery in deliveries.read(ctx.mind, task.id).items()
         if delivery.receipt.state == "review" and request.to in (None, name)
+        if request.task in (None, task.id)
     ]
     if article := request.article:
         own = identify(ctx.mind, Article.at(article)).task

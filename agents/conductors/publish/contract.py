@@ -61,6 +61,8 @@ class PublishRequest(Request[PublishDecision]):
     withdraw: bool = Field(default=False, description="Take the post down, and keep a copy")
     issue: int | None = Field(default=None, ge=1, description="The issue that the merge closes")
     close: bool = Field(default=False, description="Merge a git delivery, and close out its task")
+    task: Annotated[str | None, Internal] = None
+    """With `close`, the task whose delivery is meant."""
     to_default: Annotated[bool, Internal] = False
     """The default target was picked from a menu, which counts as naming it."""
     hint: Annotated[str | None, Internal] = Field(

@@ -90,6 +90,9 @@ def _find_files(plan: Plan, ctx: ConductorContext) -> Step:
             continue
         if not value and not (positional and _needs_an_article(plan, argument.required)):
             continue
+        if plan.verb == "prm" and positional and not {"/", "."} & {*value}:
+            plan.values["task"] = plan.values.pop(name)  # It looks among the tasks that wait.
+            continue
         if argument.many or not (positional or name in ("from", "revise")):
             each = [ctx.mind.refer(articles.path(ctx, one)) for one in _listed(value)]
             plan.values[name] = each if argument.many else each[0]

@@ -14,8 +14,8 @@ _ARGUMENTS = {
 
 def reason(ctx: ConductorContext, verb: str, values: Mapping[str, Any]) -> str | None:
     """`values` include those that a composition fixes."""
-    # `write` uses Hands only to save an article in the workspace.
-    holders = ctx.verbs.holders(verb, "hands") - {"write"}
+    # `write` uses Hands only to save an article in the workspace, and `code` asks for itself.
+    holders = ctx.verbs.holders(verb, "hands") - {"write", "code"}
     # A new thread has no article to deliver, and its later turns are the person's own.
     if holders and (ctx.verbs.get(verb).agent != "journey" or values.get("thread")):
         return "can act outside the workspace"

@@ -31,7 +31,7 @@ def offered(verbs: Iterable[Verb]) -> Offered:
     return tuple(
         (verb.name, (verb.name, verb.summary, *verb.examples))
         for verb in verbs
-        if verb.agent not in ("route", "intent")
+        if verb.routed and verb.agent not in ("route", "intent")
     )
 
 

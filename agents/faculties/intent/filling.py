@@ -46,8 +46,8 @@ def fill(ctx: FacultyContext, verb: str, text: str) -> dict[str, Any]:
     takes_file = bool(main and main.kind == "path")
     values: dict[str, Any] = {}
 
-    if ctx.verbs.fixed(verb).get("close"):
-        del arguments["to"]  # A merge goes where its delivery went.
+    if verb == "prm":
+        arguments.pop("to", None)  # A merge goes where its delivery went.
 
     text = " ".join(text.split())
     slots = [each for each in arguments.values() if each.kind == "path"]

@@ -93,7 +93,7 @@ def _description(skill: Skill) -> str:
     text = f"{skill.verb.summary.rstrip('.')} (organism-brain"
     text += ", read-only)." if skill.verb.tier == "faculty" else ")."
     if skill.built_in:  # Installed at home, "rebuild the site" is heard in every project.
-        text += " Only for the person's notes and articles, not for a code project."
+        text += " Only for the notes, articles and tasks that the person keeps in brain."
     if examples := skill.verb.examples[:2]:
         text += " For requests like: " + "; ".join(examples)
     # Some readers end the front matter at the first three hyphens, wherever they stand.

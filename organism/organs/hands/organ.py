@@ -36,6 +36,8 @@ class HandsOrgan(_released.Methods):
         """For Heart: why the order could not be carried out now, each with its mend."""
         if order.action not in ("deliver", "withdraw", "merge"):
             return []
+        if order.payload is not None and not order.article:
+            return []  # A pack's own actions carry it out, and no target.
         try:
             return list(self._targets.open(order).problems())
         except BrainError as error:

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from organism.organs.mind.erasing import Eraser
 
 _STATES: tuple[TaskState, ...] = get_args(TaskState)
+_WAS = ".dropped-from"
 
 
 class MindOrgan(_released.Methods):
@@ -125,6 +126,29 @@ class MindOrgan(_released.Methods):
             merge(twin, into=folder)
         target.parent.mkdir(parents=True, exist_ok=True)
         return _describe(folder.rename(target))
+
+    def drop(self, task: str) -> Path:
+        target = self._workspace.mind / "dropped" / task
+        folder = self.move(task, _describe(self._folder(task)).state).folder
+        if target.exists():
+            raise InputError(f"{target} is there already.", "Rename or delete that one first.")
+        write_atomic(folder / _WAS, folder.parent.name)
+        target.parent.mkdir(exist_ok=True)
+        return folder.rename(target)
+
+    def dropped(self) -> list[str]:
+        return sorted(file.parent.name for file in self._workspace.mind.glob("dropped/*/task.md"))
+
+    def restore(self, task: str) -> Task:
+        folder = self._workspace.mind / "dropped" / task
+        if task not in self.dropped() or self._find(task):
+            cause = f"{task!r} is not among the dropped tasks, or another has its name now."
+            raise InputError(cause, f"Look in {folder.parent}.")
+        was = read_text(folder / _WAS) if (folder / _WAS).exists() else ""
+        target = self._workspace.mind / (was if was in _STATES else "draft") / task
+        target.parent.mkdir(exist_ok=True)
+        (folder.rename(target) / _WAS).unlink(missing_ok=True)
+        return _describe(target)
 
     def read(self, task: str, name: str) -> str | None:
         path = self._file(task, name)

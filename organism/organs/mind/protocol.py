@@ -127,6 +127,14 @@ class Mind(MindView, Protocol):
 
     def move(self, task: str, state: TaskState) -> Task: ...
 
+    def drop(self, task: str) -> Path:
+        """Put the task's folder away in `mind/dropped/`, where nothing looks at it."""
+
+    def dropped(self) -> list[str]: ...
+
+    def restore(self, task: str) -> Task:
+        """Put a dropped task back where it was."""
+
     def write(self, task: str, name: str, text: str, *, keep: bool = True) -> Path:
         """Write a file in the task's folder. What it replaces is kept in `earlier/`."""
 

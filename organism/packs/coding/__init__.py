@@ -1,0 +1,1 @@
+"""Code tasks: repositories, worktrees, their tests, and the forge."""

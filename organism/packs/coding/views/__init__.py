@@ -1,0 +1,1 @@
+"""The coding pack on the board."""
