@@ -49,6 +49,9 @@ def benchmarks(data: Path, keep: Path, quick: bool) -> dict[str, Benchmark]:
         "answers": Benchmark("citing the right paragraph", indexes, ("xquad-en",), False),
         "grounding": Benchmark("judging citations", (data,), ("wice", "expertqa")),
         "grading": Benchmark("grading answers", (data,), ("scientsbank",)),
+        "replies": Benchmark(
+            "replies to the tutor", (data,), ("scientsbank", "xquad-en", "clinc"), False
+        ),
         "intent": Benchmark("routing plain words", (data / "clinc",), ("clinc",), False),
         "questions": Benchmark("a sample of questions, to read", (book,), ("rust-book",), False),
     }

@@ -10,9 +10,8 @@ import tempfile
 import tomllib
 from pathlib import Path
 
-from organism.agents.faculties.intent.classifier import Classifier
-
 from organism.kernel.brain import Brain
+from organism.text._classifier import Classifier
 from organism.workspace import Workspace
 
 

@@ -24,7 +24,7 @@ def lessons(memory: MemoryOrgan) -> Iterator[list[Question]]:
     for topic in memory.topics():
         everything = memory.passages(topic.name)
         for subtopic in memory.subtopics(topic.name):
-            passages, _ = parts.shortlist(memory.passages(topic.name, subtopic.name), ())
+            passages, _ = parts.shortlist(memory.passages(topic.name, subtopic.name), {})
             plan, _ = parts.split(passages, Examiner(everything, passages).worth)
             stop = Stop(kind="part", topic=topic.name, subtopic=subtopic.name)
             asked: list[str] = []

@@ -43,7 +43,9 @@ def ago(moment: str | datetime) -> Markup:
     spans = [
         counted(int(abs(seconds) / size), unit) for unit, size in _UNITS if abs(seconds) >= size
     ]
-    words = "just now" if not spans else f"{spans[0]} ago" if seconds > 0 else f"in {spans[0]}"
+    words = "just now" if seconds > -1 else "in under a minute"
+    if spans:
+        words = f"{spans[0]} ago" if seconds > 0 else f"in {spans[0]}"
     element = Markup('<time datetime="{}" title="{}">{}</time>')
     return element.format(at.isoformat(timespec="seconds"), f"{at:%Y-%m-%d %H:%M} UTC", words)
 

@@ -161,10 +161,18 @@ def _studied(workspace, monkeypatch):
 @pytest.mark.usefixtures("_studied")
 def test_progress_counts_only_what_was_answered(brain):
     opinion = brain("mastery", "--due", "--json").json
-    row = {"topic": "rust lang", "subtopic": "Heap", "cards": 3, "known": 1, "weak": 1, "due": 1}
+    row = {
+        "topic": "rust lang",
+        "subtopic": "Heap",
+        "cards": 3,
+        "answered": 2,
+        "known": 1,
+        "weak": 1,
+        "due": 1,
+    }
     assert (opinion["progress"], opinion["due"]) == ([row], 1)
     assert [card["question"]["answer"] for card in opinion["cards"]] == ["Box"]
-    assert "3 1 1 1 Heap" in " ".join(brain("mastery").out.split())
+    assert "3 2 1 1 1 Heap" in " ".join(brain("mastery").out.split())
 
 
 @pytest.mark.usefixtures("_studied")

@@ -238,7 +238,7 @@ def test_an_answer_shows_in_the_progress(get, brain, say):
     bars = get("/board/journey").select("progress")
     assert rows
     assert [(int(bar["value"]), int(bar["max"])) for bar in bars] == [
-        (row["known"], row["cards"]) for row in rows
+        (row["known"], row["answered"]) for row in rows
     ]
 
 

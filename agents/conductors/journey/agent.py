@@ -74,7 +74,7 @@ def finish(turn: TurnState, ctx: ConductorContext) -> Step:
         shortcuts=menus.shortcuts(turn),
         subject=place.subject or place.topic,
         task=articles.task_in_hand(ctx, place),
-        options=place.options,
+        options=[each.label for each in turn.choices] if place.offer else place.options,
         article=place.article,
         asks=place.waiting.checkpoint if place.waiting else None,
         ended=turn.ended,

@@ -33,6 +33,11 @@ def revise(talk: Talk, change: str) -> Action:
     return Errand(WriteRequest(revise=talk.place.article, instructions=change))
 
 
+def keep(talk: Talk) -> None:
+    talk.say("It stays in your workspace.")
+    talk.go("next")
+
+
 def publish(talk: Talk, *, chosen: bool) -> Action:
     return Errand(PublishRequest(article=talk.place.article, to_default=True), chosen)
 

@@ -17,6 +17,13 @@ def number(text: str) -> int | None:
     return int(found[1]) if found else None
 
 
+def lettered(text: str, count: int) -> int | None:
+    """The place, from 0, that a letter or a number picks among so many options."""
+    found = re.fullmatch(r"(?:option )?\(?([a-z])[.)]?", text.strip().lower())
+    place = ord(found[1]) - ord("a") if found else (number(text) or 0) - 1
+    return place if 0 <= place < count else None
+
+
 def key(text: str) -> str:
     """The text without case, accents, punctuation or filler."""
     bare = "".join(c for c in unicodedata.normalize("NFKD", text) if not "\u0300" <= c <= "\u036f")

@@ -2,7 +2,9 @@
 
 import re
 
-from . import articles, choosing, study, tools
+from organism.packs.learning import replies
+
+from . import articles, choosing, commands, study, tools
 from .place import Action
 from .talk import Talk
 
@@ -38,11 +40,22 @@ def follow(talk: Talk, said: str) -> Action:
             study.uncovered(talk, asked[1])
         elif place.step == "action":
             (study.learn if asked.re is _TEACH else articles.ask_for_instructions)(talk)
+    elif kind := _command(talk, said):
+        return commands.follow(talk, kind, said)
     elif talk.ctx.model.calls_tools:
         return tools.interpret(talk, said, _is_question(said), lambda: _by_rules(talk, said))
     else:
         return _by_rules(talk, said)
     return None
+
+
+def _command(talk: Talk, said: str) -> str | None:
+    """At a menu, only those that look back: any other words may be the name of a subject."""
+    place = talk.place
+    kinds = ["resume"] * bool(place.left)
+    kinds += ["right", "wrong", "void", "contest"] * bool(place.finished and place.step == "next")
+    reading = replies.read("lesson", said) if kinds else None
+    return reading.kind if reading and reading.sure and reading.kind in kinds else None
 
 
 def _is_question(said: str) -> bool:
@@ -51,8 +64,23 @@ def _is_question(said: str) -> bool:
 
 def _by_rules(talk: Talk, said: str) -> Action:
     place = talk.place
-    if place.step == "deliver" and not _QUESTION.fullmatch(said):
-        return articles.revise(talk, said)
-    if _is_question(said) or place.step == "lesson" or not study.find(talk, said) or place.query:
+    if place.step == "deliver":
+        return _about_the_article(talk, said)
+    if _is_question(said) or not study.find(talk, said) or place.query:
         study.answer(talk, said)
+    return None
+
+
+def _about_the_article(talk: Talk, said: str) -> Action:
+    match replies.read("article", said).kind:
+        case "change":
+            return articles.revise(talk, said)
+        case "blog":
+            return articles.publish(talk, chosen=False)
+        case "folder":
+            talk.go("folder")
+        case "neither":
+            articles.keep(talk)
+        case "question":
+            study.answer(talk, said)
     return None

@@ -6,26 +6,30 @@ was given as it was, and writes to Mind only after its last model call.
 
 from collections.abc import Collection, Iterable
 from itertools import islice
+from typing import Literal
 
 from organism import ConductorContext, Note, Passage
 from organism.packs.learning.cards import Cards, Question
+from organism.packs.learning.taught import Taught
 from organism.text.inline import code_span
 
-from ...faculties.mastery.contract import MasteryRequest
-from .teaching import display, parts, replies
-from .teaching.candidates import FAIR
+from . import grading
+from .teaching import composed, display, hints, parts
+from .teaching.candidates import FAIR, GOOD
 from .teaching.excerpt import Excerpt, taught
-from .teaching.marks import has_maths, written
+from .teaching.marks import written
 from .teaching.material import Material
-from .teaching.progress_claims import without_progress
+from .teaching.outline import shown
 from .teaching.questions import Examiner
 from .teaching.state import Lesson, Said, Span, Stop
 from .teaching.turn import CHANGED, Turn
-from .teaching.vocabulary import lookalikes
 
-__all__ = ["Lesson", "Said", "answer", "back", "begin", "current", "is_answer", "review", "skip"]
+OwnRating = Literal["right", "partly", "wrong", "void"]
 
 _REVIEWED = 10
+_NO_OTHER_WORDS = (
+    "With no model I have only your notes' words. You can ask what a term means, or say `hint`."
+)
 _A_LESSON, _A_STUB = 2500, 60
 """Characters of a note's own text."""
 
@@ -43,14 +47,17 @@ def begin(
     if not (passages := [passage for passage in found if not passage.outdated]):
         return Said(_nothing_current(name, found), [], None)
     topic = passages[0].topic
-    studied = _studied(ctx)
-    passages, cut_short = parts.shortlist(passages, studied)
+    seen, by_model = ctx.mind.open(Taught).lines(), not ctx.model.off
+    before = [passage.id for passage in passages if passage.id in seen]
+    passages, cut_short = parts.shortlist(passages, seen)
     examiner = Examiner(material.passages(topic), passages)
-    composed = not ctx.model.off
-    plan, partial = parts.split(passages, examiner.worth, composed=composed, studied=studied)
+    plan, partial = parts.split(passages, examiner.worth, composed=by_model, taught=seen)
+    rest = any(by_model or piece.worth >= GOOD for pieces in plan for piece in pieces)
+    if anew := bool(before) and not rest:
+        plan, partial = parts.split(passages, examiner.worth, composed=by_model)
     if not plan:
         lack = "too little prose to ask about"
-        if not composed:
+        if not by_model:
             lack = "nothing that I can turn into a fair question without a model"
         return Said(f"Your notes on “{name}” have {lack}.", [], None)
     stops = []
@@ -63,24 +70,33 @@ def begin(
             title = f"{heart.title} › {title}"
         spans = [_span(piece.excerpt, in_part) for piece in pieces]
         stops.append(Stop(kind="part", title=title, topic=heart.topic, subtopic=home, spans=spans))
-    for over in parts.stretches(range(len(plan)), 1 if composed else max(2, len(plan) // 2)):
+    for over in parts.stretches(range(len(plan)), 1 if by_model else max(2, len(plan) // 2)):
         # A check needs something new to ask. A note that is all one part may hold several.
         excerpts = [piece.excerpt for at in over for piece in plan[at]]
-        spare = 1 if composed else examiner.count(excerpts, (), FAIR) - len(over)
+        spare = 1 if by_model else examiner.count(excerpts, (), FAIR) - len(over)
         for _ in range(min(spare, parts.FEWEST if len(plan) == 1 else 1)):
             first = stops[over[0]]
             stops.append(
                 Stop(kind="check", over=[*over], topic=first.topic, subtopic=first.subtopic)
             )
-    lesson = Lesson(topic=topic, subtopic=subtopic or stops[0].subtopic, stops=stops)
+    lesson = Lesson(run=ctx.run, topic=topic, subtopic=subtopic or stops[0].subtopic, stops=stops)
     turn = Turn(ctx, lesson, voice, material)
     if ctx.model.off:
         turn.say("With no model, the text and the questions are your notes' own words.")
+    if before:
+        turn.say(
+            "You have been through all of this, so we start over."
+            if anew
+            else "We go on with what you have not had yet."
+        )
     if partial or cut_short:
         turn.say(f"“{name}” is more than one lesson holds. Take it again for other parts.")
     if outdated := next((passage for passage in found if passage.outdated), None):
         turn.say(f"{code_span(outdated.source)} is marked as outdated, so I leave it out.")
-    return turn.go_to(0)
+    said = turn.go_to(0)
+    if anew:
+        ctx.mind.open(Taught).forget(before)
+    return said
 
 
 def _about(ctx: ConductorContext, subject: str) -> list[Note]:
@@ -88,7 +104,7 @@ def _about(ctx: ConductorContext, subject: str) -> list[Note]:
 
     What other notes say of it is taught only where those on the subject say next to nothing.
     """
-    studied = _studied(ctx)
+    studied = ctx.mind.open(Taught).lines()
     found: list[Note] = []
     for note in ctx.memory.about(subject).notes:
         if _size(p for each in found for p in each.passages if p.id not in studied) >= _A_LESSON:
@@ -110,10 +126,6 @@ def _span(excerpt: Excerpt, in_part: Collection[str]) -> Span:
     return excerpt.span.model_copy(update={"only": only})
 
 
-def _studied(ctx: ConductorContext) -> set[str]:
-    return {card.question.passage for card in ctx.mind.open(Cards).all() if card.reviews}
-
-
 def _nothing_current(name: str, outdated: list[Passage]) -> str:
     why = "If they have changed, `brain ingest` reads them again."
     if outdated:
@@ -127,68 +139,110 @@ def review(ctx: ConductorContext, voice: str) -> Said:
     cards = islice((card for card in due if material.behind(card.question)), _REVIEWED)
     stops = [Stop(kind="card", card=card.id, question=card.question) for card in cards]
     if stops:
-        return Turn(ctx, Lesson(stops=stops), voice, material).go_to(0)
+        return Turn(ctx, Lesson(run=ctx.run, stops=stops), voice, material).go_to(0)
     changed = "The notes behind the due cards have changed. `brain ingest` reads them again."
     return Said(changed if due else "No cards are due.", [], None)
 
 
-def current(ctx: ConductorContext, lesson: Lesson) -> Said:
-    question = lesson.stop.question
-    if not (question and Material(ctx.memory).behind(question)):
+def is_review(lesson: Lesson | None) -> bool:
+    return bool(lesson and lesson.stop.kind == "card")
+
+
+def current(ctx: ConductorContext, lesson: Lesson, *, with_text: bool = False) -> Said:
+    """The open question again, `with_text` below the notes that it is on."""
+    question, material = lesson.stop.question, Material(ctx.memory)
+    if not (question and material.behind(question)):
         return Said(f"That question is withdrawn. {CHANGED}. Shall we go on?", [], lesson)
     if lesson.unsure_of is not None:
         return Said(display.self_rating(question), display.RATINGS, lesson)
-    text = display.paragraphs(display.heading(lesson), display.asking(question))
-    return Said(text, question.options, lesson)
+    excerpts = material.of(lesson.stop) if with_text else []
+    text = [display.quoted(shown(excerpts)), display.source(excerpts)] if excerpts else []
+    heading = display.heading(lesson, titled=bool(text))
+    return Said(
+        display.paragraphs(heading, *text, display.asking(question)), question.options, lesson
+    )
+
+
+def ask_for_a_rating(lesson: Lesson) -> Said:
+    return Said(display.rating_wanted(), display.RATINGS, lesson)
+
+
+def hint(ctx: ConductorContext, lesson: Lesson) -> Said:
+    question = lesson.stop.question
+    if not (question and Material(ctx.memory).behind(question)) or lesson.unsure_of is not None:
+        return current(ctx, lesson)
+    text = display.paragraphs(hints.hint(question, lesson.hints), display.asking(question))
+    return Said(text, question.options, lesson.model_copy(update={"hints": lesson.hints + 1}))
+
+
+def explain(ctx: ConductorContext, lesson: Lesson) -> Said:
+    """The question's notes again: in plainer words, if there is a model to find them."""
+    question, material = lesson.stop.question, Material(ctx.memory)
+    if not (question and (passage := material.behind(question))):
+        return current(ctx, lesson)
+    excerpts = material.of(lesson.stop)
+    if all(each.passage.id != passage.id for each in excerpts):
+        excerpts = [Excerpt.whole(passage)]
+    if ctx.model.off:
+        text = display.paragraphs(_NO_OTHER_WORDS, display.quoted(shown(excerpts)))
+    else:
+        text = composed.simpler(ctx, question, excerpts)
+    if lesson.stop.kind != "part":  # It was to be answered from memory.
+        lesson = lesson.model_copy(update={"hints": lesson.hints + 1})
+    again = current(ctx, lesson)
+    text = display.paragraphs(text, display.source(excerpts), again.text)
+    return Said(text, again.options, lesson)
 
 
 def answer(ctx: ConductorContext, lesson: Lesson, text: str, voice: str) -> Said:
+    """Grade what is known to be an answer."""
     turn = Turn(ctx, lesson, voice)
-    question = lesson.stop.question
-    if not (question and turn.material.behind(question)):
-        turn.say(f"That question is not graded. {CHANGED}.")
+    if not (question := _still_open(turn)):
         return turn.leave("changed")
-    if lesson.unsure_of is not None:
-        return _rated(ctx, turn, question, text)
-    if replies.gives_up(text):
-        turn.rate("again")
-        return _missed(turn, question, text, "Then let us look at it.")
-    topic = turn.material.passages(question.topic)
-    grade = ctx.consult(
-        MasteryRequest(
-            question=question.text,
-            reference=question.answer,
-            answer=text,
-            options=question.options,
-            terms=[] if question.kind == "open" else lookalikes(question.answer, topic),
-        )
-    )
-    # By rule the feedback only repeats the reference, which a miss shows anyway.
-    feedback = "" if ctx.model.off or question.kind != "open" else without_progress(grade.feedback)
-    # Words cannot tell whether two formulas say the same.
-    by_words = question.kind == "open" and has_maths(question.answer) and grade.by == "rules"
-    if by_words and text.split() != question.answer.split():
-        grade = grade.model_copy(update={"correct": None})
-    if grade.correct:
-        turn.rate("hard" if lesson.misses else "good")
-        turn.say(f"Correct. {feedback}".strip())
-        return turn.leave("relearned" if lesson.misses else "passed")
-    if grade.correct is not None and not (ctx.model.off and replies.names_some(text, question)):
-        turn.rate("again")
-        chosen = replies.chosen(text, question.options)
-        # Teaching it again begins with the misunderstanding, which the feedback names too.
-        why = "" if _is_taught_again(lesson) else feedback
-        verdict = f"No, it is not {chosen}." if chosen else f"That is not right. {why}"
-        return _missed(turn, question, chosen or text, verdict.strip())
-    if question.options:
-        again = display.paragraphs("Give one letter, or its text.", display.asking(question))
-        return Said(again, question.options, lesson)
-    turn.lesson.unsure_of = text[:1000]
-    return Said(display.self_rating(question), display.RATINGS, turn.lesson)
+    return _told(turn, question, text, grading.judge(ctx, turn.material, question, text))
+
+
+def try_answer(
+    ctx: ConductorContext, lesson: Lesson, text: str, voice: str, *, sure: bool
+) -> Said | None:
+    """Grade what seems to be an answer. None, with nothing recorded, if it may have been none."""
+    turn = Turn(ctx, lesson, voice)
+    if not (question := _still_open(turn)):
+        return turn.leave("changed")
+    judged = grading.judge(ctx, turn.material, question, text)
+    if not judged.attempted or (judged.right is False and not sure):
+        return None
+    return _told(turn, question, text, judged)
+
+
+def give_up(ctx: ConductorContext, lesson: Lesson, text: str, voice: str) -> Said:
+    turn = Turn(ctx, lesson, voice)
+    if not (question := _still_open(turn)):
+        return turn.leave("changed")
+    turn.rate("again", text, right=False)
+    return _missed(turn, question, text, "Then let us look at it.")
+
+
+def rated(ctx: ConductorContext, lesson: Lesson, rating: OwnRating, voice: str) -> Said:
+    turn, text = Turn(ctx, lesson, voice), lesson.unsure_of or ""
+    if not (question := _still_open(turn)):
+        return turn.leave("changed")
+    if rating == "void":
+        return skip(ctx, lesson, voice)
+    if rating == "right":
+        turn.rate("hard" if lesson.hints else "good", text, right=True, own=True)
+        turn.say("Counted as right, on your word.")
+        return turn.leave("relearned" if lesson.misses else "self-rated")
+    turn.rate("hard" if rating == "partly" else "again", text, right=False, own=True)
+    return _missed(turn, question, text, "Then it is not passed yet.")
 
 
 def skip(ctx: ConductorContext, lesson: Lesson, voice: str) -> Said:
     return Turn(ctx, lesson, voice).leave("missed" if lesson.misses else "skipped")
+
+
+def pass_on(ctx: ConductorContext, lesson: Lesson, voice: str) -> Said:
+    return Turn(ctx, lesson, voice).leave("self-rated")
 
 
 def back(ctx: ConductorContext, lesson: Lesson, voice: str) -> Said | None:
@@ -200,20 +254,32 @@ def back(ctx: ConductorContext, lesson: Lesson, voice: str) -> Said | None:
     return None
 
 
-def is_answer(lesson: Lesson, text: str) -> bool:
-    return not replies.is_side_question(text, lesson.stop.question)
+def _still_open(turn: Turn) -> Question | None:
+    question = turn.lesson.stop.question
+    if question and turn.material.behind(question):
+        return question
+    turn.say(f"That question is not graded. {CHANGED}.")
+    return None
 
 
-def _rated(ctx: ConductorContext, turn: Turn, question: Question, text: str) -> Said:
-    rating = replies.own_rating(text)
-    if rating is None:
-        return current(ctx, turn.lesson)
-    if rating == "yes":
-        turn.rate("good")
-        turn.say("Counted as right, on your word.")
-        return turn.leave("self-rated")
-    turn.rate("hard" if rating == "partly" else "again")
-    return _missed(turn, question, turn.lesson.unsure_of or "", "Then it is not passed yet.")
+def _told(turn: Turn, question: Question, text: str, judged: grading.Judged) -> Said:
+    lesson = turn.lesson
+    if judged.right:
+        turn.rate("hard" if lesson.misses or lesson.hints else "good", text, right=True)
+        turn.say(f"Correct. {judged.feedback}".strip())
+        return turn.leave("relearned" if lesson.misses else "hinted" if lesson.hints else "passed")
+    if judged.right is False:
+        chosen = grading.chosen(question, text)
+        turn.rate("again", chosen or text, right=False)
+        # Teaching it again begins with the misunderstanding, which the feedback names too.
+        why = "" if _is_taught_again(lesson) else judged.feedback
+        verdict = f"No, it is not {chosen}." if chosen else f"That is not right. {why}"
+        return _missed(turn, question, chosen or text, verdict.strip())
+    if question.options:
+        wanted = "That is none of the options. Give a letter, or say `hint` or `skip`."
+        return Said(display.paragraphs(wanted, display.asking(question)), question.options, lesson)
+    lesson.unsure_of = text[:1000]
+    return Said(display.self_rating(question), display.RATINGS, lesson)
 
 
 def _is_taught_again(lesson: Lesson) -> bool:
@@ -226,8 +292,10 @@ def _missed(turn: Turn, question: Question, text: str, verdict: str) -> Said:
         turn.say(verdict)
     else:
         turn.say(f"{verdict} The answer is:", display.quoted(display.reference(question)))
-    if _is_taught_again(lesson):
-        return turn.reteach(question, text)
+    if not any(not each.right for each in lesson.verdicts[:-1]) and lesson.unsure_of is None:
+        turn.say("If a verdict is ever unfair, say `I was right`.")
+    if _is_taught_again(lesson) and (said := turn.reteach(question, text)):
+        return said
     if passage := turn.material.behind(question):
         turn.say(display.source([passage]))
     if lesson.stop.kind == "part":

@@ -7,9 +7,10 @@ from organism.packs.learning.cards import Cards
 from organism.text.counts import counted
 from organism.text.markdown import escape
 
-from . import choosing, lesson
+from . import choosing, lesson, trips
 from .place import TurnState
 from .talk import Talk
+from .teaching.display import lettered
 
 PAGE = 15
 EXAMPLES, LEARN, WRITE = "Use the example notes", "Learn it", "Have an article written"
@@ -40,11 +41,19 @@ SYNONYMS = {
 
 def ask(talk: Talk) -> None:
     place = talk.place
+    if place.offer:
+        labels = [option.label for option in place.offer.options]
+        talk.say(lettered(labels))
+        talk.letter(labels)
+        talk.say(place.offer.question)
+        return
     if place.step == "lesson" and place.lesson:
         talk.teach(lesson.current(talk.ctx, place.lesson))
         if talk.asked:
             return
     options, question = _menu(talk)
+    if place.step in ("action", "next"):
+        options += map(trips.label, reversed(place.left))
     place.options = options
     last = max(len(options) - 1, 0) // PAGE
     place.page = place.page % (last + 1)
@@ -56,13 +65,22 @@ def ask(talk: Talk) -> None:
         talk.say(f"That is {span}. Say `more` for the next page, or a word to filter by.")
     if place.step == "topic" and (due := talk.ctx.mind.open(Cards).count_due()):
         talk.say(f"Due for review: {counted(due, 'card')}. Say `review` to start.")
+    if place.step in ("topic", "subtopic") and place.left:
+        talk.say(f"Say `resume` to go b{escape(trips.label(place.left[-1]))[1:]}.")
     talk.say(question)
 
 
 def shortcuts(turn: TurnState) -> list[Choice]:
-    words = ["skip"] * (turn.place.step == "lesson") + ["back", "topics", "help"]
-    paged = 0 < len(turn.choices) < len(turn.place.options)
-    return [Choice(say=word, label=word.capitalize()) for word in ["more"] * paged + words]
+    place = turn.place
+    words = ["more"] * (0 < len(turn.choices) < len(place.options) and not place.lesson)
+    if now := place.lesson:
+        words += ["hint", "I don't know"] * (now.unsure_of is None) + ["skip"]
+    now = now or (place.finished if place.step == "next" else None)
+    if now and now.verdicts and now.unsure_of is None:
+        words += ["I was wrong" if now.verdicts[-1].right else "I was right"]
+    choices = [Choice(say=word, label=word[0].upper() + word[1:]) for word in words]
+    choices += [Choice(say="resume", label=trips.label(each)) for each in place.left[-1:]]
+    return choices + [Choice(say=word, label=word.title()) for word in ("back", "topics", "help")]
 
 
 def _menu(talk: Talk) -> tuple[list[str], str]:

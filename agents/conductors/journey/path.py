@@ -5,9 +5,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ..ingest.contract import IngestRequest
-from . import articles, choosing, free_text, lesson, menus, study
+from . import answering, articles, choosing, commands, free_text, grading, menus, study, trips
 from .contract import StepName
-from .place import Action, Errand, Verdict
+from .place import Action, Errand, Offer, Option, Verdict
 from .talk import Talk
 
 _EXAMPLES = Path(__file__).parents[3] / "examples" / "notes"
@@ -15,40 +15,45 @@ _SMALL_TALK = re.compile(
     r"(hi|hello|hey|good (morning|afternoon|evening)|start|begin|go on|continue|thanks|thank you)"
     r"( there| brain)?"
 )
-_HELP = (
-    "Reply with a number or a name. Anywhere, you can say `back`, `skip`, `topics`, `review`, "
-    "`progress` or `quit`, ask a question of your notes, or say `teach me` or `write about` and "
-    "a subject."
-)
-_BEFORE: dict[StepName, StepName] = {
-    "action": "subtopic",
-    "instructions": "action",
-    "lesson": "action",
-    "deliver": "action",
-    "folder": "deliver",
-    "next": "action",
-}
 
 
 def follow(talk: Talk, said: str) -> Action:
-    """Words that work everywhere come first, then the step's own, then free text."""
-    if talk.place.lesson:
+    before = talk.place.model_copy(update={"offer": None})
+    action = _follow(talk, said.strip())
+    trips.keep(talk, before)
+    return action
+
+
+def _follow(talk: Talk, said: str) -> Action:
+    """A question back comes first, then words that work everywhere, then the step's own."""
+    place, word = talk.place, choosing.key(said)
+    if place.lesson:
         talk.refresh()
-    word = choosing.key(said)
-    if command := _COMMANDS.get(word):
-        # Where the answer itself is `skip` or `review`, it is an answer.
-        is_option = talk.place.step == "lesson" and word in map(choosing.key, talk.place.options)
-        if not is_option:
-            return command(talk)
-    if said.strip() == "?":
-        return _COMMANDS["help"](talk)
-    if not said.strip() and talk.place.step != "instructions":
+    offer, place.offer = place.offer, None
+    if offer and (option := _picked(offer, said)):
+        return answering.picked(talk, offer, option)
+    if not said and place.step != "instructions":
         return None
-    if _SMALL_TALK.fullmatch(word) and not choosing.named(said, talk.place.options):
-        return None
-    if talk.place.step in ("instructions", "folder") and free_text.is_aside(said.strip()):
-        return free_text.follow(talk, said.strip())
-    return _STEPS[talk.place.step](talk, said.strip())
+    # Where the answer itself is `skip` or `?`, it is an answer.
+    question = place.lesson.stop.question if place.lesson else None
+    if not (question and grading.is_plain_answer(question, said)):
+        if kind := commands.WORDS.get("help" if said == "?" else word):
+            return commands.follow(talk, kind, said)
+        if _SMALL_TALK.fullmatch(word) and not choosing.named(said, place.options):
+            return None
+    if place.step in ("instructions", "folder") and free_text.is_aside(said):
+        return free_text.follow(talk, said)
+    return _STEPS[place.step](talk, said)
+
+
+def _picked(offer: Offer, said: str) -> Option | None:
+    if (at := choosing.lettered(said, len(offer.options))) is not None:
+        return offer.options[at]
+    labels = [option.label for option in offer.options]
+    if named := choosing.named(said, labels):
+        return offer.options[labels.index(named[0])]
+    reply = choosing.meant(said, ["yes", "no"], menus.SYNONYMS) if offer.leads else None
+    return offer.options[0 if reply == "yes" else -1] if reply else None
 
 
 def _notes(talk: Talk, said: str) -> Action:
@@ -94,8 +99,7 @@ def _fixed_menu(talk: Talk, said: str) -> Action:
         case menus.FOLDER:
             talk.go("folder")
         case menus.NEITHER:
-            talk.say("It stays in your workspace.")
-            talk.go("next")
+            articles.keep(talk)
         case menus.TOPICS:
             talk.go("topic")
         case menus.SIBLING:
@@ -104,16 +108,10 @@ def _fixed_menu(talk: Talk, said: str) -> Action:
             talk.go("action")
         case menus.REVIEW:
             study.review(talk)
+        case str(label):
+            trips.resume(talk, label)
         case _:
             return free_text.follow(talk, said)
-    return None
-
-
-def _lesson(talk: Talk, said: str) -> Action:
-    now = talk.place.lesson
-    if not now or free_text.is_request(said) or not lesson.is_answer(now, said):
-        return free_text.follow(talk, said)
-    talk.teach(lesson.answer(talk.ctx, now, said, talk.persona.prose))
     return None
 
 
@@ -124,64 +122,12 @@ def _confirm(talk: Talk, said: str) -> Action:
     return None
 
 
-def _back(talk: Talk) -> Action:
-    place = talk.place
-    if place.waiting:
-        return Verdict("no")
-    if place.lesson and (said := lesson.back(talk.ctx, place.lesson, talk.persona.prose)):
-        talk.teach(said)
-    elif place.filter:
-        talk.go(place.step)
-    else:
-        before = _BEFORE.get(place.step, "topic")
-        talk.go("topic" if before == "action" and not place.subject else before)
-    return None
-
-
-def _skip(talk: Talk) -> Action:
-    place = talk.place
-    if place.waiting:
-        return Verdict("no")
-    if place.lesson:
-        talk.teach(lesson.skip(talk.ctx, place.lesson, talk.persona.prose))
-    elif place.step == "instructions":
-        return articles.write(talk, "")
-    elif place.step in ("topic", "subtopic", "notes"):
-        place.page += 1
-    else:
-        talk.go("topic" if place.step == "next" else "next")
-    return None
-
-
-def _topics(talk: Talk) -> None:
-    if talk.place.waiting:
-        talk.say(f"That stays unanswered. To settle it: `brain resume {talk.place.waiting.run}`")
-    talk.go("topic")
-
-
-def _quit(talk: Talk) -> None:
-    talk.say("Your place is saved.")
-    talk.flourish("farewell")
-    if not talk.turn.parts[-1].endswith("?"):
-        talk.say("Shall we go on next time?")
-    talk.turn.ended = talk.asked = True
-
-
-_COMMANDS: dict[str, Callable[[Talk], Action]] = {
-    **dict.fromkeys(("back", "go back"), _back),
-    **dict.fromkeys(("skip", "skip it"), _skip),
-    **dict.fromkeys(("topics", "menu", "back to topics", "back to menu"), _topics),
-    **dict.fromkeys(("quit", "exit", "bye", "goodbye"), _quit),
-    **dict.fromkeys(("progress", "my progress", "how am i doing"), study.progress),
-    "review": study.review,
-    "help": lambda talk: talk.say(_HELP),
-}
 _STEPS: dict[StepName, Callable[[Talk, str], Action]] = {
     "notes": _notes,
     "topic": _from_notes,
     "subtopic": _from_notes,
     "action": _fixed_menu,
-    "lesson": _lesson,
+    "lesson": answering.follow,
     "instructions": articles.write,
     "deliver": _fixed_menu,
     "folder": articles.to_folder,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from organism import Checkpoint, Choice, Decision, Record, Request, UserPath
 
 from .contract import StepName
-from .lesson import Lesson
+from .teaching.state import Lesson
 
 
 class Waiting(Record):
@@ -13,6 +13,25 @@ class Waiting(Record):
 
     run: str
     checkpoint: Checkpoint
+
+
+class Option(Record):
+    label: str
+    """Markdown."""
+    kind: str
+    """As `replies.toml` names it, or `go`."""
+    about: str = ""
+
+
+class Offer(Record):
+    """A question back, for one turn. A reply that picks none of its options is taken afresh."""
+
+    question: str
+    options: list[Option]
+    said: str = ""
+    """The reply that it is about."""
+    leads: bool = False
+    """Whether a yes picks the first option, and a no the last."""
 
 
 class Place(Record):
@@ -30,6 +49,11 @@ class Place(Record):
     lesson: Lesson | None = None
     article: UserPath | None = None
     waiting: Waiting | None = None
+    offer: Offer | None = None
+    finished: Lesson | None = None
+    """The last lesson to end, whose verdicts can still be contested."""
+    left: list["Place"] = []
+    """What was left unfinished, the latest last."""
 
     @property
     def subject(self) -> str:

@@ -12,6 +12,7 @@ from ...faculties.ask.contract import AskRequest
 from ...faculties.mastery.contract import MasteryRequest
 from . import choosing, lesson
 from .talk import Talk
+from .teaching import display
 from .teaching.marks import written
 from .teaching.material import Material
 
@@ -90,10 +91,12 @@ def review(talk: Talk) -> None:
 
 
 def progress(talk: Talk) -> None:
-    rows = talk.ctx.consult(MasteryRequest()).progress
+    if talk.place.lesson:
+        talk.say(display.so_far(talk.place.lesson))
+    rows = [row for row in talk.ctx.consult(MasteryRequest()).progress if row.answered]
     rows = sorted(rows, key=lambda row: row.topic != talk.place.topic)
     lines = [
-        f"- {escape(row.subtopic)}: {row.known} of {row.cards} known, {row.due} due"
+        f"- {escape(row.subtopic)}: {row.known} of {row.answered} known, {row.due} due"
         for row in rows[:_PROGRESS_ROWS]
     ]
     talk.say("\n".join(lines) or "You have answered no question yet, so there is no progress.")
@@ -101,13 +104,16 @@ def progress(talk: Talk) -> None:
         talk.say("`brain mastery` shows the rest.")
 
 
-def answer(talk: Talk, question: str) -> None:
+def answer(talk: Talk, question: str, subject: str = "") -> None:
+    """`subject` is looked up by itself, if the words around it hide it from a search."""
     talk.refresh()
     opinion = talk.ctx.consult(AskRequest(question=question[:2000], topic=None))
+    if not opinion.found and subject:
+        opinion = talk.ctx.consult(AskRequest(question=subject[:2000], topic=None))
     if opinion.by == "rules" and opinion.notice and talk.ctx.model.available:
         talk.ctx.status(opinion.notice)
     if not opinion.found:
-        uncovered(talk, question)
+        uncovered(talk, subject or question)
         return
     lines = (written(line) for line in opinion.answer.split("\n"))
     talk.say("  \n".join(re.sub(r"\\\[(?=\d+\])", "[", line) for line in lines))

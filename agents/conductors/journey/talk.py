@@ -13,9 +13,9 @@ from organism.text.markdown import escape
 from ...faculties.retrieval.contract import RetrievalRequest
 from . import upkeep
 from .contract import StepName
-from .lesson import Said
 from .place import TurnState
 from .teaching.display import lettered
+from .teaching.state import Said
 
 
 class Talk:
@@ -23,6 +23,8 @@ class Talk:
         self.turn, self.place, self.ctx = turn, turn.place, ctx
         self.asked = False
         """Whether the reply has its closing question."""
+        self.settled = False
+        """Whether the article in hand has been dealt with, and not just left."""
         self._refreshed = False
 
     @cached_property
@@ -48,15 +50,22 @@ class Talk:
         place = self.place
         place.step, place.page, place.filter = step, 0, ""
         place.lesson = place.waiting = None
+        self.settled = step == "next"
 
     def teach(self, said: Said) -> None:
         self.go("lesson" if said.lesson else "next")
+        self.settled = False
         self.say(said.text)
         self.place.lesson, self.place.options = said.lesson, said.options
+        self.place.finished = said.finished or (None if said.lesson else self.place.finished)
         self.asked = said.lesson is not None
-        letters = zip(ascii_uppercase, said.options, strict=False)
+        self.letter(said.options)
+
+    def letter(self, options: list[str]) -> None:
+        """Make buttons of options that the reply shows by letter."""
+        letters = zip(ascii_uppercase, options, strict=False)
         self.turn.choices = [Choice(say=letter, label=option) for letter, option in letters]
-        self.turn.menu = lettered(said.options)
+        self.turn.menu = lettered(options)
 
     def offer(self, options: list[str], first: int) -> None:
         """Show a menu, numbered from `first`."""

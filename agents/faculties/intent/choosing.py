@@ -6,10 +6,10 @@ from functools import lru_cache
 from pathlib import Path
 
 from organism import FacultyContext, Verb
+from organism.text._classifier import Classifier
 from organism.text.analysis import language, terms
 
 from . import vectors
-from .classifier import Classifier
 from .contract import IntentOpinion
 from .mentions import PATH
 from .typos import Speller

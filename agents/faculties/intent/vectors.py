@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy
 
-from .classifier import Matrix
+from organism.text._classifier import Matrix
 
 FILE = Path(__file__).with_name("vectors.npz")
 _SAME_MODEL = 0.98

@@ -36,6 +36,8 @@ def _grade(request: MasteryRequest, ctx: FacultyContext) -> MasteryOpinion:
         return _by_rules(True, reference)
     if short.gives_up(request.answer):
         return _by_rules(False, reference)
+    if short.is_sign(reference):
+        return _by_rules(short.grade_sign(request.answer, reference), reference)
     is_term = short.is_term(reference)
     correct = short.grade(request) if is_term else None
     # A gap or a single word has one answer. A phrase may have been put in other words.
@@ -70,6 +72,7 @@ def _progress(cards: Sequence[Card], due: Sequence[Card]) -> list[Progress]:
         topic, subtopic = place = card.question.topic, card.question.subtopic
         row = rows.setdefault(place, Progress(topic=topic, subtopic=subtopic))
         row.cards += 1
+        row.answered += card.reviews > 0
         row.known += card.last in ("good", "easy")
         row.weak += card.last in ("again", "hard")
         row.due += card.id in waiting

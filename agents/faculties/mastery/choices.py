@@ -37,7 +37,9 @@ def _pick(answer: str, options: Sequence[str]) -> int | None:
             if label[2] and _by_text(label[2], options) not in (None, place):
                 return None
             return place
-    return _by_text(short.unhedged(answer), options)
+    signs = [n for n, each in enumerate(options) if short.is_sign(each)]
+    named = (n for n in signs if short.grade_sign(answer, options[n]))
+    return next(named, _by_text(short.unhedged(answer), options))
 
 
 def _place(label: str) -> int:

@@ -12,6 +12,8 @@ class Progress(Record):
     topic: str
     subtopic: str
     cards: int = 0
+    answered: int = 0
+    """The others were only shown, or skipped."""
     known: int = 0
     """Last answered well."""
     weak: int = 0
@@ -22,6 +24,8 @@ class Progress(Record):
 class MasteryOpinion(Opinion):
     correct: bool | None = None
     """For a graded answer. None when unsure."""
+    attempted: bool = True
+    """False if the model took it for no answer at all, such as a question."""
     feedback: str = ""
     by: Literal["model", "rules"] | None = None
     """What graded the answer."""
@@ -73,14 +77,15 @@ class MasteryRequest(Request[MasteryOpinion]):
 
 
 def _table(progress: list[Progress]) -> str:
-    lines = [f"{'cards':>5}{'known':>7}{'weak':>6}{'due':>5}"]
+    lines = [f"{'cards':>5}{'answered':>10}{'known':>7}{'weak':>6}{'due':>5}"]
     topic = None
     for row in progress:
         # Names go last: no font agrees on the width of every script.
         if row.topic != topic:
             topic = row.topic
-            lines.append(f"{'':25}{topic}")
-        lines.append(f"{row.cards:5}{row.known:7}{row.weak:6}{row.due:5}    {row.subtopic}")
+            lines.append(f"{'':35}{topic}")
+        counts = f"{row.cards:5}{row.answered:10}{row.known:7}{row.weak:6}{row.due:5}"
+        lines.append(f"{counts}    {row.subtopic}")
     return "\n".join(lines)
 
 

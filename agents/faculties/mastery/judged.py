@@ -16,7 +16,7 @@ class Grade(Record):
     misunderstanding: str = Field(
         description="What the learner has wrong or left out, said to them. Empty if nothing"
     )
-    verdict: Literal["correct", "incorrect", "unsure"]
+    verdict: Literal["correct", "incorrect", "unsure", "no_answer"]
     feedback: str = Field(min_length=1, description="One or two sentences, said to the learner")
 
 
@@ -30,4 +30,5 @@ def judged(request: MasteryRequest, ctx: FacultyContext) -> MasteryOpinion:
     grade = ctx.model.structured(prompt, Grade, check=check)
     correct = {"correct": True, "incorrect": False}.get(grade.verdict)
     said = [grade.misunderstanding if correct is False else "", grade.feedback]
-    return MasteryOpinion(correct=correct, feedback=" ".join(said).strip(), by="model")
+    feedback, attempted = " ".join(said).strip(), grade.verdict != "no_answer"
+    return MasteryOpinion(correct=correct, attempted=attempted, feedback=feedback, by="model")

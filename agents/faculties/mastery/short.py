@@ -46,6 +46,22 @@ def is_term(reference: str) -> bool:
     return size <= (2 if reference.endswith((".", "。")) else _MOST_WORDS)
 
 
+def is_sign(reference: str) -> bool:
+    return bool(re.fullmatch(r"[^\w\s]{1,4}", written(reference)))
+
+
+def grade_sign(answer: str, reference: str) -> bool | None:
+    """By the sign itself or by its name. Signs have many names, so other words are not wrong."""
+    sign, said = written(reference), tokens(answer)
+    if set(said).intersection([*negators("en"), "or"]):
+        return None
+    typed = re.findall(r"[^\w\s]+", re.sub(r"[`\"“”]|(?<=\w)(?:['’,-]|[.?!]$)", "", answer))
+    if typed:
+        return typed == [sign] if len(typed) == 1 else None
+    name = {word for each in sign for word in tokens(unicodedata.name(each, ""))} - {"sign", "mark"}
+    return True if len(sign) == 1 and name and name <= set(said) else None
+
+
 def gives_up(answer: str) -> bool:
     return not answer.strip(" \t\r\n?.…") or bool(_GIVING_UP.fullmatch(" ".join(tokens(answer))))
 

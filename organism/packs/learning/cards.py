@@ -68,25 +68,25 @@ class Cards(Store):
 
     def rate(self, card: str, rating: Rating, run: str) -> Card:
         """Record a review and reschedule. A run rates a card once, however often it says so."""
-        import fsrs
-
         with self.together():
-            row = self._row(card)
-            if self.sql("SELECT 1 FROM reviews WHERE card = ? AND run = ?", card, run):
-                return _card(row)
-            at = datetime.fromisoformat(now())
-            stored = row["schedule"]
-            before = fsrs.Card.from_json(stored) if stored else fsrs.Card(card_id=0, due=at)
-            # A clock that was set back must not put a review before the last one.
-            at = max(at, before.last_review or at)
-            scheduler = fsrs.Scheduler(learning_steps=_STEPS, relearning_steps=_STEPS)
-            after, _ = scheduler.review_card(before, fsrs.Rating[rating.title()], at)
-            self.sql("INSERT INTO reviews VALUES (?, ?, ?, ?)", card, run, rating, _stamp(at))
-            self.sql(
-                """UPDATE cards SET schedule = ?, due = ?, last = ?, reviews = reviews + 1
-                   WHERE id = ?""",
-                *(after.to_json(), _stamp(after.due), rating, card),
-            )
+            self._row(card)
+            if not self.sql("SELECT 1 FROM reviews WHERE card = ? AND run = ?", card, run):
+                # A clock that was set back must not put a review before the last one.
+                last = self.sql("SELECT max(at) FROM reviews WHERE card = ?", card)[0][0]
+                at = max(now(), last or "")
+                self.sql("INSERT INTO reviews VALUES (?, ?, ?, ?)", card, run, rating, at)
+                self._schedule(card)
+            return _card(self._row(card))
+
+    def amend(self, card: str, run: str, rating: Rating | None) -> Card:
+        """Change or strike out that run's review. The schedule is as if it had been so."""
+        with self.together():
+            if rating:
+                change = "UPDATE reviews SET rating = ? WHERE card = ? AND run = ?"
+                self.sql(change, rating, card, run)
+            else:
+                self.sql("DELETE FROM reviews WHERE card = ? AND run = ?", card, run)
+            self._schedule(card)
             return _card(self._row(card))
 
     def checked(self) -> str | None:
@@ -103,6 +103,20 @@ class Cards(Store):
             for card in cards:
                 self._tie(card.id, card.question, retired=card.retired)
             self.sql("REPLACE INTO cards_checked VALUES (1, ?)", checked)
+
+    def _schedule(self, card: str) -> None:
+        import fsrs
+
+        scheduler = fsrs.Scheduler(learning_steps=_STEPS, relearning_steps=_STEPS)
+        reviews = self.sql("SELECT rating, at FROM reviews WHERE card = ? ORDER BY at, rowid", card)
+        state, rating = fsrs.Card(card_id=0, due=datetime.fromisoformat(now())), None
+        for rating, at in reviews:
+            moment = datetime.fromisoformat(at)
+            state, _ = scheduler.review_card(state, fsrs.Rating[rating.title()], moment)
+        self.sql(
+            "UPDATE cards SET schedule = ?, due = ?, last = ?, reviews = ? WHERE id = ?",
+            *(state.to_json(), _stamp(state.due), rating, len(reviews), card),
+        )
 
     def _find(self, question: Question) -> str | None:
         rows = self.sql(

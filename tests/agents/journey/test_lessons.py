@@ -51,7 +51,9 @@ class Learner:
 
     def wrong(self):
         others = [option for option in self.question.options if option != self.question.answer]
-        return self.answer(others[0] if others else "I don't know")
+        if others:
+            return self.answer(others[0])
+        return self.hear(lesson.give_up(self.ctx(), self.said.lesson, "no idea", "Speak grandly."))
 
     def skip(self):
         return self.hear(lesson.skip(self.ctx(), self.said.lesson, ""))
@@ -101,18 +103,18 @@ def test_right_answers_pass_every_part_and_rate_every_card(learner):
 
 
 def test_a_miss_brings_a_different_question_and_two_leave_the_part_unpassed(learner):
-    learner.begin()
+    learner.begin("What causes tides")
     first = learner.question
     assert "The answer is:" in learner.wrong()
     assert learner.said.lesson.at == 0
     assert learner.question.text != first.text
     assert "not passed" in learner.wrong()
-    learner.wrong()
+    while "Try another" not in learner.wrong():
+        pass
     learner.right()
     end = learner.finish(learner.skip)
-    assert "Parts passed: 1 of " in end
-    assert "1 on a second try; 1 missed" in end
-    assert "Closing check: 0 of " in end
+    assert "Parts passed: 1 of 3 (1 on a second try; 2 missed), 2 skipped" in end
+    assert "Closing check: none answered, " in end
 
 
 def test_a_wrong_term_is_met_with_what_it_really_means(learner):
@@ -174,11 +176,10 @@ def test_an_answer_that_cannot_be_graded_is_rated_by_the_learner(learner):
     question = learner.question.model_copy(update={"kind": "open", "options": [], "text": "Why?"})
     learner.said.lesson.stop.question = question
     ctx = learner.ctx()
-    ctx.consult = lambda _: SimpleNamespace(correct=None, feedback="")
+    ctx.consult = lambda _: SimpleNamespace(correct=None, by="rules")
     assert question.answer in learner.hear(lesson.answer(ctx, learner.said.lesson, "Hmm.", ""))
-    assert "Did your answer" in learner.answer("perhaps")
     assert not any(card.reviews for card in learner.mind.cards())
-    learner.answer("yes")
+    learner.hear(lesson.rated(learner.ctx(), learner.said.lesson, "right", ""))
     assert "1 by your own rating" in learner.finish(learner.skip)
 
 
@@ -192,7 +193,7 @@ def test_a_note_changed_mid_lesson_is_not_quoted_or_graded(learner, notes, delet
         learner.brain.organs.memory.ingest()
     assert "withdrawn" in lesson.current(learner.ctx(), learner.said.lesson).text
     end = learner.right()
-    assert "Parts passed: 0 of" in end
+    assert "Parts passed: none answered" in end
     assert "Moon" not in end
     assert not any(card.reviews for card in learner.mind.cards())
 

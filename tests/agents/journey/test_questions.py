@@ -7,7 +7,6 @@ from organism.agents.conductors.journey.teaching.progress_claims import (
     without_progress,
 )
 from organism.agents.conductors.journey.teaching.questions import Examiner, marks
-from organism.agents.conductors.journey.teaching.replies import gives_up, is_side_question
 from organism.agents.conductors.journey.teaching.state import Stop
 
 from organism import Passage
@@ -126,30 +125,8 @@ def test_a_long_subtopic_gives_six_readable_parts_and_others_the_next_time():
     assert len(plan) == 6
     assert all(sum(piece.excerpt.size for piece in part) <= parts.READABLE for part in plan)
     studied = {piece.excerpt.span.passage for part in plan for piece in part}
-    again, _ = parts.split(topic, worth, studied=studied)
+    again, _ = parts.split(topic, worth, taught={id: [range(99)] for id in studied})
     assert not studied & {piece.excerpt.span.passage for part in again for piece in part}
-
-
-@pytest.mark.parametrize(
-    ("text", "aside"),
-    [
-        ("what is a slice?", True),
-        ("Wait, why does it move?", True),
-        ("explain lifetimes", True),
-        ("¿qué es una marea?", True),
-        ("is it the heap?", False),
-        ("the stack?", False),
-        ("when the owner goes out of scope?", False),
-        ("what the owner holds is dropped", False),
-        ("?", False),
-    ],
-)
-def test_a_side_question_is_told_from_a_hesitant_answer(text, aside):
-    assert is_side_question(text, None) is aside
-
-
-def test_a_symbol_is_an_answer_and_not_giving_up():
-    assert [gives_up(text) for text in ("&", "I don't know", "")] == [False, True, True]
 
 
 def test_a_remark_is_held_to_more_than_a_lesson():

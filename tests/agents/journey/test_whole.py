@@ -60,7 +60,8 @@ def travel(say, workspace):
     assert "Spring and neap tides" in say("1")
     say("spring and neap")
     assert "Part 1 of" in say("learn")
-    assert "Part 2 of" not in say("I don't know")
+    say("skip")
+    assert "Part 3 of" not in say("I don't know")
     for _ in range(12):
         if not (lesson := place(workspace)["lesson"]):
             break

@@ -34,6 +34,10 @@ class Teaching(Quiz):
     explanation: str = Field(min_length=1, description="Markdown, read before the question")
 
 
+class Simpler(Record):
+    explanation: str = Field(min_length=1, description="Markdown")
+
+
 class Reteaching(Teaching):
     misunderstanding: str = Field(min_length=1, description="What the answer got wrong or lacked")
 
@@ -55,6 +59,11 @@ def reteach(
     return without_progress(f"{reply.misunderstanding}\n\n{reply.explanation}"), question
 
 
+def simpler(ctx: ConductorContext, question: Question, excerpts: Sequence[Excerpt]) -> str:
+    prompt, _ = _prompt(ctx, render(_PROMPTS / "simpler.md"), excerpts, [question], None)
+    return without_progress(ctx.model.structured(prompt, Simpler).explanation)
+
+
 def across(
     ctx: ConductorContext, stop: Stop, excerpts: Sequence[Excerpt], earlier: Sequence[Question]
 ) -> Question:
@@ -74,6 +83,38 @@ def _compose(
 ) -> tuple[Q, Question]:
     earlier = [*earlier, *filter(None, [stop.question])]
     system = render(_PROMPTS / f"{job}.md", voice=voice)
+    prompt, excerpts = _prompt(ctx, system, excerpts, earlier, answer)
+
+    def check(quiz: Quiz) -> None:
+        _evidence(quiz, excerpts)
+        prose = CODE.sub("", _asked(quiz))
+        if prose.count("?") != 1 or not prose.endswith("?"):
+            raise ValueError("The question must end with its only question mark.")
+        if any(fold(_asked(quiz)) == fold(question.text) for question in earlier):
+            raise ValueError("That question has been asked. Ask a different one.")
+
+    reply = ctx.model.structured(prompt, shape, check=check)
+    passage, evidence = excerpts[reply.passage - 1].passage, _evidence(reply, excerpts)
+    return reply, Question(
+        kind="open",
+        text=_asked(reply),
+        answer=without_progress(reply.reference) or evidence,
+        topic=stop.topic,
+        subtopic=stop.subtopic,
+        passage=passage.id,
+        source=passage.source,
+        evidence=evidence,
+    )
+
+
+def _prompt(
+    ctx: ConductorContext,
+    system: str,
+    excerpts: Sequence[Excerpt],
+    earlier: Sequence[Question],
+    answer: str | None,
+) -> tuple[Prompt, Sequence[Excerpt]]:
+    """With the excerpts that it holds: as many as fit the model's window."""
 
     def asking(longest: int) -> Prompt:
         user = render(
@@ -93,27 +134,7 @@ def _compose(
         else:
             mend = "Use a model with a larger window, a shorter persona, or --no-model."
             raise ModelError("No passage of this lesson fits in the model's window.", mend)
-
-    def check(quiz: Quiz) -> None:
-        _evidence(quiz, excerpts)
-        prose = CODE.sub("", _asked(quiz))
-        if prose.count("?") != 1 or not prose.endswith("?"):
-            raise ValueError("The question must end with its only question mark.")
-        if any(fold(_asked(quiz)) == fold(question.text) for question in earlier):
-            raise ValueError("That question has been asked. Ask a different one.")
-
-    reply = ctx.model.structured(asking(longest), shape, check=check)
-    passage, evidence = excerpts[reply.passage - 1].passage, _evidence(reply, excerpts)
-    return reply, Question(
-        kind="open",
-        text=_asked(reply),
-        answer=without_progress(reply.reference) or evidence,
-        topic=stop.topic,
-        subtopic=stop.subtopic,
-        passage=passage.id,
-        source=passage.source,
-        evidence=evidence,
-    )
+    return asking(longest), excerpts
 
 
 def _for_prompt(excerpt: Excerpt, longest: int) -> str:

@@ -14,18 +14,24 @@ from .marks import GAP, written
 from .state import Lesson, Stop
 
 RATINGS = ["Yes", "Partly", "No"]
-_RIGHT = ("passed", "relearned", "self-rated")
+_BRIEF = 60
+_RIGHT = ("passed", "hinted", "relearned", "self-rated")
 _REMARKS = {
+    "hinted": "with a hint",
     "relearned": "on a second try",
     "self-rated": "by your own rating",
     "missed": "missed",
-    "skipped": "skipped",
-    "changed": "left out because a note changed",
 }
+_UNANSWERED = {"skipped": "skipped", "changed": "left out because a note changed"}
 
 
 def paragraphs(*texts: str) -> str:
     return "\n\n".join(text for text in texts if text)
+
+
+def brief(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= _BRIEF else f"{text[: _BRIEF - 1]}…"
 
 
 def quoted(markdown: str) -> str:
@@ -62,11 +68,16 @@ def asking(question: Question) -> str:
 
 def self_rating(question: Question) -> str:
     return paragraphs(
-        "I can't grade that with confidence. The answer is:",
+        "I can't judge that one, so you decide, or `skip` if it was no answer. The notes say:",
         quoted(reference(question)),
         lettered(RATINGS),
         "Did your answer say the same?",
     )
+
+
+def rating_wanted() -> str:
+    wanted = "First rate your last answer: `yes`, `partly` or `no`. `skip` leaves it unrated."
+    return paragraphs(wanted, lettered(RATINGS), "Did your answer say the same?")
 
 
 def reference(question: Question) -> str:
@@ -80,6 +91,10 @@ def filled(gapped: str, term: str) -> str:
 
 def lettered(options: Sequence[str]) -> str:
     return "\n".join(f"- {chr(ord('A') + at)}) {option}" for at, option in enumerate(options))
+
+
+def so_far(lesson: Lesson) -> str:
+    return f"This is question {lesson.at + 1} of {len(lesson.stops)}."
 
 
 def tally(lesson: Lesson) -> str:
@@ -99,5 +114,7 @@ def tally(lesson: Lesson) -> str:
 def _count(stops: Sequence[Stop]) -> str:
     seen = Counter[str | None](stop.outcome for stop in stops)
     remarks = "; ".join(f"{seen[name]} {text}" for name, text in _REMARKS.items() if seen[name])
-    right = f"{sum(seen[name] for name in _RIGHT)} of {len(stops)}"
-    return f"{right} ({remarks})" if remarks else right
+    unanswered = [f"{seen[name]} {text}" for name, text in _UNANSWERED.items() if seen[name]]
+    answered = len(stops) - sum(seen[name] for name in _UNANSWERED)
+    right = f"{sum(seen[name] for name in _RIGHT)} of {answered}" if answered else "none answered"
+    return ", ".join([f"{right} ({remarks})" if remarks else right, *unanswered])

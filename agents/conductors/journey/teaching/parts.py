@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import TypeVar
 
 from organism import Passage
+from organism.packs.learning.taught import Lines
 from organism.text.note import Node
 
 from .candidates import FAIR, GOOD, PASSABLE, STRONG
@@ -35,9 +36,9 @@ def split(
     worth: Callable[[Excerpt], float],
     *,
     composed: bool = False,
-    studied: Collection[str] = (),
+    taught: Lines | None = None,
 ) -> tuple[list[list[Piece]], bool]:
-    """The parts, and whether they leave much out. Passages not yet `studied` are preferred.
+    """The parts, and whether they leave much out. None holds lines already `taught`.
 
     Where the lesson is `composed` by the model, a part can hold more, and needs no key term.
     """
@@ -47,7 +48,7 @@ def split(
     anchors: list[int] = []
     for longest in (READABLE, READABLE // 3, _SMALLEST):
         finer = [Piece(each, worth(each)) for p in passages for each in _excerpts(p, longest)]
-        found = _anchors(finer, studied, composed)
+        found = _anchors(finer, _new(finer, taught or {}), composed)
         # Finer pieces must not trade a sound question for several weak ones.
         weaker = not composed and _sound(finer, found) < _sound(pieces, anchors)
         if len(found) > len(anchors) and not weaker:
@@ -55,18 +56,18 @@ def split(
         if len(anchors) >= FEWEST:
             break
     parts = [[at] for at in anchors]
-    free = set(range(len(pieces))) - {part[0] for part in parts}
+    free = set(_new(pieces, taught or {})) - {part[0] for part in parts}
     while any([_grow(part, pieces, free, size) for part in parts]):  # noqa: C419 (each takes a turn)
         pass
     partial = any(pieces[at].worth >= GOOD for at in free)
     return [[pieces[at] for at in part] for part in parts], partial
 
 
-def shortlist(passages: Sequence[Passage], studied: Collection[str]) -> tuple[list[Passage], bool]:
+def shortlist(passages: Sequence[Passage], taught: Collection[str]) -> tuple[list[Passage], bool]:
     """As many passages as one turn can weigh, and whether there were more."""
     if len(passages) <= _WEIGHED:
         return list(passages), False
-    fresh = [passage for passage in passages if passage.id not in studied]
+    fresh = [passage for passage in passages if passage.id not in taught]
     return list((fresh if len(fresh) >= MOST else passages)[:_WEIGHED]), True
 
 
@@ -77,38 +78,38 @@ def stretches(items: Sequence[T], count: int) -> list[Sequence[T]]:
     return [items[start:stop] for start, stop in pairwise(edges)]
 
 
-def _anchors(pieces: Sequence[Piece], studied: Collection[str], composed: bool) -> list[int]:
+def _new(pieces: Sequence[Piece], taught: Lines) -> list[int]:
+    spans = (piece.excerpt.span for piece in pieces)
+    return [
+        at
+        for at, span in enumerate(spans)
+        if not any(
+            old.start < span.stop and span.start < old.stop for old in taught.get(span.passage, ())
+        )
+    ]
+
+
+def _anchors(pieces: Sequence[Piece], new: Sequence[int], composed: bool) -> list[int]:
     """The piece at the heart of each part: the best of each stretch of the subject."""
-
-    def is_new(at: int) -> bool:
-        return pieces[at].excerpt.passage.id not in studied
-
-    good = [at for at, piece in enumerate(pieces) if piece.worth >= FAIR]
+    good = [at for at in new if pieces[at].worth >= FAIR]
     if len(good) < FEWEST:
-        ranked = sorted(range(len(pieces)), key=lambda at: -pieces[at].worth)
         enough = [
             at
-            for at in ranked
+            for at in sorted(new, key=lambda at: -pieces[at].worth)
             if pieces[at].worth >= PASSABLE
             or (composed and pieces[at].excerpt.size >= _WORTH_EXPLAINING)
         ]
         return sorted(enough[:FEWEST])
     # A note on the subject keeps its place, though another has better questions.
     heard = {pieces[at].excerpt.passage.source for at in good}
-    for at, piece in enumerate(pieces):
-        source = piece.excerpt.passage.source
-        if len(good) < MOST and piece.worth >= PASSABLE and source not in heard:
+    for at in new:
+        source = pieces[at].excerpt.passage.source
+        if len(good) < MOST and pieces[at].worth >= PASSABLE and source not in heard:
             good = sorted([*good, at])
             heard.add(source)
-    fresh = list(filter(is_new, good))
-    if len(good) > MOST and len(fresh) >= FEWEST:
-        good = fresh
     if len(best := [at for at in good if pieces[at].worth >= STRONG - 0.5]) >= MOST:
         good = best
-    return [
-        max(stretch, key=lambda at: (is_new(at), pieces[at].worth))
-        for stretch in stretches(good, MOST)
-    ]
+    return [max(stretch, key=lambda at: pieces[at].worth) for stretch in stretches(good, MOST)]
 
 
 def _sound(pieces: Sequence[Piece], anchors: Sequence[int]) -> int:

@@ -1,5 +1,6 @@
 """Questions made by rule from the notes' own sentences, for a lesson without a model."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from hashlib import sha256
@@ -35,7 +36,15 @@ def digest(text: str) -> str:
 def marks(question: Question) -> list[str]:
     """What to remember of a question, so that neither its sentence nor its term recurs."""
     subject = question.text if question.kind == "open" else question.answer
-    return [digest(question.evidence), _mark(subject)]
+    return [*_sentences(question.evidence), _mark(subject)]
+
+
+def is_new(found: Fact | Recall | Question, asked: Collection[str]) -> bool:
+    return not any(each in asked for each in _sentences(found.evidence))
+
+
+def _sentences(evidence: str) -> list[str]:
+    return [digest(each) for each in re.split(r"(?<=[.!?])\s+|\n", evidence)]
 
 
 def _mark(subject: str) -> str:
@@ -72,7 +81,7 @@ class Examiner:
     def count(self, excerpts: Sequence[Excerpt], asked: Collection[str], least: float) -> int:
         """How many of their statements, not yet `asked`, give a question of the `least` worth."""
         found = (each for excerpt in excerpts for each in self._candidates(excerpt))
-        new = [f for f in found if f.worth >= least and _is_new(f, asked)]
+        new = [f for f in found if f.worth >= least and is_new(f, asked)]
         return len(set({f.evidence: _subject(f) for f in reversed(new)}.values()))
 
     def ask(
@@ -82,10 +91,9 @@ class Examiner:
         every = [found for excerpt in excerpts for found in self._candidates(excerpt)]
         # Gaps and open questions take turns, where both are sound.
         every.sort(key=lambda f: -f.worth - (f.worth >= FAIR and isinstance(f, Fact) == choice))
-        last = stop.question.evidence if stop.question else None
         fresh = sorted(
-            (found for found in every if _is_new(found, asked)),
-            key=lambda f: (f.worth < FAIR, bool(last and last in f.evidence), _subject(f) in asked),
+            (found for found in every if is_new(found, asked)),
+            key=lambda f: (f.worth < FAIR, _subject(f) in asked),
         )
         if fresh:
             return self._question(stop, fresh[0], choice=choice)
@@ -191,10 +199,6 @@ class Examiner:
             evidence=fact.evidence,
             **_home(stop, fact.passage),
         )
-
-
-def _is_new(found: Fact | Recall, asked: Collection[str]) -> bool:
-    return digest(found.evidence) not in asked
 
 
 def _said(passage: Passage) -> Iterator[tuple[Node, Sentence]]:

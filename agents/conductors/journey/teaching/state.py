@@ -6,7 +6,7 @@ from typing import Literal
 from organism import Record
 from organism.packs.learning.cards import Question
 
-Outcome = Literal["passed", "relearned", "self-rated", "missed", "skipped", "changed"]
+Outcome = Literal["passed", "hinted", "relearned", "self-rated", "missed", "skipped", "changed"]
 
 
 class Span(Record):
@@ -35,15 +35,33 @@ class Stop(Record):
     outcome: Outcome | None = None
 
 
+class Graded(Record):
+    """A verdict, kept so that the learner can contest it."""
+
+    at: int
+    card: str
+    run: str
+    asked: str
+    said: str
+    right: bool
+    own: bool = False
+    """The learner gave it."""
+
+
 class Lesson(Record):
     """It is saved with the thread at every turn, so it stays small."""
 
+    run: str = ""
+    """The run that began it, which tells it from another lesson."""
     topic: str = ""
     subtopic: str = ""
     stops: list[Stop] = []
     at: int = 0
     misses: int = 0
     """At this stop."""
+    hints: int = 0
+    """At this question."""
+    verdicts: list[Graded] = []
     unsure_of: str | None = None
     """An answer that could not be graded, while the learner is asked to rate it."""
     asked: list[str] = []
@@ -62,3 +80,5 @@ class Said:
     """The choices of that question, if it has any. `text` shows them too."""
     lesson: Lesson | None
     """None once it is over. `text` then gives the result, and asks nothing."""
+    finished: Lesson | None = None
+    """The lesson that has just ended."""

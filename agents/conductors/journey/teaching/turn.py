@@ -5,18 +5,20 @@ from typing import Literal
 
 from organism import ConductorContext
 from organism.packs.learning.cards import Cards, Question
+from organism.packs.learning.taught import Taught
+from organism.text.markdown import plain
 
 from . import composed, display
-from .candidates import FAIR, GOOD
+from .candidates import FAIR, GOOD, PASSABLE
 from .excerpt import Excerpt
 from .marks import written
 from .material import Material
 from .outline import shown
 from .parts import READABLE
-from .questions import Examiner, marks
-from .state import Lesson, Outcome, Said, Stop
+from .questions import Examiner, is_new, marks
+from .state import Graded, Lesson, Outcome, Said, Stop
 
-_REMEMBERED = 60
+_REMEMBERED = 100
 _NEIGHBOURS = 9
 CHANGED = "Its note has changed or gone since it was read (`brain ingest` reads it again)"
 
@@ -31,16 +33,31 @@ class Turn:
         self._voice = voice
         self._lines: list[str] = []
         self._rated: tuple[str, Literal["again", "hard", "good"]] | None = None
+        self._left: Stop | None = None
 
     def say(self, *lines: str) -> None:
         self._lines += lines
 
-    def rate(self, rating: Literal["again", "hard", "good"]) -> None:
-        self._rated = self.lesson.stop.card, rating
+    def rate(
+        self, rating: Literal["again", "hard", "good"], said: str, *, right: bool, own: bool = False
+    ) -> None:
+        lesson, stop = self.lesson, self.lesson.stop
+        self._rated = stop.card, rating
+        asked = plain(stop.question.text) if stop.question else ""
+        graded = Graded(
+            at=lesson.at,
+            card=stop.card,
+            run=self._ctx.run,
+            asked=display.brief(asked.partition(") ")[2] if asked[:1] == "(" else asked),
+            said=display.brief(said),
+            right=right,
+            own=own,
+        )
+        lesson.verdicts = [*lesson.verdicts, graded][-_REMEMBERED:]
 
     def leave(self, outcome: Outcome) -> Said:
         """A grade stands when the learner comes back to a stop and passes it by."""
-        stop = self.lesson.stop
+        stop = self._left = self.lesson.stop
         if stop.outcome is None or outcome not in ("skipped", "changed"):
             stop.outcome = outcome
         return self.go_to(self.lesson.at + 1)
@@ -48,20 +65,26 @@ class Turn:
     def go_to(self, at: int) -> Said:
         lesson = self.lesson
         lesson.misses, lesson.unsure_of = 0, None
-        for place in range(at, len(lesson.stops)):
-            lesson.at = place
+        while at < len(lesson.stops):
+            lesson.at = at
+            if lesson.stop.kind == "check" and not self._has_more_to_check(lesson.stop):
+                del lesson.stops[at]
+                lesson.at = at - 1
+                continue
             if question := self._open(lesson.stop):
                 return self._ask(question)
             lesson.stop.outcome = lesson.stop.outcome or "changed"
             self.say(f"{display.heading(lesson)} is left out. {CHANGED}.")
-        self._write_rating()
-        return Said(display.paragraphs(*self._lines, display.tally(lesson)), [], None)
+            at += 1
+        self._write()
+        return Said(display.paragraphs(*self._lines, display.tally(lesson)), [], None, lesson)
 
-    def reteach(self, missed: Question, answer: str) -> Said:
+    def reteach(self, missed: Question, answer: str) -> Said | None:
+        """None if there is nothing to ask but what has just been answered for them."""
         stop = self.lesson.stop
         self.lesson.misses, self.lesson.unsure_of = self.lesson.misses + 1, None
         if not (excerpts := self.material.of(stop)):
-            return self.leave("missed")
+            return None
         if not self._ctx.model.off:
             explanation, question = composed.reteach(self._ctx, stop, excerpts, self._voice, answer)
             self.say(explanation, display.source(excerpts))
@@ -70,18 +93,22 @@ class Turn:
         asked = self.lesson.asked
         spent = not examiner.count(excerpts, asked, FAIR)
         further = self._further(examiner, excerpts) if spent else []
-        retry = examiner.ask(stop, further or excerpts, asked, choice=True) or missed
+        retry = examiner.ask(stop, further or excerpts, asked, choice=True)
+        retry = retry if retry and is_new(retry, asked) else None
         if missed.kind != "open":
             for term, lead in (
                 (answer, "You may have mixed it up with this:"),
                 (missed.answer, "From another angle:"),
             ):
-                if found := examiner.meaning(term, f"{missed.evidence} {retry.evidence}"):
+                besides = f"{missed.evidence} {retry.evidence if retry else ''}"
+                if found := examiner.meaning(term, besides):
                     self.say(lead, display.quoted(found[0]), display.source([found[1]]))
+        if not retry:
+            return None
         if further:
             self.say("Close by, your notes say:", display.quoted(shown(further)))
             self.say(display.source(further))
-        self.say("Try another." if retry.evidence != missed.evidence else "Try it once more.")
+        self.say("Try another.")
         return self._ask(retry)
 
     def _further(self, examiner: Examiner, part: Sequence[Excerpt]) -> list[Excerpt]:
@@ -127,10 +154,22 @@ class Turn:
         self.say(display.heading(self.lesson, titled=True), explanation, display.source(excerpts))
         return question
 
+    def _has_more_to_check(self, stop: Stop) -> bool:
+        """Second tries may have used up what the check was to ask."""
+        parts = [self.lesson.stops[at] for at in stop.over]
+        if not self._ctx.model.off or stop.question or not all(map(self.material.of, parts)):
+            return True
+        return self._has_more(stop, parts)
+
+    def _has_more(self, stop: Stop, parts: Sequence[Stop]) -> bool:
+        excerpts = [each for part in parts for each in self.material.of(part)]
+        return bool(self._examiner(stop, excerpts).count(excerpts, self.lesson.asked, PASSABLE))
+
     def _check(self, stop: Stop) -> Question | None:
         parts = [self.lesson.stops[at] for at in stop.over]
-        if self._ctx.model.off:
-            parts = [part for part in parts if part.outcome in ("missed", "relearned")] or parts
+        weak = [part for part in parts if part.outcome in ("missed", "relearned")]
+        if self._ctx.model.off and weak and self._has_more(stop, weak):
+            parts = weak
         if not (excerpts := [each for part in parts for each in self.material.of(part)]):
             return None
         if self._ctx.model.off:
@@ -150,13 +189,16 @@ class Turn:
 
     def _ask(self, question: Question) -> Said:
         lesson, stop = self.lesson, self.lesson.stop
-        self._write_rating()
+        self._write()
+        lesson.hints = 0
         if stop.kind != "card":
             stop.question, stop.card = question, self._ctx.mind.open(Cards).add(question).id
             lesson.asked = [*lesson.asked, *marks(question)][-_REMEMBERED:]
         text = display.paragraphs(*self._lines, display.asking(question))
         return Said(text, question.options, lesson)
 
-    def _write_rating(self) -> None:
+    def _write(self) -> None:
+        for span in self._left.spans if self._left else ():
+            self._ctx.mind.open(Taught).add(span.passage, range(span.start, span.stop))
         if self._rated:
             self._ctx.mind.open(Cards).rate(*self._rated, self._ctx.run)

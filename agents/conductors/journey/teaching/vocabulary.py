@@ -44,6 +44,14 @@ def lookalikes(answer: str, passages: Sequence[Passage]) -> list[str]:
     return get_close_matches(answer.strip("`").casefold(), known, n=50, cutoff=0.7)
 
 
+def in_the_notes(text: str, passages: Sequence[Passage]) -> bool:
+    """Whether it is a figure, a sign or words that the passages use, as a wrong answer would be."""
+    notes = "\n".join(passage.text for passage in passages).casefold()
+    said = [word.removesuffix("s") for word in words(text) if word.isalpha()]
+    used = (re.search(rf"\b{word}s?\b" if is_spaced(word) else word, notes) for word in said)
+    return all(used) or any(map(str.isdigit, text))
+
+
 class Vocabulary:
     def __init__(self, topic: Sequence[Passage], sample: Sequence[Passage]) -> None:
         """`sample` is the part of the `topic` that is being taught."""

@@ -1,7 +1,7 @@
 """Kernel ridge regression from a few examples a label. Fitting is one linear solve."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from math import log, sqrt
 
@@ -12,6 +12,7 @@ from rank_bm25 import BM25Okapi
 from organism.text.analysis import terms, words
 
 Matrix = NDArray[numpy.float32]
+Features = Callable[[str], dict[str, float]]
 
 _RIDGE = 0.1
 _RIDGE_FOR_WORDS = 0.4
@@ -25,14 +26,22 @@ _SUBJECT = 0.4
 class Classifier:
     """Likeness is shared wording, weighted by BM25, and meaning too if `vectors` are given."""
 
-    def __init__(self, examples: Sequence[tuple[str, str]], vectors: Matrix | None) -> None:
+    def __init__(
+        self,
+        examples: Sequence[tuple[str, str]],
+        vectors: Matrix | None,
+        features: Features | None = None,
+        *,
+        even: bool = True,
+    ) -> None:
+        """`even` helps a label that has few examples."""
         counts = Counter(label for _, label in examples)
         self._labels, self._vectors = [*counts], vectors
-        self._wording = _Wording([text for text, _ in examples])
+        self._wording = _Wording([text for text, _ in examples], features or _features)
         targets = numpy.array([[own == label for label in counts] for _, own in examples])
         # A verb with two examples must stand a chance against those with thirty.
         usual = float(numpy.median([*counts.values()]))
-        lift = [max(usual / count, 1) ** _HELP_FOR_FEW for count in counts.values()]
+        lift = [max(usual / count, 1) ** (_HELP_FOR_FEW * even) for count in counts.values()]
         kernel = self._likeness(self._wording.among_examples(), vectors)
         ridge = _RIDGE_FOR_WORDS if vectors is None else _RIDGE
         self._weights = numpy.linalg.solve(kernel + ridge * numpy.eye(len(kernel)), targets * lift)
@@ -53,8 +62,9 @@ class Classifier:
 class _Wording:
     """Cosines between texts, over features that weigh what BM25 says they are worth."""
 
-    def __init__(self, texts: Sequence[str]) -> None:
-        features = [_features(text) for text in texts]
+    def __init__(self, texts: Sequence[str], of: Features) -> None:
+        self._features = of
+        features = [of(text) for text in texts]
         self._size = len(texts)
         self._idf: dict[str, float] = BM25Okapi([[*each] for each in features]).idf
         self._postings: dict[str, tuple[list[int], list[float]]] = defaultdict(lambda: ([], []))
@@ -74,7 +84,7 @@ class _Wording:
 
     def against(self, text: str) -> Matrix:
         cosines = numpy.zeros(self._size, numpy.float32)
-        for feature, weight in self._unit(_features(text)).items():
+        for feature, weight in self._unit(self._features(text)).items():
             if feature in self._postings:
                 rows, weights = self._postings[feature]
                 cosines[rows] += weight * numpy.array(weights, numpy.float32)

@@ -1,0 +1,144 @@
+"""A reply in a lesson. What kind it is comes first, and only an answer is graded."""
+
+from organism.packs.learning import replies
+from organism.packs.learning.cards import Question
+from organism.packs.learning.replies import Reading
+from organism.text.analysis import terms
+from organism.text.markdown import escape
+
+from . import choosing, commands, contesting, free_text, grading, lesson, study
+from .place import Action, Offer, Option
+from .talk import Talk
+from .teaching.display import brief
+from .teaching.state import Lesson
+
+_LONGEST_NAME = 8
+_HARMLESS = ("question", "unclear", "hint", "elsewhere", "ready", "progress", "help", "contest")
+"""A mistake about these changes nothing, so they are not asked about."""
+_GUESSES = {
+    "answer": "It is my answer",
+    "question": "It is a question",
+    "hint": "Give me a hint",
+    "skip": "Skip this question",
+    "unknown": "I don't know: show the answer",
+    "topics": "Show the topics",
+    "back": "Go back a question",
+    "resume": "Go back to what I left",
+    "review": "Review what is due",
+    "quit": "Stop for now",
+    "right": "My last answer was right",
+    "wrong": "My last answer was wrong",
+    "void": "Don't count my last reply",
+}
+
+
+def follow(talk: Talk, said: str) -> Action:
+    now = talk.place.lesson
+    if not now or not (question := now.stop.question):
+        return free_text.follow(talk, said)
+    if now.unsure_of is not None:
+        if rating := _own_rating(said):
+            talk.teach(lesson.rated(talk.ctx, now, rating, talk.persona.prose))
+            return None
+    elif grading.is_plain_answer(question, said):
+        return _act(talk, "answer", said)
+    if free_text.is_request(said):
+        return free_text.follow(talk, said)
+    reading = replies.read("lesson", said, asked=question.text, expected=question.answer)
+    if now.unsure_of is not None and (reading.kind in ("answer", "unknown", "ready", "hint")):
+        talk.teach(lesson.ask_for_a_rating(now))
+    elif reading.kind == "answer":
+        _answer(talk, now, question, said, reading)
+    elif reading.torn or not (reading.sure or reading.kind in _HARMLESS):
+        _ask_what_was_meant(talk, said, reading.kind)
+    else:
+        return _act(talk, reading.kind, said, reading.subject)
+    return None
+
+
+def picked(talk: Talk, offer: Offer, option: Option) -> Action:
+    match option.kind:
+        case "right" | "wrong" | "void" as claim if option.about:
+            contesting.change(talk, claim, int(option.about))
+        case "go":
+            study.find(talk, option.about)
+        case kind:
+            return _act(talk, kind, offer.said, option.about)
+    return None
+
+
+def _act(talk: Talk, kind: str, said: str, subject: str = "") -> Action:
+    ctx, now, voice = talk.ctx, talk.place.lesson, talk.persona.prose
+    if kind in commands.KINDS:
+        return commands.follow(talk, kind, said)
+    if kind == "ready" or not now:
+        talk.say("Then here is the question." if now else "")
+    elif kind == "answer":
+        talk.teach(lesson.answer(ctx, now, said, voice))
+    elif kind == "unknown":
+        talk.teach(lesson.give_up(ctx, now, said, voice))
+    elif kind == "hint":
+        talk.teach(lesson.hint(ctx, now))
+    elif kind == "unclear":
+        talk.teach(lesson.explain(ctx, now))
+    elif kind == "question":
+        study.answer(talk, said, subject)
+    else:
+        _offer_to_go(talk, said, subject)
+    return None
+
+
+def _answer(talk: Talk, now: Lesson, question: Question, said: str, reading: Reading) -> None:
+    name = _name_in_the_menus(talk, said, whole=True)
+    if name and not set(terms(said)) & set(terms(question.answer)):
+        _ask_what_was_meant(talk, said, "answer", name)
+    elif graded := lesson.try_answer(talk.ctx, now, said, talk.persona.prose, sure=reading.sure):
+        talk.teach(graded)
+    else:
+        _ask_what_was_meant(talk, said, "answer")
+
+
+def _own_rating(said: str) -> lesson.OwnRating | None:
+    ratings: list[lesson.OwnRating] = ["right", "partly", "wrong"]
+    if (at := choosing.lettered(said, len(ratings))) is not None:
+        return ratings[at]
+    reading = replies.read("rating", said)
+    return next((each for each in ratings if each == reading.kind and reading.sure), None)
+
+
+def _ask_what_was_meant(talk: Talk, said: str, likely: str, name: str = "") -> None:
+    now = talk.place.lesson
+    kinds = dict.fromkeys(["answer", likely, "question", "hint", "skip"])
+    if now and now.unsure_of is not None:
+        del kinds["answer"], kinds["hint"]
+    options = [Option(label=_GUESSES[kind], kind=kind) for kind in kinds if kind in _GUESSES]
+    if name:
+        options = [Option(label=f"Go to {escape(name)}", kind="go", about=name), options[0]]
+    talk.say(f"I am not sure how to take “{escape(brief(said))}”, so nothing is recorded.")
+    talk.place.offer = Offer(said=said[:2000], options=options, question="What did you mean?")
+
+
+def _offer_to_go(talk: Talk, said: str, subject: str) -> None:
+    name = _name_in_the_menus(talk, said, whole=False)
+    if not name and subject and talk.ctx.memory.about(subject).notes:
+        name = subject
+    options = [Option(label="Show the topics", kind="topics")]
+    if name:
+        options = [Option(label=f"Go to {escape(name)}", kind="go", about=name)]
+    elif subject:
+        study.uncovered(talk, subject)
+    options.append(Option(label="Stay with this question", kind="ready"))
+    question = "This lesson will keep. Shall we leave it?"
+    talk.place.offer = Offer(said=said[:2000], options=options, question=question, leads=True)
+
+
+def _name_in_the_menus(talk: Talk, said: str, *, whole: bool) -> str:
+    """Another topic or subtopic that the reply is the name of, or else holds."""
+    if whole and len(said.split()) > _LONGEST_NAME:
+        return ""
+    memory, typed = talk.ctx.memory, choosing.key(said)
+    topics = [topic.name for topic in memory.topics()]
+    names = [*topics, *(each.name for topic in topics for each in memory.subtopics(topic))]
+    keys = {choosing.key(name): name for name in names if name != talk.place.subtopic}
+    fits = [key for key in keys if key and (key == typed if whole else f" {key} " in f" {typed} ")]
+    return keys[max(fits, key=len)] if fits else ""

@@ -1,0 +1,67 @@
+"""Judge an answer, and say when the judgement is too weak to hold against the learner."""
+
+from dataclasses import dataclass
+
+from organism import ConductorContext
+from organism.packs.learning.cards import Question
+from organism.text.analysis import words
+from organism.text.markdown import plain
+
+from ...faculties.mastery.contract import MasteryRequest
+from . import choosing
+from .teaching.marks import has_maths
+from .teaching.material import Material
+from .teaching.progress_claims import without_progress
+from .teaching.vocabulary import in_the_notes, lookalikes
+
+_LETTERS = 4
+
+
+@dataclass(frozen=True)
+class Judged:
+    right: bool | None
+    """None if the learner must say."""
+    attempted: bool = True
+    """False if the reply may have been no answer at all."""
+    feedback: str = ""
+
+
+def is_plain_answer(question: Question, text: str) -> bool:
+    """It is the answer itself or picks an option, whatever else its words could mean."""
+    return _same(text, question.answer) or chosen(question, text) is not None
+
+
+def chosen(question: Question, text: str) -> str | None:
+    at = choosing.lettered(text, len(question.options))
+    named = (option for option in question.options if _same(text, option))
+    return next(named, None if at is None else question.options[at])
+
+
+def judge(ctx: ConductorContext, material: Material, question: Question, text: str) -> Judged:
+    topic, is_open = material.passages(question.topic), question.kind == "open"
+    grade = ctx.consult(
+        MasteryRequest(
+            question=question.text,
+            reference=question.answer,
+            answer=text,
+            options=question.options,
+            terms=[] if is_open else lookalikes(question.answer, topic),
+        )
+    )
+    if grade.by == "model":
+        feedback = without_progress(grade.feedback) if is_open else ""
+        return Judged(grade.correct, grade.attempted, feedback)
+    # An option's letter is a guess, and cannot be the answer in other words.
+    if is_open and choosing.lettered(text, _LETTERS) is not None and text.isalpha():
+        return Judged(grade.correct)
+    if is_open:
+        # Rules cannot tell a wrong answer from a right one in other words, or two formulas apart.
+        formula = has_maths(question.answer) and text.split() != question.answer.split()
+        return Judged(True if grade.correct and not formula else None)
+    strange = grade.correct is False and not question.options and not in_the_notes(text, topic)
+    return Judged(grade.correct, attempted=not strange)
+
+
+def _same(text: str, markdown: str) -> bool:
+    written = plain(markdown).strip()
+    return text.strip("` ") == written or words(text) == words(written) != []

@@ -1,0 +1,145 @@
+"""Tell what kind of reply a person typed, from its form and with no model.
+
+Words on the subject all count as one word, so what is learned from `replies.toml` holds for any
+subject: "is it the X?" answers, and "what is an X?" asks.
+"""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import pairwise
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from organism.packs.learning.edits import tokens
+from organism.text.analysis import terms
+from organism.text.stopwords import STOPWORDS
+
+if TYPE_CHECKING:
+    from organism.text._classifier import Classifier
+
+Situation = Literal["lesson", "rating", "article"]
+"""At a lesson's question, when rating one's own answer, and with an article in hand."""
+
+_SUBJECT, _ASKS = "x", "?"
+_LONGEST = 60
+_SURE, _TORN = 0.3, 0.15
+"""By how much the likeliest kind leads the next."""
+_ECHO = 0.5
+_DOUBT = 0.08
+"""An answer's head start: one that is taken for something else has to be typed again."""
+_WH = frozenset({"what", "what's", "why", "how", "who", "whom", "whose", "which", "where", "when"})
+_VERBS = frozenset(
+    "is are was were am do does did can could will would should has have".split()  # noqa: SIM905
+)
+
+
+@dataclass(frozen=True)
+class Reading:
+    kind: str
+    """A key of its situation in `replies.toml`."""
+    sure: bool
+    torn: bool = False
+    """It is nearly as likely to be an answer."""
+    subject: str = ""
+    """The words that say what it is about, as they were typed."""
+
+
+def read(situation: Situation, said: str, *, asked: str = "", expected: str = "") -> Reading:
+    """`asked` is the open question, and `expected` its answer."""
+    return _reader(situation).read(said, asked, expected)
+
+
+@cache
+def _reader(situation: Situation) -> "_Reader":
+    kinds = tomllib.loads(Path(__file__).with_name("replies.toml").read_text("utf-8"))[situation]
+    return _Reader({kind: re.split(r" \| |\n", text.strip()) for kind, text in kinds.items()})
+
+
+class _Reader:
+    def __init__(self, examples: dict[str, list[str]]) -> None:
+        self._words = {
+            kind: {word for text in texts for word in tokens(text)} - {_SUBJECT}
+            for kind, texts in examples.items()
+        }
+        self._known = set[str]().union(*self._words.values())
+        self._forms = [(self._form(text), kind) for kind in examples for text in examples[kind]]
+        self._exact = {form: kind for form, kind in self._forms if _SUBJECT not in form.split()}
+
+    @cached_property
+    def _classifier(self) -> "Classifier":
+        from organism.text._classifier import Classifier
+
+        return Classifier(self._forms, None, _features, even=False)
+
+    def read(self, said: str, asked: str, expected: str) -> Reading:
+        if kind := self._exact.get(self._form(said)):
+            if tokens(said) in (["yes"], ["no"]) and _takes_yes_or_no(asked, expected):
+                kind = "answer"
+            return Reading(kind, sure=True)
+        if not tokens(said):  # A sign may be an answer, or a smile.
+            return Reading("answer" if "answer" in self._words else "other", sure=False)
+        if not tokens(expected):
+            expected = " ".join(unicodedata.name(sign, "") for sign in expected.strip("`"))
+        given = set(terms(asked, "en"))
+        own, point = set(terms(said, "en")), set(terms(expected, "en")) - given
+        scores = dict(self._classifier.rank(self._form(said, point), None))
+        if "answer" in scores:
+            if own and own <= given and _asks(said):  # It only picks up a word of the question.
+                scores["question"] += 1
+            scores["answer"] += _DOUBT + _ECHO * len(own & point) / max(len(own), 1)
+        kind, second = sorted(scores, key=lambda name: -scores[name])[:2]
+        lead = scores[kind] - scores[second]
+        torn = second == "answer" and lead < _TORN
+        return Reading(kind, lead >= _SURE, torn, self._subject(said, kind))
+
+    def _form(self, text: str, on_subject: Collection[str] = ()) -> str:
+        form: list[str] = []
+        for word in tokens(text)[:_LONGEST]:
+            plain = word in self._known and not set(terms(word, "en")).intersection(on_subject)
+            if plain or word in STOPWORDS["en"]:
+                form.append(word)
+            elif form[-2:] != [_SUBJECT] * 2:
+                form.append(_SUBJECT)
+        return " ".join([*form, *[_ASKS] * _asks(text)])
+
+    def _subject(self, said: str, kind: str) -> str:
+        """From the first word that no example has to the last, with any beside them that fit."""
+        typed = said.split()
+        common, frame = self._known | STOPWORDS["en"], self._words[kind] | STOPWORDS["en"]
+        fit = [at for at, word in enumerate(typed) if not frame.issuperset(tokens(word))]
+        if not (own := [at for at in fit if not common.issuperset(tokens(typed[at]))] or fit):
+            return ""
+        first, last = own[0], own[-1]
+        while first - 1 in fit:
+            first -= 1
+        while last + 1 in fit:
+            last += 1
+        return " ".join(typed[first : last + 1]).strip('.,;:!?¿？"“”')
+
+
+def _asks(text: str) -> bool:
+    return text.rstrip(" !.").endswith(("?", "？", "؟"))
+
+
+def _takes_yes_or_no(asked: str, expected: str) -> bool:
+    opening = tokens(re.split(r"[.:,] ", asked)[-1])[:1]
+    return bool(_VERBS.intersection(opening)) or tokens(expected)[:1] in (["yes"], ["no"])
+
+
+def _features(form: str) -> dict[str, float]:
+    """Its words and their pairs, the first above all, and the grammar of a question."""
+    said = form.split()
+    features = {word: 0.9 ** min(at, 8) for at, word in reversed([*enumerate(said)])}
+    for at, pair in enumerate(pairwise(["^", *said, "$"])):
+        features.setdefault(" ".join(pair), 0.9 ** min(at, 8))
+    parts = ["WH" if word in _WH else "VERB" if word in _VERBS else word for word in said]
+    marked = _ASKS in said
+    inverted = "VERB" in parts[1:4] or said[:1] == ["what's"]
+    shape = [f"^ {parts[:2]}", f"^ {parts[:1]} {marked}"]
+    shape += ["asks WH"] * (marked and "WH" in parts) + ["no subject"] * (_SUBJECT not in said)
+    shape += [f"^ WH {inverted} {marked}"] * (parts[:1] == ["WH"])
+    return features | dict.fromkeys(shape, 1.3)

@@ -1,0 +1,200 @@
+"""The tutor records no miss that the learner did not make, and loses no place that they leave."""
+
+import json
+import re
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from organism.kernel.brain import Brain
+from organism.packs.learning.cards import Cards
+from organism.packs.learning.replies import read
+from organism.workspace import Workspace
+from tests.agents.journey import tutor
+
+NOTES = {
+    "Scope": "A variable can no longer be read after its block because its owner has dropped it.",
+    "Propagation": "The `?` operator returns an error early to the function that called it.",
+    "Iterators": "The `next` method takes one item out of an iterator and advances it by a step.",
+    "Error Handling": "A *panic* is an error that stops the program and unwinds its whole stack.",
+    "Hash maps": "A *hash map* is a table that stores each value under a key of your choosing.",
+    "Thunks": "A *thunk* is a piece of code that is stored now and is evaluated at a later time.",
+}
+
+
+@pytest.fixture
+def book(brain, tmp_path):
+    (folder := tmp_path / "book").mkdir()
+    for title, text in NOTES.items():
+        (folder / f"{title}.md").write_text(f"# {title}\n\n{text}\n")
+    brain("ingest", folder)
+
+
+@pytest.fixture
+def rated(workspace):
+    def cards():
+        with Brain(Workspace(workspace)) as brain:
+            return [card for card in brain.views.mind.open(Cards).all() if card.reviews]
+
+    return cards
+
+
+@pytest.mark.parametrize(
+    ("said", "kind"),
+    [
+        ("Wait, why does it move?", "question"),
+        ("explain lifetimes", "question"),
+        ("¿qué es una marea?", "question"),
+        ("is it the heap?", "answer"),
+        ("the stack?", "answer"),
+        ("when the owner goes out of scope?", "answer"),
+        ("what the owner holds is dropped", "answer"),
+        ("not sure, but the borrow checker rejects it", "answer"),
+        ("&", "answer"),
+        ("I really don't know", "unknown"),
+    ],
+)
+def test_a_side_question_is_told_from_a_hesitant_answer(said, kind):
+    assert read("lesson", said).kind == kind
+
+
+def test_a_bare_no_answers_only_a_question_that_takes_one():
+    assert read("lesson", "no", asked="A string was moved. Can it be read?").kind == "answer"
+    assert read("lesson", "no", asked="What moves a string?").kind == "ready"
+
+
+def test_what_is_no_answer_is_followed_and_never_graded(say, book, rated):
+    assert "Why" in say("teach me scope").reply
+    for said, heard in {
+        "what about hash maps?": "stores each value under a key",
+        "can you explain macros": "don't cover “macros”",
+        "wait, I don't get what a thunk is. can you explain it more simply?": "stored now",
+        "I don't understand": NOTES["Scope"],
+        "hint": "It begins",
+        "ready": "here is the question",
+        "quiz me": "here is the question",
+        "switch to Error Handling": "Go to Error Handling",
+        "error handling": "Go to Error Handling",
+        "next": "none answered, 1 skipped",
+    }.items():
+        assert heard in say(said).reply, said
+    assert rated() == []
+
+
+def test_the_model_can_say_that_a_reply_was_no_answer(say, book, rated, claude):
+    claude.responder = tutor.answer
+    say("teach me scope", model="claude")
+    aside = "wait, I don't get what a thunk is. can you explain it more simply?"
+    assert say(aside, model="claude").step == "lesson"
+    claude.queue(json.dumps({"explanation": "Think of a room that is locked when you leave."}))
+    assert "a room" in say("I don't understand", model="claude").reply
+    claude.queue(json.dumps({"verdict": "no_answer", "misunderstanding": "", "feedback": "Hm."}))
+    assert "nothing is recorded" in say("the kettle is boiling", model="claude").reply
+    assert rated() == []
+
+
+@pytest.mark.parametrize(
+    ("subject", "said"),
+    [("propagation", each) for each in ("?", "the ? operator", "question mark")]
+    + [("iterators", "next")],
+)
+def test_an_answer_that_looks_like_a_command_is_right(say, book, subject, said):
+    assert say(f"teach me {subject}", said).reply.startswith("Correct")
+
+
+def test_words_that_the_notes_never_use_are_asked_about_before_they_count(say, book, rated):
+    asked = say("teach me propagation", "teach me iterators", "brb")
+    assert (asked.options[0], rated()) == ("It is my answer", [])
+    assert "That is not right" in say("a").reply
+    assert [card.last for card in rated()] == ["again"]
+
+
+def test_an_answer_in_other_words_is_rated_by_the_learner(say, book, rated):
+    assert "you decide" in say("teach me scope", "it went out of the curly braces").reply
+    for said in ("perhaps", "not sure", "no idea what you mean by that"):
+        assert say(said).reply != say(None).reply
+    assert "`yes`, `partly` or `no`" in say("it is freed").reply
+    assert rated() == []
+    assert "1 of 1 (1 by your own rating)" in say("pretty much").reply
+
+
+def test_a_miss_is_not_followed_by_the_question_just_answered(say, book):
+    missed = say("teach me iterators", "panic")
+    assert (missed.step, missed.reply.count("takes one item")) == ("next", 1)
+
+
+def test_a_contested_verdict_mends_the_schedule_and_the_tally(say, book, rated):
+    assert "I was right" in [each.say for each in say("teach me iterators", "panic").shortcuts]
+    soon = datetime.now(UTC) + timedelta(hours=1)
+    assert rated()[0].due < soon
+    assert "Parts passed: 1 of 1" in say("but that's what I said!").reply
+    [card] = rated()
+    assert (card.last, card.reviews, card.due > soon) == ("good", 1, True)
+    assert "Parts passed: 0 of 1" in say("contest", "a").reply
+    assert rated()[0].due < soon
+    assert "none answered" in say("that wasn't my answer").reply
+    assert rated() == []
+
+
+def test_contesting_a_first_miss_spares_the_second_try(say, notes):
+    assert "Try another" in say("teach me spring and neap tides", "skip", "I don't know").reply
+    assert "Part 3 of" in say("I was right").reply
+
+
+def test_a_side_trip_returns_to_the_lesson(say, notes, monkeypatch):
+    asked = say("teach me spring and neap tides", "I don't know").reply.rpartition("\n")[2][:30]
+    monkeypatch.setattr("organism.packs.learning.cards.now", lambda: "2999-01-01T00:00:00+00:00")
+    for trip in (
+        ["topics", "back"],
+        ["review", "back"],
+        ["review", "skip", "back to the lesson"],
+        ["switch to coffee", "yes", "1", "resume"],
+        ["teach me grind size", "take me back to the lesson"],
+    ):
+        say(*trip[:-1])
+        back = say(trip[-1])
+        assert (back.subject, asked in back.reply) == ("Spring and neap tides", True), trip
+
+
+def test_back_at_the_delivery_menu_keeps_the_article(say, article):
+    label = say("back").options[-1]
+    assert label.startswith("Back to the article")
+    assert (say(label).step, say(None).article) == ("deliver", article)
+    assert not any("article on" in option for option in say("neither").options)
+
+
+def test_the_delivery_menu_understands_a_sentence(say, article, workspace):
+    assert say("Is it possible to make it shorter?").asks.name == "overwrite"
+    assert say("no", "looks good").step == "deliver"
+    assert say("looks good, publish it to the blog").asks.name == "deliver"
+    say("yes")
+    assert (workspace / "site" / "index.html").exists()
+
+
+def test_a_lesson_taken_again_teaches_the_rest(brain, say, tmp_path):
+    ropes = "halyard sheet shroud stay vang outhaul downhaul painter".split()  # noqa: SIM905
+    text = "".join(
+        f"## Rope {n}\n\nA *{rope}* is a line that holds spar number {n} against the wind's load."
+        f"\n\n{'Calm sea all day. ' * 60}\n\n"
+        for n, rope in enumerate(ropes)
+    )
+    (folder := tmp_path / "boat").mkdir()
+    (folder / "rigging.md").write_text(f"# Rigging\n\n{text}")
+    brain("ingest", folder)
+
+    def lesson():
+        heard = say("teach me rigging").reply
+        while (turn := say("skip")).step == "lesson":
+            heard += turn.reply
+        return heard, set(re.findall(r"Part \d of \d: (Rope \d)", heard))
+
+    (opening, first), (_, second), (again, third) = lesson(), lesson(), lesson()
+    assert "Take it again" in opening
+    assert (len(first), len(first | second), first & second) == (6, 8, set())
+    assert ("start over" in again, third) == (True, first)
+
+
+def test_skipped_questions_are_no_part_of_progress(brain, say, notes):
+    say("teach me spring and neap tides", "skip", "skip", "I don't know")
+    assert "0 of 1 known" in say("progress").reply
+    assert brain("mastery", "--json").json["progress"][0]["answered"] == 1
