@@ -18,23 +18,18 @@ describe_checkout() {
     cat "$root/pyproject.toml" "$root/constraints.txt"
 }
 
+# The pins have wheels for these versions.
 find_python() {
-    without_venv=
+    other=
     for name in python3 python3.13 python3.12 python3.11 python3.14 python; do
-        "$name" -c 'import sys; sys.exit(sys.version_info < (3, 11))' </dev/null >/dev/null 2>&1 ||
-            continue
-        if "$name" -I -c 'import ensurepip, venv' </dev/null >/dev/null 2>&1; then
+        if "$name" -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))' \
+            </dev/null >/dev/null 2>&1; then
             command -v "$name"
             return
         fi
-        without_venv=${without_venv:-$(command -v "$name")}
+        other=${other:-$("$name" --version </dev/null 2>/dev/null || true)}
     done
-    if [ -n "$without_venv" ]; then
-        echo "brain: $without_venv cannot make a virtual environment: it lacks venv or ensurepip."
-        echo "Install them (on Debian or Ubuntu: sudo apt install python3-venv), then try again."
-    else
-        echo "brain: found no Python 3.11 or newer on PATH."
-        echo "Install one so that 'python3 --version' shows it, then try again."
-    fi >&2
+    echo "brain: found no Python 3.11 to 3.14 on PATH${other:+, only $other}." >&2
+    echo "Install one, for example with 'uv python install 3.13', then try again." >&2
     return 1
 }

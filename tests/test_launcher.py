@@ -1,16 +1,19 @@
-"""bin/brain on a tiny stand-in project, with a real venv and real pip, offline."""
+"""bin/brain on a tiny stand-in project, with a real venv, pip and uv, offline."""
 
 import json
-import os
 import shlex
 import shutil
 import signal
 import subprocess
 import sys
+import threading
+import zipfile
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-import pip
 import pytest
+from uv import find_uv_bin
 
 BIN = Path(__file__).parents[1] / "bin"
 
@@ -32,7 +35,9 @@ def build_editable(directory, config_settings=None, metadata_directory=None):
     with zipfile.ZipFile(pathlib.Path(directory, name), "w") as wheel:
         wheel.writestr("toy.pth", os.getcwd())
         for file, text in {
-            "METADATA": "Metadata-Version: 2.1\\nName: toy\\nVersion: 1",
+            "METADATA": "Metadata-Version: 2.1\\nName: toy\\nVersion: 1" + "".join(
+                f"\\nRequires-Dist: {each}" for each in os.environ.get("NEEDS", "").split()
+            ),
             "WHEEL": "Wheel-Version: 1.0\\nRoot-Is-Purelib: true\\nTag: py3-none-any",
             "entry_points.txt": "[console_scripts]\\nbrain = toy:main",
             "RECORD": "",
@@ -47,14 +52,6 @@ def main():
     print(json.dumps({"args": sys.argv[1:], "cwd": os.getcwd(), "code": __file__}))
     return 7 if "fail" in sys.argv else 0
 """
-# Copying pip into each new venv takes seconds, so this python3 lends the tests' own instead.
-PYTHON3 = """#!/bin/sh
-if [ "$2 $3" = "-m venv" ]; then
-    {python} -m venv --without-pip "$4" && cd "$4"/lib/*/site-packages && echo {lent} > lent.pth
-else
-    exec {python} "$@"
-fi
-"""
 
 
 class Machine:
@@ -64,8 +61,8 @@ class Machine:
         self.home = home.resolve()
         self.checkout = self.home / "my brain's checkout"
         self.tools = self.home / "tools"
-        lent = self.home / "lent"
-        for folder in (self.checkout / "bin", self.tools, lent):
+        self.wheels = self.home / "wheels"
+        for folder in (self.checkout / "bin", self.tools, self.wheels):
             folder.mkdir(parents=True)
         for name in ("brain", "environment.sh", "install.py"):
             shutil.copy(BIN / name, self.checkout / "bin")
@@ -74,9 +71,29 @@ class Machine:
             (self.checkout / name).write_text(text)
         for name in ("cat", "dirname", "readlink"):
             (self.tools / name).symlink_to(shutil.which(name))
-        (lent / "pip").symlink_to(Path(pip.__file__).parent)
-        quoted = {"python": shlex.quote(sys.executable), "lent": shlex.quote(str(lent))}
-        self.add_tool("python3", PYTHON3.format(**quoted))
+        (self.tools / "uv").symlink_to(find_uv_bin())
+        self.add_tool("python3", f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n')
+        self.add_wheel("pip")
+        self.pip_says(f"no-index = true\nfind-links = {self.wheels} /not/there")
+
+    def pip_says(self, settings):
+        (self.home / "pip.conf").write_text(f"[global]\n{settings}\n")
+
+    def add_wheel(self, name, tag="py3-none-any", script=None):
+        files = {
+            f"{name}-1.dist-info/METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: 1",
+            f"{name}-1.dist-info/WHEEL": f"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: {tag}",
+            f"{name}-1.dist-info/RECORD": "",
+        }
+        (self.wheels / name).mkdir()
+        with zipfile.ZipFile(self.wheels / f"{name}-1-{tag}.whl", "w") as wheel:
+            for file, text in files.items():
+                wheel.writestr(file, text)
+            if script:
+                entry = zipfile.ZipInfo(f"{name}-1.data/scripts/{name}")
+                entry.external_attr = 0o100755 << 16
+                wheel.writestr(entry, script)
+        shutil.copy(wheel.filename, self.wheels / name)  # As an index lays it out.
 
     def add_tool(self, name, script):
         (self.tools / name).write_text(script)
@@ -84,7 +101,7 @@ class Machine:
 
     def start(self, *args, command=None, **env):
         env |= {"PATH": str(self.tools), "HOME": str(self.home)}
-        env |= {"PIP_NO_INDEX": "1", "PIP_CONFIG_FILE": os.devnull}
+        env |= {"PIP_CONFIG_FILE": str(self.home / "pip.conf"), "XDG_CONFIG_DIRS": str(self.home)}
         return subprocess.Popen(
             [command or self.checkout / "bin" / "brain", *args],
             cwd=self.home,
@@ -127,7 +144,7 @@ def test_changed_pins_or_metadata_update_in_place_even_after_a_failed_update(mac
     added = machine.checkout / ".venv" / "added-by-hand"
     added.touch()
 
-    (machine.checkout / "constraints.txt").write_text("six==1.16.0\n")
+    (machine.checkout / "pyproject.toml").write_text(PYPROJECT + "# changed\n")
     status, out, err = machine.run(BUILD="fail")
     assert (status, out) == (1, "")
     assert "the build broke" in err
@@ -135,7 +152,7 @@ def test_changed_pins_or_metadata_update_in_place_even_after_a_failed_update(mac
     status, _, err = machine.run()
     assert (status, "updating" in err) == (0, True)
 
-    (machine.checkout / "pyproject.toml").write_text(PYPROJECT + "# changed\n")
+    (machine.checkout / "constraints.txt").write_text("six==1.16.0\n")
     status, _, err = machine.run()
     assert (status, "updating" in err) == (0, True)
     assert added.exists()
@@ -163,16 +180,44 @@ def test_a_venv_made_by_something_else_is_never_emptied(machine):
     assert "Move it away" in err
 
 
-@pytest.mark.parametrize(
-    ("python3", "message"),
-    [
-        ("exit 1", "no Python 3.11 or newer"),
-        ('case "$*" in *ensurepip*) exit 1 ;; esac', "python3-venv"),
-    ],
-)
-def test_an_unsuitable_python_is_named_with_its_mend(machine, python3, message):
-    machine.add_tool("python3", f"#!/bin/sh\n{python3}\n")
+def test_uv_and_the_packages_come_from_the_index_that_pip_is_set_to(machine):
+    (machine.tools / "uv").unlink()
+    machine.add_wheel("uv", script=f'#!/bin/sh\nexec {shlex.quote(find_uv_bin())} "$@"\n')
+    handler = partial(SimpleHTTPRequestHandler, directory=machine.wheels)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as index:
+        threading.Thread(target=index.serve_forever, args=(0.01,), daemon=True).start()
+        machine.pip_says(f"index-url = http://127.0.0.1:{index.server_port}/")
+        status, _, err = machine.run()
+        index.shutdown()
+    assert status == 0, err
+    assert "getting the installer" in err
+    assert "Installed 2 packages" in err
+
+
+def test_without_a_wheel_for_the_local_models_the_rest_is_installed(machine):
+    machine.add_wheel("onnxruntime", tag="py3-none-win32")
+    status, out, err = machine.run(NEEDS="onnxruntime numpy")
+    assert (status, out) == (1, "")
+    assert "numpy" in err
+    assert "network" not in err
+
+    machine.add_wheel("numpy")
+    status, _, err = machine.run(NEEDS="onnxruntime numpy")
+    assert status == 0
+    assert "without the local models" in err
+
+
+def test_a_python_that_the_pins_do_not_fit_is_passed_over_or_named(machine):
+    future = "import sys; sys.version_info = (3, 15, 0); exec(sys.argv[1])"
+    script = f"""[ "$1" = --version ] && echo Python 3.15.0 && exit
+exec {shlex.quote(sys.executable)} -c '{future}' "$2"
+"""
+    good = (machine.tools / "python3").read_text()
+    machine.add_tool("python3", f"#!/bin/sh\n{script}")
     status, out, err = machine.run()
     assert (status, out) == (1, "")
-    assert message in err
+    assert "no Python 3.11 to 3.14 on PATH, only Python 3.15.0" in err
     assert not (machine.checkout / ".venv").exists()
+
+    machine.add_tool("python3.12", good)
+    assert machine.run()[0] == 0

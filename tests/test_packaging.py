@@ -100,7 +100,8 @@ def test_pins_are_exact_and_hold_no_addresses():
 
 
 def test_every_dependency_has_a_pin_that_fits():
-    pinned = {r.name: next(iter(r.specifier)).version for r in map(Requirement, pins())}
+    here = [r for r in map(Requirement, pins()) if not r.marker or r.marker.evaluate()]
+    pinned = {r.name: next(iter(r.specifier)).version for r in here}
     metadata = tomllib.loads((ROOT / "pyproject.toml").read_text())
     project = metadata["project"]
     declared = [

@@ -1,6 +1,7 @@
 """The embedder that a workspace's settings name. Choosing one loads nothing."""
 
 import os
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from organism.errors import InputError
@@ -22,6 +23,8 @@ def embedder(workspace: Workspace) -> "Embedder | None":
         from organism.kernel.embedding.gemini import GeminiEmbedder
 
         return GeminiEmbedder(settings)
+    if not (find_spec("onnxruntime") and find_spec("tokenizers")):
+        return None  # The install had no wheel for this machine, and said so.
     from organism.kernel.embedding.local import LocalEmbedder
 
     return LocalEmbedder(settings, workspace.root)

@@ -74,6 +74,21 @@ def test_a_notebook_gives_its_prose_its_code_and_what_that_printed(save):
     )
 
 
+def test_a_notebook_from_before_version_4_is_read_too(save):
+    outputs = [{"output_type": "pyout", "text": ["4.2"]}, {"output_type": "pyerr", "ename": "E"}]
+    cells = [
+        {"cell_type": "heading", "level": 1, "source": ["Rainfall"]},
+        {"cell_type": "code", "input": ["mean()"], "outputs": outputs},
+    ]
+    note = read_note(
+        save("old.ipynb", json.dumps({"nbformat": 3, "worksheets": [{"cells": cells}]}))
+    )
+    assert (note.title, note.passages[0].text) == (
+        "Rainfall",
+        "```\nmean()\n```\n\n```output\n4.2\n```",
+    )
+
+
 def epub(**more):
     files = {
         "META-INF/container.xml": '<container><rootfile full-path="b/p.opf"/></container>',

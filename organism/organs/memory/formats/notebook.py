@@ -1,11 +1,8 @@
 """A Jupyter notebook: its prose, its code, and what the code printed."""
 
 import json
-import warnings
 from collections.abc import Iterator
 from typing import Any
-
-from nbformat import convert, reader
 
 from organism.organs.memory.formats import properties, source
 from organism.organs.memory.formats.document import Document, Unread, check_length, fenced
@@ -17,19 +14,22 @@ MAX_OUTPUT_CHARACTERS = 4000
 _PROPERTIES = ("title", "tags", "aliases", "date", "status", "private", "public")
 # Tags by which Jupyter Book and nbconvert leave a cell out of what is published.
 _REMOVED = {"remove-cell", "remove_cell", "private"}
+_OLD_KINDS = (
+    ("text", "text/plain"),
+    ("png", "image/png"),
+    ("jpeg", "image/jpeg"),
+    ("svg", "image/svg+xml"),
+)
 
 
 def read(data: bytes) -> Document:
     text = source.text_of(data)
     try:
-        with warnings.catch_warnings(action="ignore"):  # That old cells have no ids.
-            notebook = convert(reader.reads(text), 4)  # type: ignore[no-untyped-call]
-        return _document(notebook)
+        return _document(json.loads(text))
     except Unread:
         raise
     except Exception as error:  # JSON of another shape fails in many ways.
-        where = error.__cause__
-        line = f" at line {where.lineno}" if isinstance(where, json.JSONDecodeError) else ""
+        line = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
         raise Unread(
             f"It is damaged{line}, or not a notebook. Save it again in Jupyter."
         ) from error
@@ -42,21 +42,43 @@ def _document(notebook: Any) -> Document:
         "language"
     )
     blocks = []
-    for number, cell in enumerate(notebook.cells):
+    for number, cell in enumerate(_cells(notebook)):
         text = _text(cell.get("source", ""))
         check_length(len(text))
-        if not number and cell.cell_type != "code" and (found := frontmatter.locate(text)):
+        if not number and cell["cell_type"] != "code" and (found := frontmatter.locate(text)):
             fields |= source.fields_of(text)
             text = text[found[2] :]
         if _REMOVED.intersection(cell.get("metadata", {}).get("tags", ())) or not text.strip():
             continue
-        if cell.cell_type == "markdown":
+        if cell["cell_type"] == "markdown":
             blocks.append(_prose(text))
-        elif cell.cell_type == "code":
+        elif cell["cell_type"] == "code":
             blocks += [fenced(text, kernel or ""), *_outputs(cell)]
-        elif cell.cell_type != "raw":
+        elif cell["cell_type"] != "raw":
             raise Unread(f"Its cell {number + 1} is of no known type. Save it again in Jupyter.")
     return Document("\n\n".join(blocks), json.loads(json.dumps(fields, default=str)))
+
+
+def _cells(notebook: Any) -> Iterator[Any]:
+    """In today's format. Before version 4, cells lay in worksheets, and had other fields."""
+    if "worksheets" not in notebook:
+        yield from notebook["cells"]
+        return
+    for cell in (cell for sheet in notebook["worksheets"] for cell in sheet["cells"]):
+        if cell["cell_type"] == "heading":
+            title = " ".join(_text(cell.get("source", "")).splitlines())
+            cell |= {"cell_type": "markdown", "source": f"{'#' * cell.get('level', 1)} {title}"}
+        elif cell["cell_type"] == "html":
+            cell["cell_type"] = "markdown"
+        elif cell["cell_type"] == "code":
+            outputs = [
+                {"name": output.get("stream", "stdout"), "text": output.get("text", "")}
+                if output["output_type"] == "stream"
+                else {"data": {kind: output[old] for old, kind in _OLD_KINDS if old in output}}
+                for output in cell.get("outputs", ())
+            ]
+            cell |= {"source": cell.get("input", ""), "outputs": outputs}
+        yield cell
 
 
 def _prose(text: str) -> str:
