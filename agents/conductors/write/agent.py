@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from organism import Ask, Checkpoint, ConductorContext, InputError, Next, Step, read_text
 from organism.packs.writing.delivery import identity
-from organism.packs.writing.delivery.publishing import Publishing
 from organism.packs.writing.text import article
 from organism.packs.writing.text.article import BRIEF
 from organism.packs.writing.voice.store import Voices
@@ -12,13 +11,14 @@ from organism.text import frontmatter
 from organism.text.counts import counted
 from organism.text.slug import slugify
 
-from ...faculties.vitals.contract import VitalsRequest
-from . import brief, changes, edits, opening, prose, reviews
+from . import brief, changes, edits, opening, prose, reviews, saving
 from . import draft as drafting
 from . import guideline as planning
 from . import research as researching
+from .citing import cite
 from .contract import StageFile, WriteDecision, WriteRequest
 from .job import UNFINISHED, Attempt, Job, State, digest
+from .refreshing import refresh
 
 _QUESTIONS: dict[StageFile, str] = {
     "guideline": "Research to this guideline?",
@@ -28,17 +28,19 @@ _QUESTIONS: dict[StageFile, str] = {
 
 
 def run(request: WriteRequest, ctx: ConductorContext) -> Step:
-    if not ctx.model.off:
-        ctx.model.require()
-    ctx.mind.open(Voices).profile(
-        request.profile or ctx.settings.write.profile
-    )  # refuses an unknown name
+    if not (request.cite or request.refresh):
+        if not ctx.model.off:
+            ctx.model.require()
+        profile = request.profile or ctx.settings.write.profile
+        ctx.mind.open(Voices).profile(profile)  # refuses an unknown name
     opening.refresh_notes(request, ctx)
     if not (state := opening.open_task(request, ctx)):
         message = researching.uncovered(ctx, request.topic, request.notes)
         return WriteDecision(status="blocked", message=message)
     ctx.work_on(state.task)
     ctx.report(Job(state, ctx).decision())
+    if request.cite or request.refresh:
+        return Next(cite if request.cite else refresh, state)
     return Next(offer_change if request.revise else go_on, state)
 
 
@@ -202,31 +204,15 @@ def save(state: State, ctx: ConductorContext) -> Step:
     fields = frontmatter.split(text)[0]
     slug = slugify(str(fields["title"])) + ("-post" if fields["format"] == "post" else "")
     slug = identity.name_in_articles(ctx.mind, state.task, str(fields["title"])) or slug
-    if other := ctx.hands.open(Publishing).article_in_the_way(slug, text):
-        if not ctx.answer:
-            question = f"{other.name} exists. Replace it (a copy is kept), or keep both?"
-            options = ["yes", "no", "both"]
-            asked = Checkpoint(
-                name="overwrite", policy="person", question=question, options=options, file=other
-            )
-            return Ask(asked, save, state)
-        if ctx.answer.text == "no":
-            message = f"Kept {other} as it is. The new draft is in {job.folder}"
-            return job.decision(status="blocked", message=message)
-        if ctx.answer.text == "both":
-            slug = f"{slug}-{ctx.run[:6]}"
-    return _saved(job, slug, text, replacing=bool(ctx.answer and ctx.answer.yes))
+    outcome = saving.save(job, slug, text)
+    return Ask(outcome, save, state) if isinstance(outcome, Checkpoint) else outcome
 
 
 def offer_change(state: State, ctx: ConductorContext) -> Step:
     """Restate a change to a saved article. Nothing is touched, or paid for, before a yes."""
     job, file = Job(state, ctx), state.request.revise
-    if (
-        not file
-        or ctx.hands.open(Publishing).article_in_the_way(slugify(file.stem, 200), "") != file
-    ):
-        mend = "Move it there, under a lower-case name with hyphens."
-        raise InputError(f"{file} is not in the workspace's articles/.", mend)
+    assert file
+    saving.require_saved(ctx, file)
     amended = changes.amended(job)
     if not ctx.answer:
         how = " The brief is assembled afresh, without any edits of yours." * ctx.model.off
@@ -259,7 +245,7 @@ def replace(state: State, ctx: ConductorContext) -> Step:
         return job.decision(status="blocked", article=file, message=message)
     if not answer and state.article not in ("", digest(now)) and now != text:
         return Ask(edits.article_edited(file), replace, state)
-    return _saved(job, file.stem, text, replacing=True)
+    return saving.saved(job, file.stem, text, replacing=True)
 
 
 _STAGES: dict[StageFile, Callable[[State, ConductorContext], Step]] = {
@@ -307,17 +293,3 @@ def _attempted(job: Job, text: str) -> Step:
     state.attempts.append(Attempt(draft=job.keep_draft(text)))
     job.ctx.report(job.decision())
     return Next(review, state)
-
-
-def _saved(job: Job, slug: str, text: str, *, replacing: bool) -> WriteDecision:
-    ctx = job.ctx
-    path = ctx.hands.open(Publishing).save_article(slug, text, replace=replacing)
-    if not job.state.request.revise:
-        identity.make_current(ctx.mind, job.state.task, path)
-    ctx.artifact(path)
-    vitals, issues = ctx.consult(VitalsRequest(article=path)), reviews.still_open(job, text)
-    told = " ".join(reason.message for reason in vitals.reasons)
-    untold = reviews.listing([i for i in issues if not i.quote or i.quote not in told])
-    summary = drafting.measure(text, ctx.settings.write.signature)
-    message = f"Wrote {path}\n{summary}\n{untold}{vitals.show()}"
-    return job.decision(article=path, verdict=vitals.verdict, open=issues, message=message)

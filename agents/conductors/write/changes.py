@@ -67,7 +67,8 @@ def body(job: Job, text: str, findings: Sequence[Finding] = ()) -> str:
 def with_front_matter(earlier: str, revised: str) -> str:
     """Fields that the user added, such as tags, outlive a revision."""
     before = frontmatter.split(earlier)[0]
-    before.pop("kind", None)
+    if before.get("kind") == article.BRIEF:
+        del before["kind"]
     fields, text, _ = frontmatter.split(revised)
     return frontmatter.join(before | fields, text)
 

@@ -7,6 +7,7 @@ from organism import Decision, Local, Positional, Record, Request, UserPath
 StageFile = Literal["guideline", "research", "draft"]
 Format = Literal["article", "post", "docs"]
 LONGEST_INSTRUCTIONS = 10_000
+LONGEST_DRAFT = 500_000
 
 
 class OpenIssue(Record):
@@ -67,6 +68,13 @@ class WriteRequest(Request[WriteDecision]):
     revise: UserPath | None = Field(
         default=None, description="Change this saved article as --instructions say, after a yes"
     )
+    cite: UserPath | None = Field(
+        default=None, description="Add citations to a copy of this draft of yours, word for word"
+    )
+    refresh: UserPath | None = Field(
+        default=None,
+        description="Mend this saved article where its notes have changed, after a yes",
+    )
 
     @field_validator("topic")
     @classmethod
@@ -75,9 +83,17 @@ class WriteRequest(Request[WriteDecision]):
 
     @model_validator(mode="after")
     def _has_one_subject(self) -> Self:
-        starts = [start for start in (self.task, self.from_, self.revise) if start]
+        starts = [
+            start
+            for start in (self.task, self.from_, self.revise, self.cite, self.refresh)
+            if start
+        ]
         if len(starts) > 1:
-            raise ValueError("Give only one of --task, --from and --revise")
+            raise ValueError("Give only one of --task, --from, --revise, --cite and --refresh")
+        writing = self.topic or self.instructions or self.format or self.profile or self.until
+        if (self.cite or self.refresh) and (writing or self.web):
+            flag = "--cite" if self.cite else "--refresh"
+            raise ValueError(f"{flag} writes nothing new, so it takes only its file and --notes")
         if not self.topic and not starts:
             raise ValueError("Give a TOPIC to write about, or a --task to go on with")
         if self.revise and not self.instructions.strip():

@@ -94,21 +94,26 @@ class Dossier:
                 text=page.text,
                 public=True,
             )
-        return KeptSource(
-            id=source_id(f"{passage.source}:{passage.lines[0]}", passage.text),
-            kind="note",
-            title=passage.title,
-            origin=passage.source,
-            text=passage.text,
-            headings=passage.headings,
-            lines=passage.lines,
-            page=passage.page,
-            public=passage.public,
-            parents=passage.parents,
-            date=passage.date if passage.dated else None,
-            properties=passage.properties,
-            outdated=passage.outdated,
-        )
+        return kept(passage)
+
+
+def kept(passage: Passage) -> KeptSource:
+    """A passage of a note, as a task keeps it."""
+    return KeptSource(
+        id=source_id(f"{passage.source}:{passage.lines[0]}", passage.text),
+        kind="note",
+        title=passage.title,
+        origin=passage.source,
+        text=passage.text,
+        headings=passage.headings,
+        lines=passage.lines,
+        page=passage.page,
+        public=passage.public,
+        parents=passage.parents,
+        date=passage.date if passage.dated else None,
+        properties=passage.properties,
+        outdated=passage.outdated,
+    )
 
 
 def _within(lines: tuple[int, int], others: tuple[int, int] | None) -> bool:

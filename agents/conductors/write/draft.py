@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from organism import InputError
 from organism.packs.writing.text import article
-from organism.packs.writing.text.article import BRIEF
+from organism.packs.writing.text.article import BRIEF, OWN_DRAFT
 from organism.packs.writing.text.brief_label import labelled_as_edited, overclaims
 from organism.packs.writing.text.citations import footnotes, reference
 from organism.packs.writing.text.research import Finding
@@ -25,7 +25,7 @@ def frame(job: Job, text: str, findings: Sequence[Finding], *, final: bool = Fal
         typed = frontmatter.parse(text)[0]
     except ValueError as error:
         raise InputError(f"In draft.md, {error}.", "Correct it, or remove it.") from error
-    signature = job.ctx.settings.write.signature
+    signature = "" if typed.get("kind") == OWN_DRAFT else job.ctx.settings.write.signature
     order, plan = job.agreed()
     body = article.body_of(text, signature)
     lang = str(typed.get("lang") or language(plain(body)))

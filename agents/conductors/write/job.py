@@ -181,6 +181,18 @@ class Job:
         self._record({digest(text): inputs, name: inputs})
         self.write(f"{name}.md", text, keep=not growing)
 
+    def amend(self, name: StageFile, text: str) -> None:
+        """Change a file by code. It stays a person's work if it was one."""
+        if self.is_edited(name):
+            self.write(f"{name}.md", text)
+        else:
+            self.save(name, text, self.inputs(name))
+
+    def take_as_draft(self, text: str) -> None:
+        """Make draft.md this article, which is the person's and is never made again unasked."""
+        self.write("draft.md", text)
+        self.settle("draft")
+
     def decision(self, **more: Any) -> WriteDecision:
         return WriteDecision(task=self.folder, iterations=self.state.iterations, **more)
 

@@ -4,20 +4,24 @@ from pathlib import Path
 from typing import get_args
 
 from organism import ConductorContext, InputError, Task, read_text
+from organism.packs.writing.text.citations import footnotes
 from organism.packs.writing.voice.store import Voices
 from organism.text import frontmatter
 from organism.text.headers import read_title
+from organism.text.markdown import hide
 from organism.text.slug import slugify
 
 from . import guideline, research
-from .contract import LONGEST_INSTRUCTIONS, Format, WriteRequest
+from .contract import LONGEST_DRAFT, LONGEST_INSTRUCTIONS, Format, WriteRequest
 from .job import ORIGIN, Job, State
 
 
 def open_task(request: WriteRequest, ctx: ConductorContext) -> State | None:
     """None if it would be a new task, and there is nothing to write it from."""
-    if request.revise:
-        return _existing(request, ctx, _task_of(request.revise, ctx))
+    if article := request.revise or request.refresh:
+        return _existing(request, ctx, _task_of(article, ctx))
+    if request.cite:
+        return _for_citing(request, ctx, request.cite)
     if request.task:
         return _existing(request, ctx, Path(request.task).name)  # its folder's path will do too
     if request.from_:
@@ -50,7 +54,7 @@ def _existing(request: WriteRequest, ctx: ConductorContext, name: str) -> State:
     typed: Format = next((each for each in get_args(Format) if each == task.type), "article")
     topic = request.topic or task.headers.get("topic") or task.title
     state = State(request=request, task=name, topic=topic, format=request.format or typed)
-    if request.revise:
+    if request.revise or request.refresh or request.cite:
         return state  # Nothing changes before the person's yes.
     job = Job(state, ctx)
     state.request = _as_filed(request, task, job)
@@ -96,6 +100,23 @@ def _derived(request: WriteRequest, ctx: ConductorContext, article: Path) -> Sta
     ctx.mind.write(state.task, "research.md", found)
     ctx.mind.write(state.task, ORIGIN, text)
     return state
+
+
+def _for_citing(request: WriteRequest, ctx: ConductorContext, file: Path) -> State:
+    """A draft that was cited before stays in its task, which has the sources that it names."""
+    text = read_text(file, LONGEST_DRAFT)
+    try:
+        fields = frontmatter.parse(text)[0]
+    except ValueError as error:
+        raise InputError(f"In {file}, {error}.", "Correct it, or remove it.") from error
+    if any(note.source for note in footnotes(text).values()):
+        return _existing(request, ctx, _task_of(file, ctx))
+    if not hide(text).strip():
+        raise InputError(f"{file} has no text.", "Check that this is the right file.")
+    if not ctx.memory.topics():
+        raise InputError("There are no notes to cite.", "Name a folder of them with --notes.")
+    title = str(fields.get("title") or read_title(text) or file.stem)
+    return _filed(request, ctx, " ".join(title.split())[:200], "article")
 
 
 def _task_of(article: Path, ctx: ConductorContext) -> str:

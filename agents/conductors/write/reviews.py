@@ -61,11 +61,15 @@ def review(job: Job, attempt: Attempt) -> list[OpenIssue]:
     attempt.penalty = penalty(issues)
     attempt.unsupported = sum(issue.rule == "unsupported" for issue in issues)
     issues.sort(key=lambda issue: -penalty([issue]))
-    listed = [issue.model_dump() for issue in issues]
-    kept = json.dumps({"iteration": number, "issues": listed}, indent=2, ensure_ascii=False)
-    job.write(f"reviews/{number}.json", kept + "\n")
+    keep(job, number, issues)
     job.ctx.review(number, issues)
     return issues
+
+
+def keep(job: Job, number: int, issues: Sequence[OpenIssue]) -> None:
+    listed = [issue.model_dump() for issue in issues]
+    text = json.dumps({"iteration": number, "issues": listed}, indent=2, ensure_ascii=False)
+    job.write(f"reviews/{number}.json", text + "\n")
 
 
 def _least_words(job: Job, words: int, issues: Sequence[OpenIssue]) -> int:
@@ -147,8 +151,8 @@ def still_open(job: Job, text: str) -> list[OpenIssue]:
     return [issue for issue in pressing(stored(job, REVIEW)) if fold(issue.quote) in shown]
 
 
-def listing(issues: Sequence[OpenIssue]) -> str:
-    lines = [f"Still open after review ({len(issues)}):"]
+def listing(issues: Sequence[OpenIssue], title: str = "Still open after review") -> str:
+    lines = [f"{title} ({len(issues)}):"]
     for issue in issues:
         lines.append(f"  {issue.severity} {issue.rule}, {issue.location}: {issue.comment}")
         lines += [f"    “{issue.quote}”"] if issue.quote else []

@@ -189,6 +189,8 @@ class Trace(Record):
     """The rest: all of it, or the sentences that are commented out or in a private note now."""
     unchanged: bool = False
     """Whether the note still says all of it."""
+    unindexed: list[Passage] | None = None
+    """The note's passages as they are on disk, if it has been edited or moved since it was read."""
 
     def may_go(self, way: Way) -> bool:
         return may_leave(self.privacy, way)

@@ -10,7 +10,8 @@ from organism.organs.memory import moves
 from organism.organs.memory.copies import HELD, Copies
 from organism.organs.memory.discovery import included_files, is_current, printable, split_stamps
 from organism.organs.memory.exclusions import Exclusions
-from organism.organs.memory.protocol import Quotes, Trace
+from organism.organs.memory.protocol import Passage, Quotes, Trace
+from organism.organs.memory.reading import Note
 from organism.organs.memory.roots import Roots
 from organism.organs.memory.survey import is_missing
 from organism.privacy import STRICTEST_FIRST, Privacy
@@ -24,6 +25,7 @@ class _Kept(NamedTuple):
     reason: str
     shown: Wording = Wording("")
     """What it says outside its comments."""
+    unindexed: list[Passage] | None = None
 
 
 class Tracer:
@@ -44,7 +46,7 @@ class Tracer:
             return self._lost(origin, text)
         # Where it could be either of two, never guess in the direction that publishes.
         path = min(found, key=lambda each: (STRICTEST_FIRST.index(self._kept(each).privacy), each))
-        privacy, reason, shown = self._kept(path)
+        privacy, reason, shown, unindexed = self._kept(path)
         source = self._copies.source(path)
         if privacy == "withheld":
             return Trace(privacy=privacy, reason=reason, source=source, withheld=[text])
@@ -60,6 +62,7 @@ class Tracer:
             text=left,
             withheld=taken,
             unchanged=not (taken or changed),
+            unindexed=unindexed,
         )
 
     def _find(self, origin: str, text: str, quoted: Wording) -> list[str]:
@@ -139,6 +142,7 @@ class Tracer:
         if not self._exclusions.allows(path):
             return _Kept("withheld", "is excluded")
         row = self._db.execute("SELECT * FROM notes WHERE path = ?", (path,)).fetchone()
+        note = None
         if row and self._is_as_indexed(row):
             says_public, stamps = row["says_public"], row["stamp"]
             query = "SELECT text FROM passages WHERE note = ? ORDER BY first_line, id"
@@ -151,9 +155,11 @@ class Tracer:
                 marked = "marked private" in refusal
                 return _Kept("withheld", "is marked private" if marked else "cannot be read")
             says_public, texts = note.says_public, [each.text for each in note.passages]
-        if self._roots.place(Path(path), says_public, included_files(stamps)).public:
-            return _Kept("public", "is public", Wording("\n".join(texts)))
-        return _Kept("private", "is not public", Wording("\n".join(texts)))
+        public = self._roots.place(Path(path), says_public, included_files(stamps)).public
+        fresh = _passages(note, self._copies.source(path), public=public) if note else None
+        if public:
+            return _Kept("public", "is public", Wording("\n".join(texts)), fresh)
+        return _Kept("private", "is not public", Wording("\n".join(texts)), fresh)
 
     def _is_as_indexed(self, row: sqlite3.Row) -> bool:
         from organism.organs.memory.rows import READER
@@ -163,3 +169,27 @@ class Tracer:
             and is_current(Path(row["path"]), row["stamp"], row["digest"])
             and all(map(self._exclusions.allows, split_stamps(row["stamp"])[1]))
         )
+
+
+def _passages(note: Note, source: str, *, public: bool) -> list[Passage]:
+    return [
+        Passage(
+            id=f"{note.digest}-{number}",
+            source=source,
+            title=note.title,
+            heading=each.headings[-1] if each.headings else note.title,
+            headings=[*each.headings],
+            lines=each.lines,
+            text=each.text,
+            page=each.page,
+            topic="",
+            position=0,
+            public=public,
+            parents=[*each.parents],
+            date=note.date,
+            dated=bool(note.date),
+            properties=dict(note.properties),
+            outdated=note.outdated,
+        )
+        for number, each in enumerate(note.passages)
+    ]

@@ -8,7 +8,7 @@ from organism import InputError, Reason, Subject, _released
 from organism.packs.writing.checks.article import Article, examined
 from organism.packs.writing.grounding.claims import claims
 from organism.packs.writing.grounding.document import is_own
-from organism.packs.writing.text.article import bare, body_of, signed_lines
+from organism.packs.writing.text.article import OWN_DRAFT, bare, body_of, signed_lines
 from organism.packs.writing.text.layout import check_layout
 from organism.packs.writing.text.piece import Finding, Piece
 from organism.packs.writing.text.requirements import read_requirements
@@ -50,7 +50,7 @@ def layout(subject: Subject) -> Iterator[Reason]:
 
 def signature(subject: Subject) -> Iterator[Reason]:
     article = examined(subject)
-    if not article.task:
+    if not article.task or article.fields.get("kind") == OWN_DRAFT:
         return
     signed = [lines[0] + 1 for lines in signed_lines(hide(article.text), article.signature)]
     wanted = [line for line in (article.signature or "").split("\n") if bare(line)]

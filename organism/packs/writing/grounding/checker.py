@@ -43,13 +43,19 @@ class Checker:
         return judge(text, sources, signature)
 
     def against_notes(
-        self, text: str, memory: MemoryView, file: Path, signature: str | None = None
+        self,
+        text: str,
+        memory: MemoryView,
+        file: Path,
+        signature: str | None = None,
+        *,
+        within: Path | None = None,
     ) -> list[Judged]:
         """A text with no citations, against the notes. `file` is no evidence for itself."""
         notes, path = footnotes(text), file.resolve().as_posix()
 
         def in_notes(claim: Claim) -> Judged:
-            passages = memory.search(claim.text[:1000], k=4 * _PASSAGES).passages
+            passages = memory.search(claim.text[:1000], k=4 * _PASSAGES, within=within).passages
             others = [p for p in passages if not p.stale and not path.endswith(f"/{p.source}")]
             known = vocabulary(*(text for p in others for text in (p.title, p.text)))
             named = [

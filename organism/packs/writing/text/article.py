@@ -18,6 +18,8 @@ _BRIEF_LABELS = {fold(label) for p in PHRASES.values() for label in (p.brief, p.
 
 BRIEF = "extractive brief"
 """The `kind` in the front matter of an article that was assembled without a model."""
+OWN_DRAFT = "own draft"
+"""The `kind` of a person's own writing that was given citations. It is not signed."""
 
 
 def own_lines(signature: str | None) -> set[str]:

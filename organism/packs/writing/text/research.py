@@ -67,10 +67,34 @@ def write_research(
         parts.append(f"<!-- {told.replace('>', '%3E').replace('<', '%3C')} -->")
     for section, group in groupby(findings, key=lambda finding: finding.section):
         parts += [f"## {_heading(section)}"] if section else []
-        for finding in group:
-            parts.append(f"### [{finding.number}] {reference(finding.source, finding.lines)}")
-            parts.append(_quoted(finding.quote))
+        parts += map(_entry, group)
     return "\n\n".join(parts) + "\n"
+
+
+def with_findings(
+    text: str, findings: Mapping[str, Sequence[Finding]], kept: Mapping[str, KeptSource]
+) -> str:
+    """The file with each source's entries replaced by these. Those under "" are added at its end.
+
+    What a person has typed stays.
+    """
+    left, lines, parts = dict(findings), text.split("\n"), []
+    for index, (_, entry, body) in enumerate(_entries(text)):
+        size = len(body) + bool(index)
+        own, lines = lines[:size], lines[size:]
+        if (named := SOURCE_ID.search(entry)) and named[1] in findings:
+            hidden = [line for line, shown in zip(own[1:], body, strict=True) if not shown.strip()]
+            typed = _sort(body, kept.get(named[1]), kept, [])[1]
+            new = [*map(_entry, left.pop(named[1], ())), "\n".join(hidden).strip(), typed]
+            own = [_joined(new), ""] if _joined(new) else []
+        parts += own
+    added = (_entry(finding) for each in left.values() for finding in each)
+    return _joined(["\n".join(parts).strip("\n"), *added]) + "\n"
+
+
+def _entry(finding: Finding) -> str:
+    named = reference(finding.source, finding.lines)
+    return f"### [{finding.number}] {named}\n\n{_quoted(finding.quote)}"
 
 
 def reads_back(finding: Finding) -> bool:

@@ -1,0 +1,126 @@
+"""`--cite`: copy the person's own draft, and mark each sentence that the notes bear out."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from organism import Ask, Checkpoint, ConductorContext, Step, read_text
+from organism.packs.writing.changes.lines import Line, lines_of, resting
+from organism.packs.writing.grounding.checker import Checker
+from organism.packs.writing.grounding.document import Judged
+from organism.packs.writing.text.article import OWN_DRAFT
+from organism.packs.writing.text.parsed import parse
+from organism.packs.writing.text.places import Span, places, rewritten
+from organism.text import frontmatter
+from organism.text.slug import slugify
+
+from ...faculties.grounding.contract import GroundingRequest
+from . import reviews, saving
+from .contract import LONGEST_DRAFT, OpenIssue
+from .footnoting import Footnotes, list_in_research
+from .job import Job, State
+
+_MARKABLE = ("paragraph", "item", "table row")
+_LACKING = "uncited"
+
+Borne = Mapping[Span, tuple[Judged, list[Line]]]
+"""By its place in the file: a sentence, and the lines of the notes that bear it out."""
+
+
+def cite(state: State, ctx: ConductorContext) -> Step:
+    job, file = Job(state, ctx), state.request.cite
+    assert file
+    ctx.status("Looking for each sentence in the notes")
+    text = _with_task(job, read_text(file, LONGEST_DRAFT))
+    borne, issues = _sought(job, text, file)
+    # Each is then held to the one source that it cites, as it will be whenever it is checked.
+    trial = job.write("proposed/cited.md", _marked(job, text, borne), keep=False)
+    opinion = ctx.consult(GroundingRequest(file=trial))
+    if opinion.notice:
+        ctx.status(opinion.notice)
+    doubted = {(each.line, each.text): each for each in opinion.sentences if each.flagged}
+    for span, (judged, _) in [*borne.items()]:
+        if found := doubted.get((judged.claim.line, judged.claim.text)):
+            issues.append(_issue(judged, "doubtful", found.reasons))
+            del borne[span]
+    cited = _marked(job, text, borne)
+    issues.sort(key=lambda issue: int(issue.location.split()[1]))
+    # What the notes lack is found afresh by every check. What they contradict would be forgotten.
+    reviews.keep(job, number := job.keep_draft(cited), [i for i in issues if i.rule != _LACKING])
+    reviews.adopt(job, number)
+    job.take_as_draft(cited)
+    ctx.review(number, issues)
+    slug = file.stem if saving.is_saved(ctx, file) else slugify(state.topic)
+    outcome = saving.save(job, slug, cited, issues)
+    return Ask(outcome, cite, state) if isinstance(outcome, Checkpoint) else outcome
+
+
+def _with_task(job: Job, text: str) -> str:
+    fields, body, _ = frontmatter.split(text)
+    if fields.get("task") == job.state.task:
+        return text
+    own = {"task": job.state.task, "kind": OWN_DRAFT}
+    return frontmatter.join(fields | own, "\n" + body.lstrip("\n"))
+
+
+def _sought(
+    job: Job, text: str, file: Path
+) -> tuple[dict[Span, tuple[Judged, list[Line]]], list[OpenIssue]]:
+    ctx, signature = job.ctx, job.ctx.settings.write.signature
+    article = parse(text, signature)
+    spans: dict[tuple[int, str], list[Span | None]] = {}
+    for unit, span in zip(article.units, places(text, article.units), strict=True):
+        # A claim's text is its unit's, less any hashtags at its end.
+        spans.setdefault((unit.lines[0], unit.text.partition(" #")[0]), []).append(span)
+    within = job.state.request.notes
+    borne, issues = {}, []
+    for judged in Checker(ctx).against_notes(text, ctx.memory, file, signature, within=within):
+        claim = judged.claim
+        span = (spans.get((claim.line, claim.text.partition(" #")[0])) or [None]).pop(0)
+        if article.cited.keys() & claim.labels:
+            continue
+        if judged.flagged:
+            issues.append(_issue(judged, judged.verdict, [*judged.reasons]))
+        elif judged.verdict == "supported" and claim.place in _MARKABLE and judged.sources:
+            lines = _lines(ctx, judged, article.language)
+            if any(line.home.outdated for line in lines):
+                issues.append(_issue(judged, "doubtful", ["Its note is marked outdated."]))
+            elif span and lines:
+                borne[span] = judged, lines
+            else:
+                reason = (
+                    f"{judged.sources[0]} bears it out, but its markup has no place for a mark."
+                )
+                issues.append(_issue(judged, _LACKING, [reason]))
+    return borne, issues
+
+
+def _lines(ctx: ConductorContext, judged: Judged, language: str) -> list[Line]:
+    passages = [p for name in judged.sources for p in ctx.memory.note(name).passages]
+    read = " ".join(judged.evidence.markdown.split()) if judged.evidence else ""
+    passages = [p for p in passages if " ".join(p.text.split()) in read] or passages
+    return resting(judged.claim.text, [line for p in passages for line in lines_of(p)], language)
+
+
+def _marked(job: Job, text: str, borne: Borne) -> str:
+    language = parse(text, job.ctx.settings.write.signature).language
+    notes = Footnotes(text, language, [line for _, lines in borne.values() for line in lines])
+    edits = [
+        ((end, end), "".join(f"[^{label}]" for label in notes.labels(lines)))
+        for (_, end), (_, lines) in sorted(borne.items())
+    ]
+    marked = rewritten(text, edits)
+    list_in_research(job, {"": [*notes.passages.values()]})
+    return notes.defined(marked)
+
+
+def _issue(judged: Judged, rule: str, reasons: list[str]) -> OpenIssue:
+    nearest = judged.support.spans[:1] if judged.support and judged.sources else ()
+    said = [f"{judged.sources[0]} says: “{' / '.join(each.splitlines())}”" for each in nearest]
+    return OpenIssue(
+        profile="notes",
+        location=f"line {judged.claim.line}",
+        comment=" ".join([*reasons, *said]) or f"It is {rule}.",
+        severity="medium" if rule == _LACKING else "high",
+        rule=rule,
+        quote=judged.claim.text,
+    )

@@ -1,0 +1,1 @@
+"""What has happened to the notes that an article cites, and which sentences that bears on."""

@@ -1,0 +1,45 @@
+"""Whether the notes still say what an article, or each published article, takes from them."""
+
+import shlex
+from collections.abc import Iterator
+from dataclasses import replace
+
+from organism import InputError, Reason, Subject, read_text
+from organism.packs.writing.changes.drift import drift
+from organism.packs.writing.checks.article import Article, examined
+from organism.packs.writing.delivery import deliveries, editions
+from organism.packs.writing.grounding.checker import Checker
+
+
+def sources(subject: Subject) -> Iterator[Reason]:
+    if subject.file:
+        yield from _reasons(subject, examined(subject), "")
+        return
+    for task in subject.mind().tasks():
+        try:
+            yield from _published(subject, task.id)
+        except InputError as error:
+            yield Reason.yellow("sources", error.cause, error.mend or "Look into that.")
+
+
+def _published(subject: Subject, task: str) -> Iterator[Reason]:
+    mind = subject.mind()
+    delivered = deliveries.read(mind, task).values()
+    out = any(each.receipt.state != "withdrawn" for each in delivered)
+    if out and (file := editions.current_article(mind, task)):
+        own = replace(subject, file=file, text=read_text(file))
+        yield from _reasons(own, Article(own), f"{file.name}: ")
+
+
+def _reasons(subject: Subject, article: Article, name: str) -> Iterator[Reason]:
+    if not article.sources:
+        return
+    memory, checker = subject.memory(), Checker(subject)
+    found = drift(article.text, article.sources, memory, checker, article.signature)
+    mend = f"Run `brain write --refresh {shlex.quote(str(subject.file))}`."
+    for each in found.affected:
+        sentence = f"{name}Line {each.unit.lines[0]}, “{each.unit.text}”"
+        yield Reason.yellow("sources", f"{sentence}: {each.told}", mend)
+    if found.unreachable:
+        message = f"{name}These cited notes cannot be compared: {', '.join(found.unreachable)}."
+        yield Reason.yellow("sources", message, "Connect their disk, or `brain ingest` them.")

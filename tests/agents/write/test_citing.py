@@ -1,0 +1,97 @@
+"""`write --cite`: citations for the person's own words."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from organism.packs.writing.text.citations import footnotes
+from organism.packs.writing.text.parsed import parse
+from organism.packs.writing.text.places import places
+from organism.text import frontmatter
+from tests.agents.write.vault import keep
+
+DRAFT = """\
+# A bad May
+
+We lost about *12 kg* of
+honey. The colony took 9 weeks to recover.[^1]
+
+- Split hive 3 today, it had 9 queen cells.
+
+I bought a bait hive. Rent for the field is 30 a year. Our extractor holds 16 frames.
+
+[^1]: It felt longer.
+"""
+
+
+@pytest.fixture
+def cite(brain, apiary, tmp_path):
+    def run(text, *flags):
+        (file := tmp_path / "mine.md").write_bytes(
+            text if isinstance(text, bytes) else text.encode()
+        )
+        return brain("write", "--cite", file, "--notes", apiary, "--json", *flags)
+
+    keep(apiary, {"Rent.md": "---\nstatus: outdated\n---\nRent for the field is 30 a year.\n"})
+    return run
+
+
+@pytest.mark.parametrize("saved", [str, lambda text: text.replace("\n", "\r\n").encode("utf-16")])
+def test_it_changes_no_word_and_lists_what_the_notes_lack_or_contradict(cite, saved):
+    done = cite(saved(DRAFT)).json
+    text = Path(done["article"]).read_text()
+    body, _, references = frontmatter.split(text)[1].partition("\n## References")
+    assert re.sub(r"\[\^[23]\]", "", body).strip() == DRAFT.strip()
+    assert ("honey.[^2]" in body, "cells.[^3]" in body) == (True, True)
+    assert re.search(r"\[\^2\]: .*Swarm of May.md, line 11 ", references)
+    found = {issue["quote"]: issue for issue in done["open"]}
+    assert "6 weeks" in found["The colony took 9 weeks to recover."]["comment"]
+    assert "outdated" in found["Rent for the field is 30 a year."]["comment"]
+    assert found["Our extractor holds 16 frames."]["rule"] == "uncited"
+    assert "I bought a bait hive." in found
+    assert done["verdict"] != "GREEN"
+    assert not any("dentist" in each.read_text() for each in Path(done["task"]).rglob("*.md"))
+
+
+def test_the_copy_can_be_corrected_and_cited_again(cite, brain):
+    first = cite(
+        "# May\n\nWe lost about 12 kg of honey. The colony took 9 weeks to recover.\n"
+    ).json
+    file = Path(first["article"])
+    file.write_text(file.read_text().replace("9 weeks", "6 weeks"))
+    assert brain("write", "--cite", file, "--json").json["checkpoint"]["name"] == "overwrite"
+    done = brain("resume", "--answer", "yes", "--json").json
+    assert (done["task"], done["open"], done["verdict"]) == (first["task"], [], "GREEN")
+    assert "recover.[^2]" in file.read_text()
+    assert [*footnotes(file.read_text())] == ["1", "2"]
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "told"),
+    [("\n", (), "no text"), ("---\na: [\n---\nHi", (), "Correct it"), ("Hi", ("--web",), "--cite")],
+)
+def test_what_cannot_be_cited_is_refused(cite, workspace, text, flags, told):
+    refused = cite(text, *flags)
+    assert (refused.code, told in refused.json["error"]) == (2, True)
+    assert not list(workspace.glob("mind/*/*"))
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["**Bold to the end.**", "See [the log](https://a.test/x_(y) 'Log').[^1][^b]", "Sure."],
+        [
+            "“Quoted,” she said (twice).",
+            "Run `a <b> [^1]`.",
+            "It was [[Note|the note]] &amp; more!",
+        ],
+        ["It cost $5 <!-- or 6 --> in all.", "It cost $5 in all.", "Vraiment ?"],
+        ["蜂は春に分蜂する。", "「本当だ」と彼は言った。"],
+    ],
+)
+@pytest.mark.parametrize("margin", ["", "- ", "> "])
+def test_a_sentence_is_found_in_its_markup(sentences, margin):
+    text = f"# Title\n\n{margin}{' '.join(sentences)}\n"
+    found = places(text, parse(text).units)[1:]
+    assert [text[start:end] for start, end in found] == sentences
