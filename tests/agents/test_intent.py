@@ -23,6 +23,8 @@ from organism.workspace import Workspace
         ("what do my notes say about neaps", ["ask", "neaps"]),
         ("which cards are due", ["mastery", "--due"]),
         ("merge the pull request", ["prm"]),
+        ("implement POST in api/orders.py", ["intake", "implement POST in api/orders.py"]),
+        ("fix the failing test and open a PR", ["intake", "fix the failing test and open a PR"]),
         ("merge the PR for that post", ["prm"]),
         ("merge the PR for the tides post", ["prm", "tides"]),
         ("/write spring tides", ["write", "spring tides"]),

@@ -50,6 +50,12 @@ def fill(ctx: FacultyContext, verb: str, text: str) -> dict[str, Any]:
         arguments.pop("to", None)  # A merge goes where its delivery went.
 
     text = " ".join(text.split())
+    if "repo" in arguments and main and mentions.is_the_idea(text):
+        # "Fix POST in src/app.py" is all task: it names neither a type nor a repository.
+        folders = [each for each in mentions.paths(text, loosely=False) if each[0] in "~/"]
+        folders = [each for each in folders if not re.search(r"\.\w+$", each)]
+        said = re.sub(rf"\s+(?:in|to|for|at) {re.escape(folders[0])}", "", text) if folders else text
+        return {main.name: said.removeprefix(f"{verb} "), "repo": next(iter(folders), None)}
     slots = [each for each in arguments.values() if each.kind == "path"]
     found = mentions.paths(text, loosely=takes_file) if slots else []
     rest = mentions.without(text, found)

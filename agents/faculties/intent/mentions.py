@@ -46,6 +46,12 @@ _TAIL = re.compile(
     r"| (?:and |but )?(?:using|from|on|search|use) the (?:web|internet)\b).*",
     re.IGNORECASE,
 )
+_KEEPING = re.compile(
+    r"\b(?:ideas?|tasks?|backlog|later|to-?do|ticket|some ?day|remember|remind me|jot|thought"
+    r"|(?:my|the) (?:\S+ )?(?:list|queue)|an? (?:\w+ )?(?:post|article|piece|essay))\b",
+    re.IGNORECASE,
+)
+_THE_WORK = {"write", "implement", "fix", "refactor", "make"}
 _FRAME = frozenset(
     """a an the my our me us i i'd i'm i've you we it this that these those some any all can could
     would will should do does did is are want wanna need like let's lets just now hey hi ok to for
@@ -113,13 +119,18 @@ def _is_path(text: str) -> bool:
     return bool(re.match(r"[~.]*/|\w:\\|\w+/", text) or PATH.fullmatch(text.split()[-1]))
 
 
+def is_the_idea(text: str) -> bool:
+    """Whether it says what is to be done, and nothing of keeping that for later."""
+    return not _KEEPING.search(text)
+
+
 def idea(text: str, orders: Collection[str]) -> str:
     """All that follows the order, since an idea keeps its own words."""
     text = re.sub(r" (?:for later|some ?day)\b,?", "", text)
     kept = re.sub(r" (?:to|on|in) (?:my|the) (?:backlog|list|queue)\b", "", question(text)).split()
     filler = {"a", "an", "the", "i", "me", "to", "down", "that", "this", "idea", "task", "for"}
     filler |= {"up", "about", "later", "might", "should", "new", "have"}
-    while len(kept) > 1 and kept[0].lower().strip(",") in {*orders, *filler} - {"write"}:
+    while len(kept) > 1 and kept[0].lower().strip(",") in {*orders, *filler} - _THE_WORK:
         del kept[0]
     return " ".join(kept)
 
