@@ -1,5 +1,6 @@
 import pytest
 from organism.agents.conductors.journey.teaching import parts
+from organism.agents.conductors.journey.teaching.candidates import FAIR
 from organism.agents.conductors.journey.teaching.excerpt import Excerpt
 from organism.agents.conductors.journey.teaching.outline import shown
 from organism.agents.conductors.journey.teaching.progress_claims import (
@@ -195,3 +196,46 @@ def test_a_plural_is_asked_among_plurals():
         "\n- **Keel**: a fin that stops the drift"
     )
     assert sorted(question.options) == ["Halyards", "Sheets", "Shrouds"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Even though cords with a job aboard aren't *called* ropes, they give the same service."
+        "\n\nThe mate called twice.\n\nNobody called back.",
+        "Imagine a counted pointer as a television in a family room with several viewers.\n\n"
+        "If the last of the viewers leaves the family room, the television is switched off.",
+        "Tides circle within the basins of the ocean in long waves, as [[tidal-range]] explains.",
+        "The `eat_lunch` function is part of our crate's public interface, so it is marked public.",
+        "Figure 4-6: A diagram of a pointer and of the string that it points at in memory",
+    ],
+)
+def test_stress_props_pointers_and_captions_are_not_asked_about(text):
+    topic = passages(text)
+    assert Examiner(topic, topic).worth(*whole(*topic)) < FAIR
+
+
+@pytest.mark.parametrize(
+    ("heading", "text", "asked"),
+    [
+        (
+            "What",
+            "Flour and water that ferment on a shelf.",
+            "What do your notes say about “Note”?",
+        ),
+        (
+            "Why?",
+            "It raises bread with no bought yeast.",
+            "What reasons do your notes give for “Note”?",
+        ),
+        (
+            "",
+            "- **Why**: it raises bread with no bought yeast",
+            "What reasons do your notes give for “Note”?",
+        ),
+    ],
+)
+def test_a_bare_question_word_asks_about_what_stands_over_it(heading, text, asked):
+    topic = passages(text, heading=heading)
+    topic[0].headings = [heading] if heading else []
+    assert Examiner(topic, topic).ask(STOP, whole(*topic), (), choice=False).text == asked

@@ -26,6 +26,14 @@ PASSABLE = 3.0
 """Better than no question, or than one whose answer was just shown."""
 
 _LONG_PARENT = 14
+_BARE = {
+    "what": "What do your notes say about {}?",
+    "why": "What reasons do your notes give for {}?",
+    "how": "How do your notes say that {} works, or is done?",
+    "who": "Whom do your notes name for {}?",
+    "when": "What time or occasion do your notes give for {}?",
+    "where": "What place do your notes give for {}?",
+}
 _SEVERAL = re.compile(r"(?i) (?:and|or|vs\.?|versus|&) ")
 
 
@@ -74,6 +82,12 @@ def place(trail: Sequence[str]) -> str:
 def label(markdown: str) -> str:
     """Without the mark that ends it."""
     return markdown[: len(masked(markdown).rstrip(" :：?？.,;\\"))]
+
+
+def from_a_bare_word(word: str, over: str) -> str | None:
+    """The question that a heading or a label such as "Why" asks of what stands `over` it."""
+    asks = _BARE.get(label(word).casefold())
+    return asks.format(f"“{label(over)}”") if asks else None
 
 
 def is_the_subject(term: str, passage: Passage, vocabulary: Vocabulary) -> bool:

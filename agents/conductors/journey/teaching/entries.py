@@ -8,7 +8,18 @@ from typing import NamedTuple
 from organism.text.analysis import words
 from organism.text.note import Node
 
-from .candidates import FAIR, GOOD, STRONG, Fact, Recall, gives_away, is_the_subject, label, placed
+from .candidates import (
+    FAIR,
+    GOOD,
+    STRONG,
+    Fact,
+    Recall,
+    from_a_bare_word,
+    gives_away,
+    is_the_subject,
+    label,
+    placed,
+)
 from .excerpt import Excerpt, cells
 from .idle import askable, is_idle, is_remark, lessons_of
 from .marks import GAP, is_literal, length, masked, unstressed
@@ -146,6 +157,9 @@ def _questions(
         gapped = f"{where}{name}{f', {column}' if column.strip() else ''}: {GAP}"
         term, worth = Term(value, 0, "value", 8), (GOOD + 1 if figure else FAIR) - doubt
         yield Fact(gapped, term, evidence, excerpt.passage, worth, values)
+        return
+    if not column and (asked := from_a_bare_word(name, excerpt.trail(node)[-1])):
+        yield Recall(asked, meaning, evidence, excerpt.passage, GOOD - doubt)
         return
     shown = name if is_literal(name) else f"“{name}”"
     if headed:

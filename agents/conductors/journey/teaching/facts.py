@@ -23,7 +23,11 @@ _POINTS_AT_MORE = re.compile(r"(?i)th(?:is|at|ese|ose)\b")
 
 def footing(sentence: Sentence, node: Node, vocabulary: Vocabulary) -> Footing:
     """Whether it makes sense on a card. A fragment that leans, leans on the parents shown."""
-    stands = standalone.footing(sentence, in_example=False, is_local=vocabulary.is_a_prop)
+    if vocabulary.tells_a_story(sentence.text):
+        return Footing.LOST
+    # "Our" beside a piece of code is the program that the note is building.
+    worked = bool(standalone.code_in(sentence))
+    stands = standalone.footing(sentence, in_example=worked, is_local=vocabulary.is_a_prop)
     carried = node.kind == "item" and node.parent and sentence is node.sentences[0]
     carried = carried and not _POINTS_AT_MORE.match(sentence.text)
     return Footing.FREE if stands is Footing.LEANS and carried else stands

@@ -25,13 +25,19 @@ _OPENS_A_CASE = re.compile(
     r"|(?:examples?|ex|e\.?g|analogy)\b\W|(?:suppos\w+|imagine|pretend|picture|consider) "
     r"|let['’]?s (?:say|take|assume|suppose)|say (?:you|we|that)\b|think of\b)"
 )
-_LIKENS = re.compile(r"(?i)\b(?:analog(?:y|ous)|metaphor|(?:is|are|it['’]s) (?:\w+ )?like an?)\b")
+_LIKENS = re.compile(
+    r"(?i)\b(?:analog(?:y|ous)|metaphor|(?:is|are|being|it['’]s) (?:\w+ )?like an?"
+    r"|(?:imagine|picture|think of) (?:\S+ ){1,6}as)\b"
+)
 _HEADS_A_CASE = re.compile(
     r"(?i)\b(?:examples?|analog(?:y|ies)|exercises?|^practice$"
     r"|practice problems?|demo|walkthrough)\b"
 )
 _MENTIONS_A_CASE = re.compile(r"(?i)(?:\be\.?g\b|\bex[.:]|for (?:example|instance)|such as)[^)]*")
-_REMARK = re.compile(r"(?i)(?:note|tip|hint|warning|caution|important|n\.?b|ps|aside|update|edit)")
+_REMARK = re.compile(
+    r"(?i)note|tip|hint|warning|caution|important|n\.?b|ps|aside|update|edit"
+    r"|file ?name|(?:figure|listing|table) [\d.-]+"
+)
 _FRONT_MATTER = re.compile(
     r"(?i)foreword|preface|acknowledge?ments|credits|colophon|dedication|.*code of conduct"
 )

@@ -8,7 +8,7 @@ from organism.text import standalone
 from organism.text.note import Node
 from organism.text.standalone import Footing
 
-from .candidates import FAIR, GOOD, PASSABLE, STRONG, Recall, label, place, placed
+from .candidates import FAIR, GOOD, PASSABLE, STRONG, Recall, from_a_bare_word, label, place, placed
 from .entries import pair
 from .excerpt import Excerpt
 from .facts import footing
@@ -20,6 +20,7 @@ _BECAUSE = re.compile(
     r"(?<!not)(?<! is)(?<!only)(?<!that)(?<!that,)"
     r"(?:,? (?:because(?! of)|b/c|porque|parce que|weil)|, since) "
 )
+_UNFINISHED = re.compile(r"^(?:If|When|Unless) [^,]*$| (?:and|but|or|so)$")
 _TO_DO_IT = re.compile(r"(?:In order t|T)o (?!be |do )(?P<aim>[^,:]+)[,:] (?P<way>.+)")
 _NO_WAY = re.compile(r"(?:it|they|there|the|an?|this|that)\b|.*:$")
 _ON_CONDITION = re.compile(
@@ -28,7 +29,9 @@ _ON_CONDITION = re.compile(
 _BY_MEANS_OF = re.compile(
     r"(?P<way>(?:You can )?\w+(?: \w+){0,2} `[` +]*(?: \w+)?) to (?!the |an? |`)(?P<aim>[^,:]+)"
 )
-_POINTS_BACK = re.compile(r"\b(?:this|these|it|them|so|here|above)\b")
+_POINTS_BACK = re.compile(
+    r"\b(?:this|these|those|it|them|so|here|above|our|we|the code|by using)\b"
+)
 _ARROW = re.compile(r" (?:→|⇒|-{1,2}>|=>) ")
 _COUNTED = re.compile(r"(?i)\b(?:two|three|four|five|six|seven|[2-7]) (?:[\w-]+ ){0,2}\w+s\b")
 """A writer who counts a list means it as a set to be known."""
@@ -53,13 +56,15 @@ def _in_a_sentence(excerpt: Excerpt, node: Node, vocabulary: Vocabulary) -> Iter
         prose = masked(text)
         if is_idle(text) or standalone.is_lead_in(sentence) or length(text) > 50:
             continue
+        if (stands := footing(sentence, node, vocabulary)) is Footing.LOST:
+            continue
         way = _TO_DO_IT.fullmatch(prose) or _BY_MEANS_OF.fullmatch(prose)
         if way and length(way["aim"]) >= 3 and not _POINTS_BACK.search(way["aim"]):
             aim, how = (text[slice(*way.span(name))] for name in ("aim", "way"))
             if aim.count("(") == aim.count(")") and not _NO_WAY.match(how):
                 asked = f"{where}How do you {label(aim)}?"
                 yield Recall(asked, how, sentence.text, excerpt.passage, STRONG - 0.2)
-        if footing(sentence, node, vocabulary) is not Footing.FREE:
+        if stands is not Footing.FREE:
             continue
         if because := _BECAUSE.search(prose):
             claim, reason = text[: because.start()], text[because.end() :]
@@ -70,7 +75,8 @@ def _in_a_sentence(excerpt: Excerpt, node: Node, vocabulary: Vocabulary) -> Iter
             if thin and before and footing(before[0], node, vocabulary) is Footing.FREE:
                 claim = f"{unstressed(before[0].markdown)[0]} {claim}"
             says_enough = len(vocabulary.key(claim)) >= (3 if free else 2) and length(reason) >= 3
-            if says_enough and claim.count("(") == claim.count(")"):
+            whole = not (_UNFINISHED.search(claim) or _BECAUSE.search(prose, because.end()))
+            if says_enough and whole and claim.count("(") == claim.count(")"):
                 asked = f"{'' if free else where}{claim}. Why?"
                 yield Recall(asked, reason, sentence.text, excerpt.passage, STRONG - 0.3)
         elif (rule := _ON_CONDITION.fullmatch(prose)) and "," not in rule["so"][:20]:
@@ -123,7 +129,9 @@ def _led(
         return
     where = placed(excerpt, lead, vocabulary)
     introduces = text.endswith((":", "：")) or (length(text) <= 6 and not pair(lead))
-    if asks:
+    if bare := from_a_bare_word(text, excerpt.trail(lead)[-1]):
+        yield from _points(excerpt, bare, under, GOOD)
+    elif asks:
         yield from _points(excerpt, where + text, under, STRONG)
     elif introduces and under[0].kind == "maths":
         yield from _formula(excerpt, f"{where}“{label(text)}”", under[0])
@@ -149,6 +157,8 @@ def _section(excerpt: Excerpt, nodes: Sequence[Node]) -> Iterator[Recall]:
         return
     if nodes[0].kind == "maths":
         yield from _formula(excerpt, f"{where}“{label(heading)}”", nodes[0])
+    elif above and (bare := from_a_bare_word(heading, above[-1])):
+        yield from _points(excerpt, bare, nodes, FAIR)
     elif heading.endswith(("?", "？")):
         yield from _points(excerpt, where + heading, nodes, GOOD + 0.5)
     elif len(nodes) > 2 and all(n.kind == "item" and length(n.markdown) <= 15 for n in nodes):

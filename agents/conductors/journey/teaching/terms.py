@@ -30,20 +30,23 @@ _WORD = r"[^\W\d_][\w'’-]*"
 _NAMED = re.compile(rf"{_CALLED}{_ARTICLE}?[“\"«]?({_WORD}(?: {_WORD}){{0,3}}?)[”\"»]?{_ENDS}")
 _DEFINED = re.compile(rf"(?i)^{_ARTICLE}?({_WORD}?(?: {_WORD}){{0,2}}?){_IS}")
 _GENERIC = re.compile(rf"^An? ({_WORD} {_WORD}|{_WORD}) (?:has|\w+[^s\W]s) (?=an? |the |\w+ )")
-_GLOSSED = re.compile(rf"\b(?:at|of|by|as|is|in) (?:the )?({_WORD}), (?:the|an?) \w+ \w+")
+_GLOSSED = re.compile(rf"\b(?:at|of|by|as|in) (?:the )?({_WORD}), (?:the|an?) \w+ \w+")
 _INTRODUCES = re.compile(rf"(?i){_CALLED}{_ARTICLE}?$")
 _EXPLAINS = re.compile(rf"{_IS}| (?:is|are)\b|,? which (?:is|are|means)\b|, (?:an?|the) |: ")
 _TAKES_AN_OBJECT = re.compile(r" (?:an?|the|your|all) | `|:| —")
 _OPENING = re.compile(rf"(?i)(?:[^,]{{1,30}}, )?{_ARTICLE}?")
-# An adverb is stressed, and never defined.
+# An adverb or a pronoun is stressed, and never defined.
 _ADVERB = re.compile(
-    r"(?i)(?:any(?:way|how|where|more)|instead|already|always|never|once|twice|\w{4,}ly)\b"
+    r"(?i)(?:any(?:way|how|where|more)|instead|already|always|never|once|twice|\w{4,}ly"
+    r"|(?:every|any|some|no)(?:thing|one|body))\b"
 )
 _FILE = re.compile(r".+[/\\].*|.*\.[a-z]{1,5}|\.\w+|[\d\W]*\d[\d\W]*|\w|[\"'].*")
 _FIGURE = re.compile(
     r"(?:(?<=\s)|(?<=[(~$£€])|^)(?:(1\d{3}|20\d\d)(?=[\s,.)]|$)(?![.,]\d)"
     r"|\d+(?:[.,/^]\d+)*(?:[-–]\d+(?:\.\d+)?)?(?= ?[%°]| ?[^\W\d_]+))"
 )
+_SLUG = re.compile(r"[a-z\d]+(?:[-_][a-z\d]+)+")
+_REFERS = re.compile(r"(?i)\b(?:see|as in|, as) $")
 _CITED = re.compile(r"[“《「]([^”》」]{2,10})[”》」]")
 
 
@@ -72,6 +75,7 @@ def key_terms(
     prose = masked(text)
     found = [*_code(text, vocabulary), *_figures(prose, vocabulary)]
     linked = [(at, at + len(link), 5.0) for link in links if (at := prose.find(link)) >= 0]
+    linked = [each for each in linked if not _is_a_pointer(prose, *each[:2])]
     for start, end, weight in [*linked, *_phrases(prose, stressed, known, vocabulary)]:
         phrase = prose[start:end]
         if not vocabulary.is_term(phrase) or _ADVERB.fullmatch(phrase):
@@ -81,6 +85,11 @@ def key_terms(
             kind = _kind(phrase, vocabulary) if weight > 2.5 or phrase.islower() else "name"
             found.append(Term(phrase, start, kind, weight))
     return sorted(found, key=lambda term: (-term.weight, -len(term.text)))
+
+
+def _is_a_pointer(prose: str, start: int, end: int) -> bool:
+    """A link that names a file, or says where to read more, is no idea of the sentence."""
+    return bool(_SLUG.fullmatch(prose, start, end) or _REFERS.search(prose, 0, start))
 
 
 def _figures(prose: str, vocabulary: Vocabulary) -> Iterator[Term]:
@@ -132,7 +141,10 @@ def _phrases(
         ):
             yield start, end, 7.5 if opens(start) else 6.5
         elif vocabulary.uses(prose[start:end]) > 2:
-            yield start, end, 7 if opens(start) else 4.5
+            # One stressed word within a sentence is as often a verb, said with emphasis.
+            noun = " " in prose[start:end] or vocabulary.takes_an_article(prose[start:end])
+            if opens(start) or noun or vocabulary.language != "en":
+                yield start, end, 7 if opens(start) else 4.5
         elif not prose.isascii() or " " in prose[start:end]:
             yield start, end, 4
     for pattern, weight in ((_NAMED, 8), (_DEFINED, 6), (_GLOSSED, 5), (_GENERIC, 5)):

@@ -11,9 +11,11 @@ from organism.text.analysis import is_spaced, language, terms, words
 from organism.text.stopwords import STOPWORDS
 
 from .excerpt import taught
-from .marks import CODE
+from .idle import lessons_of
+from .marks import CODE, masked
 
 _MANY_NOTES = 6
+_PROPS = 3
 _CALLED = re.compile(r"\b(?:[Tt]he|[Aa]n?) `([^`\n]+)` ([a-z]{3,}?)s?\b")
 _MARKED = re.compile(r"[`*_]([^`*\n]{3,40}?)[`*_](?!\w)")
 _NAME = re.compile(r"[A-Za-z_][\w-]*")
@@ -121,6 +123,26 @@ class Vocabulary:
             name in self._staged and not any(f"`{name}" in text for text in others)
             for name in _NAME.findall(code)
         )
+
+    def tells_a_story(self, text: str) -> bool:
+        """Whether it goes on with an example or an analogy, by the things that came in with it."""
+        return len(self._scenery.intersection(self.key(text))) >= _PROPS
+
+    @cached_property
+    def _scenery(self) -> set[str]:
+        """Words that an example brought in, and that no other passage has."""
+        brought: set[str] = set()
+        for passage in self._sample:
+            earlier = set(self.key(f"{passage.title} {passage.heading}"))
+            for node in taught(passage):
+                own = len(lessons_of(node))
+                earlier.update(*(self.key(each.text) for each in node.sentences[:own]))
+                case = " ".join(masked(each.markdown) for each in node.sentences[own:])
+                brought |= set(terms(case, self.language)) - earlier
+        if not brought:
+            return brought
+        spread = Counter(word for each in self._sample for word in set(self.key(each.text)))
+        return {word for word in brought if spread[word] == 1}
 
     @cached_property
     def _staged(self) -> set[str]:
