@@ -37,7 +37,7 @@ def test_a_public_note_that_is_withdrawn_is_red(brain, notes, workspace):
     (notes / origin).write_text(f"---\npublic: false\n---\n{text}")
     assert found(brain, article) == {("privacy", "RED")}
     (notes / origin).unlink()
-    assert found(brain, article) == set()
+    assert found(brain, article) == {("sources", "YELLOW")}
 
 
 def test_a_public_passage_is_scanned_since_its_quote_would_leave(brain, notes, monkeypatch):
