@@ -49,7 +49,7 @@ EXEMPT = ("organism/__init__.py", "organism/__main__.py", "organism/_released.py
 BORROWS = {"ingest": "writing", "intake": "writing", "mastery": "writing"}
 # Agents' names that have other uses too. These count only where an agent's name is expected.
 ORDINARY_WORDS = {"ask", "build", "code", "ingest", "review", "route", "style", "write"}
-NAMESAKES = {"organism/organs/memory/formats/source.py": "publish"}  # A property of Obsidian's.
+NAMESAKES = {"organism/text/privacy.py": "publish"}  # A property of Obsidian's.
 TAKE_AN_AGENT = {"agent", "consult", "request", "request_type", "validate"}
 
 

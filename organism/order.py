@@ -1,7 +1,7 @@
 """What a conductor wants done outside the workspace. Heart examines it, and Hands carry it out."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
@@ -9,8 +9,8 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import BaseModel, BeforeValidator
 from pydantic_core import to_jsonable_python
 
+from organism.disk.attached import Attached, attached
 from organism.disk.files import read_text
-from organism.disk.pictures import local_pictures
 from organism.record import Record
 from organism.workspace import Workspace
 
@@ -48,11 +48,13 @@ class Cargo:
     pictures: dict[str, bytes]
     """The article's local images, by the address that it gives them."""
     digest: str
+    attached: Attached = field(default_factory=Attached)
 
     @classmethod
     def load(cls, order: Order, workspace: Workspace) -> "Cargo":
         text = read_text(order.article) if order.article else order.text
-        pictures = local_pictures(text, order.article) if order.article else {}
+        found = attached(text, order.article, workspace) if order.article else Attached()
+        pictures = found.pictures
         settings = workspace.settings
         command = settings.commands.get(order.target) if order.action == "build" else None
         bound = [
@@ -63,6 +65,7 @@ class Cargo:
             command.model_dump(exclude={"applies_to"})
             if command
             else settings.targets.get(order.target),
+            *([found.notes] if found.notes else []),
         ]
         digest = sha256(json.dumps(bound, sort_keys=True, default=str).encode()).hexdigest()
-        return cls(order, text, pictures, digest)
+        return cls(order, text, pictures, digest, found)

@@ -105,6 +105,10 @@ class Workspace:
         return self.root / ".brain" / "index"
 
     @property
+    def roots_file(self) -> Path:
+        return self.root / ".brain" / "folders.json"
+
+    @property
     def own_folders(self) -> tuple[Path, ...]:
         """What the organism writes or is made of. Never notes, so it cannot cite itself."""
         return tuple(self.root / name for name in OWN_FOLDERS)

@@ -1,18 +1,15 @@
 """Read the image files that an article shows."""
 
-import glob
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
 
-from organism.text import frontmatter
-from organism.text.hidden import without_comments
-from organism.text.links import is_local, links
+from organism.disk.picture_metadata import without_metadata
+from organism.text.links import is_local
 
 MAX_PICTURE_BYTES = 10_000_000
+FIT = f"a PNG, JPEG, GIF, WebP, AVIF or script-free SVG of at most {MAX_PICTURE_BYTES / 1e6:g} MB"
 COVER_FIELDS = ("cover", "cover_image", "image", "featured_image", "banner")
 
 _SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg")
@@ -25,14 +22,6 @@ _SIGNATURES = {
     "svg": rb"(?:\xef\xbb\xbf)?(?>\s+|<\?xml.*?\?>|<!--.*?-->|<!DOCTYPE[^<>]*>)*+<svg[\s>]",
 }
 _SCRIPT = re.compile(rb"<(?:\w+:)?script|\son[a-z]+\s*=|javascript:", re.IGNORECASE)
-
-
-def local_pictures(text: str, article: Path) -> dict[str, bytes]:
-    """By the address that the article gives each. One that cannot travel is left out."""
-    shown = [link.address for link in links(without_comments(text)) if link.shows and link.local]
-    addresses = dict.fromkeys([*covers(frontmatter.split(text)[0]).values(), *shown])
-    found = {address: _read(address, article) for address in addresses}
-    return {address: content for address, content in found.items() if content}
 
 
 def covers(fields: Mapping[str, Any]) -> dict[str, str]:
@@ -56,30 +45,18 @@ def picture_kind(content: bytes) -> str | None:
     return None if kind == "svg" and _SCRIPT.search(content) else kind
 
 
-def _read(address: str, article: Path) -> bytes | None:
-    decoded = unquote(re.split("[?#]", address.removeprefix("file://"))[0]).replace("\\", "/")
-    for name in dict.fromkeys([decoded, address]):
-        if not name.lower().endswith(_SUFFIXES):
-            continue
-        with suppress(OSError, ValueError, RuntimeError):
-            if path := next(filter(Path.is_file, _places(name, article)), None):
-                with path.open("rb") as file:
-                    content = file.read(MAX_PICTURE_BYTES + 1)
-                fit = len(content) <= MAX_PICTURE_BYTES and picture_kind(content)
-                return content if fit else None
-    return None
+def is_named_as_one(name: str) -> bool:
+    return name.lower().endswith(_SUFFIXES)
 
 
-def _places(name: str, article: Path) -> Iterator[Path]:
-    yield article.parent / Path(name).expanduser()
-    for folder in article.parents:
-        if name.startswith("/") and (folder / "content").is_dir():
-            yield folder / "static" / name.lstrip("/")  # Hugo
-        if (folder / "_config.yml").is_file():
-            yield folder / name.lstrip("/")  # Jekyll
-        if (folder / ".obsidian").is_dir():
-            yield folder / name.lstrip("/")
-            if "/" not in name:
-                yield from sorted(folder.rglob(glob.escape(name)))
-            return
-    yield from (article.parent / each / name for each in ("attachments", "assets", "images"))
+def read(path: Path, *, keep_metadata: bool) -> bytes | None:
+    """As it may leave. None if it is not fit to."""
+    with path.open("rb") as file:
+        content = file.read(MAX_PICTURE_BYTES + 1)
+    if len(content) > MAX_PICTURE_BYTES or not (kind := picture_kind(content)):
+        return None
+    if keep_metadata:
+        return content
+    # Looked at again: taking a comment out of `<scr<!---->ipt>` would leave a script.
+    content = without_metadata(content, kind)
+    return content if picture_kind(content) else None

@@ -21,6 +21,41 @@ FORMULA = re.compile(
 )
 CLOSERS = {"$$": "$$", "\\[": "\\]"}
 _MOST_LINES = 200
+_OPENS = re.compile(r"\$|\\.|\]\([^\s()]*\)|https?://\S+")
+"""What may open a formula, and what hides a `$`: an escape, or an address."""
+_ANOTHER_BLOCK = re.compile(r"\n[ \t>]*(?:\n|[-*+] |#|\||\d+[.)] )")
+
+
+def formulas(masked: str) -> list[tuple[int, int]]:
+    """Where each starts and ends, in a document whose code is masked."""
+    spans, at = [], 0
+    while found := _OPENS.search(masked, at):
+        formula = FORMULA.match(masked, found.start())
+        if formula and (is_displayed(formula[0]) or not _ANOTHER_BLOCK.search(formula[0])):
+            spans.append(formula.span())
+            at = formula.end()
+        else:
+            at = found.end()
+    return spans
+
+
+def blanked(masked: str) -> str:
+    """The same document, with spaces in place of its formulas too."""
+    parts, at = [], 0
+    for start, end in formulas(masked):
+        parts += [masked[at:start], re.sub(r"[^\n]", " ", masked[start:end])]
+        at = end
+    return "".join([*parts, masked[at:]])
+
+
+def is_displayed(formula: str) -> bool:
+    return formula[:2] in CLOSERS
+
+
+def tex(formula: str) -> str:
+    """Without its delimiters."""
+    width = 2 if formula.startswith(("$$", "\\")) else 1
+    return formula[width:-width].strip()
 
 
 def read_maths(md: MarkdownIt) -> None:

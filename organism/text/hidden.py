@@ -21,6 +21,7 @@ _MODULE_LINE = re.compile(
     r"|export (?:(?:const|let|var) \w+ ?=|(?:async )?function \w+ ?\(|default [\w ]{0,80}[({]|\{))",
     re.MULTILINE,
 )
+_BULLET = re.compile(r"[ \t]+(?:[-*+]|\d{1,9}[.)])[ \t]")
 _MAX_REREADS = 20
 
 
@@ -77,7 +78,8 @@ def _regions(text: str) -> Iterator[tuple[str, int, int]]:
 def _code(text: str) -> list[Span]:
     spans: list[Span] = []
     for kind, start, end in _regions(text):
-        if kind in ("fence", "code_block"):
+        # To a notes application an indented list is a list, and a comment in it is a comment.
+        if kind == "fence" or (kind == "code_block" and not _BULLET.match(text, start)):
             spans.append((start, end))
         else:
             spans += _code_spans(text, start, end)

@@ -9,6 +9,8 @@ from html import escape
 from typing import TYPE_CHECKING, Protocol
 from urllib.parse import unquote
 
+from organism.text._mathml import mathml
+from organism.text._maths import is_displayed
 from organism.text.highlight import highlight, language_of
 from organism.text.render_parser import is_safe, parser
 from organism.text.slug import slugify
@@ -58,15 +60,18 @@ class Html:
         sources: Mapping[str, Source] | None = None,
         cards: bool = False,
         language: str = "en",
+        maths: bool = False,
     ) -> None:
         """`picture` gives the address to load for the one written, or None to show its words.
 
         `sources` are by footnote label. Each is shown in place of its footnote's text and, with
-        `cards`, lies hidden beside each mark for a stylesheet to show.
+        `cards`, lies hidden beside each mark for a stylesheet to show. With `maths`, formulas
+        are drawn as MathML; else each is shown as it was typed.
         """
         self._picture = picture
         self._sources = sources or {}
         self._cards = cards
+        self._draws_maths = maths
         self._labels = _LABELS if language.lower().startswith("en") else {}
         self._headings: Counter[str] = Counter()
 
@@ -81,6 +86,10 @@ class Html:
             tokens.append(token)
             if token.type == "footnote_close":
                 source = None
+        if self._draws_maths:
+            found = _formulas(tokens)
+            for token, drawn in zip(found, mathml([each.content for each in found]), strict=True):
+                token.meta["drawn"] = drawn
         return self._all(tokens)
 
     def _all(self, tokens: list[Token]) -> str:
@@ -109,6 +118,16 @@ class Html:
 
     def _code_inline(self, token: Token) -> str:
         return f"<code>{self._text(token)}</code>"
+
+    def _maths(self, token: Token) -> str:
+        if not (drawn := token.meta.get("drawn")):
+            return self._code_inline(token)
+        if is_displayed(token.content):
+            return f'<span class="formula" tabindex="0">{drawn}</span>'
+        return f'<span class="tex">{drawn}</span>'
+
+    def _maths_block(self, token: Token) -> str:
+        return f"{self._maths(token)}\n" if token.meta.get("drawn") else self._fence(token)
 
     def _fence(self, token: Token) -> str:
         language = language_of(token.info)
@@ -169,6 +188,17 @@ class Html:
             return "</li>\n"
         quote = escape(source.quote, quote=False)
         return f"</p>{quote and f'<blockquote>{quote}</blockquote>'}</li>\n"
+
+
+def undrawn(markdown: str) -> list[str]:
+    """The formulas that `Html(maths=True)` would have to show as they were typed."""
+    found = [token.content for token in _formulas(parser().parse(markdown))]
+    return [formula for formula, drawn in zip(found, mathml(found), strict=True) if not drawn]
+
+
+def _formulas(tokens: list[Token]) -> list[Token]:
+    every = (each for token in tokens for each in token.children or [token])
+    return [token for token in every if token.type in ("maths", "maths_block")]
 
 
 def words(tokens: Iterable[Token]) -> str:

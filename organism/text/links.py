@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from html import unescape
 from typing import Literal
 
+from organism.text._maths import formulas
 from organism.text.hidden import prose
 
 _TEXT = r"((?:\\.|[^\[\]\\]|\[(?:\\.|[^\[\]\\]){0,500}+\]){0,1000}+)"
@@ -49,6 +50,8 @@ def links(text: str) -> list[Link]:
     for found in defined.values():
         masked = masked[: found.start()] + " " * len(found[0]) + masked[found.end() :]
     used = list(_uses(text, masked, {name: d[2] for name, d in defined.items()}, 0, len(text)))
+    if used and (maths := formulas(masked)):  # `$f[x](y)$` links to nothing.
+        used = [link for link in used if not any(a < link.start < b for a, b in maths)]
     shown = {link.address for link in used if link.shows}
     for found in defined.values():
         address = _destination(found[2])[0]

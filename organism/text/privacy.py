@@ -1,6 +1,7 @@
-"""The one reading of a note's `private:` mark, for the index and for the gate."""
+"""The one reading of a note's `private:` and `public:` marks, for the index and for the gate."""
 
 import re
+from collections.abc import Mapping
 from typing import Any
 
 from organism.text._properties import front_matter, page_properties
@@ -29,6 +30,15 @@ def open_fields(text: str) -> dict[str, Any]:
     if not all(map(_denies, marks)):
         raise Private("It is marked private.")
     return fields
+
+
+def says_public(fields: Mapping[str, Any]) -> bool | None:
+    """`publish: true` is about another site, so only its `false` counts here."""
+    return False if flag(fields.get("publish")) is False else flag(fields.get("public"))
+
+
+def flag(value: object) -> bool | None:
+    return None if value is None else str(value).strip().lower() in ("true", "yes", "on", "1")
 
 
 def _denies(mark: object) -> bool:

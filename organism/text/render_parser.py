@@ -1,4 +1,4 @@
-"""The parser for Markdown that is to be shown: callouts, figures, footnotes and safe links."""
+"""The parser for Markdown to be shown: callouts, figures, formulas, footnotes and safe links."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from functools import cache
 from html import unescape
 from typing import TYPE_CHECKING, Any
 
+from organism.text._maths import read_maths
 from organism.text.notes_parser import read_wide_headings
 
 if TYPE_CHECKING:
@@ -20,6 +21,10 @@ _SCHEME = re.compile(r"([^/?#:]*):")
 _FENCE = re.compile(r":{3,}(?: ?([A-Za-z][\w-]*)(.*))?")
 _ALERT = re.compile(r"\[!([A-Za-z]+)\][+-]?(?![(\[])(.*)\n?")
 _PICTURE_TAG = re.compile(r'<img src="([\w.-]{1,200})" alt="([^"<>]{0,2000})">')
+HIGHLIGHT = re.compile(
+    r"(?<![A-Za-z0-9=\\])==(?![\s=])((?:[^=\n]|=(?!=)|\n(?!\s*\n)){1,2000}+)(?<!\s)=="
+)
+_STYLED = re.compile(r"<(sub|sup|kbd|mark|u|ins|del)>(.{1,2000}?)</\1>|<br ?/?>", re.DOTALL)
 _MARK = re.compile(r"\[\^[^\s\[\]]{1,100}\]")
 _KINDS = {"tip": "tip", "hint": "tip"} | dict.fromkeys(
     ("warn", "warning", "caution", "danger"), "warn"
@@ -48,6 +53,8 @@ def parser() -> MarkdownIt:
     interrupts: Any = {"alt": ["paragraph", "reference", "blockquote"]}
     md.block.ruler.before("table", "callout", _callout_line, interrupts)
     read_wide_headings(md)
+    read_maths(md)
+    md.inline.ruler.before("autolink", "styled", _styled)
     md.inline.ruler.at("footnote_ref", mark)
     md.inline.ruler.before("autolink", "picture_tag", _picture_tag)
     md.core.ruler.after("block", "callouts", _pair_callouts)
@@ -85,8 +92,26 @@ def _callout_line(state: StateBlock, line: int, _end: int, silent: bool) -> bool
     return True
 
 
+def _styled(state: StateInline, silent: bool) -> bool:
+    """`==this==`, and the few tags that people type for what Markdown lacks. Pairs only."""
+    pattern = HIGHLIGHT if state.src[state.pos] == "=" else _STYLED
+    if not (found := pattern.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent and not found.lastindex:
+        state.push("hardbreak", "br", 0)
+    elif not silent:
+        tag, end = "mark" if pattern is HIGHLIGHT else found[1], state.posMax
+        state.pos, state.posMax = found.span(found.lastindex or 0)
+        state.push("styled_open", tag, 1)
+        state.md.inline.tokenize(state)
+        state.push("styled_close", tag, -1)
+        state.posMax = end
+    state.pos = found.end()
+    return True
+
+
 def _picture_tag(state: StateInline, silent: bool) -> bool:
-    """The one tag that is read: an author's `<img>`, as it is rewritten when its file travels."""
+    """An author's `<img>`, as it is rewritten when its file travels."""
     found = _PICTURE_TAG.match(state.src, state.pos, state.posMax)
     if not found:
         return False

@@ -5,7 +5,7 @@ import pytest
 from organism import Trace
 from organism.packs.writing.sources import taken_from
 from tests.agents.write.author import answer
-from tests.privacy.vault import MARKER, SECRET, TAKINGS
+from tests.privacy.vault import MARKER, NOTE, SECRET, TAKINGS
 
 
 def reasons(vault, article):
@@ -59,3 +59,11 @@ So go.
 [^1]: Neap tides, neap.md (`src:0123456789`)
 """
     assert taken_from(text, "0123456789", {"0123456789": trace}) == [reworded]
+
+
+def test_a_renamed_public_note_is_still_cited(vault):
+    article = vault.write("--no-model")
+    (vault.folder / "neap.md").rename(vault.save("sea/weak.md", NOTE))
+    assert not reasons(vault, article)
+    vault.publish(article)
+    assert vault.holding("site", "<cite>neap tides</cite>")

@@ -10,10 +10,10 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
+from organism.disk.exclusions import Exclusions
+from organism.disk.roots import Roots
 from organism.errors import InputError
 from organism.organs.memory.discovery import printable, split_stamps, stamp, suffixes
-from organism.organs.memory.exclusions import Exclusions
-from organism.organs.memory.roots import Roots
 from organism.text import analysis, frontmatter
 from organism.text._overlap import Wording
 from organism.text.hidden import without_comments
@@ -89,7 +89,7 @@ class Copies:
 
     def _unindexed_by_word(self, kind: str) -> dict[str, list[str]]:
         if kind not in self._by_word:
-            self._by_word[kind] = having = defaultdict(list)
+            having = self._by_word[kind] = defaultdict[str, list[str]](list)
             for path in (path for path in self._unindexed if _kind(path) == kind):
                 for word in set(Wording(self._text(path)).words):
                     having[word].append(path)

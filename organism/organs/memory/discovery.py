@@ -12,8 +12,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from organism.disk.exclusions import Exclusions
 from organism.errors import InputError
-from organism.organs.memory.exclusions import Exclusions
 from organism.organs.memory.protocol import Skipped
 
 _REFUSED = "refused"

@@ -7,12 +7,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from organism.disk.database import transaction
+from organism.disk.exclusions import Exclusions
+from organism.disk.roots import Roots
 from organism.organs.memory import indexing, maintenance, moves, removals, rows
 from organism.organs.memory.copies import Copies
 from organism.organs.memory.discovery import content_digest, join_stamps, split_stamps
-from organism.organs.memory.exclusions import Exclusions
 from organism.organs.memory.protocol import IngestReport
-from organism.organs.memory.roots import Roots
 from organism.organs.memory.schema import AT_OR_UNDER, bounds
 from organism.organs.memory.survey import Survey, survey
 from organism.workspace import Workspace

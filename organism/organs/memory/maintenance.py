@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Literal
 
 from organism.disk.database import transaction
+from organism.disk.roots import Roots
 from organism.organs.memory import indexing, rows
 from organism.organs.memory.discovery import included_files
 from organism.organs.memory.order import reading_order
-from organism.organs.memory.roots import Roots
 from organism.organs.memory.schema import AT_OR_UNDER, bounds
 
 _MANY = 3

@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from organism.disk.database import open_readonly
+from organism.disk.exclusions import Exclusions
+from organism.disk.roots import Roots
 from organism.errors import BrainError, StoreError
 from organism.organs.memory import indexing, linking, menus, rows
 from organism.organs.memory.discovery import printable, stamp
-from organism.organs.memory.exclusions import Exclusions
 from organism.organs.memory.filters import Filters
 from organism.organs.memory.protocol import (
     About,
@@ -28,7 +29,6 @@ from organism.organs.memory.protocol import (
     Topic,
     Trace,
 )
-from organism.organs.memory.roots import Roots
 from organism.organs.memory.schema import MIGRATIONS
 from organism.organs.memory.search import Searcher
 from organism.organs.memory.visibility import Present
@@ -61,7 +61,7 @@ class MemoryOrgan:
         self._erase = erase
         self._workspace = workspace
         self._file = index / "notes.db"
-        self._roots_file = workspace.index.with_name("folders.json")
+        self._roots_file = workspace.roots_file
         self._known_roots: tuple[str, list[Path]] = "", []
         self._readonly = readonly
         self._embedder = embedder

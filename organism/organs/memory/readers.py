@@ -9,10 +9,10 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from organism.disk.exclusions import Exclusions
+from organism.disk.roots import Roots
 from organism.organs.memory.discovery import join_stamps, stamp, stamp_included
-from organism.organs.memory.exclusions import Exclusions
 from organism.organs.memory.reading import Note, Unread, read_note
-from organism.organs.memory.roots import Roots
 from organism.workspace import Workspace
 
 BATCH = 50

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from organism.organs.memory.formats import kinds, names, source
 from organism.organs.memory.formats.document import Document, Unread, check_length
+from organism.text.privacy import says_public
 
 if TYPE_CHECKING:
     from organism.organs.memory.passages import Cut
@@ -81,7 +82,7 @@ def read_note(
         digest=_digest(content),
         title=tree.title,
         language=analysis.language(" ".join(prose)),
-        says_public=source.says_public(document.fields),
+        says_public=says_public(document.fields),
         passages=[] if listing else passages.cut(document, tree),
         aliases=tree.aliases,
         name=name,

@@ -6,9 +6,9 @@ from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from organism.disk.roots import Roots
 from organism.organs.memory import indexing, labels, linking, removals
 from organism.organs.memory.discovery import digest, included_files, printable
-from organism.organs.memory.roots import Roots
 
 if TYPE_CHECKING:
     from organism.organs.memory.reading import Note

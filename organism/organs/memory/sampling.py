@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from organism.disk.exclusions import Exclusions
 from organism.errors import InputError
 from organism.organs.memory.discovery import list_notes
-from organism.organs.memory.exclusions import Exclusions
 from organism.organs.memory.protocol import Texts
 from organism.organs.memory.reading import Unread, read_markdown
 from organism.workspace import Workspace

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from organism.disk.exclusions import Exclusions
+from organism.disk.roots import Root, Roots
 from organism.organs.memory.discovery import (
     Listing,
     content_digest,
@@ -15,9 +17,7 @@ from organism.organs.memory.discovery import (
     stamp_included,
     unread_format,
 )
-from organism.organs.memory.exclusions import Exclusions
 from organism.organs.memory.protocol import Folder
-from organism.organs.memory.roots import Root, Roots
 from organism.organs.memory.rows import READER
 from organism.organs.memory.schema import AT_OR_UNDER, bounds
 

@@ -6,13 +6,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from organism.disk.exclusions import Exclusions
+from organism.disk.roots import Roots
 from organism.organs.memory import moves
 from organism.organs.memory.copies import HELD, Copies
 from organism.organs.memory.discovery import included_files, is_current, printable, split_stamps
-from organism.organs.memory.exclusions import Exclusions
 from organism.organs.memory.protocol import Passage, Quotes, Trace
 from organism.organs.memory.reading import Note
-from organism.organs.memory.roots import Roots
 from organism.organs.memory.survey import is_missing
 from organism.privacy import STRICTEST_FIRST, Privacy
 from organism.text._overlap import Wording, cut

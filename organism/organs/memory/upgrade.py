@@ -3,10 +3,10 @@
 import sqlite3
 
 from organism.disk.database import transaction
+from organism.disk.exclusions import Exclusions
+from organism.disk.roots import Roots
 from organism.organs.memory import maintenance, rows
-from organism.organs.memory.exclusions import Exclusions
 from organism.organs.memory.readers import read
-from organism.organs.memory.roots import Roots
 
 
 def in_memory(db: sqlite3.Connection, roots: Roots, exclusions: Exclusions) -> sqlite3.Connection:

@@ -6,11 +6,11 @@ import sqlite3
 from collections.abc import Sequence
 from pathlib import Path
 
+from organism.disk.exclusions import Exclusions
+from organism.disk.roots import Roots
 from organism.errors import InputError
 from organism.organs.memory.discovery import included_files, is_current, split_stamps, stamp
-from organism.organs.memory.exclusions import Exclusions
 from organism.organs.memory.protocol import Passage, Standing
-from organism.organs.memory.roots import Roots
 
 CHANGED = "Some of these notes have changed. Refresh them: brain ingest."
 

@@ -5,14 +5,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from organism.disk.exclusions import Exclusions
 from organism.disk.locks import Held, hold
+from organism.disk.roots import Roots
 from organism.errors import InputError
 from organism.organs.memory import indexing, maintenance, removals, store
 from organism.organs.memory.discovery import printable, suffixes, unread_format
-from organism.organs.memory.exclusions import Exclusions
 from organism.organs.memory.ingestion import ingest
 from organism.organs.memory.protocol import Embedder, IngestReport
-from organism.organs.memory.roots import Roots
 from organism.organs.memory.schema import AT_OR_UNDER, bounds
 from organism.organs.memory.tracing import Tracer
 from organism.workspace import Workspace

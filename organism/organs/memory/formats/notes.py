@@ -7,10 +7,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from organism.organs.memory.formats import block_ids, selections, source
+from organism.organs.memory.formats import block_ids, source
 from organism.organs.memory.formats.document import Document, Unread
+from organism.text import _selections as selections
 from organism.text import hidden, note
 from organism.text.note._tags import ATTACHMENT
+from organism.text.privacy import says_public
 
 MAX_DEPTH = 5
 MAX_INCLUDES = 1000
@@ -55,7 +57,7 @@ def _boxed(link: str, lines: list[str]) -> list[str]:
 
 
 def _openness(fields: dict[str, Any]) -> int:
-    return {False: 0, None: 1, True: 2}[source.says_public(fields)]
+    return {False: 0, None: 1, True: 2}[says_public(fields)]
 
 
 class _Folder:

@@ -1,6 +1,5 @@
 """A file's bytes, its text and its front matter, without any parser."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -38,12 +37,3 @@ def fields_of(text: str) -> dict[str, Any]:
         return open_fields(text)
     except Private as error:
         raise Unread(str(error)) from error
-
-
-def says_public(fields: Mapping[str, Any]) -> bool | None:
-    """`publish: true` is about another site, so only its `false` counts here."""
-    return False if flag(fields.get("publish")) is False else flag(fields.get("public"))
-
-
-def flag(value: object) -> bool | None:
-    return None if value is None else str(value).strip().lower() in ("true", "yes", "on", "1")

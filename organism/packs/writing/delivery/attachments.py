@@ -7,13 +7,15 @@ from html import escape as escape_html
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
-from organism.disk.pictures import MAX_PICTURE_BYTES, picture_kind
+from organism.disk.attached import is_note
+from organism.disk.pictures import picture_kind
 from organism.order import Cargo
 from organism.text.links import Link, rewrite
 from organism.text.markdown import escape
 from organism.text.slug import slugify
 
 _ON_DISK = re.compile(r"file:|obsidian:|vscode:|~|[A-Z]:[\\/]|/(?:home|Users)/|.*\.mdx?$", re.I)
+_MARGIN = re.compile(r"(?:[ \t>]|[-*+] |\d{1,9}[.)] )*")
 _SIZE = re.compile(r"(?:^|\|)\d+(?:x\d+)?$")
 
 
@@ -22,6 +24,26 @@ class Attachments:
         self._cargo = cargo
         self.pictures: dict[str, bytes] = {}
         self.notices: list[str] = []
+
+    def embed(self, body: str) -> str:
+        """Put each embedded note's text in its place, if it is public."""
+
+        def change(link: Link) -> str | None:
+            if not (link.shows and is_note(link)):
+                return None
+            if (text := self._cargo.attached.notes.get(link.address)) is None:
+                self._leave_out(link.address)
+                return ""
+            before = body[body.rfind("\n", 0, link.start) + 1 : link.start]
+            margin = re.sub(r"[^\s>]", " ", found[0]) if (found := _MARGIN.match(before)) else ""
+            # Its footnotes are defined, and its block ids end lines, only if it stands apart.
+            lines = [
+                *([] if len(margin) == len(before) else ["", ""]),
+                *self.embed(text).split("\n"),
+            ]
+            return f"\n{margin}".join([*lines, "", ""])
+
+        return rewrite(body, change)
 
     def settle(self, body: str) -> str:
         # Pictures first, since one may stand inside a link.
@@ -34,11 +56,12 @@ class Attachments:
             name = picture_name(_name(address), content)
             self.pictures[name] = content
             return name
-        self.notices.append(
-            f"Left out {_name(address)}: it is missing, or not a PNG, JPEG, GIF, WebP, AVIF or "
-            f"script-free SVG of at most {MAX_PICTURE_BYTES / 1e6:g} MB."
-        )
+        self._leave_out(address)
         return None
+
+    def _leave_out(self, address: str) -> None:
+        why = self._cargo.attached.refused.get(address, "it is missing")
+        self.notices.append(f"Left out {_name(address)}: {why}.")
 
     def _picture(self, link: Link) -> str | None:
         if not link.local:

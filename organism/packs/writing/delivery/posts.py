@@ -1,12 +1,20 @@
 """Turn any Markdown article into the Post that may leave."""
 
 import re
+from itertools import pairwise
 from typing import Any
 
+from organism.disk.attached import KEEP_METADATA
 from organism.disk.pictures import covers
 from organism.errors import InputError
 from organism.order import Cargo
 from organism.packs.writing.delivery import references
+from organism.packs.writing.delivery.app_marks import (
+    as_outlined,
+    plain_markdown,
+    without_controls,
+    without_page_properties,
+)
 from organism.packs.writing.delivery.attachments import Attachments, wikilink_text
 from organism.packs.writing.delivery.protocol import Edition, Post, Preview
 from organism.packs.writing.text.brief_label import labelled_as_edited
@@ -18,7 +26,17 @@ from organism.text.links import rewrite
 from organism.text.markdown import Block, blocks, plain, prose
 from organism.text.quotes import fold
 
-_CARRIED = ("title", "deck", "subtitle", "description", "tags", "lang", "slug", "task")
+_CARRIED = (
+    "title",
+    "deck",
+    "subtitle",
+    "description",
+    "tags",
+    "lang",
+    "slug",
+    "task",
+    KEEP_METADATA,
+)
 _WRITES_OWN = ("format", "profile", "kind")
 _NOT_STYLING = re.compile(r"(?<!\\)<(?!/?(?:a|b|i|em|strong|code|span|sub|sup|small|br|img)\b)")
 
@@ -31,12 +49,14 @@ def compose(cargo: Cargo, edition: Edition) -> Preview:
         fields = frontmatter.parse(cargo.text)[0]
     except ValueError as error:
         raise InputError(f"In {article}, {error}.", "Correct it, or remove it.") from error
-    body = without_own_marks(_uncommented(cargo.text))
+    body = without_own_marks(_uncommented(without_controls(cargo.text)))
     body = labelled_as_edited(body) if edition.edited_brief else body
-    title, deck, body = _top(body, fields)
+    body, properties = without_page_properties(body)
+    title, deck, body = _top(body, {"title": properties.get("title"), **fields})
     body, citations, withheld = references.publishable(body, edition.sources)
     attachments = Attachments(cargo)
-    body = _tidy(attachments.settle(body))
+    body, notices = plain_markdown(attachments.embed(body))
+    body = _tidy(as_outlined(attachments.settle(body)))
     if not body.strip():
         raise InputError(f"{article} has no text to publish.", "Write some under its title.")
     local = covers(fields)
@@ -46,8 +66,8 @@ def compose(cargo: Cargo, edition: Edition) -> Preview:
         id=edition.id,
         slug=edition.slug,
         date=edition.date,
-        title=title or " ".join(re.split(r"[-_\s]+", article.stem)),
-        headline=bool(title) and fields.get("format") != "post",
+        title=title or " ".join(re.split(r"[-_\s]+", _line(article.stem))),
+        headline=bool(title or _has_sections(body)) and fields.get("format") != "post",
         deck=deck,
         description=cargo.order.description,
         tags=cargo.order.tags,
@@ -58,7 +78,14 @@ def compose(cargo: Cargo, edition: Edition) -> Preview:
         pictures=attachments.pictures,
         cover=next(filter(None, taken), None),
     )
-    return Preview(post=post, withheld=withheld, notices=list(dict.fromkeys(attachments.notices)))
+    return Preview(
+        post=post, withheld=withheld, notices=list(dict.fromkeys([*attachments.notices, *notices]))
+    )
+
+
+def _has_sections(body: str) -> bool:
+    """If so it is a note that its file's name heads, and no post that opens on its first line."""
+    return any(first.level and then.kind != "footnote" for first, then in pairwise(blocks(body)))
 
 
 def _uncommented(text: str) -> str:
@@ -106,11 +133,13 @@ def _line(value: object) -> str:
 
 
 def _unlinked(value: Any) -> Any:
+    """A value of the front matter, without its comments and with its links as text."""
     if isinstance(value, dict):
-        return {name: _unlinked(each) for name, each in value.items()}
+        return {_unlinked(name): _unlinked(each) for name, each in value.items()}
     if isinstance(value, list):
         return [_unlinked(each) for each in value]
-    if isinstance(value, str) and "[[" in value:
+    if isinstance(value, str):
+        value = without_comments(without_controls(value))
         return rewrite(value, lambda link: wikilink_text(link) if link.form == "wiki" else None)
     return value
 

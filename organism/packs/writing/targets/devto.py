@@ -15,11 +15,12 @@ from organism.order import Order
 from organism.packs.writing.delivery.protocol import Edition, Post, Receipt, Target
 from organism.packs.writing.targets.drift import difference
 from organism.packs.writing.targets.options import Options
-from organism.packs.writing.targets.portable import outside_code, portable, readdress
+from organism.packs.writing.targets.portable import outside_code, portable, readdress, with_formulas
 from organism.packs.writing.targets.sent import Journal
 from organism.packs.writing.targets.unwrapping import unwrapped
 from organism.record import Record
 from organism.text import frontmatter
+from organism.text._maths import is_displayed, tex
 
 KEY = "DEVTO_API_KEY"
 MAX_BYTES, MAX_TITLE, MAX_TAGS, PAGE = 800_000, 128, 4, 1000
@@ -230,10 +231,19 @@ def _trust() -> SSLContext:
     return httpx2.create_ssl_context()
 
 
+def _katex(formula: str) -> str:
+    """Dev.to's own tag for maths. Inside it, Liquid still reads `{{` and `{%`."""
+    source = re.sub(r"\{(?=[{%])", "{ ", tex(formula))
+    if is_displayed(formula):
+        return f"{{% katex %}}{formula[2:-2].replace(tex(formula), source)}{{% endkatex %}}"
+    return f"{{% katex inline %}}{source}{{% endkatex %}}"
+
+
 def _fields(post: Post) -> dict[str, Any]:
     body = readdress(unwrapped(portable(post)), post, lambda name: None).lstrip("\n")
     # Dev.to shields code from Liquid itself.
     body = outside_code(_LIQUID, lambda opener: f"{{% raw %}}{opener[0]}{{% endraw %}}", body)
+    body = with_formulas(body, _katex)
     if body.lstrip().startswith("---"):
         body = f"<!-- -->\n\n{body}"  # It would be read as front matter, which can publish it.
     title = " ".join(post.title.split())

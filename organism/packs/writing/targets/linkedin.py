@@ -10,6 +10,7 @@ from organism.packs.writing.delivery.protocol import Edition, Post, Receipt
 from organism.packs.writing.targets.drift import difference
 from organism.packs.writing.targets.folder import unwritable
 from organism.packs.writing.targets.options import Options
+from organism.packs.writing.targets.portable import has_formulas
 from organism.packs.writing.targets.sent import Journal
 from organism.packs.writing.text.pasting import POST_LIMIT, post_length, post_text
 from organism.packs.writing.text.phrases import phrases
@@ -63,6 +64,10 @@ class LinkedIn:
             notices.append(f"A comment takes {COMMENT_LIMIT:,} characters: some sources are cut.")
         if post.pictures:
             notices.append("Pictures cannot be pasted. Attach them in LinkedIn.")
+        if has_formulas(post):
+            notices.append("LinkedIn draws no maths: formulas go as you typed them.")
+        if any(block.kind == "table" for block in blocks(post.body)):
+            notices.append("LinkedIn has no tables: each row goes as a line of text.")
         return notices
 
     def as_sent(self, post: Post, previous: Receipt | None) -> str:

@@ -16,6 +16,7 @@ from organism.packs.writing.delivery.protocol import Edition, Post, PostState, R
 from organism.packs.writing.targets.drift import difference
 from organism.packs.writing.targets.mcp_server import Call, Server
 from organism.packs.writing.targets.mdx import to_mdx
+from organism.packs.writing.targets.portable import has_formulas
 from organism.packs.writing.targets.sent import Journal, key
 from organism.text.html import Html, is_remote
 from organism.text.quotes import fold
@@ -47,7 +48,8 @@ class Blog:
 
     def cannot_show(self, post: Post) -> list[str]:
         taken = _assets(post, "")
-        return [f"The blog takes no file like {a}." for a in post.pictures if a not in taken]
+        notices = [f"The blog takes no file like {a}." for a in post.pictures if a not in taken]
+        return notices + ["The blog draws no maths: formulas go as code."] * has_formulas(post)
 
     def as_sent(self, post: Post, previous: Receipt | None) -> str:
         return _wanted(post, self._look(post, previous)[0])[0]

@@ -6,14 +6,22 @@ from itertools import takewhile
 from urllib.parse import quote, unquote
 
 from organism.packs.writing.delivery.protocol import Post
+from organism.text._maths import blanked, formulas
 from organism.text.markdown import blocks, escape, prose
+from organism.text.render_parser import HIGHLIGHT
 
 _CALLOUT = re.compile(r"( *):{3,} ?(\w*)")
 _LABELS = {"note": "Note", "tip": "Tip", "warn": "Warning", "warning": "Warning"}
 _ANGLE = re.compile(
-    r"\\\\|<(?:https?://|mailto:)[^\s<>]+>|</?(?:br ?/?|kbd|sub|sup)>"
+    r"\\\\|<(?:https?://|mailto:)[^\s<>]+>"
+    r"|</?(?:br ?/?|kbd|sub|sup|mark|u|ins|del)>"
     r"|(?<=\]\()<(?P<address>[^<>\n]*)>|(?P<tag>\\?<(?=[^\s\d=-]))"
 )
+_ALERT = re.compile(
+    r"(?m)^(?P<margin>(?:[ \t]|[-*+] )*+>[ \t>]*)"
+    r"\[!(?P<kind>[A-Za-z]+)\][+-]?(?![(\[])(?P<title>.*)"
+)
+_TAG_IN_A_FORMULA = re.compile(r"<(?=[/!?]|[A-Za-z][A-Za-z0-9-]*+[\s/>])")
 _SCRIPT_LINK = re.compile(r"(\]\(\s*|\]:\s*)(javascript|vbscript):", re.IGNORECASE)
 _FIGURE = re.compile(
     r"!\[(?P<alt>(?:\\.|[^\[\]\\]|\[[^\[\]]*\]){0,2000}+)\]"
@@ -25,15 +33,33 @@ def portable(post: Post) -> str:
     """The deck and the body, with callouts as quotations and raw HTML as text."""
     deck = f"*{escape(' '.join(post.deck.split()))}*\n\n" if post.deck.strip() else ""
     text = deck + _quote_callouts(_references_last(post.body.strip("\n")), post.language)
-    text = outside_code(_ANGLE, _inert, text)
-    return outside_code(_SCRIPT_LINK, lambda link: f"{link[1]}#{link[2]}:", text) + "\n"
+    text = _alerts(text, post.language)
+    text = outside_code(_ANGLE, _inert, with_formulas(text, _untagged))
+    text = _highlighted(text)
+    return _outside(_SCRIPT_LINK, lambda m: f"{m[1]}#{m[2]}:", text, _masked(text)) + "\n"
+
+
+def with_formulas(text: str, change: Callable[[str], str]) -> str:
+    """Replace each formula, with its delimiters."""
+    for start, end in reversed(formulas(_masked(text))):
+        text = text[:start] + change(text[start:end]) + text[end:]
+    return text
+
+
+def has_formulas(post: Post) -> bool:
+    return bool(formulas(_masked(post.body)))
 
 
 def outside_code(
     pattern: re.Pattern[str], change: Callable[[re.Match[str]], str], text: str
 ) -> str:
-    """`pattern.sub`, for the matches that start outside code."""
-    masked = _masked(text)
+    """`pattern.sub`, for the matches that start outside code and formulas."""
+    return _outside(pattern, change, text, blanked(_masked(text)))
+
+
+def _outside(
+    pattern: re.Pattern[str], change: Callable[[re.Match[str]], str], text: str, masked: str
+) -> str:
     return pattern.sub(lambda m: m[0] if masked[m.start()] == " " else change(m), text)
 
 
@@ -66,6 +92,36 @@ def _references_last(body: str) -> str:
     lines, start, end = body.split("\n"), found[last].lines[0] - 1, notes[-1].lines[1]
     parts = ("\n".join(part).strip("\n") for part in (lines[:start], lines[end:], lines[start:end]))
     return "\n\n".join(filter(None, parts))
+
+
+def _alerts(text: str, language: str) -> str:
+    """The first line of Obsidian's `> [!tip] Title` becomes a quotation's heading."""
+    masked = _masked(text)
+    return _ALERT.sub(
+        lambda m: m[0] if masked[m.start("kind")] == " " else _titled(m, language), text
+    )
+
+
+def _titled(alert: re.Match[str], language: str) -> str:
+    label = alert["kind"].capitalize() if language.startswith("en") else ""
+    heading = ": ".join(filter(None, [label, alert["title"].strip()]))
+    margin = re.sub(r"[^\s>]", " ", alert["margin"]).rstrip()
+    return f"{alert['margin']}**{heading}**\n{margin}" if heading else alert["margin"]
+
+
+def _highlighted(text: str) -> str:
+    masked = "".join(
+        m if m == t else "x" for m, t in zip(blanked(_masked(text)), text, strict=True)
+    )
+    for found in reversed([*HIGHLIGHT.finditer(masked)]):
+        start, end = found.span()
+        text = f"{text[:start]}<mark>{text[start + 2 : end - 2]}</mark>{text[end:]}"
+    return text
+
+
+def _untagged(formula: str) -> str:
+    """A renderer that knows no maths must find no tag in it. To TeX a space is nothing."""
+    return _TAG_IN_A_FORMULA.sub("< ", formula)
 
 
 def _inert(found: re.Match[str]) -> str:

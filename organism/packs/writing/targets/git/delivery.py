@@ -10,6 +10,7 @@ from organism.packs.writing.targets.drift import difference
 from organism.packs.writing.targets.git import generators
 from organism.packs.writing.targets.git.blog import Branch, Standing
 from organism.packs.writing.targets.git.withdrawal import Withdrawing
+from organism.packs.writing.targets.portable import has_formulas
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,12 @@ class GitTarget(Withdrawing):
         except BrainError as error:
             return [(error.cause, error.mend)]
         return []
+
+    def cannot_show(self, post: Post) -> list[str]:
+        needs = (
+            "Formulas go as TeX. The blog's theme must draw them, and Hugo must pass them through."
+        )
+        return [needs] * has_formulas(post)
 
     def as_sent(self, post: Post, previous: Receipt | None) -> str:
         return self._plan(post, previous).text

@@ -6,8 +6,9 @@ from typing import Any, Literal
 
 from organism.errors import InputError
 from organism.packs.writing.delivery.protocol import Post
-from organism.packs.writing.targets.portable import outside_code, portable, readdress
+from organism.packs.writing.targets.portable import outside_code, portable, readdress, with_formulas
 from organism.text import frontmatter
+from organism.text._maths import is_displayed, tex
 from organism.text.markdown import blocks
 from organism.text.slug import slugify
 
@@ -108,8 +109,17 @@ def _for_jekyll(body: str) -> str:
         line = body.count("\n", 0, found.start()) + 1
         return "|" if any(first <= line <= last for first, last in tables) else "&#124;"
 
+    body = with_formulas(outside_code(_BAR, bar, body), _for_kramdown)
     # Not `render_with_liquid`, which Jekyll 3 and so GitHub Pages lack.
-    return re.sub(r"\{[{%]", lambda m: f'{{{{ "{m[0]}" }}}}', outside_code(_BAR, bar, body))
+    return re.sub(r"\{[{%]", lambda m: f'{{{{ "{m[0]}" }}}}', body)
+
+
+def _for_kramdown(formula: str) -> str:
+    """It knows only `$$`, in a line too, and takes a line with a bar in it for a table."""
+    inside = formula[2:-2] if is_displayed(formula) else tex(formula)
+    if "\n" not in inside:
+        inside = inside.replace("\\|", "\\Vert ").replace("|", "\\vert ")
+    return f"$${inside}$$"
 
 
 def _for_hugo(body: str) -> str:

@@ -89,7 +89,9 @@ def _body(entry: Entry, folder: str, *, cards: bool) -> str:
             return folder + entry.pictures[address]
         return address if is_remote(address) else None
 
-    html = Html(picture=picture, sources=entry.citations, cards=cards, language=entry.language)
+    html = Html(
+        picture=picture, sources=entry.citations, cards=cards, language=entry.language, maths=True
+    )
     return html.render(entry.body)
 
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from textwrap import shorten
 from typing import Any
 
 from organism.disk import locks
@@ -16,6 +17,7 @@ from organism.packs.writing.targets.site.archive import Archive, Entry, entry_fo
 from organism.packs.writing.targets.site.pages import Pages, SiteOptions, folder_of, page_of
 from organism.packs.writing.targets.site.served import Served
 from organism.text.counts import counted
+from organism.text.html import undrawn
 from organism.text.slug import slugify
 from organism.workspace import Workspace
 
@@ -85,6 +87,9 @@ class Site:
     def cannot_show(self, post: Post) -> list[str]:
         shown = entry_for(post, []).pictures
         return [
+            f"The formula {shorten(each, 60, placeholder=' …')} cannot be read, and shows as typed."
+            for each in undrawn(post.body)
+        ] + [
             f"{address} is not a picture that browsers show, so the site leaves it out."
             for address in post.pictures
             if address not in shown

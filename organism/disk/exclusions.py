@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 _NEVER_NOTES = ("node_modules", "__pycache__", "__MACOSX")
-_BINS = (".trash", ".git", ".obsidian", ".stversions", ".history")
+_OLD_COPIES = (".trash", ".git", ".obsidian", ".stversions", ".history")
 # What tells Logseq's folder of settings and backups from a folder of notes about Logseq.
 _LOGSEQS_OWN = ("config.edn", "bak", "version-files")
 
@@ -69,11 +69,15 @@ class Exclusions:
         filters = (*self._scope(os.path.dirname(path)).filters, *self._lone(path))
         return any(test(path.removeprefix(base)) for base, test in filters)
 
+    def is_binned(self, path: Path) -> bool:
+        """Whether it was deleted, and lies in an application's bin."""
+        return any(part.lower().startswith(".trash") for part in path.parts)
+
     def is_litter(self, folder: str) -> bool:
         """Whether a program fills this folder. A copy of a note in it is not where the note is."""
         name = os.path.basename(folder).lower()
         return (
-            name.startswith(_BINS)
+            name.startswith(_OLD_COPIES)
             or _is_a_programs(folder)
             or _prefix(folder).startswith(self._own)
             or os.path.exists(f"{folder}/pyvenv.cfg")

@@ -1,0 +1,128 @@
+"""The pictures and embedded notes that would leave with an article, and those that may not."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import unquote
+
+from organism.disk import pictures
+from organism.disk.files import read_text
+from organism.disk.linked_files import Ambiguous, LinkedFiles, Refused
+from organism.errors import InputError
+from organism.privacy import may_leave
+from organism.text import _selections, frontmatter
+from organism.text.hidden import prose, without_comments
+from organism.text.links import Link, links, rewrite
+from organism.text.privacy import flag
+from organism.workspace import Workspace
+
+KEEP_METADATA = "keep_metadata"
+_DEEPEST, _MOST_EMBEDS = 5, 200
+_NOT_A_NOTE = re.compile(r"\.(?!md\Z)[A-Za-z][A-Za-z0-9]{1,9}\Z")
+_MARK = re.compile(r"\[\^([^\]\s]{1,30})\]")
+
+
+@dataclass
+class Attached:
+    """Each by the address that the article, or a note in it, gives."""
+
+    pictures: dict[str, bytes] = field(default_factory=dict)
+    notes: dict[str, str] = field(default_factory=dict)
+    """Markdown. Its own embeds and pictures have addresses that are in here too."""
+    refused: dict[str, Refused] = field(default_factory=dict)
+
+    @property
+    def ambiguous(self) -> dict[str, Refused]:
+        return {name: why for name, why in self.refused.items() if isinstance(why, Ambiguous)}
+
+
+def attached(text: str, article: Path, workspace: Workspace) -> Attached:
+    fields = frontmatter.split(text)[0]
+    reader = _Reader(LinkedFiles(workspace, article), bool(flag(fields.get(KEEP_METADATA))))
+    for address in pictures.covers(fields).values():
+        reader.take(address, address, (article,), is_note=False)
+    for link in links(without_comments(text)):
+        if link.shows and link.local:
+            reader.take(link.address, link.address, (article,), is_note=is_note(link))
+    return reader.found
+
+
+def is_note(link: Link) -> bool:
+    return link.form == "wiki" and not _NOT_A_NOTE.search(link.address.partition("#")[0].strip())
+
+
+class _Reader:
+    def __init__(self, files: LinkedFiles, keep_metadata: bool) -> None:
+        self._files, self._keep_metadata = files, keep_metadata
+        self._embeds = 0
+        self.found = Attached()
+
+    def take(self, key: str, address: str, chain: tuple[Path, ...], *, is_note: bool) -> None:
+        """`chain` is the article, then each note down to the one that has the address."""
+        if key in self.found.pictures or key in self.found.notes:
+            return
+        try:
+            if is_note:
+                self.found.notes[key] = self._note(address, chain)
+            else:
+                self.found.pictures[key] = self._picture(address, chain[-1])
+        except Refused as why:
+            self.found.refused[key] = why
+        except (OSError, ValueError, RuntimeError):
+            self.found.refused[key] = Refused("it cannot be read")
+
+    def _picture(self, address: str, origin: Path) -> bytes:
+        decoded = unquote(re.split("[?#]", address.removeprefix("file://"))[0]).replace("\\", "/")
+        reasons = []
+        for name in filter(pictures.is_named_as_one, dict.fromkeys([decoded, address])):
+            try:
+                path = self._files.find(name, origin)
+            except Refused as why:
+                reasons.append(why)
+                continue
+            if content := pictures.read(path, keep_metadata=self._keep_metadata):
+                return content
+        raise reasons[0] if reasons else Refused(f"it is not {pictures.FIT}")
+
+    def _note(self, address: str, chain: tuple[Path, ...]) -> str:
+        name, _, part = (each.strip() for each in address.partition("#"))
+        self._embeds += 1
+        if len(chain) > _DEEPEST or self._embeds > _MOST_EMBEDS:
+            raise Refused(f"only {_MOST_EMBEDS} embeds, {_DEEPEST} deep, are followed")
+        path = chain[-1]
+        if name:
+            path = self._files.find(f"{name.removesuffix('.md')}.md", path, is_note=True)
+        if not part and path in map(Path.resolve, chain):
+            raise Refused("it embeds itself")
+        try:
+            text = read_text(path)
+        except InputError as error:
+            raise Refused("it is not text") from error
+        is_the_article = path.resolve() == chain[0].resolve()
+        if not (is_the_article or may_leave(self._files.privacy(path, text), "target")):
+            raise Refused("it is a note that is not public")
+        whole = without_comments(text)
+        if not (body := "\n".join(_selections.embedded(whole.split("\n"), part)).strip()):
+            raise Refused("the note has no such part" if part else "the note is empty")
+        own = f"embed-{self._embeds}"
+        body = _with_footnotes(body, whole, own)
+
+        def readdress(link: Link) -> str | None:
+            if not (link.shows and link.local) or link.form == "definition":
+                return None
+            key = f"{own}/{link.address}"
+            self.take(key, link.address, (*chain, path), is_note=is_note(link))
+            return f"![[{key}|{link.text}]]" if link.form == "wiki" else f"![{link.text}](<{key}>)"
+
+        return rewrite(body, readdress)
+
+
+def _with_footnotes(part: str, whole: str, prefix: str) -> str:
+    """Under labels of their own, or the note's `[^1]` would cite the article's first source."""
+    masked = prose(part)
+    for label in dict.fromkeys(_MARK.findall(masked)):
+        defined = re.search(rf"(?m)^\[\^{re.escape(label)}\]:.*(?:\n[ \t]+\S.*)*", whole)
+        if defined and defined[0] not in part:
+            part += f"\n\n{defined[0]}"
+    masked = prose(part)
+    return _MARK.sub(lambda m: m[0] if masked[m.start()] == " " else f"[^{prefix}-{m[1]}]", part)
