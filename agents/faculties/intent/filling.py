@@ -54,7 +54,9 @@ def fill(ctx: FacultyContext, verb: str, text: str) -> dict[str, Any]:
         # "Fix POST in src/app.py" is all task: it names neither a type nor a repository.
         folders = [each for each in mentions.paths(text, loosely=False) if each[0] in "~/"]
         folders = [each for each in folders if not re.search(r"\.\w+$", each)]
-        said = re.sub(rf"\s+(?:in|to|for|at) {re.escape(folders[0])}", "", text) if folders else text
+        said = (
+            re.sub(rf"\s+(?:in|to|for|at) {re.escape(folders[0])}", "", text) if folders else text
+        )
         return {main.name: said.removeprefix(f"{verb} "), "repo": next(iter(folders), None)}
     slots = [each for each in arguments.values() if each.kind == "path"]
     found = mentions.paths(text, loosely=takes_file) if slots else []

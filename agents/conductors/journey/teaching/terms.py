@@ -15,7 +15,8 @@ from .vocabulary import Vocabulary
 
 _ARTICLE = r"(?:(?:an?|the|el|la|los|las|una?|les?|une|der|die|das|eine?|o|os|as|uma?|il) |l['’])"
 _CALLED = (
-    r"(?:\b(?:called|known as|termed|referred to as|said to be|we call (?:this|these|it|them)"
+    r"(?:(?<!n['’]t )(?<!not )"
+    r"\b(?:called|known as|termed|referred to as|said to be|we call (?:this|these|it|them)"
     r"|the term|se (?:llaman?|denominan?)|(?:llamad|denominad|chamad|chiamat)[oaie]s?"
     r"|conocid[oa]s? como|appelée?s?|nennt man|heißt|называ[ею]тся) |称为|叫做|称作)"
 )
