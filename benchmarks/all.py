@@ -40,6 +40,7 @@ def benchmarks(data: Path, keep: Path, quick: bool) -> dict[str, Benchmark]:
         "threads": Benchmark("a thread of 500 turns", (EXAMPLES,)),
         "server": Benchmark("many runs and streams at once", (EXAMPLES,)),
         "kills": Benchmark("what a kill loses"),
+        "code_kills": Benchmark("what a kill does to a code task"),
         "fuzz": Benchmark("parsers on random text"),
         "growth": Benchmark("ten times the notes, the article and the runs", (EXAMPLES,)),
         "upkeep": Benchmark("a first ingest, and an edit", (data,), ("scifact",)),

@@ -115,6 +115,8 @@ def repository(tmp_path):
     ("text", "kind", "asks"),
     [
         ("Implement discount codes at checkout", "feature", True),
+        ("Keep the cart after a logout", "feature", True),
+        ("Compare the two kinds of tide", "feature", False),
         ("Add dark mode", "feature", True),
         ("fix the off-by-one in the pager", "bug", True),
         ("Login crashes on an empty password", "bug", True),
@@ -139,6 +141,7 @@ def test_it_asks_which_repository_and_records_it(workspace, repository, monkeypa
     filed = organism.resume(asked.run, "yes")
     assert (filed.type, filed.repository) == ("feature", repository)
     assert organism.run("intake", text=idea, repo=repository / "src").duplicate
+    assert organism.run("intake", text="dark mode").status == "parked"
     written = organism.resume(organism.run("intake", text=idea).run, "article")
     assert (written.type, written.repository, written.duplicate) == ("article", None, False)
 

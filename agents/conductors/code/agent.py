@@ -17,7 +17,7 @@ from organism import (
 )
 from organism.packs.coding import reading
 from organism.packs.coding.actions import Coding
-from organism.packs.coding.commands import CANNOT_RUN, last_lines
+from organism.packs.coding.commands import CANNOT_RUN, last_lines, watched
 from organism.packs.coding.job import Job
 from organism.packs.coding.records import AGENT_LOG, BRIEF, DIFF, PLAN, TARGET, Change, Reviewed
 
@@ -103,7 +103,7 @@ def work(state: State, ctx: ConductorContext) -> Step:
         _run_agent(job, brief, state, ctx)
         return worked(state, ctx)
     folder = job.checkout.folder
-    what = "\n\n".join(last_lines(each, _LINES_SHOWN) for each in state.feedback)
+    what = "\n\n".join(messages.shortened(each) for each in state.feedback)
     lines = [f"Make the change in {folder}", f"as {brief} describes it.", what]
     question = "\n".join(filter(None, [*lines, "Is it ready to be reviewed and tested?"]))
     asked = Checkpoint(
@@ -127,6 +127,9 @@ def collect(state: State, ctx: ConductorContext) -> Step:
     job = _job(state, ctx)
     clone, change = job.clone, job.change
     base, pushed = clone.tips(change.base, change.branch)
+    if (delivery := job.delivery) and clone.arrived(delivery.commit, base):
+        mend = f"To close it out: {ctx.command('prm', state.task)}. File more work as a new task."
+        return messages.decision(job, ctx, status="blocked", message=f"It is merged. {mend}")
     if refusal := ctx.hands.open(Coding).commit(job, pushed):
         state.feedback = [f"The repository's hooks refuse the commit:\n{indent(refusal, '    ')}"]
         if state.rounds < job.settings.rounds:
@@ -158,10 +161,13 @@ def deliver(state: State, ctx: ConductorContext) -> Step:
     if not review or job.checkout.head() != commit or job.edits():
         return Next(collect, state)
 
-    ctx.status("Testing the change")
+    if not state.verdict:
+        ctx.status("Testing the change")
     text, manifest = messages.pull_request(job), messages.manifest(job, commit, review)
+    going = messages.destination(job.clone, job.change.branch, first=not job.delivery)
     order = Order(action="effect", target=TARGET, text=text, payload=job.shipment(commit))
-    gate = ctx.gate(order, f"{manifest}\nOn a yes: {messages.destination(job)}.")
+    with watched(ctx.stop_if_cancelled):
+        gate = ctx.gate(order, f"{manifest}\nOn a yes: {going}.")
     told = {"commit": commit, "verdict": gate.verdict, "reasons": gate.reasons}
     ctx.report(messages.decision(job, ctx, **told))
     state.verdict = gate.verdict
@@ -184,7 +190,7 @@ def deliver(state: State, ctx: ConductorContext) -> Step:
     if gate.question:
         return Ask(gate.question, deliver, state)
     if not approved:
-        question = "\n".join([job.task.title, *facts, f"{messages.destination(job)}?"])
+        question = "\n".join([job.task.title, *facts, f"{going}?"])
         file = job.task.folder / DIFF
         asked = Checkpoint(name="deliver", policy="reversible", question=question, file=file)
         return Ask(asked, deliver, state)
@@ -223,12 +229,12 @@ def _run_agent(job: Job, brief: Path, state: State, ctx: ConductorContext) -> No
 
     def hear(lines: str) -> None:
         nonlocal streamed
-        ctx.stop_if_cancelled()
-        if lines and (streamed := streamed + len(lines)) < _MOST_STREAMED:
+        if (streamed := streamed + len(lines)) < _MOST_STREAMED:
             ctx.status(lines)
 
     ctx.status(f"The agent is at work, round {state.rounds} of {job.settings.rounds} at most")
-    ended = ctx.hands.open(Coding).run_agent(job, brief, hear)
+    with watched(ctx.stop_if_cancelled):
+        ended = ctx.hands.open(Coding).run_agent(job, brief, hear)
     log = ctx.mind.write(state.task, AGENT_LOG, ended.output + "\n", keep=False)
     kept = f"What it did is kept, and `{ctx.command('resume', ctx.run)}` runs it again."
     if ended.code is None:

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from organism import Ask, Checkpoint, ConductorContext, InputError, Next, Order, Record, Step, Wait
 from organism.packs.coding import pulls
 from organism.packs.coding.actions import Coding, Conflict
+from organism.packs.coding.commands import watched
 from organism.packs.coding.job import Job
 from organism.packs.coding.records import TARGET, Delivery
 
@@ -67,19 +68,20 @@ def inspect_merge(state: Closing, ctx: ConductorContext) -> Step:
         message = f"{waits}\nNothing was merged. Resume once they have run."
         return Wait(pulls.READER, asking, inspect_merge, state, message)
 
+    moved = not clone.contains(commit, base)
     try:
-        result = _join(state, job, base, commit, ctx)
+        joins = moved or not delivery.pull_request
+        result = _join(state, job, base, commit, ctx) if joins else commit
     except Conflict as conflict:
         mend = f"Run `git merge {base[:12]}` in {job.checkout.folder}, resolve it, and run {again}."
         return _stopped(job, ctx, conflict.cause, mend)
-    moved = not clone.contains(commit, base)
     if moved:
         ctx.status(f"{change.base} has moved, so the two are tested together")
     workflows = any(path.startswith(".github/workflows/") for path in clone.files(commit))
     unchecked = bool(delivery.pull_request and workflows and not pull.checks)
-    tested = result if moved or not delivery.pull_request else ""
-    shipment = job.shipment(commit, base=base, result=tested, unchecked=unchecked)
-    gate = ctx.gate(Order(action="merge", target=TARGET, payload=shipment))
+    shipment = job.shipment(commit, base=base, result=result, unchecked=unchecked)
+    with watched(ctx.stop_if_cancelled):
+        gate = ctx.gate(Order(action="merge", target=TARGET, payload=shipment))
     state.verdict, told = gate.verdict, {"verdict": gate.verdict, "reasons": gate.reasons}
     ctx.report(messages.decision(job, ctx, commit=commit, **told))
     if gate.verdict == "RED":
@@ -150,6 +152,8 @@ def clean_up(state: Closing, ctx: ConductorContext) -> Step:
         state.said += ctx.hands.open(Coding).clean_up(_job(state, ctx)[0])
     else:
         state.said.append("Kept the worktree and the branch.")
+    if _job(state, ctx)[0].clone.remote:
+        state.said.append("Your own checkout is as you left it: pull to get the change.")
     return _outcome(state, ctx)
 
 

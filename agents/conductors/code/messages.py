@@ -3,6 +3,7 @@
 from typing import Any
 
 from organism import ConductorContext
+from organism.packs.coding.clone import Clone
 from organism.packs.coding.job import Job
 from organism.packs.coding.records import Reviewed
 from organism.text.counts import counted
@@ -26,7 +27,12 @@ def decision(job: Job, ctx: ConductorContext, **outcome: Any) -> CodeDecision:
 
 def pull_request(job: Job) -> str:
     """Only the task's own words: the plan quotes the notes."""
-    return f"{job.task.title}\n\n{job.goal}"
+    return job.public(f"{job.task.title}\n\n{job.goal}")
+
+
+def shortened(feedback: str) -> str:
+    first, *rest = feedback.split("\n")
+    return "\n".join([first, *["    …"] * (len(rest) > _SHOWN), *rest[-_SHOWN:]])
 
 
 def manifest(job: Job, commit: str, review: Reviewed) -> str:
@@ -45,9 +51,9 @@ def tests(job: Job, commit: str) -> list[str]:
     return lines + [f"Left out, since they appeared while the tests ran: {left}"] * bool(left)
 
 
-def destination(job: Job) -> str:
-    clone, branch = job.clone, job.change.branch
+def destination(clone: Clone, branch: str, *, first: bool) -> str:
     if not clone.remote:
-        return f"Deliver the branch {branch}, which stays on this machine"
-    pull = " and open a pull request" * bool(clone.forge and not job.delivery)
-    return f"Push {branch} to {clone.remote}{pull}"
+        return f"Deliver {branch}, which stays on this machine"
+    return f"Push {branch} to {clone.remote}" + ", and open a pull request" * bool(
+        first and clone.forge
+    )

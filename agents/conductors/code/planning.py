@@ -9,6 +9,7 @@ from organism.packs.coding.records import PLAN
 from organism.text.analysis import terms
 
 from ...faculties.retrieval.contract import RetrievalRequest
+from . import messages
 
 _PAGES = Path(__file__).with_name("prompts")
 _PASSAGES = 3
@@ -41,6 +42,7 @@ def plan(job: Job, ctx: ConductorContext) -> tuple[str, str]:
         "test": testing.command(clone, start),
         "declared": job.settings.test is not None,
         "done": _DONE.get(job.task.type, _DONE["feature"]),
+        "ends": messages.destination(clone, "the branch", first=True),
         "agent": job.settings.agent,
     }
     page, question = (render(_PAGES / name, **facts).strip() for name in ("plan.md", "question.md"))

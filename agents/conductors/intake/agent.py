@@ -25,7 +25,8 @@ def run(request: IntakeRequest, ctx: ConductorContext) -> Step:
     if request.repo:
         return _file(request, _repository(request.repo, request), ctx)
     doubt = (
-        "feature" in ctx.verbs.work_types() and reading.read(request.text, request.type).may_be_code
+        "feature" in ctx.verbs.work_types()
+        and reading.read(request.text, request.type, coder=bool(_known(ctx))).may_be_code
     )
     return _ask(request, ctx) if doubt or request.type in _CODE else _file(request, None, ctx)
 
@@ -59,7 +60,7 @@ def _ask(request: IntakeRequest, ctx: ConductorContext, problem: str = "") -> St
     )
     lines = [
         problem,
-        "This reads as a change to code. Which repository is it for? Answer with its folder,",
+        "If this is a change to code, which repository is it for? Answer with its folder,",
         f"  or `yes` for {request.offered}," * bool(request.offered),
         *(f"  or `{each.name}` for {each}," for each in known[:5] if each != request.offered),
         "  or `article` if it is something to write about, or `chore` if it is yours to do.",

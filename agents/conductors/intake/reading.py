@@ -71,7 +71,9 @@ class Idea:
     may_be_code: bool = False
 
 
-def read(text: str, given: WorkType | None = None, *, code: bool = False) -> Idea:
+def read(
+    text: str, given: WorkType | None = None, *, code: bool = False, coder: bool = False
+) -> Idea:
     """The cues are English. Any other idea is an article, or with `code` a feature."""
     body = text
     while (found := _PREAMBLE.match(body)) and body[found.end() :]:
@@ -80,7 +82,7 @@ def read(text: str, given: WorkType | None = None, *, code: bool = False) -> Ide
         body = f"{turn['piece']}: {turn['topic']};{body[turn.end() :]}"
     kind, start = _kind(body)
     cued = kind not in ("article", "chore") or start > 0
-    doubt = not (given or cued) and software.may_be_code(body, chore=kind == "chore")
+    doubt = not (given or cued) and software.may_be_code(body, chore=kind == "chore", coder=coder)
     if code:  # The whole order is its title: "document the flags", not "the flags".
         kind = software.kind(body) if not cued else "research" if kind == "research" else "docs"
         start = 0

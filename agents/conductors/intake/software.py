@@ -3,6 +3,8 @@
 import re
 from typing import Literal
 
+from organism.text.analysis import terms
+
 # An order is seldom the topic of an article. These are the orders that people give about code.
 _ORDERS = """
 add adjust allow avoid bump catch configure convert correct create decouple dedupe deduplicate
@@ -17,7 +19,13 @@ _ORDERS_OR_NOUNS = """
 build cache change check clean display install limit log patch pin port refresh retry return set
 sort speed split store switch use wire
 """
-_OBJECTS = ("a", "an", "the", "all", "our", "my", "up", "to", "for", "that", "every", "each")
+_ARTICLES = ("a", "an", "the", "all", "our", "my", "every", "each")
+_OBJECTS = (*_ARTICLES, "up", "to", "for", "that")
+# Any other word that an article follows is taken for an order, unless it is one of these.
+_NO_ORDER = re.compile(
+    r"\w+(?:ing|ed|[^s]s|\W)|compare|contrast|describe|discuss|explore|cover|review|summari[sz]e"
+    r"|analy[sz]e|outline|tell|teach|write|draft|inside|behind|beyond|towards?|without"
+)
 _ALWAYS = re.compile(
     r"(?:re)?implement\b|refactor\b|debug\b|(?:write|add) (?:\w+ ){0,2}(?:tests?|script|function)\b"
     r"|\[?(?:bug|bugfix|feat|feature(?: request)?|fix|perf)(?:\(\S+\))?!?[:\]]",
@@ -50,15 +58,21 @@ _REFACTOR = re.compile(
 _TOPIC = re.compile(r"(?:why|how|what|when|where|who|which|on|notes)\b", re.IGNORECASE)
 
 
-def may_be_code(text: str, *, chore: bool) -> bool:
-    """A chore is left to its owner and does no harm, so it takes more to doubt one."""
+def may_be_code(text: str, *, chore: bool, coder: bool) -> bool:
+    """A chore is left to its owner and does no harm, so it takes more to doubt one.
+
+    The cues miss much. So from a `coder`, who has filed code tasks, all but a question is doubted.
+    """
     if _ALWAYS.match(text):
         return True
     if chore:
         return bool(_CODE.search(text) or _WORDS.search(text))
+    if coder:
+        return not _TOPIC.match(text)
     first, second = [*text.lower().split(), "", ""][:2]
     order = first in _ORDERS.split() and second not in ("", "of", "and", "vs")
     order |= first in _ORDERS_OR_NOUNS.split() and (second in _OBJECTS or bool(_CODE.search(text)))
+    order |= second in _ARTICLES and bool(terms(first, "en")) and not _NO_ORDER.fullmatch(first)
     told = _FAULT.search(text) or (_CODE.search(text) and re.search(r"\b(?:should|must)\b", text))
     return order or bool(told and not _TOPIC.match(text))
 

@@ -23,6 +23,12 @@ def open_task(request: WriteRequest, ctx: ConductorContext) -> State | None:
     if request.cite:
         return _for_citing(request, ctx, request.cite)
     if request.task:
+        named = ctx.mind.task(Path(request.task).name)
+        if named and (work := ctx.verbs.work(named.type, named.headers)) and work.source:
+            mend = f"Use `{ctx.command(work.driver, '--task', named.id)}`."
+            raise InputError(
+                f"{named.id} is a change to its {work.source}, not a piece to write.", mend
+            )
         return _existing(request, ctx, Path(request.task).name)  # its folder's path will do too
     if request.from_:
         return _derived(request, ctx, request.from_)

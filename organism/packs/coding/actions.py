@@ -42,7 +42,9 @@ class Coding(Actions):
         sent = (job.change.fork, pushed if clone.remote else None, delivery and delivery.commit)
         ours = checkout.git("cat-file", "commit", head).endswith(f"\n{mark}")
         amend = ours and not any(each and clone.contains(each, head) for each in sent)
-        if refusal := checkout.commit(job.litter, f"{job.task.title}\n\n{mark}\n", amend=amend):
+        if refusal := checkout.commit(
+            job.litter, f"{job.public(job.task.title)}\n\n{mark}\n", amend=amend
+        ):
             return refusal
         theirs = clone.remote and pushed and pushed != (delivery and delivery.commit)
         if theirs and pushed and checkout.attempt("merge", "--no-edit", pushed).code:
@@ -73,7 +75,7 @@ class Coding(Actions):
 
     def join(self, job: Job, base: str, commit: str, issue: str | None) -> str:
         """The commit that merges the two. No branch moves. Raises `Conflict`."""
-        message = f"Merge {job.change.branch}\n\n{job.task.title}"
+        message = f"Merge {job.change.branch}\n\n{job.public(job.task.title)}"
         with job.locked():
             scratch = Worktree(job.clone, job.worktrees / f"{job.name}.merge")
             return scratch.merge(base, commit, message + f"\n\nCloses #{issue}" * bool(issue))

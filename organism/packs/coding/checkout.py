@@ -58,12 +58,10 @@ class Checkout:
 
     def edits(self, litter: Mapping[str, str], *, new: bool = True) -> dict[str, str]:
         """Each path that differs from the last commit, with its stamp. `new`: untracked too."""
-        how = ("--porcelain", "-z", "--no-renames", "-uall" if new else "-uno")
-        listed = self.attempt("status", *how).checked().data.decode(errors="surrogateescape")
         stamps = {
             row[3:]: _stamp(self.folder / row[3:])
-            for row in listed.split("\0")
-            if row and (row[:2] != "??" or _CACHES.isdisjoint(PurePosixPath(row[3:]).parts))
+            for row in self._status()
+            if row[:2] != "??" or (new and _CACHES.isdisjoint(PurePosixPath(row[3:]).parts))
         }
         return {path: stamp for path, stamp in stamps.items() if litter.get(path) != stamp}
 
@@ -83,9 +81,12 @@ class Checkout:
         refusal = None
         merging = not self.attempt("rev-parse", "--quiet", "--verify", "MERGE_HEAD").code
         for _ in range(2):  # A formatter's hook refuses once, having mended the files.
-            paths = "".join(f"{path}\0" for path in self.edits(litter))
-            if not (paths or merging):
+            if not ((edits := self.edits(litter)) or merging):
                 return None
+            # What `git rm --cached` has taken out, and .gitignore now names, stays out.
+            paths = "".join(
+                f"{row[3:]}\0" for row in self._status() if row[1] != " " and row[3:] in edits
+            )
             add = ("update-index", "--add", "--remove", "--replace", "-z", "--stdin")
             self.git(*add, stdin=paths.replace("/\0", "\0").encode(errors="surrogateescape"))
             if not (merging or self.attempt("diff-index", "--cached", "--quiet", "HEAD").code):
@@ -96,6 +97,10 @@ class Checkout:
                 return None
             refusal = f"{done.text}\n{done.said}".strip() or f"exit {done.code}"
         return refusal
+
+    def _status(self) -> list[str]:
+        listed = self.attempt("status", "--porcelain", "-z", "--no-renames", "-uall").checked()
+        return listed.data.decode(errors="surrogateescape").split("\0")[:-1]
 
 
 def _stamp(file: Path) -> str:

@@ -31,7 +31,8 @@ def tests(subject: Subject) -> Iterator[Reason]:
         message = "No tests were found, so nothing shows that the change works."
         yield Reason.yellow("tests", message, f"Add some. If there are some: {_DECLARE}")
         return
-    yield from _reasons(_run(job, command, commit), shipment)
+    moved = bool(shipment.base) and not clone.contains(shipment.commit, shipment.base)
+    yield from _reasons(_run(job, command, commit), moved=moved)
     files = diff.between(clone, shipment.fork, shipment.commit)
     mend = "Read that part of the diff, since the change has a say in how it is judged."
     if not usual:
@@ -122,12 +123,10 @@ def _holding(job: Job, commit: str) -> Iterator[Path]:
             scratch.remove()
 
 
-def _reasons(run: TestRun, shipment: Shipment) -> Iterator[Reason]:
+def _reasons(run: TestRun, *, moved: bool) -> Iterator[Reason]:
     said, tail = f"`{run.command}`", indent(last_lines(run.output, _LINES_SHOWN), "    ")
     if run.outcome == "failed":
-        where = (
-            " once the base is merged in" if shipment.result not in ("", shipment.commit) else ""
-        )
+        where = " once the base is merged in" * moved
         yield Reason.red("tests", f"{said} fails{where}.\n{tail}".rstrip(), "Make the tests pass.")
     elif run.outcome == "none":
         yield Reason.yellow("tests", f"{said} found no tests.", f"Add some, or: {_DECLARE}")

@@ -6,8 +6,9 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
@@ -19,6 +20,17 @@ CANNOT_RUN = (126, 127)
 _KEPT_BYTES = 60_000
 _HEARD_BYTES = 4_000
 _BEAT = 0.25
+_watcher: ContextVar[Callable[[], None]] = ContextVar("watcher", default=lambda: None)
+
+
+@contextmanager
+def watched(by: Callable[[], None]) -> Iterator[None]:
+    """Have it called while a command runs, and stop that by raising. Heart knows of no run."""
+    token = _watcher.set(by)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
 
 
 @dataclass(frozen=True)
@@ -38,7 +50,7 @@ def run(
     stdin: Path | None = None,
     hear: Callable[[str], None] = lambda lines: None,
 ) -> Ended:
-    """`hear` is called a few times a second, with new lines or none. It may raise, to stop it."""
+    """`hear` is given the new lines, a few times a second."""
     job = {"command": command, "cwd": str(folder), "env": {**inherited(), **env}}
     job["stdin"] = str(stdin or "")
     keeper = [sys.executable, "-P", str(Path(__file__).with_name("keeper.py"))]
@@ -55,7 +67,9 @@ def run(
                 with suppress(subprocess.TimeoutExpired):
                     process.wait(_BEAT)
                 lines, heard = _since(log, heard, _HEARD_BYTES, ended=process.poll() is not None)
-                hear(lines)
+                _watcher.get()()
+                if lines:
+                    hear(lines)
             code = process.returncode
         return Ended(code, _since(log, 0, _KEPT_BYTES, ended=True)[0])
 

@@ -1,5 +1,6 @@
 """One code task: its repository, its worktree, and the files in its folder."""
 
+import os
 import re
 from contextlib import AbstractContextManager
 from functools import cached_property
@@ -14,6 +15,7 @@ from organism.packs.coding.checkout import Checkout
 from organism.packs.coding.clone import Clone
 from organism.packs.coding.records import Change, Delivery, Shipment, TestRun
 from organism.packs.coding.settings import RepositorySettings
+from organism.text.credentials import redact, secret_variables
 from organism.text.slug import slugify
 
 
@@ -77,6 +79,12 @@ class Job:
         # A text of several lines is kept twice: on one line, and below as it was typed.
         repeated = said in " ".join(below[0].split())
         return below[0].removeprefix("## In full").strip() if repeated else f"{said}\n\n{below[0]}"
+
+    def public(self, text: str) -> str:
+        """The task's words for a commit or a pull request. A pasted traceback has one's paths."""
+        for folder, short in ((self.clone.root, ""), (self.workspace, "…/"), (Path.home(), "~/")):
+            text = re.sub(rf"(?<![\w.]){re.escape(str(folder))}/", short, text)
+        return redact(text, secret_variables(os.environ))
 
     @property
     def terms(self) -> str:

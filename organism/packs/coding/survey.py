@@ -12,6 +12,8 @@ _MOST_TERMS = 16
 _IN_THE_NAME, _IN_A_FOLDER, _SPELLED_OUT = 1.5, 0.5, 100
 _HALF_WEIGHT_AT = 4
 _GENERATED = re.compile(r"(?:\.lock|-lock\.\w+|\.min\.\w+|\.map|\.sum|\.svg)$")
+_IDENTIFIER = re.compile(r"\b(?:\w+_\w+|[A-Za-z][a-z]+[A-Z]\w*|\w+(?=\(\)|`))", re.ASCII)
+_DEFINERS = "def|class|function|func|fn|fun|struct|interface|enum|type|const"
 _FOR_A_FOLDER = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
 _FOR_ALL = re.compile(
     r"(?:\.github/|docs/)?contributing\.\w+|\.github/copilot-instructions\.md|\.cursorrules", re.I
@@ -19,13 +21,18 @@ _FOR_ALL = re.compile(
 
 
 def likely_files(repository: Repository, commit: str, task: str, most: int = 8) -> list[str]:
-    """Those that the task names, then by its rarer words in their lines and their paths."""
+    """Those that the task names or that define what it names, then by its rarer words."""
     files = sorted(path for path in repository.files(commit) if not _GENERATED.search(path))
     named = {word.rstrip(".") for word in re.findall(r"[\w./-]+\.\w+", task)}
     scores = {
         path: _SPELLED_OUT * float(bool({path, PurePosixPath(path).name} & named)) for path in files
     }
-    identifiers = re.findall(r"\b\w+_\w+|\b[A-Za-z][a-z]+[A-Z]\w*", task)
+    identifiers = _IDENTIFIER.findall(task)[:_MOST_TERMS]
+    if identifiers:
+        defines = rf"({_DEFINERS}) +(\([^)]*\) +)?({'|'.join(identifiers)})([^A-Za-z0-9_]|$)"
+        found = repository.attempt("grep", "-I", "-l", "-z", "-E", "-e", defines, commit).text
+        homes = scores.keys() & re.findall(rf"{commit}:([^\0]+)", found)
+        scores |= {path: scores[path] + _SPELLED_OUT / len(homes) ** 2 for path in homes}
     # A stem such as "happi" is found in "happy" without its last letter.
     stems = (term.removesuffix("i") if len(term) > 4 else term for term in terms(task))
     wanted = dict.fromkeys(each.lower() for each in (*identifiers, *stems) if len(each) > 2)

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import sys
 import tomllib
 from collections.abc import Sequence
 from contextlib import suppress
@@ -106,10 +107,15 @@ def run(clone: Clone, started: TestRun, folder: Path) -> TestRun:
 
 def environment(clone: Clone, folder: Path) -> dict[str, str]:
     """The checkout's tools, but not its code, which an editable install would give."""
-    own = [str(each) for each in (folder, folder / "src") if each.is_dir()]
+    own = [str(each) for each in (folder, folder / "src") if each.is_dir() and _harmless(each)]
     modules = filter(None, [*own, os.environ.get("PYTHONPATH")])
     # Bytecode is taken as fresh after an edit of the same length within the same second.
     return {"PATH": _path(clone), "PYTHONPATH": ":".join(modules), "PYTHONDONTWRITEBYTECODE": "1"}
+
+
+def _harmless(folder: Path) -> bool:
+    """On PYTHONPATH, a types.py of its own would keep Python from starting."""
+    return sys.stdlib_module_names.isdisjoint(file.stem for file in folder.glob("*.py"))
 
 
 def _path(clone: Clone) -> str:

@@ -77,7 +77,7 @@ def test_two_tasks_go_side_by_side_and_their_text_stays_text(shop, gh, tmp_path)
     shop.configure(agent="echo made > $$.txt")
     nasty = f"--upload-pack=x $(rm {tmp_path}/canary) `rm {tmp_path}/canary` ..lock @{{1}}\n  kept"
     (tmp_path / "canary").touch()
-    tasks = [shop.file(nasty), shop.file("Add a receipt")]
+    tasks = [shop.file(nasty), shop.file(f"Add a receipt to {shop.clone}/checkout.sh")]
     decisions = []
 
     def drive(task):
@@ -96,6 +96,7 @@ def test_two_tasks_go_side_by_side_and_their_text_stays_text(shop, gh, tmp_path)
     assert (tmp_path / "canary").exists()
     assert sorted(shop.branches()) == sorted(f"brain/{task}" for task in tasks)
     assert gh["pulls"][0]["body"] == nasty
+    assert gh["pulls"][1]["title"] == "Add a receipt to checkout.sh"
     assert "2 deliveries wait" in shop.do("prm")["error"]
     assert "pull/2" in shop.do("prm", "receipt")["checkpoint"]["question"]
 
@@ -125,10 +126,11 @@ def test_a_secret_is_red_even_in_an_earlier_commit_and_is_written_nowhere(shop, 
     stopped = shop.deliver(agent, rounds=1)
     assert (stopped["verdict"], shop.branches()) == ("RED", [])
     worktree = Path(stopped["worktree"])
-    (worktree / "key").write_text("From the environment.\n")
+    (worktree / ".gitignore").write_text("key\n")
+    shop.git("rm", "--cached", "key", at=worktree)
     again = shop.do("resume", stopped["run"])
     assert ("as it was in commit" in again["message"], shop.branches()) == (True, [])
-    files = [each for each in shop.workspace.rglob("*") if each.is_file()]
+    files = [each for each in shop.workspace.rglob("*") if each.is_file() and each.name != "key"]
     assert [file for file in files if KEY.encode() in file.read_bytes()] == []
     shop.git("reset", "--soft", "trunk", at=worktree)
     assert shop.do("resume", stopped["run"])["status"] == "done"
@@ -155,13 +157,15 @@ def test_litter_is_not_committed_and_a_hook_is_obeyed(shop):
     assert Path(done["worktree"], "report.txt").read_text() == "run\n"
 
 
-@pytest.mark.parametrize("way", ["time", "cancel"])
+@pytest.mark.parametrize("way", ["time", "cancel", "cancel the tests"])
 def test_the_agent_is_heard_and_is_stopped_with_all_its_children(shop, tmp_path, way):
     pids = tmp_path / "pids"
     daemon = "import os, time; os.fork() and os._exit(0); os.setsid(); "
     daemon += f"print(os.getpid(), file=open({str(pids)!r}, 'a'), flush=True); time.sleep(60)"
     agent = f'echo Think""ing; echo $$ > {pids}; {sys.executable} -IS -c "{daemon}"; sleep 60'
     shop.configure(agent=agent, agent_seconds=2.5 if way == "time" else 60)
+    if way == "cancel the tests":
+        shop.configure(agent=f'echo Think""ing; {RIGHT}', test=agent)
     organism, task, ended = Organism(shop.workspace), shop.file(), []
     thread = threading.Thread(
         target=lambda: ended.append(organism.run("code", task=task, auto=True))
@@ -176,12 +180,12 @@ def test_the_agent_is_heard_and_is_stopped_with_all_its_children(shop, tmp_path,
         heard() and pids.exists() and len(pids.read_text().split()) == 2
     ):
         time.sleep(0.05)
-    if way == "cancel":
+    if way != "time":
         assert "is working on" in shop.do("code", "--task", task)["error"]
         shop.do("cancel", shop.do("runs")["runs"][1]["run"])
     thread.join()
     assert heard()
-    assert ended[0].status == {"time": "failed", "cancel": "blocked"}[way]
+    assert ended[0].status == ("failed" if way == "time" else "blocked")
     assert [pid for pid in pids.read_text().split() if psutil.pid_exists(int(pid))] == []
 
 
@@ -196,9 +200,9 @@ def test_an_agent_that_fails_or_changes_nothing_is_a_plain_failure(shop, agent, 
     assert shop.do("resume", failed["run"])["status"] == "done"
 
 
-def test_with_the_pack_off_a_code_task_is_not_written_as_an_article(shop):
+def test_a_code_task_is_never_written_as_an_article_even_with_the_pack_off(shop):
     shop.configure()
-    shop.file()
+    assert "brain code" in shop.do("write", "--task", shop.file(), "--no-model")["error"]
     (shop.workspace / "brain.toml").write_text("[packs]\ncoding = false\n")
     [task] = shop.do("feature", "--auto", "--no-model")["backlog"]
     assert "coding pack, which is switched off" in task["obstacle"]

@@ -1,7 +1,7 @@
 import pytest
 
 from organism import ModelError, Organism, ScriptedModel
-from organism.packs.coding import diff, rules, testing
+from organism.packs.coding import diff, rules, survey, testing
 from organism.packs.coding.clone import Clone
 from organism.packs.coding.diff import FileDiff
 from organism.packs.coding.settings import RepositorySettings
@@ -81,3 +81,12 @@ def test_the_test_command_is_detected_and_so_is_a_change_to_it(shop):
         assert testing.command(clone, "HEAD") == command
         changed = diff.between(clone, "HEAD^", "HEAD")
         assert testing.altered(clone, command, "HEAD^", "HEAD", changed) == altered
+
+
+def test_a_plan_begins_with_the_file_that_defines_what_the_task_names(shop):
+    shop.commit(shop.clone, {"words.py": "def counted(): ...\n", "entries.py": "counted(entry)\n"})
+    clone = Clone(shop.clone, RepositorySettings())
+    assert survey.likely_files(clone, "HEAD", "Let counted() say entries")[:2] == [
+        "words.py",
+        "entries.py",
+    ]

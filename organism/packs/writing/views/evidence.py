@@ -40,7 +40,8 @@ def view(ctx: ViewContext) -> Panel | None:
             idle and ctx.task.state != "complete"
         )
         later = "Once there is one, each sentence stands here beside its source."
-        return Panel("No draft yet", [later, *start]) if ctx.task.type in _WRITTEN else None
+        written = ctx.task.type in _WRITTEN and not ctx.task.headers.get("repository")
+        return Panel("No draft yet", [later, *start]) if written else None
     if len(chosen.text) > _LONGEST:
         raise InputError(f"This piece is over the limit of {_LONGEST:,} characters.", "Split it.")
     again = {"article": "Edit it again", "draft": "Go on with it"}.get(chosen.key)
