@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 
@@ -25,6 +26,25 @@ def test_what_is_taken_back_is_red_with_or_without_an_ingest(vault, how):
     assert not vault.holding("site")
 
 
+@pytest.mark.parametrize("how", ["marked", "moved and excluded", "commented out"])
+def test_it_is_red_in_a_clone_too_which_has_no_kept_sources(vault, how):
+    article = vault.write("--no-model")
+    shutil.rmtree(next(vault.workspace.glob("mind/*/*/sources")))
+    assert not reasons(vault, article)
+    vault.take_back(how)
+    assert {each["level"] for each in reasons(vault, article)} == {"RED"}
+
+
+def test_the_workspace_names_a_post_that_is_out_until_it_is_withdrawn(vault):
+    article = vault.write("--no-model")
+    vault.publish(article)
+    vault.take_back("renamed and marked")
+    assert f"{article.name} is published. The cited note neap.md" in vault.brain("vitals").out
+    vault.publish(article, "--withdraw")
+    assert "is published" not in vault.brain("vitals").out
+    assert not vault.holding("site")
+
+
 def test_without_the_commented_sentence_the_rest_may_go(vault):
     article = vault.write("--no-model")
     vault.take_back("commented out")
@@ -42,6 +62,8 @@ def test_it_is_in_no_later_prompt(vault, claude, how):
     vault.take_back(how)
     article.write_text(article.read_text().replace("leaves the causeway", "keeps the causeway"))
     vault.brain("grounding", article)
+    vault.brain("write", "--from", article, "--auto")
+    vault.brain("write", "--refresh", article)
     vault.brain("write", "--revise", article, "--instructions", "Be plainer")
     vault.brain("resume", "--answer", "yes")
     (task / "draft.md").unlink()

@@ -17,18 +17,20 @@ def sources(subject: Subject) -> Iterator[Reason]:
         return
     for task in subject.mind().tasks():
         try:
-            yield from _published(subject, task.id)
+            if (own := published(subject, task.id)) and own.file:
+                yield from _reasons(own, Article(own), f"{own.file.name}: ")
         except InputError as error:
             yield Reason.yellow("sources", error.cause, error.mend or "Look into that.")
 
 
-def _published(subject: Subject, task: str) -> Iterator[Reason]:
+def published(subject: Subject, task: str) -> Subject | None:
+    """The task's article as a subject of its own, if it is out at any target."""
     mind = subject.mind()
     delivered = deliveries.read(mind, task).values()
     out = any(each.receipt.state != "withdrawn" for each in delivered)
     if out and (file := editions.current_article(mind, task)):
-        own = replace(subject, file=file, text=read_text(file))
-        yield from _reasons(own, Article(own), f"{file.name}: ")
+        return replace(subject, file=file, text=read_text(file))
+    return None
 
 
 def _reasons(subject: Subject, article: Article, name: str) -> Iterator[Reason]:
