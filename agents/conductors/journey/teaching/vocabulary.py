@@ -130,19 +130,20 @@ class Vocabulary:
 
     @cached_property
     def _scenery(self) -> set[str]:
-        """Words that an example brought in, and that no other passage has."""
+        """Words that came into a note with an example, and that no other note has."""
         brought: set[str] = set()
+        met: dict[str, set[str]] = {}
         for passage in self._sample:
-            earlier = set(self.key(f"{passage.title} {passage.heading}"))
+            earlier = met.setdefault(passage.source, set())
+            earlier.update(self.key(f"{passage.title} {passage.heading}"))
             for node in taught(passage):
                 own = len(lessons_of(node))
                 earlier.update(*(self.key(each.text) for each in node.sentences[:own]))
                 case = " ".join(masked(each.markdown) for each in node.sentences[own:])
                 brought |= set(terms(case, self.language)) - earlier
-        if not brought:
-            return brought
-        spread = Counter(word for each in self._sample for word in set(self.key(each.text)))
-        return {word for word in brought if spread[word] == 1}
+        others = (p.text for p in self._topic if brought and p.source not in met)
+        elsewhere = " ".join(others).casefold()
+        return {word for word in brought if f" {word.removesuffix('i')}" not in elsewhere}
 
     @cached_property
     def _staged(self) -> set[str]:
