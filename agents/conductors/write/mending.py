@@ -14,6 +14,7 @@ from organism.packs.writing.grounding.document import Judged
 from organism.packs.writing.grounding.evidence import Evidence, tokens
 from organism.packs.writing.text.citations import MARK
 from organism.packs.writing.text.outline import under
+from organism.text.markdown import escape
 
 _PROMPTS = Path(__file__).with_name("prompts")
 _WORD = re.compile(r"[$€£]?\d+(?:[.,:]\d+)*%?|\w+(?:['’-]\w+)*")
@@ -116,7 +117,14 @@ def _in_the_notes_words(standing: Standing, typed: str) -> str:
         return typed
     if all(change.kind in ("added", "outdated") for change in _changes(standing)):
         return typed
-    said = (line.markdown for line in _lines(standing) if not line.undone and not line.quoted)
+    moved = {change.new for change in _changes(standing) if change.lost_parents}
+    said = (
+        f"{escape(line.parents[-1]).rstrip(':')}: {line.markdown}"
+        if line in moved and line.parents
+        else line.markdown
+        for line in _lines(standing)
+        if not line.undone and not line.quoted
+    )
     return " ".join(each + "." * each[-1].isalnum() for each in said)
 
 

@@ -118,8 +118,10 @@ def _spans(text: str, article: ParsedArticle, touched: list[Standing]) -> list[S
     units = [*article.units, *code]
     placed = {id(unit): span for unit, span in zip(units, places(text, units), strict=True)}
     spans = []
-    for unit in (each.unit for each in touched):
-        if not (span := placed.get(id(unit))):
+    for each in touched:
+        unit = each.unit
+        # One with no mark and nothing to mend is left as it is, wherever it stands.
+        if not (span := placed.get(id(unit)) if unit.labels or each.changes else (0, 0)):
             cause = f"The sentence on line {unit.lines[0]} cannot be told from the markup in it."
             raise InputError(cause, f"Write it more plainly, and refresh again: “{unit.text}”")
         spans.append(span)

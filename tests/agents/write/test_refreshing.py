@@ -161,3 +161,22 @@ def test_the_workspace_check_covers_what_is_published(article, brain):
     (finding,) = article.findings("--no-model")
     assert finding.startswith("the-swarm.md: Line")
     assert "publish" in article.refresh()["message"]
+
+
+def test_a_brief_is_mended_at_a_changed_parent_a_row_a_formula_and_a_command(
+    write, brain, tmp_path
+):
+    note = (
+        "# Syrup\n\n- Autumn syrup is thick\n    - stir it well\n    - feed it at dusk\n\n"
+        "| Season | Sugar |\n|---|---|\n| Spring | 1 kg |\n| Autumn | 2 kg |\n\n"
+        "$$\nm = 2 w\n$$\n\n```sh\nscale --tare 5\n```\n"
+    )
+    notes = keep(tmp_path / "notes", {"Syrup.md": note})
+    file = Path(write("--no-model", "--auto", topic="syrup", notes=notes).json["article"])
+    article, wanted = Article(brain, file, notes / "Syrup.md"), file.read_text()
+    for old, new in [("thick", "thin"), ("2 kg", "3 kg"), ("= 2 w", "= 3 w"), ("--tare", "--zero")]:
+        article.change(old, new)
+        wanted = wanted.replace(old, new)
+    assert len(article.findings()) == 4
+    assert article.refresh()["verdict"] == "GREEN"
+    assert file.read_text().partition("## Ref")[0] == wanted.partition("## Ref")[0]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from organism import InputError, KeptSource, MemoryView, Passage, Trace
@@ -19,6 +20,7 @@ from organism.text.markdown import blocks, escape
 
 Kind = Literal["changed", "removed", "added", "outdated", "gone", "unread"]
 
+_A_REMARK = 5
 _A_CORRECTION = 2
 """So few words are changed to correct a line, and not to polish it."""
 
@@ -47,6 +49,16 @@ class Change:
             "gone": f"{self.note} is gone: it has been deleted or forgotten.",
             "unread": f"{self.note} has changed, and more than one note has that name.",
         }[self.kind].replace(".”.", ".”")
+
+    @property
+    def only_in_parents(self) -> bool:
+        old, new = self.old, self.new
+        same = new and old.words == new.words and old.same_state(new)
+        return bool(same and self.kind == "changed")
+
+    @property
+    def lost_parents(self) -> set[str]:
+        return {*self.old.parents} - {*(self.new.parents if self.new else ())}
 
     @property
     def _moved(self) -> bool:
@@ -121,7 +133,24 @@ def drift(
         for id in (id for id in ids if id in versions and id not in standing.now and not only):
             standing.now[id] = []  # It cites this one, and takes nothing from it.
         found.sentences.append(standing)
+    _leave_to_parents(found.affected)
     return found
+
+
+def _leave_to_parents(affected: Sequence[Standing]) -> None:
+    """A bullet that is quoted under its parent is mended when that parent is."""
+    changes = [change for each in affected for group in each.changes.values() for change in group]
+    told = {change.old.text for change in changes if change.new and not change.only_in_parents}
+    for each in affected:
+        for id, group in [*each.changes.items()]:
+            if all(
+                change.only_in_parents
+                and tokens(each.unit.text) in (change.old.words, tokens(change.old.markdown))
+                and change.lost_parents
+                and change.lost_parents <= told
+                for change in group
+            ):
+                del each.changes[id]
 
 
 def _read(memory: MemoryView, trace: Trace) -> list[Passage] | None:
@@ -231,15 +260,25 @@ class _Versions:
         judged = (self._checker.against(escape(a), Evidence(escape(b))) for a, b in pairs)
         return all(not each.flagged and "nli" in each.checked_by for each in judged)
 
+    @cached_property
+    def _added(self) -> list[Line]:
+        """The new lines that are not old ones reworded. A new row or command corrects none."""
+        still = {tuple(line.words) for line in self._now}
+        lost = (line for line in self._old if tuple(line.words) not in still)
+        reworded = {lines.successor(line, self._new, self._language) for line in lost}
+        records = ("row", "code", "maths")
+        return [line for line in self._new if line not in reworded and line.kind not in records]
+
     def _corrections(self, line: Line) -> Iterator[Line]:
         """New lines in its passage that say much the same, with another figure or a denial."""
         mine = keys(line.text, self._language) - figures(line.text)
         known = figures(" ".join(each.text for each in self._old)) | figures(line.text)
-        for other in self._new:
+        for other in self._added:
             if other.home.id != line.home.id or other == line or other.undone:
                 continue
-            is_under = line.text in other.parents[-1:]
-            if is_under or 2 * len(mine & keys(other.text, self._language)) >= max(len(mine), 1):
+            # A remark such as "not so" under a line needs none of its words.
+            is_remark = line.text in other.parents[-1:] and len(other.words) <= _A_REMARK
+            if is_remark or 2 * len(mine & keys(other.text, self._language)) >= max(len(mine), 1):
                 restated = figures(line.text) - figures(other.text)
                 refigured = restated and len(figures(other.text) - known) == 1
                 if refigured or self._denies(other) != self._denies(line):

@@ -31,7 +31,11 @@ def places(text: str, units: Sequence[Unit]) -> list[Span | None]:
         run = (unit.block, unit.place)
         first = max(starts[unit.lines[0] - 1], reached.get(run, 0))
         last = starts[min(unit.lines[1], len(starts) - 1)] - 1
-        found.append(span := _place(masked, unit.text, first, last))
+        if unit.place == "formula":  # It has no markup, and only its first line is known.
+            span = _place(text, unit.text, first, min(first + 4 * len(unit.text) + 80, len(text)))
+        else:
+            span = _place(masked, unit.text, first, last)
+        found.append(span)
         if span:
             reached[run] = span[1]
     return found
