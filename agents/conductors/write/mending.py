@@ -81,7 +81,7 @@ def _exactly(checker: Checker, standing: Standing, typed: str) -> str | None:
             or not (old.same_state(new) and old.same_parents(new))
         ):
             return None
-        if tokens(standing.unit.text) in (old.words, tokens(old.markdown)) or old.kind == "code":
+        if tokens(standing.unit.text) in (old.words, tokens(old.markdown)) or old.is_exact:
             return new.markdown
         if (swapped := _with_figures(sentence, old.text, new.text)) is None:
             return None

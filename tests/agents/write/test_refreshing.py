@@ -174,7 +174,7 @@ def test_a_brief_is_mended_at_a_changed_parent_a_row_a_formula_and_a_command(
     notes = keep(tmp_path / "notes", {"Syrup.md": note})
     file = Path(write("--no-model", "--auto", topic="syrup", notes=notes).json["article"])
     article, wanted = Article(brain, file, notes / "Syrup.md"), file.read_text()
-    for old, new in [("thick", "thin"), ("2 kg", "3 kg"), ("= 2 w", "= 3 w"), ("--tare", "--zero")]:
+    for old, new in [("thick", "thin"), ("2 kg", "3 kg"), ("2 w", "2 / w"), ("--tare", "--zero")]:
         article.change(old, new)
         wanted = wanted.replace(old, new)
     assert len(article.findings()) == 4

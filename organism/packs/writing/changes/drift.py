@@ -238,7 +238,7 @@ class _Versions:
     def _bears(self, old: Line, new: Line, sentence: str) -> bool:
         if old.is_still(new):
             return False
-        if not old.same_state(new) or old.kind == "code":
+        if not old.same_state(new) or old.is_exact:
             return True
         parents = (" ".join(line.parents[-len(old.parents) :]) for line in (old, new))
         if not old.same_parents(new) and not self._means_the_same(*parents, sentence=sentence):

@@ -35,8 +35,13 @@ class Line:
 
     @property
     def words(self) -> list[str]:
-        """What it says, whatever its case, punctuation and emphasis. Code is exact."""
-        return self.text.split() if self.kind == "code" else tokens(self.text)
+        """What it says, whatever its case, punctuation and emphasis."""
+        return self.text.split() if self.is_exact else tokens(self.text)
+
+    @property
+    def is_exact(self) -> bool:
+        """Every sign in it counts."""
+        return self.kind in ("code", "maths")
 
     @property
     def shown(self) -> str:
@@ -78,6 +83,8 @@ def lines_of(home: Passage | KeptSource) -> list[Line]:
 def _pieces(node: Node) -> Iterator[tuple[str, str, int]]:
     if node.kind == "code":
         yield from ((line.strip(), line.strip(), node.lines[0]) for line in node.text.split("\n"))
+    elif node.kind == "maths":
+        yield " ".join(node.markdown.split()), node.markdown, node.lines[0]
     elif node.kind == "row":
         yield node.text, " | ".join(value for _, value in node.cells), node.lines[0]
     else:
