@@ -33,7 +33,12 @@ def mended(ctx: ConductorContext, sentences: Sequence[tuple[Standing, str]]) -> 
     """Each sentence's new Markdown, given that of the old without its marks. Empty to remove it."""
     checker = Checker(ctx)
     exact = [_exactly(checker, standing, typed) for standing, typed in sentences]
-    rest = {n: pair for n, pair in enumerate(sentences) if exact[n] is None}
+    # What rests on a deleted note may no longer go to a model.
+    rest = {
+        n: pair
+        for n, pair in enumerate(sentences)
+        if exact[n] is None and all(change.kind != "gone" for change in _changes(pair[0]))
+    }
     worded: dict[int, str] = {}
     if rest and ctx.model.available:
         try:
@@ -154,5 +159,5 @@ def _by_model(
 
 
 def _told(change: Change) -> str:
-    lost = change.kind in ("gone", "removed")
+    lost = change.kind == "removed"
     return f"{change.note} no longer bears out a part of it." if lost else str(change)
