@@ -65,7 +65,7 @@ def describe(event: Event) -> str:
     match event.type:
         case "tool_call":
             args = data["args"].values() if isinstance(data["args"], dict) else [data["args"]]
-            return f"{data['name']}: {_brief(', '.join(map(str, args)))}"
+            return f"{data['name']}: {_brief(', '.join(map(str, args)))}".removesuffix(": ")
         case "tool_result":
             return f"{data['name']}: {_brief(data['result'])}"
         case "consult":
