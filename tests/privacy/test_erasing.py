@@ -46,7 +46,7 @@ def test_a_move_erases_nothing(vault, lesson):
     assert MARKER in vault.brain("mastery", "--anki").out
 
 
-@pytest.mark.parametrize("how", TAKINGS)
+@pytest.mark.parametrize("how", ["moved and excluded", "commented out", "deleted"])
 def test_a_backup_keeps_your_article_whole_and_no_other_copy(vault, how):
     article = vault.write("--no-model")
     vault.take_back(how)

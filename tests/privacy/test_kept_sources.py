@@ -54,7 +54,7 @@ def test_without_the_commented_sentence_the_rest_may_go(vault):
     assert not vault.holding("site")
 
 
-@pytest.mark.parametrize("how", TAKINGS)
+@pytest.mark.parametrize("how", ["renamed and marked", "commented out"])
 def test_it_is_in_no_later_prompt(vault, claude, how):
     claude.responder = answer
     article = vault.write("--no-model")

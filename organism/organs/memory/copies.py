@@ -13,7 +13,13 @@ from pathlib import Path
 from organism.disk.exclusions import Exclusions
 from organism.disk.roots import Roots
 from organism.errors import InputError
-from organism.organs.memory.discovery import printable, split_stamps, stamp, suffixes
+from organism.organs.memory.discovery import (
+    content_digest,
+    printable,
+    split_stamps,
+    stamp,
+    suffixes,
+)
 from organism.text import analysis, frontmatter
 from organism.text._overlap import Wording
 from organism.text.hidden import without_comments
@@ -79,6 +85,14 @@ class Copies:
             for folder, inner, names in os.walk(root.path):
                 inner[:] = [n for n in inner if not self._exclusions.is_litter(f"{folder}/{n}")]
                 found += [os.path.join(folder, n) for n in names if n.lower().endswith(readable)]
+        return found
+
+    @cached_property
+    def by_digest(self) -> dict[str | None, list[str]]:
+        """The files that are not in the index as they are now."""
+        found = defaultdict(list)
+        for path in self._unindexed:
+            found[content_digest(Path(path))].append(path)
         return found
 
     @cached_property

@@ -21,6 +21,9 @@ def add(db: sqlite3.Connection, was: str, now: str) -> None:
 
 def successors(db: sqlite3.Connection, copies: Copies, path: str) -> list[str]:
     """The files, new to the index, that say the most of what it has under this path."""
+    [was] = db.execute("SELECT digest FROM notes WHERE path = ?", (path,)).fetchone()
+    if twins := [new for new in copies.by_digest.get(was, []) if new != path]:
+        return twins  # Even if most of its text is embedded from other files.
     query = "SELECT text FROM passages JOIN notes ON notes.id = note WHERE path = ?"
     text = "\n".join(text for (text,) in db.execute(f"{query} ORDER BY first_line", (path,)))
     shares = copies.holders(text, path, indexed=False)

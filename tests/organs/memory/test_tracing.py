@@ -109,6 +109,14 @@ def test_history_finds_a_note_that_no_longer_says_it(memory, notes, save, home):
     assert b"unmentionable" not in (home.index / "notes.db").read_bytes()
 
 
+def test_a_note_that_only_embeds_another_is_known_by_its_bytes(memory, notes, save):
+    save("index.md", "![[winds]]\n")
+    memory.ingest()
+    quote = ("index.md", memory.note("index.md").passages[0].text)
+    (notes / "index.md").rename(notes / "home.md")
+    assert memory.trace([quote])[0].source == "home.md"
+
+
 def test_an_unplugged_disk_is_not_a_deletion_and_forgetting_is(memory, notes):
     notes.rename(notes.with_name("away"))
     [found] = memory.trace([("tides.md", SPRING)])
