@@ -11,6 +11,8 @@ def level(registry: Registry, task: Task | None, *, auto: bool) -> Level:
     if not auto or task is None or task.autonomy is None:
         return "human-required"
     work = registry.work.get(task.type)
+    if work and work.source and not task.headers.get(work.source):
+        work = None  # Someone's own task, whose type only happens to have that name.
     cap: Level = work.autonomy if work else "supervised"
     return max(task.autonomy, cap, key=LEVELS.index)
 

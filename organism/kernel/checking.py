@@ -39,7 +39,8 @@ def idle_checks(registry: Registry) -> Iterator[str]:
     """Checks that wait for an effect that is not here. No fault: its pack may be optional."""
     effects = [
         *registry.hooks("effects"),
-        *(e.name for e in registry.dormant if e.kind == "effects"),
+        *registry.hooks("actions"),
+        *(e.name for e in registry.dormant if e.kind in ("effects", "actions")),
     ]
     for check in registry.hooks("checks").values():
         for subject in check.options["applies_to"]:

@@ -189,7 +189,7 @@ def test_an_agents_page_has_its_manual_and_no_dead_link(get):
     assert "Run it" in texts(page, "article h2")
     assert "--thread" in texts(page, ".verb code")
     assert not [a for a in page.select("article a[href]") if not a["href"].startswith("http")]
-    assert texts(get("/board/agents/prm"), "h1") == ["publish conductor"]
+    assert texts(get("/board/agents/docs"), "h1") == ["write conductor"]
 
 
 def test_a_broken_agent_of_the_users_still_has_its_page(get, brain, workspace):

@@ -41,6 +41,9 @@ def _next_step(asked: Checkpoint, run: str) -> str:
         return f"Answer the prompt. Instead of writing the file it names, {resume} that `reply`."
     if for_a_person(asked):
         return _only_a_person(run)
+    if asked.worktree:
+        able = f"If you can edit files in {asked.worktree}, do this work there, as the brief says."
+        return f"{able} If not, leave it to the person. Once it is done, {resume} `answer` yes."
     choices = f" ({', '.join(asked.options)})" if asked.options else ""
     about = f" It is about {asked.file}." if asked.file else ""
     return f"Put this question to the person.{about} Then {resume} their `answer`{choices}."
@@ -55,7 +58,7 @@ def _only_a_person(run: str) -> str:
 
 def _material(asked: Checkpoint) -> str | None:
     """The prompt or the stage file, for a client that cannot read files."""
-    file = asked.prompt or (asked.file if asked.editable else None)
+    file = asked.prompt or (asked.file if asked.editable or asked.worktree else None)
     return read_text(file) if file and file.is_file() else None
 
 

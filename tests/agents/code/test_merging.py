@@ -88,3 +88,11 @@ def test_with_no_remote_the_branch_is_the_delivery(shop):
     assert shop.git("show", "trunk:prices.sh", at=shop.clone) == "total=90"
     assert (shop.clone / "prices.sh").read_text() == "total=100\n"
     assert (shop.clone / "AGENTS.md").read_text() == "Mine"
+
+
+def test_further_instructions_update_the_same_pull_request(shop, gh):
+    shop.deliver()
+    shop.configure(agent='case "$(cat)" in *"Round it"*) echo total=80 > prices.sh;; esac')
+    done = shop.do("code", "--task", shop.task, "--instructions", "Round it", "--auto")
+    assert (shop.total(done["branch"]), len(gh["pulls"])) == ("total=80", 1)
+    assert shop.git("rev-list", "--count", done["branch"]) == "3"
