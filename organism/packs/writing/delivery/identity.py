@@ -145,7 +145,7 @@ class _Search:
             return Identity(task)
         if any(self._titled(task, other) for other in self._rivals(task)):
             return None
-        return Identity(task, f"{self._name(task)} was published from it, with another text.")
+        return Identity(task, f"This file held another text when it gave {self._name(task)}.")
 
     def _moved(self, tasks: list[str]) -> Identity | None:
         """A task's article has gone from where it was, and this may be it."""
@@ -170,7 +170,7 @@ class _Search:
         rivals = [other for other in self._rivals(task) if self._fit(task, other) >= fit - _RELATED]
         if not titled and any(self._titled(task, other) for other in rivals):
             return self._copied([task], moved=True) or Identity()
-        gone = f"{self._name(task)} is no longer where it was published from"
+        gone = f"The file of {self._name(task)} has gone from its place"
         if rivals:
             return Identity(task, f"{gone}, and {self._shown(rivals[0].file)} may be it too.")
         enough = like >= (_RELATED if titled else _SAME) or (titled and is_slight(kept.sketch))
@@ -206,7 +206,7 @@ class _Search:
             copies = self._mind.locate("workspace:articles/.earlier").glob(f"{file.stem}.*.md")
             if any(self._resembles(task, each) for each in _articles(copies)):
                 return Identity(task)
-            return Identity(task, f"{self._name(task)} was published from a file of this name.")
+            return Identity(task, f"An earlier file of this name gave {self._name(task)}.")
         return None
 
     def _at_home(self, task: str) -> bool:
@@ -259,7 +259,10 @@ class _Search:
         return self._titled(task, article) + self._like(task, article)
 
     def _name(self, task: str) -> str:
-        return f"“{self._known[task].title or task}”"
+        """With its slug, since a copy may have the same title."""
+        kept = self._known[task]
+        title = f"“{kept.title or task}”"
+        return f"the post {kept.slug}, {title}" if kept.slug else title
 
     def _shown(self, file: Path) -> str:
         return editions.place_of(self._mind, file)
