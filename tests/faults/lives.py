@@ -99,6 +99,7 @@ class Life(Person, RuleBasedStateMachine):
             vars(self).update(known)
             return
         self.open(model, to)
+        self.look({})
         shutil.copytree(self.folder, kept)
         known = {name: vars(self)[name] for name in _KNOWN}
         kept.with_suffix(".known").write_bytes(pickle.dumps((known, self.forem.articles)))

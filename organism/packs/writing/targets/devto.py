@@ -96,8 +96,9 @@ class DevTo:
         text = _text(fields)
         if found.published and (change := difference(found.text, text)):
             return f"It is live at {found.url}, so readers would see this change at once.\n{change}"
-        sent = self._journal.read(post.id).texts
-        return difference(found.text, previous.memo.get("text") if previous else None, text, *sent)
+        if self._journal.read(post.id).has(found.text):
+            return None
+        return difference(found.text, previous.memo.get("text") if previous else None, text)
 
     def would_replace(self, post: Post, previous: Receipt | None) -> dict[str, bytes]:
         fields = _fields(post)
@@ -158,10 +159,10 @@ class DevTo:
         self, post: str, previous: Receipt | None, fields: dict[str, Any] | None = None
     ) -> _Article | None:
         """By its id. After a lost reply there is none, so else by what was sent, or its title."""
-        id, sent = self._memo(previous).get("id"), self._journal.read(post).texts
+        id, sent = self._memo(previous).get("id"), self._journal.read(post)
         free = [each for each in self._mine() if str(each.id) not in self._others - {id}]
         found = [each for each in free if str(each.id) == id]
-        found += [each for each in free if sent and not difference(each.text, *sent)]
+        found += [each for each in free if sent.has(each.text)]
         if fields:
             found += [each for each in free if each.title == fields["title"]]
             body = fields["body_markdown"].strip()

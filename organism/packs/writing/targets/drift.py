@@ -20,5 +20,10 @@ def difference(now: str | None, *ours: str | None) -> str | None:
     return "\n".join([*shown, f"… and {len(diff) - len(shown)} more lines ({seal})"])
 
 
+def digest(text: str) -> str:
+    """The same for two texts that have no `difference`."""
+    return sha256("\n".join(_lines(text)).encode(errors="replace")).hexdigest()[:16]
+
+
 def _lines(text: str) -> list[str]:
     return [line.rstrip() for line in text.strip().splitlines()]

@@ -37,17 +37,17 @@ class Folder:
 
     def would_replace(self, post: Post, previous: Receipt | None) -> dict[str, bytes]:
         with self._explained():
-            held = self._held(post.id, previous)
+            held = self._held(post, previous)
             return {} if self._content(post) in held.values() else held
 
     def deliver(self, post: Post, previous: Receipt | None) -> Receipt:
         with self._explained():
             pictures = {self._picture(name, data): data for name, data in post.pictures.items()}
             content, wanted = self._content(post), self.folder / f"{post.slug}.md"
-            earlier = self._ours(post.id, previous)
+            earlier = self._ours(post, previous)
             file = earlier or _place(wanted, content)
             unused = {*self._pictures_of(earlier)} - {*pictures} if earlier else set()
-            self.journal.announce(post.id, _entry(file.name, _digest(content)))
+            self.journal.announce(post.id, _entry(file, content))
             for picture in unused:
                 picture.unlink()
             for picture, data in pictures.items():
@@ -64,11 +64,11 @@ class Folder:
 
     def would_withdraw(self, edition: Edition, previous: Receipt | None) -> dict[str, bytes]:
         with self._explained():
-            return self._held(edition.id, previous)
+            return self._held(edition, previous)
 
     def withdraw(self, edition: Edition, previous: Receipt | None) -> Receipt:
         with self._explained():
-            if file := self._ours(edition.id, previous):
+            if file := self._ours(edition, previous):
                 for each in (*self._pictures_of(file), file):
                     each.unlink()
         memo = previous.memo if previous else {}
@@ -84,17 +84,17 @@ class Folder:
             notices=sorted(notices),
         )
 
-    def _ours(self, post: str, previous: Receipt | None) -> Path | None:
+    def _ours(self, post: Post | Edition, previous: Receipt | None) -> Path | None:
         """A delivery that is as we left it. By name, since the folder may be a clone's."""
         memo = previous.memo if previous else {}
-        known = [_entry(Path(name).name, digest) for name, digest in memo.items()]
-        for entry in reversed([*known, *self.journal.read(post).texts]):
-            digest, _, name = entry.partition(" ")
-            if _holds(self.folder / name, digest):
-                return self.folder / name
-        return None
+        for name, digest in reversed(memo.items()):
+            if _holds(file := self.folder / Path(name).name, digest):
+                return file
+        sent, files = self.journal.read(post.id), sorted(self.folder.glob(f"{post.slug}*.md"))
+        plain = (file for file in files if file.is_file() and not file.is_symlink())
+        return next((file for file in plain if sent.has(_entry(file, file.read_bytes()))), None)
 
-    def _held(self, post: str, previous: Receipt | None) -> dict[str, bytes]:
+    def _held(self, post: Post | Edition, previous: Receipt | None) -> dict[str, bytes]:
         file = self._ours(post, previous)
         files = [file, *self._pictures_of(file)] if file else []
         return {each.name: each.read_bytes() for each in files}
@@ -154,8 +154,8 @@ def _holds(file: Path, digest: str) -> bool:
     return digest in (_digest(content), _digest(content.replace(b"\r\n", b"\n")))
 
 
-def _entry(name: str, digest: str) -> str:
-    return f"{digest} {name}"
+def _entry(file: Path, content: bytes) -> str:
+    return f"{file.name} {_digest(content)}"
 
 
 def _digest(content: bytes) -> str:

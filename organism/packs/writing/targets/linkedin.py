@@ -29,11 +29,11 @@ class LinkedIn:
 
     def drift(self, post: Post, previous: Receipt | None) -> str | None:
         memo = previous.memo if previous else {}
-        sent = self.journal.read(post.id).texts
+        sent = self.journal.read(post.id)
         found = (
-            difference(read_text(file), memo.get(file.name), text, *sent)
+            difference(read_text(file), memo.get(file.name), text)
             for file, text in self._files(post).items()
-            if file.exists()
+            if file.exists() and not sent.has(read_text(file))
         )
         return "\n".join(filter(None, found)) or None
 

@@ -57,11 +57,10 @@ class Blog:
     def drift(self, post: Post, previous: Receipt | None) -> str | None:
         self._seen.pop(post.id, None)
         slug, there = self._look(post, previous)
-        if there is None:
+        if there is None or self._journal.read(post.id).has(_text(there)):
             return None
         delivered = previous.memo.get("text") if previous else None
-        sent = self._journal.read(post.id).texts[::-1]
-        return difference(_text(there), delivered, *sent, *_wanted(post, slug))
+        return difference(_text(there), delivered, *_wanted(post, slug))
 
     def would_replace(self, post: Post, previous: Receipt | None) -> dict[str, bytes]:
         slug, there = self._look(post, previous)
@@ -70,7 +69,7 @@ class Blog:
 
     def deliver(self, post: Post, previous: Receipt | None) -> Receipt:
         self._seen.pop(post.id, None)
-        before, sent = previous.memo if previous else {}, self._journal.read(post.id).texts
+        before, sent = previous.memo if previous else {}, self._journal.read(post.id)
         with self._session() as call:
             slug, there = self._find(call, post, previous)
             if there is None:
@@ -84,7 +83,9 @@ class Blog:
                 urls[address] = _part(call("add_asset", asset), "url")
             fields = _fields(post, urls)
             text, (path, staged) = _text(fields), self._stage(call, post, slug, fields)
-            if not staged and not ("pushed" in before and {before["text"], *sent} == {text}):
+            if not staged and not (
+                "pushed" in before and before["text"] == text and sent.only(text)
+            ):
                 # After a commit whose push failed, the server sees nothing to stage and pushes
                 # nothing. A change, and then its undoing, makes it push.
                 self._stage(call, post, slug, fields | {"body": f"{fields['body']}\n<span />\n"})
@@ -148,8 +149,9 @@ class Blog:
         delivered = previous.memo.get("slug", "") if previous else ""
         slug = next((each for each in (sent.slug, delivered) if each in titles), None)
         # A create that never arrived gives no claim on what took its slug since.
-        if slug and slug != delivered:
-            ours = any(text.startswith(f"title: {titles[slug]}\n") for text in sent.texts)
+        if slug and slug != delivered and not sent.has(_text(_read(call, slug))):
+            heading = f"title: {titles[slug]}\n"
+            ours = sent.has(heading) or any(text.startswith(heading) for text in sent.texts)
             slug = slug if ours and slug not in self._others else None
         slug = slug or next(
             each
@@ -175,7 +177,8 @@ class Blog:
             raise BrainError("Another run is using the blog.", "Try again after it.") from error
 
     def _announce(self, post: Post, slug: str, fields: dict[str, Any]) -> dict[str, Any]:
-        self._journal.announce(post.id, _text(fields), slug)
+        for text in (f"title: {fields['title']}", _text(fields)):
+            self._journal.announce(post.id, text, slug)
         return fields
 
 
