@@ -26,6 +26,7 @@ def test_a_lesson_leaves_no_word_of_a_note_that_is_taken_back(vault, lesson, how
     assert saved_with_it(vault) == []
     vault.brain("ingest")
     assert vault.holding(".brain") == []
+    assert vault.holding(".brain", "(erased: it quoted")
     assert vault.brain("journey", "--no-model", "--thread", "t").code == 0
     assert vault.brain("runs").code == 0
 
@@ -42,7 +43,7 @@ def test_a_sealed_card_returns_with_its_note(vault, lesson):
 def test_a_move_erases_nothing(vault, lesson):
     (vault.folder / "neap.md").rename(vault.folder / "weak.md")
     vault.brain("ingest")
-    assert "Part 1 of 1" in vault.brain("journey", "--no-model", "--thread", "t").out
+    assert not vault.holding(".brain", "(erased: it quoted")
     assert MARKER in vault.brain("mastery", "--anki").out
 
 
