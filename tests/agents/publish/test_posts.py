@@ -143,3 +143,11 @@ def test_a_folder_keeps_an_awkward_title_as_text(preview, tmp_path):
     (file,) = folder.target(Order(target="folder"), {}, tmp_path).deliver(post, None).files
     text = file.read_text()
     assert frontmatter.parse(text)[0]["title"] == blocks(text)[0].text == title
+
+
+@pytest.mark.parametrize(
+    "before", ["Text.[^1]\n", "Text.[^1]\n\n> ", "- Text.[^1]\n  ", ":::note\nText.[^1]\n\n"]
+)
+@pytest.mark.parametrize("note", [SECRET, SECRET.replace(", line", ",\nline")])
+def test_a_private_citation_goes_wherever_it_is_defined(preview, before, note):
+    assert "diary" not in preview(before + note).post.body.lower()

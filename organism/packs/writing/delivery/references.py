@@ -1,7 +1,7 @@
 """An article's citations as they may be published: public sources only, by title and quote."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from itertools import count
 
 from organism.packs.writing.delivery.protocol import Citation
@@ -9,18 +9,18 @@ from organism.packs.writing.text.article import bare
 from organism.packs.writing.text.citations import (
     SOURCE_ID,
     KeptSource,
+    definitions,
     marks,
     relabel,
     without_marks,
 )
 from organism.packs.writing.text.phrases import PHRASES
 from organism.text.analysis import language, terms
-from organism.text.markdown import escape, plain, prose
+from organism.text.markdown import escape, plain
 from organism.text.sentences import sentences
 
 _QUOTE_CHARACTERS = 400
 _DEFINITION = re.compile(r"[\s>]*\[\^([^\]\s]{1,40})\]:")
-_ENDS_DEFINITION = re.compile(r"[\s>]*$| {0,3}(?:#{1,6} |---|```|~~~|:::)")
 _WEB = re.compile(r"(.*), <(https?://[^\s<>]+)>[^<>]*", re.DOTALL)
 _HEADINGS = {bare(each.references) for each in PHRASES.values()} | {"sources", "notes"}
 
@@ -30,23 +30,23 @@ def publishable(
 ) -> tuple[str, dict[str, Citation], int]:
     """The body, its citations by their new labels, and how many were left out."""
     lines = body.split("\n")
-    cited = {first: (last, label, text) for first, last, label, text in _definitions(body)}
+    cited = [note for note in definitions(body) if note.source]
     used = list(dict.fromkeys(mark[1] for mark in marks(body)))
     said = [each for each in sentences(body) if each.citations] if cited else []
     named: dict[str, Citation | None] = {}
-    for _, label, text in cited.values():
-        claims = [each.text for each in said if label in each.citations]
-        named.setdefault(label, _citation(text, claims, public))
+    for note in cited:
+        claims = [each.text for each in said if note.label in each.citations]
+        named.setdefault(note.label, _citation(" ".join(note.text.split()), claims, public))
     kept = {label: citation for label in used if (citation := named.get(label))}
-    asides = {found[1] for line in lines if (found := _DEFINITION.match(line))} | {*used}
+    asides = {note.label for note in definitions(body)} | {*used}
     free = (str(n) for n in count(1) if str(n) in named or str(n) not in asides)
     numbers = dict(zip(kept, free, strict=False))
     citations = {numbers[label]: citation for label, citation in kept.items()}
 
-    gone = {n for first, (last, _, _) in cited.items() for n in range(first, last + 1)}
+    gone = {n for note in cited for n in range(note.lines[0] - 1, note.lines[1])}
     if cited and not kept:
         gone |= _emptied_heading(lines, gone)
-    place = max(cited, default=len(lines))
+    place = cited[-1].lines[0] - 1 if cited else len(lines)
     before, after = (
         "\n".join(lines[n] for n in part if n not in gone)
         for part in (range(place), range(place, len(lines)))
@@ -59,21 +59,6 @@ def publishable(
     notes = "\n".join(f"[^{label}]: {_footnote(each)}" for label, each in citations.items())
     parts = [before.rstrip("\n"), notes, after.lstrip("\n")]
     return "\n\n".join(filter(None, parts)), citations, len(private & {*used})
-
-
-def _definitions(body: str) -> Iterator[tuple[int, int, str, str]]:
-    """Wider than `citations.footnotes`: a rewrapped or repeated one must not pass as an aside."""
-    lines = body.split("\n")
-    for first, masked in enumerate(prose(body).split("\n")):
-        if opening := _DEFINITION.match(masked):
-            last = first
-            for line in lines[first + 1 :]:
-                if _DEFINITION.match(line) or _ENDS_DEFINITION.match(line):
-                    break
-                last += 1
-            text = " ".join(" ".join(lines[first : last + 1])[opening.end() :].split())
-            if SOURCE_ID.search(text):
-                yield first, last, opening[1], text
 
 
 def _citation(text: str, claims: list[str], public: Mapping[str, KeptSource]) -> Citation | None:
