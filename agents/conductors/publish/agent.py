@@ -15,7 +15,13 @@ from organism import (
     Step,
 )
 from organism.packs.writing.delivery import deliveries, editions
-from organism.packs.writing.delivery.identity import Article, Identity, claim, identify
+from organism.packs.writing.delivery.identity import (
+    Article,
+    Identity,
+    claim,
+    identify,
+    make_current,
+)
 from organism.packs.writing.delivery.protocol import Drift, Edition, Receipt
 from organism.packs.writing.delivery.publishing import Publishing
 from organism.text.slug import slugify
@@ -121,7 +127,7 @@ def deliver(state: State, ctx: ConductorContext) -> Step:
     found = identify(ctx.mind, article)
     if replace(found, free=None) != Identity(task) or not ctx.mind.task(task):
         return Next(recognise, state)
-    claim(ctx.mind, task, article)
+    make_current(ctx.mind, task, article.file)
     planned = plan.make(ctx, state.request, state.target, article, task)
     order, edition, post, previous = planned.order, planned.edition, planned.post, planned.previous
     what = messages.errand(post.title, order, previous, ctx.remote)

@@ -57,9 +57,9 @@ def write(mind: Mind, task: str, delivery: Delivery) -> None:
 
 def of_others(mind: MindView, task: str | None, target: str) -> list[Receipt]:
     found = []
-    for other in mind.tasks():
+    for other in editions.task_ids(mind):
         with suppress(InputError):  # Reported when that task is published.
-            if other.id != task and (delivery := read(mind, other.id).get(target)):
+            if other != task and (delivery := read(mind, other).get(target)):
                 found.append(delivery.receipt)
     return found
 

@@ -63,10 +63,10 @@ def keep(mind: Mind, task: str, **changes: Any) -> None:
 def every(mind: MindView) -> dict[str, Kept]:
     """By task. What a clone from 0.1.0 or a deleted task lacks is taken from the site's posts."""
     found = {}
-    for task in mind.tasks():
-        found[task.id] = Kept()
+    for task in task_ids(mind):
+        found[task] = Kept()
         with suppress(InputError):  # Reported when that task is published.
-            found[task.id] = read(mind, task.id)
+            found[task] = read(mind, task)
     tasks = {kept.post: task for task, kept in found.items() if kept.post}
     for folder in sorted(mind.locate("workspace:published").glob("*/posts")):
         with suppress(BrainError):  # The site's own check reports a damaged post.
@@ -77,6 +77,11 @@ def every(mind: MindView) -> dict[str, Kept]:
                     kept.date = kept.date or entry.date
                     kept.sketch = kept.sketch or sketch(entry.body)
     return found
+
+
+def task_ids(mind: MindView) -> list[str]:
+    """Quicker than `mind.tasks()`, which reads each one."""
+    return sorted({file.parent.name for file in mind.locate("workspace:mind").glob("*/*/task.md")})
 
 
 def file_of(mind: MindView, kept: Kept) -> Path | None:

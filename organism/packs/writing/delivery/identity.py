@@ -74,19 +74,20 @@ def claim(mind: Mind, task: str, article: Article, *, post_of: str | None = None
         for delivery in deliveries.read(mind, post_of).values() if mind.task(post_of) else []:
             deliveries.write(mind, task, delivery)
     editions.write(mind, task, _holding(mind, kept, article))
+    place = editions.place_of(mind, article.file)
     # Last, and at every claim, so that what a kill left half done is finished by the next.
     for other, theirs in known.items():
-        if other == task or not mind.task(other):
+        if other == task:
             continue
-        if (theirs.post or other) == (kept.post or task):
+        if (theirs.post or other) == (kept.post or task) and mind.task(other):
             deliveries.forget(mind, other)
             editions.write(mind, other, Kept(post=f"{other}-after-{task}"))
-        elif editions.file_of(mind, theirs) == article.file:
+        elif theirs.article == place:
             editions.keep(mind, other, article="")
 
 
 def make_current(mind: Mind, task: str, file: Path) -> None:
-    """For `write`: the task has just saved this file, so any earlier one is superseded."""
+    """Note the task's article as it is now. Any earlier file of the task is superseded."""
     editions.write(mind, task, _holding(mind, editions.read(mind, task), Article.at(file)))
 
 
