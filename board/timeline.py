@@ -69,7 +69,9 @@ def _add(entries: list[Logged], event: Event) -> None:
             call = next((each for each in reversed(entries) if each.type == "tool_call"), None)
             if call:
                 call.data["result"] = data["result"]
-        case "consult", "consult" if data.items() <= last.data.items():
+        case "consult", "consult" if all(
+            data[name] == last.data[name] for name in ("faculty", "favourable")
+        ):
             last.data["times"] = last.data.get("times", 1) + 1
         case "status", "status" if _counts_on(last.data["message"], data["message"]):
             last.data = data

@@ -64,6 +64,7 @@ if TYPE_CHECKING:
     from organism.organs.memory.protocol import Note as Note
     from organism.organs.memory.protocol import Passage as Passage
     from organism.organs.memory.protocol import Trace as Trace
+    from organism.organs.mind.events import Event as Event
     from organism.organs.mind.protocol import KeptSource as KeptSource
     from organism.organs.mind.protocol import Mind as Mind
     from organism.organs.mind.protocol import MindView as MindView
@@ -111,6 +112,7 @@ _EXPORTS = {
     "organs.heart.subject": "Subject",
     "organs.heart.protocol": "Heart Reason",
     "organs.memory.protocol": "About Memory MemoryView Note Passage Trace",
+    "organs.mind.events": "Event",
     "organs.mind.protocol": "KeptSource Mind MindView RunSummary Task",
     "organs.mind.store": "Store",
     "organs.senses.protocol": "Hit Page Senses Unread",

@@ -1,8 +1,10 @@
 """The way in from a Python program."""
 
 import os
+from collections.abc import AsyncIterator
+from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar, overload
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from organism.errors import InputError
 from organism.kernel.answers import Reply
@@ -12,12 +14,16 @@ from organism.kernel.model.scripted import ScriptedModel
 from organism.kernel.registry import Registry
 from organism.workspace import Workspace
 
+if TYPE_CHECKING:
+    from organism.doors.background import Background
+    from organism.organs.mind.events import Event
+
 Op = TypeVar("Op", bound=Opinion)
 D = TypeVar("D", bound=Decision)
 
 
 class Organism:
-    """The verbs of one workspace. Nothing stays open between calls, so any thread may make one.
+    """The verbs of one workspace. No file stays open between calls, and any thread may make one.
 
     `model` overrides `BRAIN_MODEL`. `agents_from` names another workspace whose agents and
     extensions to use, so that a test can run them in an empty folder.
@@ -30,6 +36,12 @@ class Organism:
         model: Mode | ScriptedModel | None = None,
         agents_from: str | os.PathLike[str] | None = None,
     ) -> None:
+        if not isinstance(model, str | ScriptedModel | None):
+            raise InputError(
+                f"`model` is of the type {type(model).__name__}.",
+                'Give "claude", "host", "none" or a ScriptedModel. For another model, set '
+                "ANTHROPIC_MODEL, and ANTHROPIC_BASE_URL for another server.",
+            )
         self._workspace = Workspace.find(Path(workspace)).root
         self._agents = Workspace.find(Path(agents_from or workspace))
         self._model = model
@@ -60,10 +72,65 @@ class Organism:
 
     def resume(self, run: str, answer: str | None = None, *, auto: bool = False) -> Any:
         """Go on with a run, as `brain resume` does, and return its decision."""
-        if not run:
-            raise InputError("No run was named.", "Pass the `run` of a decision.")
         with self._brain() as brain:
-            return brain.resume(run, Reply(answer, "python", auto=auto))
+            return brain.resume(_id(run), Reply(answer, "python", auto=auto))
+
+    def cancel(self, run: str) -> bool:
+        """Stop a run of any process, as `brain cancel` does. False if it had already ended."""
+        with self._brain() as brain:
+            return brain.cancel(_id(run))
+
+    @overload
+    async def aconsult(self, faculty: Request[Op], /) -> Op: ...
+    @overload
+    async def aconsult(self, faculty: str, /, **fields: Any) -> Any: ...
+    async def aconsult(self, faculty: str | Request[Any], /, **fields: Any) -> Any:
+        """As `consult`, in a thread."""
+        return await self._background.do(lambda b: b.consult(_request(b, faculty, fields)))
+
+    @overload
+    async def arun(self, conductor: Request[D], /, *, auto: bool = False) -> D: ...
+    @overload
+    async def arun(self, conductor: str, /, *, auto: bool = False, **fields: Any) -> Any: ...
+    async def arun(
+        self, conductor: str | Request[Any], /, *, auto: bool = False, **fields: Any
+    ) -> Any:
+        """As `run`, in a thread. Cancelling the task cancels the run."""
+        return await self._background.run(
+            lambda brain: brain.run_for(_request(brain, conductor, fields), auto=auto)
+        )
+
+    async def aresume(self, run: str, answer: str | None = None, *, auto: bool = False) -> Any:
+        """As `resume`, in a thread. Cancelling the task cancels the run."""
+        reply = Reply(answer, "python", auto=auto)
+        return await self._background.resume(_id(run), lambda brain, id: brain.resume(id, reply))
+
+    async def astart(
+        self, conductor: str | Request[Any], /, *, auto: bool = False, **fields: Any
+    ) -> str:
+        """Start a run and return its id. It goes on in a thread, for as long as the process."""
+        return await self._background.start(
+            lambda brain: brain.run_for(_request(brain, conductor, fields), auto=auto)
+        )
+
+    def events(self, run: str, *, after: int = 0) -> "AsyncIterator[Event]":
+        """A run's events and its children's, past and new, until it ends or parks.
+
+        `after` is the `id` of the last one that you have.
+        """
+        return self._background.events(_id(run), after)
+
+    async def wait(self, run: str) -> Any:
+        """A run's decision, once it has ended or parked. Cancelling this leaves the run alone."""
+        async for _ in self.events(run, after=2**63 - 1):
+            pass
+        return await self._background.do(lambda brain: brain.decision(run))
+
+    @cached_property
+    def _background(self) -> "Background":
+        from organism.doors.background import Background
+
+        return Background(self._brain)
 
     def _brain(self) -> Brain:
         model = self._model
@@ -74,6 +141,12 @@ class Organism:
             model="claude" if isinstance(model, ScriptedModel) else model,
             backend=model if isinstance(model, ScriptedModel) else None,
         )
+
+
+def _id(run: object) -> str:
+    if not (run and isinstance(run, str)):
+        raise InputError("No run was named.", "Pass the `run` of a decision.")
+    return run
 
 
 def _request(brain: Brain, verb: str | Request[Any], fields: dict[str, Any]) -> Request[Any]:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
+from organism.errors import BrainError
 from organism.kernel import loader
 from organism.kernel.consulting import Consulter
 from organism.kernel.contract import Decision, Request
@@ -21,8 +22,21 @@ class Brain(Consulter):
 
     def start(self, request: Request[D], *, auto: bool = False, by_person: bool = True) -> D:
         """Run a conductor until it ends or parks. A failure is a decision too."""
+        return cast(D, self.advance(self.run_for(request, auto=auto, by_person=by_person)))
+
+    def run_for(self, request: Request[Any], *, auto: bool = False, by_person: bool = True) -> str:
+        """The run to advance: one that was cut off with this request, or else as `accept`."""
         run = self._cut_off(request, by_person)
-        return cast(D, self.advance(run or self.accept(request, auto=auto, by_person=by_person)))
+        return run or self.accept(request, auto=auto, by_person=by_person)
+
+    def decision(self, run: str) -> Decision:
+        """How a run that has stopped stands."""
+        from organism.kernel.journal import Journal
+
+        found = self.history.run(run)
+        if found.status == "running":
+            raise BrainError(f"Run {found.id} was cut off.", "Resume it.")
+        return Journal(self, found).decision()
 
     def advance(self, run: str) -> Decision:
         """Drive a run that was accepted or cut off. This answers no question."""
@@ -38,8 +52,8 @@ class Brain(Consulter):
         by_person: bool = True,
         tier: str = "conductor",
     ) -> str:
-        """Store a run without starting it, and return its id."""
-        from organism.kernel import graph_cache
+        """Store a run without starting it, and return its id, or that of one which waits for it."""
+        from organism.kernel import graph_cache, repeats
 
         conductor = self._agent_for(request, tier)
         self.validate(conductor.name)
@@ -53,6 +67,14 @@ class Brain(Consulter):
         kind = loader.request_type(self.registry, conductor)
         given = loader.recast(self.registry, conductor.name, request, kind)
         stored = given.model_dump_json(by_alias=True, context={"paths": mind})
+        terms = repeats.Terms(auto, self.mode, by_person, remote=self._door == "http")
+        if waiting := repeats.waiting(mind, conductor.name, request, stored, terms):
+            told = f"Run {waiting.id} is already waiting with this. To start afresh, cancel it: "
+            told += f"brain cancel {waiting.id}"
+            self.listener(
+                mind.store.log.append(waiting.id, waiting.stage, "status", {"message": told})
+            )
+            return waiting.id
         origin = {"door": self._door, "by_person": by_person}
         run = mind.store.create(conductor.name, stored, auto, self._mode or "claude", **origin)
         graph_cache.record(self.workspace, self.registry)
@@ -69,7 +91,7 @@ class Brain(Consulter):
     def cancel(self, run: str) -> bool:
         """Stop a run, its children and the parents that wait for it. False if it had finished.
 
-        A run that is going on stops at its next event. It ends `blocked`, and only `resume`
+        A run that is going on stops at its next event or wait. It ends `blocked`, and only `resume`
         goes on with it. From another thread, call this on a Brain of that thread's own.
         """
         from organism.kernel import cancelling

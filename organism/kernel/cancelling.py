@@ -4,13 +4,7 @@ from dataclasses import replace
 
 from organism.organs.mind.runs import Run, RunStore
 
-POLL_SECONDS = 0.2
-"""How often a run that waits for something looks whether it has been cancelled."""
 _UNFINISHED = ("running", "parked")
-
-
-class Cancelled(BaseException):
-    """Unwinds a stage as Ctrl-C would, past an agent's own `except Exception`."""
 
 
 def request(store: RunStore, run: Run) -> bool:

@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from contextlib import nullcontext, suppress
 from functools import cached_property
 from importlib import import_module
-from typing import TYPE_CHECKING, TypeVar, cast
+from time import perf_counter
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from pydantic import BaseModel
 
 from organism.errors import BrainError, RuleError
-from organism.kernel import graph, guard, loader
+from organism.kernel import graph, guard, interrupt, loader, spans
 from organism.kernel.contract import Opinion, Request
 from organism.kernel.entries import Agent
+from organism.kernel.excerpts import excerpt
 from organism.kernel.failure import as_brain_error
 from organism.kernel.model.usage import Usage
 from organism.kernel.organs import View
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
 
     from organism.kernel.hosted import Trial
     from organism.kernel.journal import Journal
+    from organism.kernel.model.exchange import KeptCalls
     from organism.kernel.model.service import Model
     from organism.kernel.verbs import Verbs
     from organism.organs.heart.protocol import Heart
@@ -44,6 +47,36 @@ class Consulter(Services):
         faculty = self._agent_for(request, "faculty")
         for violation in graph.agent_violations(self.registry, faculty):
             raise violation
+        context, began = FacultyContext(self, faculty, journal), perf_counter()
+        paths = journal.paths if journal else None
+
+        def asked() -> dict[str, Any]:
+            # What the gate refuses, such as a credential, must not be shown here instead.
+            hidden = {"order": {"text", "payload"}} if faculty.role == "gate" else None
+            return excerpt(request, paths, exclude_defaults=True, exclude=hidden)
+
+        def log(journal: "Journal", **outcome: Any) -> None:
+            cost = {"seconds": round(perf_counter() - began, 4), "usage": context._calls.spent}
+            journal.emit(
+                "consult", {"faculty": faculty.name, "request": asked(), **cost, **outcome}
+            )
+
+        with spans.of_agent(faculty.name, "faculty") as span:
+            span.content("organism.request", asked)
+            try:
+                opinion = self._opinion(faculty, request, context)
+            except BrainError as error:
+                if journal:
+                    log(journal, favourable=False, error=str(error))
+                raise
+            favourable = opinion.favourable()
+            span.set({"organism.favourable": favourable})
+            span.content("organism.opinion", lambda: excerpt(opinion, paths))
+        if journal:
+            log(journal, favourable=favourable, opinion=excerpt(opinion, paths))
+        return opinion
+
+    def _opinion(self, faculty: Agent, request: Request[Op], context: "FacultyContext") -> Op:
         run = loader.entrypoint(self.registry, faculty).run
         given: BaseModel = request
         if faculty.name in self.registry.replaced:
@@ -51,7 +84,7 @@ class Consulter(Services):
             given = loader.recast(self.registry, faculty.name, request, kind)
         try:
             with guard.read_only(faculty.name):
-                opinion = run(given, FacultyContext(self, faculty, journal))
+                opinion = loader.called(run, given, context)
         except (Exception, SystemExit) as error:
             told = as_brain_error(error, faculty)
             raise told from told.__cause__
@@ -63,7 +96,7 @@ class Consulter(Services):
             raise RuleError(faculty.name, "typed-contract", cause, mend)
         return cast(Op, opinion)
 
-    def model(self, journal: "Journal | None") -> "Model":
+    def model(self, journal: "Journal | None", calls: "KeptCalls | None" = None) -> "Model":
         from organism.kernel.model.service import Model
 
         if journal and getattr(self._backend, "in_order", False):
@@ -71,23 +104,33 @@ class Consulter(Services):
         return Model(
             self.workspace.settings.model,
             mode=cast(Mode, journal.run.model if journal else self._mode or "claude"),
-            calls=journal or self.trial or _Unkept(),
+            calls=calls or _Counted(journal, self.paid),
             emit=journal.emit if journal else lambda kind, data: None,
             unguarded=guard.suspended,
             account=journal.account if journal else None,
-            folder=journal.compose_folder if journal else self.trial and self.trial.folder,
+            folder=journal.compose_folder if journal else self.trial.folder if self.trial else None,
             backend=self._backend,
         )
 
 
-class _Unkept:
-    """Stands in for a run's kept calls when a faculty is consulted on its own."""
+class _Counted:
+    """One agent's use of the run's kept calls, with what it spent. Outside a run, none is kept."""
+
+    def __init__(self, kept: "KeptCalls | None", paid: list[Usage]) -> None:
+        self._kept, self._paid = kept, paid
+        self.spent: dict[str, int] = {}
 
     def get(self, key: str) -> str | None:
+        if self._kept:
+            return self._kept.get(key)
+        interrupt.check()
         return None
 
     def put(self, key: str, reply: str, usage: Usage) -> None:
-        pass
+        if self._kept:
+            self._kept.put(key, reply, usage)
+        self._paid.append(usage)
+        self.spent = dict(Usage(**self.spent) + usage)
 
 
 class Context:
@@ -96,6 +139,7 @@ class Context:
         self._agent = agent
         self._journal = journal
         self._model: Model | None = None
+        self._calls = _Counted(journal or brain.trial, brain.paid)
 
     @property
     def settings(self) -> "Settings":
@@ -111,7 +155,7 @@ class Context:
         # No cached_property: before Python 3.12 all threads would wait with one that waits here.
         if self._model is None:
             with guard.suspended():
-                self._model = self._brain.model(self._journal)
+                self._model = self._brain.model(self._journal, self._calls)
         return self._model
 
     @property

@@ -82,13 +82,13 @@ class ConductorContext(Context):
 
     def consult(self, request: Request[Op]) -> Op:
         """Get the opinion of the faculty whose request this is."""
-        return self._consult(self._faculty(request), request, self._journal)
+        return self._brain.consult(self._declared(request), self._journal)
 
     def consult_all(self, *requests: Request[Any]) -> list[Any]:
         """Their opinions, in order, got side by side. If any fail, the first failure is raised."""
         from organism.kernel.side_by_side import in_order
 
-        jobs = [partial(self._consult, self._faculty(request), request) for request in requests]
+        jobs = [partial(self._brain.consult, self._declared(request)) for request in requests]
         if len(jobs) < 2:
             return [job(self._journal) for job in jobs]
         if self._journal.run.model == "host":
@@ -97,16 +97,11 @@ class ConductorContext(Context):
             return in_one_stop([partial(job, self._journal) for job in jobs])
         return list(in_order(self._journal, jobs, self.settings.model.run_tokens))
 
-    def _faculty(self, request: Request[Any]) -> str:
+    def _declared(self, request: Request[Op]) -> Request[Op]:
         faculty = loader.owner(self._brain.registry, request, self._agent.name)
         if error := graph.edge_violation(self._agent, "consults", faculty):
             raise error
-        return faculty.name
-
-    def _consult(self, faculty: str, request: Request[Op], journal: "Journal") -> Op:
-        opinion = self._brain.consult(request, journal)
-        journal.emit("consult", {"faculty": faculty, "favourable": opinion.favourable()})
-        return opinion
+        return request
 
     def gate(self, order: "Order", detail: str = "") -> "Gate":
         """Have Heart examine an order, for the clearance that Hands need to carry it out.

@@ -190,6 +190,10 @@ class Request(Record, Generic[R]):
     def _check(self, mind: "MindView") -> None:
         """Raise if the request has been overtaken, before it becomes a run."""
 
+    def _joins(self, *, handed_off: bool) -> bool:
+        """Whether a run that is parked with an equal request is doing the work that this asks."""
+        return True
+
     def _repeats(self, mind: "MindView") -> str | None:
         """An unfinished run that was asked for just this, and should go on in its place."""
         return None

@@ -59,6 +59,9 @@ class TurnRequest(Request[T]):
 
         refuse_stale(mind.thread(self.thread) if self.thread else None, self.turn)
 
+    def _joins(self, *, handed_off: bool) -> bool:
+        return False  # The same words, said again, are a new turn.
+
     def _repeats(self, mind: "MindView") -> str | None:
         self._check(mind)
         thread = mind.thread(self.thread) if self.thread else None

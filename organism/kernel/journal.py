@@ -1,7 +1,6 @@
 """One run's stored side: its record, its events and its kept model calls."""
 
 import json
-import time
 from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
@@ -10,9 +9,9 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from organism.kernel import autonomy, loader
-from organism.kernel.cancelling import POLL_SECONDS, Cancelled
-from organism.kernel.contract import Checkpoint, Decision
+from organism.kernel.contract import Checkpoint, Decision, PathCodec
 from organism.kernel.hosted import Consulted
+from organism.kernel.interrupt import Cancelled
 from organism.kernel.model.usage import Usage
 from organism.kernel.policies import Action
 from organism.kernel.services import Services
@@ -30,6 +29,7 @@ class Journal:
         self.run = run
         self._brain = brain
         self._mind = brain.organs.mind
+        self.paths: PathCodec = self._mind
         self._store = self._mind.store
 
     def update(self, **changes: Any) -> None:
@@ -46,12 +46,6 @@ class Journal:
     def stop_if_cancelled(self) -> None:
         if self._store.cancelled(self.run.id):
             raise Cancelled
-
-    def sleep(self, seconds: float) -> None:
-        deadline = time.monotonic() + seconds
-        while (left := deadline - time.monotonic()) > 0:
-            time.sleep(min(left, POLL_SECONDS))
-            self.stop_if_cancelled()
 
     def await_turn(self) -> None:
         """Among consults that go side by side, wait for the earlier ones to end."""

@@ -2,12 +2,12 @@
 
 import sys
 import traceback
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
-from types import CodeType, ModuleType
+from types import CodeType, CoroutineType, ModuleType
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -57,6 +57,16 @@ def entrypoint(registry: Registry, agent: Agent) -> ModuleType:
     return module
 
 
+def called(function: Callable[..., Any], *arguments: Any) -> Any:
+    """What a function of a pack's returns, whether or not it is `async def`."""
+    result = function(*arguments)
+    if isinstance(result, CoroutineType):
+        from organism.kernel.awaiting import finish
+
+        return finish(result)
+    return result
+
+
 def owner(registry: Registry, request: Request[Any], caller: str = "brain") -> Agent:
     """The agent whose contract defines this request, or the one that has replaced it."""
     package = type(request).__module__.removesuffix(".contract")
@@ -102,7 +112,7 @@ def load(entry: Extension) -> Any:
 
 def call(entry: Extension, *arguments: Any) -> Any:
     try:
-        return load(entry)(*arguments)
+        return called(load(entry), *arguments)
     except BrainError:
         raise
     except Exception as error:
@@ -145,11 +155,11 @@ def _of(pack: str) -> str:
 
 
 def _import(registry: Registry, agent: Agent, name: str) -> ModuleType:
+    if f"{agent.package}.{name}" in sys.modules:
+        return import_module(f"{agent.package}.{name}")
     if not (agent.folder / f"{name}.py").is_file():
         cause = f"{agent.name} has no {agent.folder / name}.py."
         raise RuleError(agent.name, "agent-layout", cause, "Add it, or correct `path`.")
-    if f"{agent.package}.{name}" in sys.modules:
-        return import_module(f"{agent.package}.{name}")
     watch = guard.read_only(agent.name) if agent.tier == "faculty" else nullcontext()
     try:
         _mount(registry, agent)

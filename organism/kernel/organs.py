@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack, closing
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, partial, wraps
 from typing import TYPE_CHECKING, Any
 
 from organism import _released
@@ -120,6 +120,7 @@ class View:
         if name in self.__allowed:
             method: Callable[..., Any] = getattr(self.__organ, name)
 
+            @wraps(method)
             def call(*arguments: Any, **options: Any) -> Any:
                 with guard.suspended(), self.__lock:
                     return method(*arguments, **options)

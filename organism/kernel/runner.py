@@ -6,7 +6,17 @@ from inspect import signature
 from typing import Any, get_type_hints
 
 from organism.errors import BrainError, InputError, RuleError
-from organism.kernel import answers, cancelling, graph, hosted, loader, pauses, waiting
+from organism.kernel import (
+    answers,
+    cancelling,
+    graph,
+    hosted,
+    interrupt,
+    loader,
+    pauses,
+    spans,
+    waiting,
+)
 from organism.kernel.answers import Reply
 from organism.kernel.consulting import Consulter
 from organism.kernel.context import ConductorContext
@@ -26,8 +36,21 @@ class Runner:
 
     def advance(self, reply: Reply | None = None, *, revive: bool = False) -> Decision:
         """Only with `revive` does a cancelled run go on."""
+        with (
+            spans.of_agent(self._agent.name, self._agent.tier) as span,
+            interrupt.watching(self._journal.stop_if_cancelled),
+        ):
+            span.set({"organism.run": self._journal.run.id})
+            decision = self._advance(reply, revive)
+            span.set({"organism.status": decision.status})
+            if decision._cause:
+                span.fail(decision._cause)
+            return decision
+
+    def _advance(self, reply: Reply | None, revive: bool) -> Decision:
         journal = self._journal
-        with self._store.hold(journal.run.id):
+        # Several who ask for the same waiting work each hold it for a moment.
+        with self._store.hold(journal.run.id, 5 if journal.run.steps and not reply else 0.25):
             # One transaction: a refused reply changes nothing, and no cancellation slips between.
             with self._store.together():
                 if revive:
@@ -39,7 +62,7 @@ class Runner:
                     return stop
             try:
                 return self._drive(reply, was_blocked)
-            except cancelling.Cancelled:
+            except interrupt.Cancelled:
                 return self._end(self._cancelled())
             except (Exception, SystemExit) as error:
                 return self._fail(error)
@@ -61,6 +84,8 @@ class Runner:
             answers.match(journal.open_question(), reply)
         elif reply:
             self._take(reply)
+        elif (asked := journal.checkpoint()) and asked.policy == "yellow":
+            journal.step_back()  # Its reasons may have been mended meanwhile.
         self._reopen(reply)
         return None
 
@@ -73,7 +98,9 @@ class Runner:
             reply, was_blocked = None, False
             journal.emit("status", {"message": ""})
             try:
-                step = self._run_stage()
+                stage = journal.run.stage
+                with spans.Span(f"stage {stage}", {"organism.stage": stage}):
+                    step = self._run_stage()
             except Pause as pause:
                 with self._store.together():
                     checkpoint = pauses.begin(journal, pause)
@@ -181,7 +208,7 @@ class Runner:
         else:
             kind = get_type_hints(stage)[next(iter(signature(stage).parameters))]
         context = ConductorContext(self._brain, self._agent, self._journal)
-        step: object = stage(self._journal.load(kind, run.state), context)
+        step: object = loader.called(stage, self._journal.load(kind, run.state), context)
         wanted = loader.request_type(registry, self._agent).result_type
         if isinstance(step, Decision) and isinstance(step, wanted) and step.status != "parked":
             return step

@@ -12,6 +12,7 @@ from organism.errors import InputError
 from organism.kernel import loader
 from organism.kernel.contract import Checkpoint, Door, Request
 from organism.kernel.entries import Agent
+from organism.kernel.model.usage import Usage
 from organism.kernel.organs import Organs
 from organism.kernel.registry import Registry
 from organism.record import explain
@@ -42,6 +43,8 @@ class Services:
         self.registry = registry or Registry.load(workspace)
         self.workspace = replace(workspace, tables=_tables(self.registry))
         self.listener = listener
+        self.paid: list[Usage] = []
+        """The cost of each model call that was made through this, in a run or not."""
         self.attended = False
         """Set by a door at which a person waits, and is asked without the run ending."""
         self._door = door
@@ -121,7 +124,7 @@ def _chosen_mode(given: str | None) -> str | None:
     mode = (given or os.environ.get("BRAIN_MODEL", "")).strip().lower()
     if mode and mode not in get_args(Mode):
         raise InputError(
-            f"BRAIN_MODEL is {mode!r}.",
+            f"{'`model`' if given else 'BRAIN_MODEL'} is {mode!r}.",
             f"Use one of: {', '.join(get_args(Mode))}. ANTHROPIC_MODEL names the Claude model.",
         )
     return mode or None

@@ -1,14 +1,14 @@
 """Consult faculties in threads, and log what each did as if they had gone one after another."""
 
-import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
-from contextvars import copy_context
+from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
-from organism.kernel.cancelling import POLL_SECONDS, Cancelled
+from organism.kernel import interrupt
+from organism.kernel.interrupt import POLL_SECONDS, Cancelled
 from organism.kernel.journal import Journal
 from organism.kernel.model.pause import Pause
 from organism.kernel.model.usage import Usage
@@ -61,14 +61,13 @@ def in_order(journal: Journal, jobs: Sequence[Callable[[Journal], T]], budget: i
     waiting = deque(zip(lanes, jobs, strict=True))
     try:
         for _ in lanes[:AT_ONCE]:
-            # A daemon, so that a faculty that hangs cannot keep the process after Ctrl-C.
-            threading.Thread(target=copy_context().run, args=(_work, waiting), daemon=True).start()
+            interrupt.start_thread(partial(_work, waiting))
         for index, (lane, job) in enumerate(zip(lanes, jobs, strict=True)):
             _log(lane, journal)
             if error := lane.outcome.exception():
                 for later in lanes[index + 1 :]:
                     while not later.outcome.done():
-                        journal.sleep(0.02)
+                        interrupt.sleep(0.02)
             # One that its share did not cover goes again, alone, with all that is left.
             yield job(journal) if isinstance(error, Pause) else lane.outcome.result()
     finally:
@@ -84,7 +83,8 @@ def _work(waiting: deque[tuple[Lane, Callable[[Journal], Any]]]) -> None:
             return
         try:
             lane.stop_if_cancelled()
-            lane.outcome.set_result(job(lane))
+            with interrupt.watching(lane.stop_if_cancelled):
+                lane.outcome.set_result(job(lane))
         except BaseException as error:
             lane.outcome.set_exception(error)
         lane.events.put(None)

@@ -3,6 +3,7 @@
 import time
 from typing import Any
 
+from organism.kernel import interrupt
 from organism.kernel.contract import Checkpoint
 from organism.kernel.journal import Journal
 from organism.kernel.model.usage import Usage
@@ -43,6 +44,6 @@ def changed(journal: Journal, senses: Senses, message: str) -> str | None:
             return None
         if gap == _FIRST_GAP_SECONDS:
             journal.emit("status", {"message": message})
-        journal.sleep(min(gap, left))
+        interrupt.sleep(min(gap, left))
         gap = min(2 * gap, _LONGEST_GAP_SECONDS)
     return watched.reader

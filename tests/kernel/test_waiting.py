@@ -53,9 +53,7 @@ def test_a_wait_parks_until_the_value_changes_and_no_answer_passes_it(shop, stat
 
 def test_a_patient_wait_sees_the_change_without_parking(shop, status, monkeypatch):
     merger(shop, ", patience=60")
-    monkeypatch.setattr(
-        "organism.kernel.journal.Journal.sleep", lambda *_: status.write_text("passed")
-    )
+    monkeypatch.setattr("organism.kernel.interrupt.sleep", lambda *_: status.write_text("passed"))
     assert Organism(shop.root).run("merge").value == "passed"
 
 

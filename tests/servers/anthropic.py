@@ -63,6 +63,8 @@ class AnthropicServer:
         self.requests = []
         self.finished = []
         self.hanging = threading.Event()
+        self.hung_up = threading.Event()
+        """Set when a client leaves a reply that hangs."""
         self._released = threading.Event()
         self._queue = deque()
         self._cached = set()
@@ -92,11 +94,14 @@ class AnthropicServer:
             self._released.set()
             self._released = threading.Event()
 
-    def _hang(self):
+    def _hang(self, client_left):
         with self._lock:
             released = self._released
             self.hanging.set()
-        released.wait()
+        while not released.wait(0.02):
+            if client_left():
+                self.hung_up.set()
+                return
 
     def _next(self, body):
         with suppress(IndexError):
@@ -193,7 +198,7 @@ class _Handler(BaseHTTPRequestHandler):
         half = len(events) // 2 + 1
         self._send(200, "text/event-stream", reply.headers, _frames(events[:half]))
         if reply.hang:
-            api._hang()
+            api._hang(self._client_left)
             if self._client_left():
                 return
         if reply.error:

@@ -82,3 +82,6 @@ class FeatureRequest(Request[FeatureDecision]):
     task: str | None = Field(default=None, description="Take this task, not the best one")
     limit: int = Field(default=20, ge=1, description="The most tasks to start under --auto")
     dry_run: bool = Field(default=False, description="Show the ranking, and start nothing")
+
+    def _joins(self, *, handed_off: bool) -> bool:
+        return not handed_off  # Once a task is under way, the same words ask for the next one.

@@ -2,7 +2,6 @@
 
 import shlex
 import sys
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -12,13 +11,9 @@ from organism.disk.files import full_path
 from organism.doors.cli import output
 from organism.doors.cli.conducting import conduct
 from organism.doors.cli.invocation import Invocation
-from organism.doors.cli.progress import describe
 from organism.errors import InputError
 from organism.kernel.answers import Reply
 from organism.kernel.drawing import Drawing
-from organism.kernel.model.usage import Usage
-from organism.organs.mind.protocol import RunSummary
-from organism.text.counts import counted
 from organism.workspace import Workspace
 
 _Run = Annotated[str | None, Argument(metavar="RUN", help="A run's id, or its start")]
@@ -43,24 +38,9 @@ def runs(
     run: _Run = None,
     limit: Annotated[int, Option(min=1, metavar="N", help="How many to list")] = 20,
 ) -> int:
-    with invocation.brain() as brain:
-        history = brain.history
-        if not run:
-            listed = history.runs(limit=limit)
-            text = "\n".join(map(_line, listed)) or "No runs yet."
-            invocation.show({"runs": [_fields(summary) for summary in listed]}, text)
-            return 0
-        summary = history.summary(history.run(run))
-        events = [event for event in history.events(summary.id) if event.run == summary.id]
-        usage = Usage(**history.usage(summary.id))
-    calls = counted(usage.calls, "model call")
-    lines = [_line(summary), f"Cost: {calls}, {usage.tokens:,} tokens", ""]
-    for event in events:
-        if text := describe(event):
-            lines.append(f"{event.at[11:19]}  {event.stage:10} {event.type:11} {text}")
-    details = {"usage": usage.model_dump(), "events": [asdict(event) for event in events]}
-    invocation.show(_fields(summary) | details, "\n".join(lines))
-    return 0
+    from organism.doors.cli import history
+
+    return history.show(invocation, run) if run else history.latest(invocation, limit)
 
 
 def resume(
@@ -224,13 +204,3 @@ def new(
     data = {"name": name, "tier": tier, "path": str(made.folder), "registry": str(made.registry)}
     invocation.show(data | {"files": [str(file) for file in made.files]}, text)
     return 0
-
-
-def _fields(run: RunSummary) -> dict[str, object]:
-    return {"run": run.id, **run.model_dump(exclude={"id"})}
-
-
-def _line(run: RunSummary) -> str:
-    place = "" if run.status == "done" else f" at {run.checkpoint or run.stage}"
-    when = run.updated[:16].replace("T", " ")
-    return f"{run.id}  {when}Z  {run.agent:8} {run.status + place:24} {run.task or ''}".rstrip()

@@ -15,7 +15,7 @@ from organism.doors.http.artifacts import Artifacts, KeptFile
 from organism.doors.http.dispatcher import GOING
 from organism.kernel.brain import Brain
 from organism.kernel.failure import as_brain_error
-from organism.organs.mind.events import Event
+from organism.organs.mind.events import Event, brief
 from organism.organs.mind.runs import Run
 
 POLL_SECONDS = 0.5
@@ -137,6 +137,8 @@ class Feed:
         return mail
 
     def _told(self, event: Event) -> Event | None:
+        if event.type == "consult":  # It may hold the answer to a question that is being asked.
+            return replace(event, data=brief(event.data))
         if event.type == "artifact":
             found = self._artifacts.of(event)
             return replace(event, data=found.facts()) if found else None

@@ -11,6 +11,7 @@ from uuid import uuid4
 from pydantic import ValidationError
 
 from organism.errors import ModelError
+from organism.kernel import spans
 from organism.kernel.model.budget import Budget
 from organism.kernel.model.exchange import (
     Backend,
@@ -77,7 +78,7 @@ class Caller:
             if repair:
                 message = f"The {name}reply was not usable. {problem} Asking again."
                 self.tell("status", {"message": message})
-            reply = self._reply(asked, f"{series}/{repair}", stream)
+            reply = self._reply(asked, f"{series}/{repair}", label, stream)
             if reply.stop == "schema_enforcement_failed":
                 problem = "It could not be held to its schema."
                 continue
@@ -109,7 +110,7 @@ class Caller:
         with self.unguarded():
             self.calls.put(f"{series}/abandoned", "{}", Usage())
 
-    def _reply(self, request: Request, place: str, stream: bool) -> Reply:
+    def _reply(self, request: Request, place: str, label: str, stream: bool) -> Reply:
         def show(text: str) -> None:
             if stream and text:
                 self.emit("chunk", {"text": text})
@@ -121,11 +122,13 @@ class Caller:
                 show(reply.text)
                 return reply
             self.require()
-            while (fresh := self._send(request, key, show)) is None:
+            while (fresh := self._send(request, key, label, show)) is None:
                 self.emit("status", {"message": "The token budget cut the reply off."})
             return fresh
 
-    def _send(self, request: Request, key: str, show: Callable[[str], None]) -> Reply | None:
+    def _send(
+        self, request: Request, key: str, label: str, show: Callable[[str], None]
+    ) -> Reply | None:
         """Pay for a reply and keep it. None if it was the budget that cut it off."""
         longest = allowed = self.window.allowance(request)
         cut_at = int(self.calls.get(f"{key}/cut") or 0)
@@ -142,11 +145,15 @@ class Caller:
                 self.calls.put(f"wasted/{uuid4().hex}", "{}", usage)
 
         listener = Listener(show, lambda text: self.emit("status", {"message": text}), count, allow)
-        reply, usage = self.backend.send(request, listener)
+        with spans.of_call(self.backend.name, request, label) as span:
+            reply, usage = self.backend.send(request, listener)
+            span.set({"gen_ai.request.max_tokens": allowed})
+            spans.end_call(span, request, reply, usage)
         if reply.stop == "max_tokens" and allowed < longest:
             self.calls.put(f"{key}/cut", str(allowed), usage)
             return None
-        self.calls.put(key, json.dumps(reply.model_dump()), usage)
+        # `asked` lets a recording find the reply again, whichever model gave it.
+        self.calls.put(key, json.dumps(reply.model_dump() | {"asked": digest("", request)}), usage)
         return reply
 
     def _repair(self, request: Request, reply: Reply, problem: str) -> Request:

@@ -2,14 +2,14 @@
 
 import os
 import random
-from collections.abc import Generator
+from collections.abc import Iterator
 from contextlib import closing
-from functools import cached_property
-from time import sleep
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from organism.errors import InputError, ModelError
+from organism.kernel.interrupt import relayed, sleep
+from organism.kernel.model.connection import Line, client
 from organism.kernel.model.exchange import Json, Listener, Message, Reply, Request
 from organism.kernel.model.failures import ADDRESS, LATER, NoEffort, Passing, diagnose, quotable
 from organism.kernel.model.shapes import enforceable
@@ -62,7 +62,7 @@ class Claude:
             raise
         return reply.model_copy(update={"content": content}), total
 
-    @cached_property
+    @property
     def _client(self) -> "Anthropic":
         if not (self._key.isascii() and self._key.isprintable()):
             raise InputError(
@@ -74,12 +74,7 @@ class Claude:
                 "ANTHROPIC_BASE_URL is not a web address.",
                 "Give its scheme, host and port, as in http://127.0.0.1:11434.",
             )
-        from anthropic import Anthropic
-
-        # The SDK's own retries are silent, skip broken streams, and obey any Retry-After.
-        return Anthropic(
-            api_key=self._key, base_url=self._address, timeout=self._timeout, max_retries=0
-        )
+        return client(self._key, self._address, self._timeout)
 
     def _body(self, request: Request, max_tokens: int) -> Json:
         messages = [turn.model_dump() for turn in request.turns]
@@ -126,8 +121,8 @@ class Claude:
     def _try(self, body: Json, listener: Listener) -> tuple[Reply, Usage]:
         message = None
         try:
-            with closing(self._stream(body)) as stream:
-                for snapshot, text in stream:
+            with closing(Line()) as line:
+                for snapshot, text in relayed(self._stream(body, line)):
                     message = snapshot
                     if text:
                         listener.text(text)
@@ -143,14 +138,14 @@ class Claude:
         reply = Reply(content=_content(message), stop=message.stop_reason, reason=reason)
         return reply, _usage(message)
 
-    def _stream(self, body: Json) -> Generator[tuple["Received", str], None, None]:
+    def _stream(self, body: Json, line: Line) -> Iterator[tuple["Received", str]]:
         """The message so far and its newest text. A listener's own errors never pass here."""
         client = self._client
         import anthropic
 
         # No error is chained: the SDK's errors hold the request, and so the key.
         try:
-            with client.messages.stream(**body) as stream:
+            with client.messages.stream(**body) as stream, line.of(stream.response):
                 for event in stream:
                     yield (
                         stream.current_message_snapshot,

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from pydantic import ValidationError
 
 from organism.errors import BrainError, RuleError
+from organism.kernel import spans
 from organism.kernel.model.caller import Caller, WindowFull
 from organism.kernel.model.exchange import Json, Message, Reply, Request, encodable
 from organism.kernel.model.failures import NoTools
@@ -55,7 +56,13 @@ def run_loop(
         results = []
         for call in reply.tool_calls:
             caller.tell("tool_call", {"name": call["name"], "args": call["input"]})
-            result, failed = _run(call, by_name)
+            known = call["name"] if call["name"] in by_name else "unknown"
+            with spans.of_tool(known, call["id"]) as span:
+                result, failed = _run(call, by_name)
+                span.content("gen_ai.tool.call.arguments", partial(call.get, "input"))
+                span.content("gen_ai.tool.call.result", partial(str, result))
+                if failed:
+                    span.fail(BrainError(result))
             caller.tell("tool_result", {"name": call["name"], "result": result})
             if not failed and by_name[call["name"]].final:
                 return LoopResult(result, "final")

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from organism.organs.mind.events import brief
 from organism.organs.mind.runs import Run, RunStore
 from organism.organs.mind.state import State
 from organism.text._overlap import Erased, Wording
@@ -70,7 +71,8 @@ class Eraser:
             if event.type in _WORKING:
                 self._sql("DELETE FROM events WHERE id = ?", event.id)
             else:
-                data = json.dumps(_cut(event.data, erased))
+                left = brief(event.data) if event.type == "consult" else event.data
+                data = json.dumps(_cut(left, erased))
                 self._sql("UPDATE events SET data = ? WHERE id = ?", data, event.id)
         self._runs.save(_without(run, erased, is_turn=bool(said)))
 

@@ -28,6 +28,12 @@ class ToolResult(Record):
 class Consult(Record):
     faculty: str
     favourable: bool
+    request: dict[str, Any] = {}
+    opinion: dict[str, Any] | None = None
+    error: str | None = None
+    seconds: float = 0
+    usage: dict[str, int] = {}
+    """Empty if it paid for no model call."""
 
 
 class Review(Record):
@@ -59,6 +65,11 @@ class Done(Record):
 
 class Error(Record):
     message: str
+
+
+def brief(data: dict[str, Any]) -> dict[str, Any]:
+    """A consult's data without the request and the opinion, which may quote the notes."""
+    return {name: each for name, each in data.items() if name not in ("request", "opinion")}
 
 
 SHAPES: dict[str, type[Record]] = {

@@ -75,4 +75,21 @@ def cancellations(db: sqlite3.Connection) -> None:
     db.execute("CREATE TABLE cancelled (run TEXT PRIMARY KEY) WITHOUT ROWID")
 
 
-MIGRATIONS: list[Migration] = [runs_calls_and_events, threads, cards, cancellations]
+AT_A_QUESTION = "status = 'parked' OR checkpoint NOT NULL AND answer IS NULL"
+"""A query uses the index only if it has these very words."""
+
+
+def waiting_and_pruning(db: sqlite3.Connection) -> None:
+    db.execute(f"CREATE INDEX runs_waiting ON runs (agent) WHERE {AT_A_QUESTION}")
+    # What an earlier release stored counts as stored today, so an upgrade takes nothing away.
+    db.execute("CREATE TABLE pruning (began TEXT NOT NULL, last TEXT NOT NULL)")
+    db.execute("INSERT INTO pruning VALUES (date('now'), date('now'))")
+
+
+MIGRATIONS: list[Migration] = [
+    runs_calls_and_events,
+    threads,
+    cards,
+    cancellations,
+    waiting_and_pruning,
+]

@@ -10,6 +10,7 @@ from typing import Any
 from organism.disk import locks
 from organism.errors import BrainError, InputError
 from organism.organs.mind.log import EventLog
+from organism.organs.mind.migrations import AT_A_QUESTION
 from organism.organs.mind.protocol import RunSummary
 from organism.organs.mind.state import State, now
 from organism.workspace import Workspace
@@ -55,10 +56,10 @@ class RunStore:
         self.log = EventLog(state)
 
     @contextmanager
-    def hold(self, run: str) -> Iterator[None]:
+    def hold(self, run: str, patience: float = 0.25) -> Iterator[None]:
         """Be the run's only holder."""
         try:
-            with locks.hold(self._workspace.locks / f"{run}.lock"):
+            with locks.hold(self._workspace.locks / f"{run}.lock", patience):
                 yield
         except locks.Held:
             cause = f"Run {run} is going on in another process."
@@ -136,6 +137,13 @@ class RunStore:
             cause = f"More than one run starts with {id!r}." if rows and id else f"No run {id!r}."
             raise InputError(cause, "`brain runs` lists them.")
         return _run(rows[0])
+
+    def waiting(self, agent: str, request: str) -> list[Run]:
+        """Those that were asked just this, by no other run, and have stopped at a question."""
+        query = f"""SELECT * FROM runs WHERE agent = ? AND ({AT_A_QUESTION}) AND request = ?
+            AND parent IS NULL AND status IN ('parked', 'running') ORDER BY started DESC"""
+        runs = [_run(row) for row in self._sql(query, agent, request)]
+        return [run for run in runs if not self.cancelled(run.id)]
 
     def latest_unfinished(self) -> Run:
         # A run that failed before its first save has nothing to go on from.

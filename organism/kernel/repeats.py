@@ -1,0 +1,48 @@
+"""Tell whether a request is one with which a run is already waiting."""
+
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from organism.kernel.contract import Request
+
+if TYPE_CHECKING:
+    from organism.organs.mind.organ import MindOrgan
+    from organism.organs.mind.runs import Run
+
+
+class Terms(NamedTuple):
+    auto: bool
+    model: str
+    by_person: bool
+    remote: bool
+
+
+class _Named(list[Path]):
+    def refer(self, path: Path) -> str:
+        self.append(path)
+        return ""
+
+
+def waiting(
+    mind: "MindOrgan", agent: str, request: Request[Any], stored: str, terms: Terms
+) -> "Run | None":
+    for run in mind.store.waiting(agent, stored):
+        if (
+            terms == (run.auto, run.model, run.by_person, run.door == "http")
+            and request._joins(handed_off=bool(run.child))
+            and not _edited(request, datetime.fromisoformat(run.updated))
+        ):
+            return run
+    return None
+
+
+def _edited(request: Request[Any], since: datetime) -> bool:
+    """The same words about a file that has changed ask for other work."""
+    request.model_dump_json(context={"paths": (named := _Named())})
+    for path in named:
+        with suppress(OSError):
+            if path.is_file() and path.stat().st_mtime > since.timestamp():
+                return True
+    return False

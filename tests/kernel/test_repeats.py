@@ -1,0 +1,49 @@
+import os
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+from organism import Organism
+
+ASK = 'return Ask(Checkpoint(name="go", question="Go on?"), then, request)'
+
+
+def test_the_same_command_gets_the_run_that_waits(shop, brain):
+    shop.conductor("job", ASK, then="return Out()", fields="size: int = 1")
+    first, again = (brain("job", "--auto", "--json") for _ in range(2))
+    assert (again.code, again.json) == (3, first.json)
+    run = first.json["run"]
+    assert f"brain cancel {run}" in again.err
+    for other in (["--auto", "--size", "2"], [], ["--auto", "--no-model"]):
+        assert brain("job", *other, "--json").json["run"] != run
+    brain("cancel", run)
+    second = brain("job", "--auto", "--json").json["run"]
+    assert second != run
+    brain("resume", second, "--answer", "yes")
+    assert brain("job", "--auto", "--json").json["run"] not in (run, second)
+
+
+def test_asking_again_approves_nothing_even_for_a_child(shop):
+    shop.asker()
+    hand_off = "return HandOff(ctx.verbs.request_type('asker')(), then, request)"
+    shop.conductor("job", hand_off, hands_off=["asker"])
+    organism = Organism(shop.root)
+    first, again = organism.run("job"), organism.run("job")
+    assert (again.run, again.checkpoint) == (first.run, first.checkpoint)
+
+
+def test_many_at_once_get_the_same_run(shop):
+    shop.conductor("job", ASK)
+    organism = Organism(shop.root)
+    run = organism.run("job").run
+    with ThreadPoolExecutor(8) as pool:
+        assert {each.run for each in pool.map(organism.run, ["job"] * 8)} == {run}
+
+
+def test_a_file_that_has_changed_is_other_work(shop, tmp_path):
+    shop.conductor("job", ASK, fields="file: UserPath")
+    (file := tmp_path / "post.md").write_text("One.")
+    organism = Organism(shop.root)
+    run = organism.run("job", file=file).run
+    assert organism.run("job", file=file).run == run
+    os.utime(file, (time.time() + 1,) * 2)
+    assert organism.run("job", file=file).run != run
