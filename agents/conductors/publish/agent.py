@@ -178,7 +178,7 @@ def deliver(state: State, ctx: ConductorContext) -> Step:
     decision.address, decision.kept = deliveries.address(receipt), receipt.kept
     decision.notices = list(dict.fromkeys([*planned.left_out, *receipt.notices]))
     told = [messages.delivered(post, receipt, ctx.remote), planned.manifest]
-    told += [*messages.uncited(planned.withheld), *decision.notices]
+    told += [*messages.uncited(planned.withheld, choices=False), *decision.notices]
     told += [messages.copy(receipt, ctx.remote), gate.show() * (gate.verdict == "YELLOW")]
     decision.message = "\n".join(filter(None, told))
     return Next(close_out, Delivered(task=task, decision=decision))

@@ -26,14 +26,13 @@ def manifest(post: Post, author: str) -> str:
     return "\n".join(lines)
 
 
-def uncited(withheld: int) -> list[str]:
-    if not withheld:
-        return []
-    return [
-        f"Left out: {counted(withheld, 'citation')} of notes that are not public. The sentences "
-        "go without them. To name those notes, put `public: true` in their front matter, or run "
-        "`brain ingest FOLDER --public`. To keep a sentence back, cut it."
-    ]
+def uncited(withheld: int, *, choices: bool = True) -> list[str]:
+    fact = f"Left out: {counted(withheld, 'citation')} of notes that are not public."
+    how = (
+        " The sentences go without them. To name those notes, put `public: true` in their front "
+        "matter, or run `brain ingest FOLDER --public`. To keep a sentence back, cut it."
+    )
+    return [fact + how * choices] * bool(withheld)
 
 
 def errand(title: str, order: Order, previous: Receipt | None, remote: bool) -> str:

@@ -9,6 +9,7 @@ from pathlib import Path
 from organism import ConductorContext, KeptSource, Order, Reason
 from organism.packs.writing.delivery import deliveries, editions
 from organism.packs.writing.delivery.deliveries import Delivery
+from organism.packs.writing.delivery.figures import figures
 from organism.packs.writing.delivery.identity import Article
 from organism.packs.writing.delivery.protocol import Edition, Post, Receipt
 from organism.packs.writing.delivery.publishing import Publishing
@@ -49,7 +50,9 @@ class Plan:
 
     @property
     def losses(self) -> list[str]:
-        return [*messages.uncited(self.withheld), *self.left_out, *self.drawings]
+        """A cover that is not drawn is no loss: the article never had one."""
+        drawings = self.drawings if figures(self.post.body) else []
+        return [*messages.uncited(self.withheld), *self.left_out, *drawings]
 
     def decision(self, verdict: Verdict, reasons: list[Reason]) -> PublishDecision:
         found = PublishDecision(

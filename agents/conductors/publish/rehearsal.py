@@ -32,7 +32,7 @@ def rehearse(
         messages.standing(planned.previous, planned.changed, planned.edition.slug),
         found.doubt and f"It would first ask which post this is. {found.doubt}",
         planned.manifest,
-        *planned.losses,
+        *dict.fromkeys([*planned.losses, *planned.drawings]),
         *unknown,
         preview.overwrites and f"It would ask before overwriting this:\n{preview.overwrites}",
         gate.show(),

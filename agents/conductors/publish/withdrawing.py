@@ -84,7 +84,7 @@ def withdraw(state: Withdrawal, ctx: ConductorContext) -> Step:
 def _whose(file: Path, ctx: ConductorContext) -> tuple[str, str]:
     """The task, and any doubt. A file that has been deleted is named by its path or its slug."""
     known = {task: kept for task, kept in editions.every(ctx.mind).items() if kept.slug}
-    if file.exists():
+    if file.is_file():
         found = identify(ctx.mind, Article.at(file))
         if found.task and found.task in known:
             return found.task, found.doubt
