@@ -96,6 +96,11 @@ def recognise(state: State, ctx: ConductorContext) -> Step:
     found = identify(ctx.mind, article)
     asking = deliveries.digest(found.task or "", found.doubt)
     if found.doubt and not (ctx.answer and state.offered == asking):
+        # Nobody is asked about an article that could not go whatever they said.
+        gate = ctx.gate(Order(target=state.target, article=article.file))
+        if gate.verdict == "RED":
+            red = PublishDecision(verdict="RED", reasons=gate.reasons, target=state.target)
+            return _blocked(red, gate.show(), ctx)
         state.offered = asking
         question = Checkpoint(
             name="identity",
@@ -142,9 +147,7 @@ def deliver(state: State, ctx: ConductorContext) -> Step:
     if gate.question:
         return Ask(gate.question, deliver, state)
     if not gate.clearance:
-        again = ctx.command("resume", ctx.run)
-        message = f"{gate.show()}\nNothing was sent. Once that is mended: {again}"
-        return decision.model_copy(update={"status": "blocked", "message": message})
+        return _blocked(decision, gate.show(), ctx)
     if gate.clearance.cargo.text != article.text:
         return Next(deliver, state)
     if state.approved != state.offered:
@@ -193,6 +196,11 @@ def _must_ask(state: State, planned: plan.Plan, ctx: ConductorContext) -> bool:
     if not state.request.names_its_target(ctx.by_person):
         return True
     return ctx.attended and not ctx.auto and bool(planned.withheld or planned.left_out)
+
+
+def _blocked(decision: PublishDecision, reasons: str, ctx: ConductorContext) -> PublishDecision:
+    message = f"{reasons}\nNothing was sent. Once that is mended: {ctx.command('resume', ctx.run)}"
+    return decision.model_copy(update={"status": "blocked", "message": message})
 
 
 def _not_sent(state: State) -> PublishDecision:

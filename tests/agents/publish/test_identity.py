@@ -214,3 +214,11 @@ def test_the_listing_stays_until_the_article_no_longer_says_it(site):
     assert (third["description"][:20], third["tags"]) == ("Caching is not hard.", ["caching"])
     site.save("a.md", "Caching gone wrong", "Nothing is as it was.")
     assert "caching" not in site.publish(retitle(file, "Changes"))["tags"]
+
+
+def test_nobody_is_asked_about_a_copy_that_is_red_or_has_no_post_to_replace(site):
+    original = Path(site.write()["article"])
+    assert site.publish(copy(original, "b.md"))["status"] == "done"
+    original.write_text(original.read_text().replace(".[^1]", " in 1987.[^1]", 1))
+    stopped = site.publish(original)
+    assert (stopped["status"], stopped["verdict"]) == ("blocked", "RED")

@@ -186,6 +186,8 @@ class _Search:
         article = self._article
         for task in sorted(tasks, key=lambda task: -self._fit(task, article)):
             kin = self._kin or self._like(task, article) >= _RELATED
+            if kin and self._titled(task, article) and not self._known[task].slug:
+                return Identity(task)  # There is no post yet to be replaced.
             if kin and self._has_had(task, article.title):
                 file = None if moved else self._files[task]
                 where = self._shown(file) if file else "another file"
