@@ -122,8 +122,8 @@ def drift(
         every = [line for line in every if not only or only & figures(line.text)]
         standing = Standing(unit)
         for line in lines.resting(unit.text, every, article.language):
-            if pair := versions.get(line.home.id):
-                now, change = pair.follow(line, unit.text)
+            if line.home.id in versions:
+                now, change = versions[line.home.id].follow(line, unit.text)
                 standing.now.setdefault(line.home.id, []).extend(now)
                 # A sentence with no mark takes only its figure from the line.
                 if change and not (only and any(only <= figures(each.text) for each in now)):
