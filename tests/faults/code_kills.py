@@ -47,6 +47,13 @@ class World:
         assert self.faults() == []
         return steps
 
+    def before_answering(self, checkpoint):
+        """The command that says yes there, as a step to kill."""
+        while checkpoint not in [run["checkpoint"] for run in self._shop.do("runs")["runs"]]:
+            assert here(*self._next()).code in (0, 3)
+        shutil.copytree(self._live, self._folder / checkpoint, symlinks=True)
+        return self._next(), self._folder / checkpoint, None
+
     def kill(self, step, effect):
         """What is wrong once the task has been taken to its end. None if no kill fell."""
         args, before, _ = step

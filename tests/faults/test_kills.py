@@ -9,6 +9,7 @@ import pytest
 from organism.disk.files import write_atomic
 from organism.doors.cli import conducting
 from tests.conftest import EXAMPLES
+from tests.faults import code_kills
 from tests.faults.kills import draw, world
 from tests.faults.processes import Fork, here
 
@@ -31,6 +32,11 @@ def test_a_killed_turn_goes_on_whichever_way_it_is_taken_up(tmp_path):
         # Late enough for the grade to be paid for, and the card rated.
         assert place.kill(graded, graded.effects - 14, "thread") == ([], 0)
         assert place.kill(handed_off, handed_off.effects // 2, "resume")[0] == []
+
+
+def test_a_code_task_killed_while_it_is_merged_is_merged_once(tmp_path):
+    with code_kills.world(tmp_path, "remote") as place:
+        assert place.kill(place.before_answering("merge"), 80) == []
 
 
 def test_writing_again_uses_up_what_a_killed_writer_left(tmp_path):
