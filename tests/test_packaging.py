@@ -80,7 +80,7 @@ def test_the_wheel_validates_its_organism_outside_the_checkout(site, tmp_path):
     assert result.stdout
 
 
-def test_the_wheel_installs_skills_whose_bodies_it_holds(site, tmp_path):
+def test_the_wheel_installs_whole_skills(site, tmp_path):
     libraries = [entry for entry in sys.path if entry.endswith("-packages")]
     subprocess.run(
         [sys.executable, "-S", "-m", "organism", "install"],
@@ -90,8 +90,7 @@ def test_the_wheel_installs_skills_whose_bodies_it_holds(site, tmp_path):
     )
     skills = site / "organism" / "skills"
     assert files_under(skills) == files_under(ROOT / "skills")
-    wrapper = (tmp_path / ".claude/skills/write/SKILL.md").read_text()
-    assert str(skills / "write" / "write.md") in wrapper
+    assert "brain write 'TOPIC'" in (tmp_path / ".claude/skills/write/SKILL.md").read_text()
 
 
 def test_pins_are_exact_and_hold_no_addresses():

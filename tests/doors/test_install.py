@@ -56,20 +56,17 @@ def put(file, text="Mine.\n"):
     return file
 
 
-def body_of(wrapper):
-    return Path(re.search(r"\]\(<?(.+?)>?\) and follow", wrapper.read_text())[1])
-
-
-def test_both_assistants_get_valid_wrappers_around_one_body(brain, home):
+def test_both_assistants_get_valid_skills_that_need_no_other_file(brain, home):
     names = brain("install", "--json").json["skills"]
     assert {"route", "write", "prm", "vitals", "brain"} <= set(names)
     for name in names:
         folders = [home / ".claude/skills" / name, home / ".agents/skills" / name]
         assert [validate(folder) for folder in folders] == [[], []]
-        wrappers = [home / f".claude/commands/{name}.md", *(f / "SKILL.md" for f in folders)]
-        (body,) = set(map(body_of, wrappers))
-        assert body.read_text().startswith(f"# /{name}\n")
-        assert not body.is_relative_to(home)
+        for file in [home / f".claude/commands/{name}.md", *(f / "SKILL.md" for f in folders)]:
+            text = file.read_text()
+            assert "\n```sh\n" in text or name == "brain"
+            assert "RED has no override" in text
+            assert not re.search(r"COMMANDS|\.md\)", text)
 
 
 def test_a_second_install_changes_nothing_and_removal_leaves_nothing(brain, home, tmp_path):
@@ -118,7 +115,7 @@ def test_a_new_faculty_gets_a_skill_that_runs_without_brain_on_the_path(brain, h
     folder = home / ".agents/skills/word-count"
     assert validate(folder) == []
     assert read_properties(folder).description.startswith('Count: "words" — all of | them')
-    body = body_of(folder / "SKILL.md").read_text()
+    body = (folder / "SKILL.md").read_text()
     assert "What to count" in body
 
     command = re.search(r"(?m)^    (.+)", (folder / "SKILL.md").read_text())[1]
@@ -155,7 +152,7 @@ def test_a_skill_goes_with_its_verb_and_only_then(brain, home, workspace, tmp_pa
     put(workspace / "registry.toml", "not toml")
     assert brain("install", "--json").json["removed"] == []
     put(workspace / "registry.toml", "")
-    assert len(brain("install", "--json").json["removed"]) == 4
+    assert len(brain("install", "--json").json["removed"]) == 3
     assert list(home.rglob("count*")) == []
 
 

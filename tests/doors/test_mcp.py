@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 import pytest
+from jsonschema import validate
 from mcp import Client, StdioServerParameters
 from mcp.types import ElicitResult
 
@@ -95,6 +96,33 @@ async def test_tools_follow_the_registry_and_skip_a_broken_agent(shop, connect, 
     assert {"auto", "until"} <= tools["write"].input_schema["properties"].keys()
     assert "until" not in tools["research"].input_schema["properties"]
     assert "to_default" not in tools["publish"].input_schema["properties"]
+
+
+async def test_every_tool_has_true_hints_and_a_schema_that_its_results_fit(connect):
+    async with connect(model="host") as client:
+        tools = {tool.name: tool for tool in (await client.list_tools()).tools}
+        calls = [
+            ("ingest", {"paths": [str(EXAMPLES / "tides")]}),
+            ("retrieval", {"query": "neap tides"}),
+            ("retrieval", {"query": 7}),
+            ("ask", {"question": "What causes a neap tide?"}),
+            ("route", {"text": "write an article about spring tides"}),
+            ("vitals", {}),
+            ("run_agent", {"prompt": "hello"}),
+        ]
+        for name, arguments in calls:
+            result, schema = await client.call_tool(name, arguments), tools[name].output_schema
+            validate(result.structured_content, schema)
+            assert (
+                name in ("route", "run_agent")
+                or result.structured_content.keys() <= schema["properties"].keys()
+            )
+    assert all(len(tool.output_schema["properties"]) > 1 for tool in tools.values())
+    hints = {name: tool.annotations for name, tool in tools.items()}
+    reading = {name for name, each in hints.items() if each.read_only_hint}
+    assert reading & {"retrieval", "vitals", "health", "resume", "intake"} == {"retrieval"}
+    assert (hints["retrieval"].open_world_hint, hints["route"].open_world_hint) == (False, True)
+    assert (hints["retrieval"].destructive_hint, hints["publish"].destructive_hint) == (False, True)
 
 
 async def test_errors_arrive_with_their_mend(connect):

@@ -1,11 +1,16 @@
 """The skills that ship, and the pages that derive from the registry."""
 
+import asyncio
+import json
+import os
 import re
 import shlex
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
+from mcp import Client, StdioServerParameters
 from skills_ref import validate
 
 from organism.doors.skills import pages, surface
@@ -60,6 +65,40 @@ def test_every_command_and_flag_in_a_written_body_exists(brain):
         assert {each.code for each in helps} == {0}, body
         known = set(re.findall(r"--[a-z-]+", "".join(each.out for each in helps)))
         assert set(re.findall(r"--[a-z][a-z-]*", text)) <= known, body
+
+
+@pytest.mark.parametrize("file", [".mcp.json", ".codex-plugin/mcp.json"])
+@pytest.mark.parametrize(("key", "model"), [("", "host"), ("a key", "")])
+def test_the_plugins_server_starts_in_the_persons_folder(tmp_path, file, key, model):
+    plugin, project = tmp_path / "the plugin", tmp_path / "a project"
+    (plugin / "bin").mkdir(parents=True)
+    project.mkdir()
+    shutil.copy(ROOT / "bin/brain-mcp", plugin / "bin")
+    (plugin / "bin/brain").write_text('#!/bin/sh\necho "$PWD|$BRAIN_MODEL|$*"\n')
+    (plugin / "bin/brain").chmod(0o755)
+    server = json.loads((ROOT / file).read_text())["mcpServers"]["brain"]
+    said = subprocess.check_output(
+        [server["command"].replace("${CLAUDE_PLUGIN_ROOT}", str(plugin)), *server.get("args", [])],
+        cwd=plugin / server["cwd"] if "cwd" in server else project,
+        env={"PATH": os.defpath, "PWD": str(project), "ANTHROPIC_API_KEY": key},
+        text=True,
+    )
+    assert said == f"{project}|{model}|mcp\n"
+
+
+def test_a_plugin_that_cannot_install_still_answers_its_client(tmp_path):
+    (tmp_path / 'a "bin"').mkdir()
+    server = StdioServerParameters(
+        command=shutil.copy(ROOT / "bin/brain-mcp", tmp_path / 'a "bin"')
+    )
+
+    async def connect():
+        async with Client(server) as client:
+            return client.instructions, (await client.list_tools()).tools
+
+    said, tools = asyncio.run(connect())
+    assert tools == []
+    assert f'run {tmp_path}/a "bin"/brain in a terminal' in said
 
 
 def test_regenerating_mends_drift_and_keeps_what_was_written(skills, checkout):

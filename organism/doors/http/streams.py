@@ -63,6 +63,7 @@ class _Teller:
     def __init__(self, turn: bool) -> None:
         self._turn = turn
         self._held: Event | None = None
+        self._begun = False
 
     def tell(self, batch: Batch, scrubber: Scrubber) -> Iterator[str]:
         for item in batch:
@@ -88,8 +89,10 @@ class _Teller:
                 yield _frame("artifact", place | event.data | {"artifact": event.data}, event.id)
             return
         data = scrubber.data(event.data)
-        if self._turn and event.type == "status":
-            progress = {"node": event.stage, "status": data["message"] or "started"}
+        # patb-cli prints both fields. A stage's start has no words, so only the first is told.
+        if self._turn and event.type == "status" and (data["message"] or not self._begun):
+            self._begun = True
+            progress = {"node": "brain", "status": data["message"] or "Working"}
             yield _frame("progress", {"progress": progress})
         yield _frame(event.type, place | data, event.id)
 

@@ -44,6 +44,8 @@ def _next_step(asked: Checkpoint, run: str) -> str:
     if asked.worktree:
         able = f"If you can edit files in {asked.worktree}, do this work there, as the brief says."
         return f"{able} If not, leave it to the person. Once it is done, {resume} `answer` yes."
+    if asked.policy == "change":
+        return f'Nothing is asked. To look again later, call `resume` with run "{run}".'
     choices = f" ({', '.join(asked.options)})" if asked.options else ""
     about = f" It is about {asked.file}." if asked.file else ""
     return f"Put this question to the person.{about} Then {resume} their `answer`{choices}."

@@ -6,9 +6,17 @@ from mcp.types import Tool, ToolAnnotations
 from pydantic import BaseModel, ConfigDict, Field
 
 from organism.doors.cli import output
+from organism.doors.mcp.schemas import output_schema
 from organism.kernel.brain import Brain
+from organism.kernel.contract import Decision
+from organism.kernel.conversation import TurnDecision
 from organism.kernel.failure import as_brain_error
 from organism.kernel.verbs import Verb
+
+_ORGANS = ("memory", "heart", "hands", "senses")
+_ANYTHING = ToolAnnotations(
+    read_only_hint=False, destructive_hint=True, idempotent_hint=False, open_world_hint=True
+)
 
 
 class Arguments(BaseModel):
@@ -55,9 +63,14 @@ OWN: dict[str, tuple[type[Arguments], str]] = {
 def offered(brain: Brain) -> list[Tool]:
     """A broken agent is left out, with a notice."""
     chat = brain.registry.agents.get(brain.registry.role("conversation") or "")
-    about = chat.summary if chat else ""
     tools = [
-        Tool(name=name, description=summary.format(chat=about), input_schema=_schema(form))
+        Tool(
+            name=name,
+            description=summary.format(chat=chat.summary if chat else ""),
+            input_schema=_schema(form),
+            output_schema=output_schema(TurnDecision if form is RunAgent else Decision),
+            annotations=_ANYTHING,
+        )
         for name, (form, summary) in OWN.items()
         if chat or form is not RunAgent
     ]
@@ -77,11 +90,25 @@ def _tool(brain: Brain, verb: Verb) -> Tool:
     if verb.tier == "conductor":
         schema["properties"].pop("accept_yellow", None)  # It counts only from a person.
         schema["properties"] |= _schema(Auto)["properties"]
+    kind = brain.verbs.request_type(verb.name).result_type
     return Tool(
         name=verb.name,
         description=verb.summary,
         input_schema=schema,
-        annotations=ToolAnnotations(read_only_hint=verb.tier == "faculty"),
+        output_schema=output_schema(kind, may_park=brain.registry.agent(verb.agent).host),
+        annotations=_hints(brain, verb),
+    )
+
+
+def _hints(brain: Brain, verb: Verb) -> ToolAnnotations:
+    """From the organs that the verb can reach. Heart runs a workspace's declared commands."""
+    organs = {each for each in _ORGANS if brain.verbs.holders(verb.name, each)}
+    reads = verb.tier == "faculty" and "heart" not in organs
+    return ToolAnnotations(
+        read_only_hint=reads,
+        destructive_hint=not reads and bool(organs - {"senses"}),
+        idempotent_hint=reads,
+        open_world_hint=bool(organs & {"hands", "heart", "senses"}),
     )
 
 

@@ -1,4 +1,4 @@
-"""Put thin wrappers where Claude Code and Codex look, and take them away again."""
+"""Put the skills where Claude Code and Codex look, and take them away again."""
 
 import os
 import shlex
@@ -11,7 +11,7 @@ from zlib import crc32
 
 from organism.disk.files import write_atomic
 from organism.doors.skills import pages
-from organism.doors.skills.catalogue import HOME, Catalogue, Skill, packaged_body
+from organism.doors.skills.catalogue import HOME, Catalogue, Skill
 from organism.doors.skills.stamps import read_stamp, stamped
 from organism.workspace import Workspace
 
@@ -19,7 +19,7 @@ _CLAUDE_SKILL = ".claude/skills/{}/SKILL.md"
 _CLAUDE_COMMAND = ".claude/commands/{}.md"
 _CODEX_SKILL = ".agents/skills/{}/SKILL.md"
 _OWN_BODY = ".agents/organism-brain/{}.md"
-"""For a workspace's own verb. The other bodies stay in the package, and upgrade with it."""
+"""Written by release 0.1.0, and only ever removed."""
 _BUILT_IN = "built-in"
 
 
@@ -71,19 +71,13 @@ def _files(
     root: Path, skill: Skill, workspace: Workspace, changes: Changes
 ) -> Iterator[tuple[Path, str]]:
     """The skill's files, less those of an assistant where its name is someone else's."""
-    words, body = command(), packaged_body(skill.name)
+    words = command()
     if workspace.named or not skill.built_in:
         words += ["--workspace", str(workspace.root)]
-    if not skill.built_in:
-        body = root / _OWN_BODY.format(skill.name)
-        if _theirs(body):
-            changes.kept[body] = f"It is not ours, so /{skill.name} was not installed."
-            return
-        yield body, pages.derived_body(skill)
-    wrapper = pages.wrapper(skill, body, shlex.join(words))
-    slash = pages.slash_command(skill, body, shlex.join(words))
+    how = f"Wherever this page says `brain`, run:\n\n    {shlex.join(words)}"
+    whole, slash = pages.whole(skill, how), pages.slash_command(skill, how)
     # Claude Code's two go together: our skill would hide a person's command of that name.
-    for group in ({_CLAUDE_SKILL: wrapper, _CLAUDE_COMMAND: slash}, {_CODEX_SKILL: wrapper}):
+    for group in ({_CLAUDE_SKILL: whole, _CLAUDE_COMMAND: slash}, {_CODEX_SKILL: whole}):
         files = {root / place.format(skill.name): text for place, text in group.items()}
         if theirs := next(filter(_theirs, files), None):
             changes.kept[theirs] = f"It is not ours. Use `/brain {skill.verb.name}` there."

@@ -46,6 +46,9 @@ def test_a_journey_delivers_its_article_as_an_artifact(brain, workspace, tmp_pat
     events = payloads(streams[-1])
     assert events[0] == {"event": "connected", "run_id": runs[-1]}
     assert {"node", "status"} == next(e["progress"] for e in events if "progress" in e).keys()
+    told = [e["progress"] for e in payloads(streams[4]) if "progress" in e]
+    assert {each["node"] for each in told} == {"brain"}
+    assert [each["status"] for each in told].count("Working") <= 1 < len(told)
     (artifact,) = [event["artifact"] for event in events if event["event"] == "artifact"]
     assert events[-1]["data"]["artifacts"] == [artifact]
     assert artifact["destination"] == str(mine)
