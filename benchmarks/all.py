@@ -39,6 +39,7 @@ def benchmarks(data: Path, keep: Path, quick: bool) -> dict[str, Benchmark]:
         "startup": Benchmark("cold commands, and a whole write", (data, *rounds), ("rust-book",)),
         "threads": Benchmark("a thread of 500 turns", (EXAMPLES,)),
         "server": Benchmark("many runs and streams at once", (EXAMPLES,)),
+        "service": Benchmark("many runs in one event loop, and a call beside pydantic-ai's"),
         "kills": Benchmark("what a kill loses"),
         "code_kills": Benchmark("what a kill does to a code task"),
         "fuzz": Benchmark("parsers on random text"),

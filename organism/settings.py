@@ -36,6 +36,11 @@ class ModelSettings(Table):
     """What one run may spend before it parks and asks."""
 
 
+class RunsSettings(Table):
+    keep_days: int = Field(90, ge=0, le=36_500)
+    """For how long an ended run keeps its events, model calls and artifacts. 0 is for ever."""
+
+
 class NotesSettings(Table):
     exclude: list[str] = []
     """Patterns, as in .gitignore, for notes that stay out of the index."""
@@ -116,6 +121,7 @@ class Settings(Table):
     server: ServerSettings = Field(default_factory=lambda: ServerSettings.model_construct())
     vitals: VitalsSettings = Field(default_factory=lambda: VitalsSettings.model_construct())
     model: ModelSettings = Field(default_factory=lambda: ModelSettings.model_construct())
+    runs: RunsSettings = Field(default_factory=lambda: RunsSettings.model_construct())
     notes: NotesSettings = Field(default_factory=lambda: NotesSettings.model_construct())
     embedding: EmbeddingSettings = Field(
         default_factory=lambda: EmbeddingSettings.model_construct()

@@ -97,6 +97,16 @@ class Workspace:
         return self.root / ".brain" / "locks"
 
     @property
+    def compose(self) -> Path:
+        """A folder for each run that waits for the host's reply."""
+        return self.root / ".brain" / "compose"
+
+    @property
+    def artifacts(self) -> Path:
+        """The server's copy of each file that a run announced, by its hash."""
+        return self.root / ".brain" / "server" / "artifacts"
+
+    @property
     def graph_seal(self) -> Path:
         return self.root / ".brain" / "graph.sound"
 

@@ -17,7 +17,7 @@ ROOT = Path(__file__).parents[1]
 COMMAND = re.compile(r"(?m)^(?: {4}|\$ )?(?:bin/)?brain (.+)")
 # These go online, or serve until they are stopped. Their flags are still parsed.
 NOT_RUN = re.compile(r"--web\b|https://|^(?:serve|mcp|acp|probe)\b")
-FOLLOWED_ELSEWHERE = ("tutorial.md", "agents.md", "packs.md", "views.md")
+FOLLOWED_ELSEWHERE = ("tutorial.md", "agents.md", "packs.md", "views.md", "testing.md")
 
 
 def commands(page):

@@ -3,7 +3,8 @@
 import sqlite3
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from functools import cache
 from pathlib import Path
 
 from organism.errors import InputError
@@ -11,6 +12,8 @@ from organism.errors import InputError
 Migration = Callable[[sqlite3.Connection], None]
 """One step in an append-only list. A store's version is the number of steps that it has had."""
 
+OLDEST_SQLITE = (3, 35)
+"""The first with `RETURNING`."""
 _BUSY_SECONDS = 30.0
 
 
@@ -77,7 +80,26 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
         raise
 
 
+@cache
+def _require_sqlite() -> None:
+    lack = "is too old" if sqlite3.sqlite_version_info < OLDEST_SQLITE else ""
+    with closing(sqlite3.connect(":memory:")) as db:
+        for name, probe in (("JSON", "json('1')"), ("FTS5", "fts5_source_id()")):
+            try:
+                db.execute(f"SELECT {probe}")
+            except sqlite3.OperationalError:
+                lack = lack or f"was built without {name}"
+    if lack:
+        needed = ".".join(map(str, OLDEST_SQLITE))
+        raise InputError(
+            f"This Python's SQLite, {sqlite3.sqlite_version}, {lack}: organism-brain needs "
+            f"{needed} or later, with JSON and FTS5.",
+            "Install it under a Python that brings its own, such as python.org's or uv's.",
+        )
+
+
 def _connect(path: Path, mode: str) -> sqlite3.Connection:
+    _require_sqlite()
     db = sqlite3.connect(
         f"{path.absolute().as_uri()}?{mode}",
         uri=True,

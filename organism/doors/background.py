@@ -75,7 +75,8 @@ class Background:
                         await asyncio.wait_for(news.wait(), POLL_SECONDS)
         finally:
             self._streams.pop(wake, None)
-            brain.__exit__()
+            with suppress(RuntimeError):  # The loop is closing.
+                loop.run_in_executor(None, brain.__exit__)
 
     def _going(self, history: History, run: str) -> bool:
         driven = tuple(self._driven.copy().values())

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
+from organism.disk.files import full_path
 from organism.errors import InputError
 from organism.kernel.answers import Reply
 from organism.kernel.brain import Brain, Mode
@@ -16,6 +17,7 @@ from organism.workspace import Workspace
 
 if TYPE_CHECKING:
     from organism.doors.background import Background
+    from organism.doors.cases.report import Report
     from organism.organs.mind.events import Event
 
 Op = TypeVar("Op", bound=Opinion)
@@ -126,16 +128,43 @@ class Organism:
             pass
         return await self._background.do(lambda brain: brain.decision(run))
 
+    def test(self, cases: str | os.PathLike[str], *, repeat: int = 1) -> "Report":
+        """Run a file of cases, as `brain test` does."""
+        from organism.doors.cases.report import Report
+        from organism.doors.cases.trying import try_all
+
+        if repeat < 1:
+            raise InputError(f"`repeat` is {repeat}.", "Give at least 1.")
+        here = Workspace(self._workspace, named=True)
+        return Report(cases=[*try_all(full_path(Path(cases)), here, self._brain, repeat)])
+
+    def replay(self, file: str | os.PathLike[str], *, exact: bool = True) -> Any:
+        """Run again, with no model, what `brain runs RUN --record FILE` saved.
+
+        Unless `exact`, a prompt that has changed gets the next recorded reply.
+        """
+        from organism.kernel import recording
+
+        recorded = recording.load(path := full_path(Path(file)))
+        with Brain(
+            Workspace(self._workspace, named=True),
+            registry=Registry.load(self._agents),
+            door="python",
+            model=recorded.model,
+            backend=recording.Replayed(recorded, exact=exact),
+        ) as brain:
+            return recording.replay(brain, recorded, path.parent)
+
     @cached_property
     def _background(self) -> "Background":
         from organism.doors.background import Background
 
         return Background(self._brain)
 
-    def _brain(self) -> Brain:
+    def _brain(self, workspace: Workspace | None = None) -> Brain:
         model = self._model
         return Brain(
-            Workspace(self._workspace, named=True),
+            workspace or Workspace(self._workspace, named=True),
             registry=Registry.load(self._agents),
             door="python",
             model="claude" if isinstance(model, ScriptedModel) else model,

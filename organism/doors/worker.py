@@ -5,11 +5,13 @@ import threading
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from contextlib import suppress
+from contextvars import copy_context
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Generic, TypeVar
 
 from organism.errors import BrainError
-from organism.kernel import interrupt
+from organism.kernel import interrupt, pacing
 from organism.kernel.brain import Brain
 from organism.kernel.contract import Door
 from organism.kernel.failure import as_brain_error
@@ -36,7 +38,9 @@ class Job(Generic[T]):
         self.outcome.set_running_or_notify_cancel()  # Only `stop` stops it.
 
     def start(self) -> None:
-        interrupt.start_thread(self._serve)
+        # Starting a thread waits until it runs, and the loop may have fifty to start at once.
+        start = partial(copy_context().run, interrupt.start_thread, self._serve)
+        asyncio.get_running_loop().run_in_executor(None, start)
 
     async def result(self) -> T:
         """Cancelling the task cancels the work, and does not wait."""
@@ -53,7 +57,7 @@ class Job(Generic[T]):
 
     def _serve(self) -> None:
         try:
-            with self._opener() as brain, interrupt.watching(self._stop_if_told):
+            with interrupt.watching(self._stop_if_told), pacing.paced(), self._opener() as brain:
                 brain.listener = lambda event: self._listen(brain, event)
                 result = self._work(brain)
             self.outcome.set_result(result)

@@ -75,6 +75,7 @@ class Brain(Consulter):
                 mind.store.log.append(waiting.id, waiting.stage, "status", {"message": told})
             )
             return waiting.id
+        mind.prune_when_due()
         origin = {"door": self._door, "by_person": by_person}
         run = mind.store.create(conductor.name, stored, auto, self._mode or "claude", **origin)
         graph_cache.record(self.workspace, self.registry)

@@ -184,7 +184,7 @@ class Context:
         with guard.suspended():
             from organism.kernel.senses_cache import KeptSenses
 
-            senses: Senses = self._brain.views.senses
+            senses = self._brain.senses
             if self.settings.research.claude_search:
                 from organism.kernel.model.web_search import ClaudeSearch
 

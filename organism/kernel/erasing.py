@@ -30,7 +30,7 @@ def erase(
         removed = [(source, text) for source, text in removed if eraser.may_quote(text)]
     erased = Erased(part for each in trace(removed) for part in each.withheld)
     changed = [bool(erased) and eraser.erase(erased)]
-    for file, _ in _quoting(workspace.state.with_name("compose"), erased):
+    for file, _ in _quoting(workspace.compose, erased):
         if file.name.endswith(".prompt.md"):
             file.unlink()  # Resuming its run writes it afresh.
     for entry in registry.hooks("stores").values():

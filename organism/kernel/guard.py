@@ -1,7 +1,7 @@
 """Refuse writes, deletions and subprocesses while a faculty's own code runs.
 
-This guards against mistakes and is no sandbox: it misses new threads, C code, and files that
-were already open.
+This guards against mistakes and is no sandbox: it misses threads that a faculty starts itself,
+C code, and files that were already open.
 """
 
 import os

@@ -88,7 +88,7 @@ class Journal:
     @property
     def compose_folder(self) -> Path:
         """Where the host finds its prompt and writes its reply."""
-        return self._brain.workspace.state.parent / "compose" / self.run.id
+        return self._brain.workspace.compose / self.run.id
 
     def level(self) -> Level:
         task = self._mind.task(self.run.task) if self.run.task else None

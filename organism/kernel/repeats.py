@@ -1,5 +1,6 @@
 """Tell whether a request is one with which a run is already waiting."""
 
+import json
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -31,11 +32,21 @@ def waiting(
     for run in mind.store.waiting(agent, stored):
         if (
             terms == (run.auto, run.model, run.by_person, run.door == "http")
+            and _is_waiting(run)
             and request._joins(handed_off=bool(run.child))
             and not _edited(request, datetime.fromisoformat(run.updated))
         ):
             return run
     return None
+
+
+def _is_waiting(run: "Run") -> bool:
+    """One that is running may be looking again, or just passing a checkpoint under --auto."""
+    if run.status == "parked":
+        return True
+    asked = json.loads(run.checkpoint or "{}")
+    parked_at = json.loads(run.decision or "{}").get("checkpoint") or {}
+    return bool(asked.get("policy") == "change" or asked.get("id") == parked_at.get("id"))
 
 
 def _edited(request: Request[Any], since: datetime) -> bool:

@@ -13,6 +13,7 @@ from organism.kernel import (
     hosted,
     interrupt,
     loader,
+    pacing,
     pauses,
     spans,
     waiting,
@@ -92,6 +93,7 @@ class Runner:
     def _drive(self, reply: Reply | None, was_blocked: bool) -> Decision:
         journal = self._journal
         while True:
+            pacing.await_room()
             journal.stop_if_cancelled()
             if stop := self._settle_checkpoint() or self._settle_child(reply, was_blocked):
                 return self._end(stop)
@@ -152,7 +154,7 @@ class Runner:
         if not (checkpoint := journal.checkpoint()):
             return None
         if checkpoint.policy == waiting.POLICY and (
-            reader := waiting.changed(journal, self._brain.views.senses, checkpoint.question)
+            reader := waiting.changed(journal, self._brain.senses, checkpoint.question)
         ):
             self._answer(checkpoint, Answer(text="changed", origin=f"reader:{reader}"))
             return None
@@ -239,7 +241,7 @@ class Runner:
     def _wait(self, step: Wait[Any]) -> Checkpoint:
         if error := graph.organ_violation(self._agent, "senses"):
             raise error
-        return waiting.begin(self._journal, self._brain.views.senses, step)
+        return waiting.begin(self._journal, self._brain.senses, step)
 
     def _declared(self, checkpoint: Checkpoint) -> Checkpoint:
         """The checkpoint with its policy, which must be one that an agent may declare."""

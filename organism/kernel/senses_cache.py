@@ -5,6 +5,7 @@ from hashlib import sha256
 
 from pydantic import TypeAdapter
 
+from organism.errors import BrainError
 from organism.kernel.model.exchange import KeptCalls
 from organism.kernel.model.usage import Usage
 from organism.organs.senses.protocol import Hit, Page, Senses, Unread
@@ -39,12 +40,39 @@ class KeptSenses:
         return [known[address] for address in addresses]
 
     def read(self, reader: str, argument: str = "", *, fresh: bool = False) -> str:
-        key = _key(f"reader {reader}", argument)
-        if (kept := self._calls.get(key)) is not None and not fresh:
-            return kept
-        if (text := self._senses.read(reader, argument)) != kept:
-            self._calls.put(key, text, Usage())
-        return text
+        kept = self._calls.get(_key(f"reader {reader}", argument))
+        if kept is None or fresh:
+            self.keep(reader, argument, kept := self._senses.read(reader, argument))
+        return kept
+
+    def keep(self, reader: str, argument: str, text: str) -> None:
+        self._calls.put(_key(f"reader {reader}", argument), text, Usage())
+
+
+class RecordedSenses:
+    """Reaches nothing outside. Each read takes the next recorded value, and the last one stays."""
+
+    def __init__(self, reads: dict[str, list[str]]) -> None:
+        self._reads = reads
+
+    def search(self, query: str) -> list[Hit]:
+        return _HITS.validate_json(self._next("search", query))
+
+    def fetch(self, addresses: Sequence[str]) -> list[Page | Unread]:
+        return [
+            Page.model_validate_json(self._next("fetch", address))
+            if _key("fetch", address) in self._reads
+            else Unread(address=address, reason="It is not in the recording.")
+            for address in addresses
+        ]
+
+    def read(self, reader: str, argument: str = "", *, fresh: bool = False) -> str:
+        return self._next(f"reader {reader}", argument)
+
+    def _next(self, kind: str, text: str) -> str:
+        if not (values := self._reads.get(_key(kind, text))):
+            raise BrainError(f"The recording has no {kind} for {text!r}.", "Record it again.")
+        return values.pop(0) if len(values) > 1 else values[0]
 
 
 def _key(kind: str, text: str) -> str:

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from organism.kernel.verbs import Verbs
     from organism.organs.mind.events import Event
     from organism.organs.mind.history import History
+    from organism.organs.senses.protocol import Senses
 
 S = TypeVar("S", bound=BaseModel)
 Listener = Callable[["Event"], None]
@@ -43,6 +44,8 @@ class Services:
         self.registry = registry or Registry.load(workspace)
         self.workspace = replace(workspace, tables=_tables(self.registry))
         self.listener = listener
+        self.recorded_reads: dict[str, list[str]] | None = None
+        """In a replay, what stands for the outside."""
         self.paid: list[Usage] = []
         """The cost of each model call that was made through this, in a run or not."""
         self.attended = False
@@ -75,6 +78,14 @@ class Services:
         from organism.organs.mind.history import StoredHistory
 
         return StoredHistory(self.views.mind.store, self.views.mind.thread_store)
+
+    @property
+    def senses(self) -> "Senses":
+        if self.recorded_reads is None:
+            return self.views.senses
+        from organism.kernel.senses_cache import RecordedSenses
+
+        return RecordedSenses(self.recorded_reads)
 
     def question(self, run: str) -> Checkpoint | None:
         """The question that an answer to this run goes to, also if a child of it asks."""

@@ -37,13 +37,13 @@ def begin(journal: Journal, senses: Senses, step: Wait[Any]) -> Checkpoint:
 def changed(journal: Journal, senses: Senses, message: str) -> str | None:
     """The reader's name, if it gives something new before the step's patience runs out."""
     watched = _Watched.model_validate_json(journal.get(f"wait/{journal.run.steps}") or "")
-    kept = KeptSenses(senses, journal)
     deadline, gap = time.monotonic() + watched.patience, _FIRST_GAP_SECONDS
-    while kept.read(watched.reader, watched.argument, fresh=True) == watched.seen:
+    while (value := senses.read(watched.reader, watched.argument)) == watched.seen:
         if (left := deadline - time.monotonic()) <= 0:
             return None
         if gap == _FIRST_GAP_SECONDS:
             journal.emit("status", {"message": message})
         interrupt.sleep(min(gap, left))
         gap = min(2 * gap, _LONGEST_GAP_SECONDS)
+    KeptSenses(senses, journal).keep(watched.reader, watched.argument, value)
     return watched.reader

@@ -3,6 +3,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from organism import Organism
+from organism.kernel.runner import Runner
 
 ASK = 'return Ask(Checkpoint(name="go", question="Go on?"), then, request)'
 
@@ -47,3 +48,17 @@ def test_a_file_that_has_changed_is_other_work(shop, tmp_path):
     assert organism.run("job", file=file).run == run
     os.utime(file, (time.time() + 1,) * 2)
     assert organism.run("job", file=file).run != run
+
+
+def test_a_run_that_is_only_passing_a_checkpoint_is_not_joined(shop, monkeypatch):
+    shop.asker()
+    organism, settle, others = Organism(shop.root), Runner._settle_checkpoint, []
+
+    def meanwhile(runner):
+        if runner._journal.checkpoint():
+            monkeypatch.setattr(Runner, "_settle_checkpoint", settle)
+            others.append(organism.run("asker", auto=True))
+        return settle(runner)
+
+    monkeypatch.setattr(Runner, "_settle_checkpoint", meanwhile)
+    assert organism.run("asker", auto=True).run != others[0].run

@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -32,6 +33,7 @@ def follow(brain, monkeypatch, tmp_path):
         return ran.returncode, ran.stdout + ran.stderr
 
     def page(name, until="\0"):
+        names = {}
         codes, whole = [], (ROOT / "docs" / name).read_text("utf-8")
         for how, file, language, text in BLOCK.findall(whole.partition(until)[0]):
             if file:
@@ -39,7 +41,7 @@ def follow(brain, monkeypatch, tmp_path):
                 with Path(file).open("w" if how == "Save as" else "a", encoding="utf-8") as saved:
                     saved.write(text)
             elif language == "python":
-                exec(text, {})
+                exec(text, names)
             else:
                 for turn in re.split(r"(?m)^\$ ", text)[1:]:
                     command, _, shown = turn.partition("\n")
@@ -99,3 +101,9 @@ def test_the_page_on_views_does_what_it_shows(follow, monkeypatch, tmp_path):
 def test_the_reference_names_every_kind_of_extension():
     page = (ROOT / "docs" / "packs.md").read_text("utf-8")
     assert [kind for kind in KINDS if f"| `{kind}` |" not in page] == []
+
+
+def test_the_pages_on_python_and_testing_do_what_they_show(follow, monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    shutil.copytree(EXAMPLES, tmp_path / "examples" / "notes")
+    assert follow("python.md") == follow("testing.md") == []

@@ -2,8 +2,9 @@
 
 import shlex
 import sys
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
@@ -15,6 +16,9 @@ from organism.errors import InputError
 from organism.kernel.answers import Reply
 from organism.kernel.drawing import Drawing
 from organism.workspace import Workspace
+
+if TYPE_CHECKING:
+    from organism.kernel.brain import Brain
 
 _Run = Annotated[str | None, Argument(metavar="RUN", help="A run's id, or its start")]
 
@@ -37,9 +41,24 @@ def runs(
     invocation: Invocation,
     run: _Run = None,
     limit: Annotated[int, Option(min=1, metavar="N", help="How many to list")] = 20,
+    record: Annotated[
+        Path | None, Option(metavar="FILE", help="Save RUN, for a test to replay with no model")
+    ] = None,
+    prune: Annotated[
+        int | None,
+        Option(min=0, max=36_500, metavar="DAYS", help="Prune now what ended over DAYS days ago"),
+    ] = None,
 ) -> int:
     from organism.doors.cli import history
 
+    if prune is not None:
+        if run or record:
+            raise InputError("--prune is for all runs.", "Give it no RUN and no --record.")
+        return history.prune(invocation, prune)
+    if record:
+        if not run:
+            raise InputError("--record needs a run.", "`brain runs` lists them.")
+        return history.record(invocation, run, full_path(record))
     return history.show(invocation, run) if run else history.latest(invocation, limit)
 
 
@@ -85,6 +104,31 @@ def check(invocation: Invocation) -> int:
     from organism.doors.cli.check import run
 
     return run(invocation)
+
+
+def test(
+    invocation: Invocation,
+    file: Annotated[Path, Argument(metavar="FILE", help="The cases, in TOML")],
+    repeat: Annotated[int, Option(min=1, metavar="N", help="Try each case N times")] = 1,
+    at_least: Annotated[
+        float, Option(min=0, max=1, metavar="SHARE", help="Exit 0 if this share pass")
+    ] = 1,
+) -> int:
+    from organism.doors.cases.report import Report
+    from organism.doors.cases.trying import try_all
+
+    def opener(workspace: Workspace) -> "Brain":
+        return replace(invocation, workspace=workspace).brain()
+
+    tried = []
+    with output.aside():
+        for each in try_all(full_path(file), invocation.workspace, opener, repeat):
+            tried.append(each)
+            if each.seconds > 2:  # Slow enough for a person to wonder.
+                output.notice(f"Tried {each.name}", "dim")
+    report = Report(cases=tried)
+    invocation.show(report.model_dump(mode="json"), report.show())
+    return int(report.share < at_least)
 
 
 def probe(

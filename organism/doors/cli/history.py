@@ -4,13 +4,16 @@ import json
 import shutil
 from collections.abc import Iterator
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
+from organism.doors.cli import output
 from organism.doors.cli.invocation import Invocation
 from organism.doors.cli.progress import describe
 from organism.kernel.model.usage import Usage
 from organism.organs.mind.events import Event
 from organism.organs.mind.protocol import RunSummary
+from organism.organs.mind.pruning import Pruned
 from organism.text.counts import counted
 
 _INDENT = " " * 12
@@ -43,6 +46,29 @@ def show(invocation: Invocation, run: str) -> int:
     events = [asdict(event) for event in family if event.run == summary.id]
     details = {"usage": usage.model_dump(), "events": events, "children": [*children]}
     invocation.show(_fields(summary) | details, "\n".join(lines))
+    return 0
+
+
+def record(invocation: Invocation, run: str, file: Path) -> int:
+    from organism.kernel import recording
+
+    with invocation.brain() as brain, output.aside():
+        made = recording.save(brain, run, file)
+    calls, answers = len(made.replies) + len(made.host), len(made.answers)
+    text = f"Saved {counted(calls, 'model call')} and {counted(answers, 'answer')} in {file}\n"
+    text += "It may quote your notes, so read it before you share it."
+    invocation.show({"file": str(file), "calls": calls, "answers": answers}, text)
+    return 0
+
+
+def prune(invocation: Invocation, days: int) -> int:
+    with invocation.brain() as brain:
+        gone = brain.organs.mind.prune(days) if brain.workspace.state.exists() else Pruned()
+    text = (
+        f"Removed {counted(gone.events, 'event')}, {counted(gone.calls, 'kept call')} and "
+        f"{counted(gone.artifacts, 'artifact')}. Waiting runs were left whole."
+    )
+    invocation.show(gone._asdict(), text)
     return 0
 
 

@@ -26,6 +26,7 @@ COMMANDS = {
     "cancel": "Stop a run that is going on or waiting",
     "backup": "Save the workspace and its runs, threads and cards in one archive",
     "check": "Validate the registry and the consult graph",
+    "test": "Run a file of cases against an agent, and report the share that pass",
     "probe": "Try each live call with your keys, and score the model on a few cases",
     "graph": "Draw the consult graph",
     "new": "Make a working faculty, conductor or pack of your own",

@@ -28,7 +28,7 @@ class Service:
             brain.organs.mind.runs(limit=0)  # Makes the store: a view of none stays empty.
         self._reader = self.brains()
         self.scrubbers = Scrubbers(self._reader)
-        self.artifacts = Artifacts(own / "artifacts", self.scrubbers, self._reader.views.mind)
+        self.artifacts = Artifacts(workspace.artifacts, self.scrubbers, self._reader.views.mind)
         self.feed = Feed(self._reader, self.artifacts, limits.streams)
         self.pool = Pool(limits.runs_at_once, limits.queue, self.feed.wake)
         self.dispatcher = Dispatcher(

@@ -11,7 +11,7 @@ from uuid import uuid4
 from pydantic import ValidationError
 
 from organism.errors import ModelError
-from organism.kernel import spans
+from organism.kernel import pacing, spans
 from organism.kernel.model.budget import Budget
 from organism.kernel.model.exchange import (
     Backend,
@@ -124,6 +124,7 @@ class Caller:
             self.require()
             while (fresh := self._send(request, key, label, show)) is None:
                 self.emit("status", {"message": "The token budget cut the reply off."})
+            pacing.await_room()
             return fresh
 
     def _send(

@@ -6,7 +6,7 @@ from typing import Any
 from organism.organs.mind.events import SHAPES, Event
 from organism.organs.mind.state import State, now
 
-_FAMILY = """WITH RECURSIVE family (id) AS
+FAMILY = """WITH RECURSIVE family (id) AS
     (SELECT ?1 UNION SELECT runs.id FROM runs JOIN family ON runs.parent = family.id)"""
 
 
@@ -35,7 +35,7 @@ class EventLog:
         """Its own and its descendants'. A run that it took over counts from then on."""
         where = """run IN family AND id > ?2 AND type = coalesce(?3, type)
             AND id >= (SELECT min(id) FROM events WHERE run = ?1)"""
-        return self._events(_FAMILY, where, run, after, kind)
+        return self._events(FAMILY, where, run, after, kind)
 
     def _events(self, tables: str, where: str, *values: object) -> list[Event]:
         # As one row: after each, this thread would queue behind every busy one.

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from organism import _released
 from organism.disk.files import read_text, write_atomic, write_keeping
 from organism.errors import InputError
+from organism.organs.mind import pruning
 from organism.organs.mind.merging import latest, merge
 from organism.organs.mind.protocol import (
     LEVELS,
@@ -63,6 +64,12 @@ class MindOrgan(_released.Methods):
         from organism.organs.mind.erasing import Eraser
 
         return Eraser(self._state, self.store)
+
+    def prune(self, days: int) -> pruning.Pruned:
+        return pruning.prune(self._workspace, self._state, days)
+
+    def prune_when_due(self) -> None:
+        pruning.when_due(self._workspace, self._state, self._workspace.settings.runs.keep_days)
 
     def scrub(self) -> None:
         """Leave nothing of what was deleted in the store's free pages or in its log."""

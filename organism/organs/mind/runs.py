@@ -9,7 +9,7 @@ from typing import Any
 
 from organism.disk import locks
 from organism.errors import BrainError, InputError
-from organism.organs.mind.log import EventLog
+from organism.organs.mind.log import FAMILY, EventLog
 from organism.organs.mind.migrations import AT_A_QUESTION
 from organism.organs.mind.protocol import RunSummary
 from organism.organs.mind.state import State, now
@@ -172,6 +172,11 @@ class RunStore:
         query = "SELECT reply FROM calls WHERE run = ? AND key = ? ORDER BY rowid DESC LIMIT 1"
         rows = self._sql(query, run, key)
         return rows[0]["reply"] if rows else None
+
+    def calls_of_family(self, run: str) -> list[tuple[str, str, str]]:
+        """The key, reply and usage of all that the run and its descendants kept, in order."""
+        query = f"{FAMILY} SELECT key, reply, usage FROM calls WHERE run IN family ORDER BY rowid"
+        return self._sql(query, run)
 
     def keep_call(self, run: str, key: str, reply: str, usage: dict[str, int]) -> None:
         with self._durably():  # A call costs money.
