@@ -136,7 +136,7 @@ class Organism:
         if repeat < 1:
             raise InputError(f"`repeat` is {repeat}.", "Give at least 1.")
         here = Workspace(self._workspace, named=True)
-        return Report(cases=[*try_all(full_path(Path(cases)), here, self._brain, repeat)])
+        return Report(cases=[*try_all(full_path(Path(cases)), here, self._brain_in, repeat)])
 
     def replay(self, file: str | os.PathLike[str], *, exact: bool = True) -> Any:
         """Run again, with no model, what `brain runs RUN --record FILE` saved.
@@ -161,10 +161,13 @@ class Organism:
 
         return Background(self._brain)
 
-    def _brain(self, workspace: Workspace | None = None) -> Brain:
+    def _brain(self) -> Brain:
+        return self._brain_in(Workspace(self._workspace, named=True))
+
+    def _brain_in(self, workspace: Workspace) -> Brain:
         model = self._model
         return Brain(
-            workspace or Workspace(self._workspace, named=True),
+            workspace,
             registry=Registry.load(self._agents),
             door="python",
             model="claude" if isinstance(model, ScriptedModel) else model,
