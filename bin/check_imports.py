@@ -23,6 +23,7 @@ GROUND = {
     "errors",
     "gemini",
     "git",
+    "mcp_client",
     "order",
     "privacy",
     "record",

@@ -74,6 +74,7 @@ if TYPE_CHECKING:
     from organism.organs.senses.protocol import Hit as Hit
     from organism.organs.senses.protocol import Page as Page
     from organism.organs.senses.protocol import Senses as Senses
+    from organism.organs.senses.protocol import ServerTool as ServerTool
     from organism.organs.senses.protocol import Unread as Unread
     from organism.packs.learning.cards import Card as Card
     from organism.packs.learning.cards import Question as Question
@@ -115,7 +116,7 @@ _EXPORTS = {
     "organs.mind.events": "Event",
     "organs.mind.protocol": "KeptSource Mind MindView RunSummary Task",
     "organs.mind.store": "Store",
-    "organs.senses.protocol": "Hit Page Senses Unread",
+    "organs.senses.protocol": "Hit Page Senses ServerTool Unread",
     "record": "Record",
     "settings": "Table",
     **_released.NAMES,

@@ -33,6 +33,11 @@ class Order(Record):
     payload: Annotated[Any, BeforeValidator(lambda value: to_jsonable_python(value))] = None
     """A record for an effect, which a clearance binds as it does `text`."""
 
+    @property
+    def _server(self) -> str:
+        """For the effect `SERVER.TOOL`, which calls an MCP server's tool with `payload`."""
+        return self.target.partition(".")[0] if "." in self.target else ""
+
     def read(self, kind: type[P]) -> P:
         """The payload, as the record that it was."""
         return kind.model_validate_json(json.dumps(self.payload))
@@ -67,5 +72,7 @@ class Cargo:
             else settings.targets.get(order.target),
             *([found.notes] if found.notes else []),
         ]
+        if server := order.action == "effect" and settings.mcp_servers.get(order._server):
+            bound.append(server.model_dump())
         digest = sha256(json.dumps(bound, sort_keys=True, default=str).encode()).hexdigest()
         return cls(order, text, pictures, digest, found)

@@ -86,6 +86,23 @@ class CommandSettings(Table):
     """What it is a check of, such as ["merge", "build:site"]. By default, everything."""
 
 
+class McpServerSettings(Table):
+    command: str = Field(min_length=1)
+    """The program, which speaks MCP on stdio."""
+    args: list[str] = []
+    """Its arguments."""
+    cwd: str = "."
+    """Where it runs, relative to the workspace."""
+    env: list[str] = []
+    """The names of the variables that it is given. No key stands in brain.toml."""
+    timeout_seconds: float = Field(60, gt=0)
+    """For its start, and for each call."""
+    read_only: list[str] = []
+    """Its tools that change nothing. Any other is an effect, behind the gate."""
+    research: bool = False
+    """Whether Claude may use those when it researches. It may put words of your notes to them."""
+
+
 class VitalsSettings(Table):
     allow: list[str] = []
     """Matches that are no leak, each by the name that vitals gave it."""
@@ -118,6 +135,7 @@ class Settings(Table):
     targets: dict[str, dict[str, Any]] = {}
     """Each target reads its own table."""
     commands: dict[str, CommandSettings] = {}
+    mcp_servers: dict[str, McpServerSettings] = {}
     server: ServerSettings = Field(default_factory=lambda: ServerSettings.model_construct())
     vitals: VitalsSettings = Field(default_factory=lambda: VitalsSettings.model_construct())
     model: ModelSettings = Field(default_factory=lambda: ModelSettings.model_construct())

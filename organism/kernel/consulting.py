@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import nullcontext, suppress
-from functools import cached_property
+from functools import cached_property, partial
 from importlib import import_module
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, TypeVar, cast
@@ -189,7 +189,7 @@ class Context:
                 from organism.kernel.model.web_search import ClaudeSearch
 
                 senses = cast("Senses", ClaudeSearch(senses, self.model))
-        return KeptSenses(senses, self._journal) if self._journal else senses
+        return KeptSenses(senses, self._journal, partial(graph.permit_server, self._agent))
 
     def _permit(self, organ: str) -> None:
         if error := graph.organ_violation(self._agent, organ):

@@ -27,7 +27,7 @@ DEFAULT_NAMES = {
 
 KINDS: dict[str, dict[str, Any]] = {
     "agents": {"path": str, "summary": str, "role": "", "host": False, "routed": True}
-    | dict.fromkeys(("consults", "hands_off", "organs", "examples"), ()),
+    | dict.fromkeys(("consults", "hands_off", "organs", "servers", "examples"), ()),
     "compositions": {"verb": str, "summary": str, "args": (), "examples": ()},
     "work": {"autonomy": "supervised", "files": (), "takes": (), "plans": False}
     | dict.fromkeys(("driver", "steps", "closer", "receipt", "source"), ""),
@@ -72,6 +72,8 @@ class Agent:
     host: bool = False
     """A faculty that is asked on its own may have the host as its model."""
     routed: bool = True
+    servers: tuple[str, ...] = ()
+    """The MCP servers whose read-only tools it may call."""
 
 
 class Composition(NamedTuple):

@@ -97,6 +97,11 @@ def organ_violation(agent: Agent, organ: str) -> RuleError | None:
     return None
 
 
+def permit_server(agent: Agent, server: str) -> None:
+    if not {server, "*"} & {*agent.servers}:
+        raise _undeclared(agent.name, "servers", server)
+
+
 def _graph(registry: Registry) -> "networkx.DiGraph[str]":
     import networkx
 

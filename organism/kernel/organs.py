@@ -7,7 +7,7 @@ from functools import cache, cached_property, partial, wraps
 from typing import TYPE_CHECKING, Any
 
 from organism import _released
-from organism.kernel import guard, loader
+from organism.kernel import guard, interrupt, loader
 from organism.kernel.embedding.choose import embedder
 from organism.kernel.registry import Registry
 from organism.workspace import Workspace
@@ -94,8 +94,12 @@ class Organs:
     @cached_property
     def senses(self) -> "SensesOrgan":
         from organism.organs.senses.organ import SensesOrgan
+        from organism.organs.senses.servers import Servers
 
-        return SensesOrgan(self._workspace.settings.research, readers=self._functions("readers"))
+        servers = self._open.enter_context(closing(Servers(self._workspace, interrupt.check)))
+        return SensesOrgan(
+            self._workspace.settings.research, servers, readers=self._functions("readers")
+        )
 
     def _functions(self, kind: str) -> dict[str, Callable[..., Any]]:
         """By name. Each is imported when it is first called."""

@@ -1,24 +1,43 @@
-"""Senses within a run: what was fetched or searched once is not asked for again."""
+"""Senses as an agent holds them: only its own servers, and in a run nothing is asked for twice."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Callable, Sequence
 from hashlib import sha256
+from typing import Any
 
 from pydantic import TypeAdapter
 
 from organism.errors import BrainError
 from organism.kernel.model.exchange import KeptCalls
 from organism.kernel.model.usage import Usage
-from organism.organs.senses.protocol import Hit, Page, Senses, Unread
+from organism.organs.senses.protocol import Hit, Page, Senses, ServerTool, Unread
 
 _HITS = TypeAdapter(list[Hit])
+_TOOLS = TypeAdapter(list[ServerTool])
+
+
+class _Unkept:
+    """Outside a run."""
+
+    def get(self, key: str) -> str | None:
+        return None
+
+    def put(self, key: str, reply: str, usage: Usage) -> None:
+        pass
 
 
 class KeptSenses:
     """A failure is not kept, so a resume tries that source again."""
 
-    def __init__(self, senses: Senses, calls: KeptCalls) -> None:
+    def __init__(
+        self,
+        senses: Senses,
+        calls: KeptCalls | None,
+        permit: Callable[[str], None] = lambda server: None,
+    ) -> None:
+        self._permit = permit
         self._senses = senses
-        self._calls = calls
+        self._calls = calls or _Unkept()
 
     def search(self, query: str) -> list[Hit]:
         if kept := self._calls.get(_key("search", query)):
@@ -48,6 +67,28 @@ class KeptSenses:
     def keep(self, reader: str, argument: str, text: str) -> None:
         self._calls.put(_key(f"reader {reader}", argument), text, Usage())
 
+    def tools(self, server: str) -> list[ServerTool]:
+        self._permit(server)
+        if kept := self._calls.get(_key("tools", server)):
+            return _TOOLS.validate_json(kept)
+        tools = self._senses.tools(server)
+        self._calls.put(_key("tools", server), _TOOLS.dump_json(tools).decode(), Usage())
+        return tools
+
+    def call(
+        self,
+        server: str,
+        tool: str,
+        arguments: dict[str, Any] | None = None,
+        *,
+        fresh: bool = False,
+    ) -> str:
+        self._permit(server)
+        key = _key("call", _spelled(server, tool, arguments))
+        if (kept := self._calls.get(key)) is None or fresh:
+            self._calls.put(key, kept := self._senses.call(server, tool, arguments), Usage())
+        return kept
+
 
 class RecordedSenses:
     """Reaches nothing outside. Each read takes the next recorded value, and the last one stays."""
@@ -69,10 +110,27 @@ class RecordedSenses:
     def read(self, reader: str, argument: str = "", *, fresh: bool = False) -> str:
         return self._next(f"reader {reader}", argument)
 
+    def tools(self, server: str) -> list[ServerTool]:
+        return _TOOLS.validate_json(self._next("tools", server))
+
+    def call(
+        self,
+        server: str,
+        tool: str,
+        arguments: dict[str, Any] | None = None,
+        *,
+        fresh: bool = False,
+    ) -> str:
+        return self._next("call", _spelled(server, tool, arguments))
+
     def _next(self, kind: str, text: str) -> str:
         if not (values := self._reads.get(_key(kind, text))):
             raise BrainError(f"The recording has no {kind} for {text!r}.", "Record it again.")
         return values.pop(0) if len(values) > 1 else values[0]
+
+
+def _spelled(server: str, tool: str, arguments: dict[str, Any] | None) -> str:
+    return json.dumps([server, tool, arguments or {}], sort_keys=True, default=str)
 
 
 def _key(kind: str, text: str) -> str:

@@ -9,6 +9,7 @@ from organism import BrainError, ConductorContext, Hit, KeptSource, Page, Passag
 from organism.packs.writing.text.citations import source_id
 from organism.packs.writing.text.research import FIRST_TYPED, Finding, reads_back, write_research
 
+from .outside import SCHEME
 from .reading import Quote
 from .web import passages_of
 
@@ -32,7 +33,7 @@ class Dossier:
         try:
             return self._ctx.senses.search(query)
         except BrainError as error:
-            self._failed("the web search", str(error))
+            self.failed("the web search", str(error))
             raise
 
     def read(self, addresses: Sequence[str]) -> list[Passage]:
@@ -44,7 +45,7 @@ class Dossier:
                 if isinstance(result, Page):
                     self.pages[result.address] = result
                 else:
-                    self._failed(result.address, result.reason)
+                    self.failed(result.address, result.reason)
         pages = [self.pages[a] for a in dict.fromkeys(addresses) if a in self.pages]
         return [passage for page in pages for passage in passages_of(page)]
 
@@ -73,7 +74,7 @@ class Dossier:
         numbered = [replace(finding, number=n) for n, finding in enumerate(findings, 1)]
         return write_research(self._topic, numbered, self.failures)
 
-    def _failed(self, what: str, reason: str) -> None:
+    def failed(self, what: str, reason: str) -> None:
         self.failures[what] = reason
         self._ctx.status(f"Could not use {what}: {reason}")
 
@@ -92,7 +93,7 @@ class Dossier:
                 title=page.title.replace("src:", "src "),
                 origin=origin,
                 text=page.text,
-                public=True,
+                public=not page.address.startswith(SCHEME),
             )
         return kept(passage)
 

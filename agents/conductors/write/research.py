@@ -11,7 +11,7 @@ from organism.text.analysis import terms
 from organism.text.counts import counted
 
 from ...faculties.retrieval.contract import RetrievalRequest
-from . import fixed_order
+from . import fixed_order, outside
 from .dossier import Dossier
 from .guideline import Guideline
 from .quoting import whole
@@ -92,10 +92,11 @@ def gather(
         return None
     # A page's title does not get to choose which notes are quoted.
     best = _retrieved(ctx, typed, notes) if typed else []
-    if not (best or given or web):
+    sources = outside.servers(ctx)
+    if not (best or given or web or sources):
         return None
     # Only the web needs a model to decide what to read next. Code finds what the notes say.
-    explores = web or bool(addresses)
+    explores = web or bool(addresses or sources)
     if ctx.model.calls_tools and (explores or not fixed_order.are_few(best, plan)):
         retrieve = partial(_within, ctx, best, notes, _PASSAGES_FOR_A_TOOL)
         researcher = Researcher(

@@ -1,6 +1,7 @@
 """The tools that the model researches with. It points at words; code copies them."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
@@ -11,8 +12,9 @@ from organism import BrainError, ConductorContext, Passage, Prompt, Record, Tool
 
 from .dossier import Dossier
 from .guideline import Guideline
+from .outside import Consult, Outside
 from .quoting import locate
-from .web import rank
+from .web import passages_of, rank
 
 _PROMPTS = Path(__file__).with_name("prompts")
 _LEAST_RESULT, _MOST_RESULT = 700, 9_000
@@ -96,6 +98,12 @@ class Researcher:
                 Tool("fetch_page", "Read the parts of pages that suit query.", Fetch, self._pages),
                 Tool("fetch_transcript", "The same for a YouTube video.", Video, self._video),
             ]
+        outside = Outside(self._ctx)
+        for what, reason in outside.failures.items():
+            self._dossier.failed(what, reason)
+        if outside.tools:
+            read = partial(self._outside, outside)
+            tools.append(Tool("read_source", outside.description(), Consult, read))
         gist = "Cite the best quotes for every heading from all that was found, shown or not."
         return [
             *tools,
@@ -116,6 +124,12 @@ class Researcher:
                 break
             hits = hits[:-1]
         return shown or "The search found nothing."
+
+    def _outside(self, outside: Outside, call: Consult) -> str:
+        page = outside.read(call)
+        self._dossier.pages[page.address] = page
+        passages = rank(self._topic, passages_of(page))
+        return self._show(passages, self._share) if passages else "It gave no text."
 
     def _video(self, call: Video) -> str:
         return self._pages(Fetch(addresses=[call.address], query=call.query))

@@ -1,6 +1,7 @@
 """Hands: carry out cleared effects and builds, and open what packs add."""
 
 from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING
 
 from organism import _released
 from organism.disk.shell import run_declared
@@ -10,6 +11,9 @@ from organism.organs.hands.clearance import Clearance, spend
 from organism.organs.hands.protocol import A
 from organism.organs.hands.targets import MakeTarget, Targets
 from organism.workspace import Workspace
+
+if TYPE_CHECKING:
+    from organism.mcp_client import Server
 
 
 class HandsOrgan(_released.Methods):
@@ -34,6 +38,8 @@ class HandsOrgan(_released.Methods):
 
     def problems(self, order: Order) -> list[tuple[str, str]]:
         """For Heart: why the order could not be carried out now, each with its mend."""
+        if order.action == "effect" and order._server in self._workspace.settings.mcp_servers:
+            return self._server(order).problems()
         if order.action not in ("deliver", "withdraw", "merge"):
             return []
         if order.payload is not None and not order.article:
@@ -69,7 +75,19 @@ class HandsOrgan(_released.Methods):
 
     def act(self, clearance: Clearance | None) -> str:
         order = spend(clearance, self._workspace, "effect").order
+        if order._server:
+            if not isinstance(arguments := order.payload or {}, dict):
+                raise InputError(
+                    f"{order.target} takes named arguments.", "Give a record or a dict."
+                )
+            with self._server(order).session() as session:
+                return session.call(order.target.partition(".")[2], arguments)
         if order.target not in self._effects:
             mend = f"Register it as [effects.{order.target}] in a registry.toml."
             raise InputError(f"There is no effect {order.target!r}.", mend)
         return str(self._effects[order.target](order))
+
+    def _server(self, order: Order) -> "Server":
+        from organism.mcp_client import Server
+
+        return Server.declared(order._server, self._workspace)

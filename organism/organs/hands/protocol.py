@@ -13,7 +13,7 @@ class Hands(Protocol):
         """What a pack adds to Hands, by its class."""
 
     def act(self, clearance: Clearance | None) -> str:
-        """Carry out a registered effect. Returns what it reports."""
+        """Carry out a registered effect, or an MCP `SERVER.TOOL`. Returns what it reports."""
 
     def build(self, clearance: Clearance | None) -> str:
         """Run a declared command, or rebuild a target. Returns what it reports."""

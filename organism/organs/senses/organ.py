@@ -5,12 +5,13 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from functools import partial
 from threading import Thread
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from organism.errors import BrainError, InputError
 from organism.organs.senses import engines, pages, transcripts
 from organism.organs.senses.download import Download, Resolver, download, lookup, too_slow
-from organism.organs.senses.protocol import Hit, Page, Unread
+from organism.organs.senses.protocol import Hit, Page, ServerTool, Unread
+from organism.organs.senses.servers import Servers
 from organism.settings import ResearchSettings
 
 AT_ONCE = 8
@@ -22,12 +23,14 @@ class SensesOrgan:
     def __init__(
         self,
         settings: ResearchSettings,
+        servers: Servers,
         *,
         resolve: Resolver = lookup,
         engine: engines.Engine = engines.ddgs,
         captions: transcripts.Captions = transcripts.youtube,
         readers: Mapping[str, Callable[[str], str]] | None = None,
     ) -> None:
+        self._servers = servers
         self._readers = readers or {}
         self._settings = settings
         self._resolve = resolve
@@ -39,6 +42,19 @@ class SensesOrgan:
             mend = f"Register it as [readers.{reader}] in the workspace's registry.toml."
             raise InputError(f"There is no reader {reader!r}.", mend)
         return str(self._readers[reader](argument))
+
+    def tools(self, server: str) -> list[ServerTool]:
+        return self._servers.tools(server)
+
+    def call(
+        self,
+        server: str,
+        tool: str,
+        arguments: dict[str, Any] | None = None,
+        *,
+        fresh: bool = False,
+    ) -> str:
+        return self._servers.call(server, tool, arguments or {})
 
     def search(self, query: str) -> list[Hit]:
         settings = self._settings

@@ -1,7 +1,7 @@
 """Senses: reading the outside. Nothing here changes anything, so a faculty may use all of it."""
 
 from collections.abc import Sequence
-from typing import Literal, Protocol
+from typing import Any, Literal, Protocol
 
 from organism.record import Record
 
@@ -28,6 +28,15 @@ class Unread(Record):
     reason: str
 
 
+class ServerTool(Record):
+    """A read-only tool of an MCP server, in that server's own words."""
+
+    name: str
+    description: str
+    arguments: dict[str, Any]
+    """A JSON Schema."""
+
+
 class Senses(Protocol):
     def search(self, query: str) -> list[Hit]:
         """The web's best results. Raises `BrainError` if the search fails."""
@@ -37,3 +46,16 @@ class Senses(Protocol):
 
     def read(self, reader: str, argument: str = "", *, fresh: bool = False) -> str:
         """What a registered reader reads. A run keeps that, until it asks for a `fresh` one."""
+
+    def tools(self, server: str) -> list[ServerTool]:
+        """The read-only tools of an MCP server that the agent lists in its `servers`."""
+
+    def call(
+        self,
+        server: str,
+        tool: str,
+        arguments: dict[str, Any] | None = None,
+        *,
+        fresh: bool = False,
+    ) -> str:
+        """What one of those tools says. A run keeps that, until it asks for a `fresh` one."""

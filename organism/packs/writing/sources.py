@@ -78,7 +78,7 @@ def usable(memory: MemoryView, research: Research) -> Research:
 
 def _permitted(source: KeptSource, trace: Trace | None, way: Way) -> KeptSource | None:
     if trace is None:
-        return None if source.kind == "typed" and way == "target" else source
+        return None if way == "target" and not (source.kind == "web" and source.public) else source
     # What was kept while a note was private may be shown only if the note still says it.
     if not trace.may_go(way) or (way == "target" and not (source.public or trace.unchanged)):
         return None

@@ -1,6 +1,8 @@
 import json
 import re
+import sys
 from contextlib import ExitStack
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -9,6 +11,7 @@ from organism import ConductorContext, FacultyContext, KeptSource, RuleError
 from organism.kernel import loader
 from organism.kernel.brain import Brain
 from organism.kernel.journal import Journal
+from organism.packs.writing.sources import permitted
 from organism.packs.writing.text.research import Finding, read_research, write_research
 from organism.workspace import Workspace
 from tests.conftest import EXAMPLES
@@ -214,6 +217,29 @@ def test_cite_copies_whole_sentences_and_table_headers_and_refuses_the_rest(desk
         *("retrieve_content", "web_search", "fetch_page", "fetch_transcript"),
         *("synthesize", "cite", "done"),
     ]
+
+
+def test_a_server_that_is_open_to_research_is_cited_and_never_named_in_public(desk, claude):
+    script = json.dumps(str(Path(__file__).parents[2] / "servers" / "stdio_tools.py"))
+    usual = f'command = "{sys.executable}"\nargs = [{script}]\nread_only = ["echo"]\n'
+    settings = (
+        f"[mcp_servers.wiki]\n{usual}research = true\n[mcp_servers.shut]\n{usual}"
+        '[mcp_servers.gone]\ncommand = "no-such-server"\nresearch = true\n'
+    )
+    claude.queue(
+        call("read_source", tool="wiki.die"),
+        call("read_source", tool="wiki.echo", arguments={"text": FACT}),
+        call("cite", source="s1", quote=FACT, heading="Spring tides"),
+        DONE,
+    )
+    got = desk("claude", settings=settings).gather("the Severn bore")
+    (finding,) = got.findings
+    assert (finding.quote, finding.source.origin[:14]) == (FACT, "mcp:wiki/echo#")
+    assert "no-such-server was not found" in got.text
+    assert results(claude.requests[1])[0]["is_error"]
+    assert "shut" not in json.dumps(claude.requests[0]["tools"])
+    ways = [permitted(None, {"id": finding.source}, way) for way in ("model", "target")]
+    assert list(map(len, ways)) == [1, 0]
 
 
 def test_the_loop_works_in_a_small_window(desk, claude, site):

@@ -24,7 +24,7 @@ def site():
 def senses(private_hosts=("127.0.0.1",), resolve=lambda host: ["127.0.0.1"], **settings):
     """Every name leads to the loopback server, so no test can reach anything else."""
     chosen = ResearchSettings(private_hosts=list(private_hosts), **settings)
-    return SensesOrgan(chosen, resolve=resolve)
+    return SensesOrgan(chosen, None, resolve=resolve)
 
 
 @pytest.mark.parametrize(
