@@ -10,6 +10,7 @@ import subprocess
 from contextlib import closing, contextmanager
 from copy import deepcopy
 from dataclasses import dataclass
+from pathlib import Path
 from unittest.mock import patch
 
 from tests.agents.journey import tutor
@@ -97,6 +98,10 @@ class World:
         (self._workspace / "brain.toml").write_text(settings)
         folder = ["folder", "--folder", self._live / "out"]
         for to in (["devto"], ["site"], folder, ["linkedin"], ["git"]):
+            yield ("publish", article, "--accept-yellow", "--to", *to)
+        for to in (["devto"], ["site"], folder):
+            text = Path(article).read_text()
+            Path(article).write_text(text.replace("\n# ", "\n# More on ", 1))
             yield ("publish", article, "--accept-yellow", "--to", *to)
         self._blog.articles[0]["published"] = True
         for to in (["devto"], ["site"], folder, ["linkedin"], ["git"]):

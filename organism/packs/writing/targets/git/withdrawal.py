@@ -35,7 +35,8 @@ class Withdrawing(Merging):
                 repository.delete(name, tip)
             notices = [f"Its branch is gone from {blog.options.remote}.", _HISTORY]
             memo = before or {}
-            return Receipt(location=branch.name, state="withdrawn", memo=memo, notices=notices)
+            location = f"{blog.options.remote}/{memo.get('branch', branch.name)}"
+            return Receipt(location=location, state="withdrawn", memo=memo, notices=notices)
         title = f"Withdraw post: {edition.slug}"
         head = repository.commit(branch.start, dict.fromkeys(_paths(previous)), f"{title}\n")
         if head != branch.start:
