@@ -51,4 +51,4 @@ def prune(workspace: Workspace, state: State, days: int) -> Pruned:
             file.unlink(missing_ok=True)
         for run in {folder.name for folder in workspace.compose.glob("*")}.intersection(old):
             shutil.rmtree(workspace.compose / run, ignore_errors=True)
-    return Pruned(*counts, len(files))
+    return Pruned(counts[0], counts[1], len(files))

@@ -77,7 +77,7 @@ def definitions(text: str) -> tuple[Footnote, ...]:
     tokens: list[Token] = []
     md.block.parse(shown, md, {}, tokens)
     lines = shown.split("\n")
-    spans = [(t.meta["label"], *t.map) for t in tokens if t.type == _OPENING and t.map]
+    spans = [(t.meta["label"], t.map[0], t.map[1]) for t in tokens if t.type == _OPENING and t.map]
     found = []
     for n, (label, first, end) in enumerate(spans):
         # One that is indented under another is its own, though the parser nests it.
