@@ -1,9 +1,10 @@
 """Merge every pack's `registry.toml` into one registry. No pack is imported here, nor pydantic."""
 
 import re
+import sys
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, ClassVar
 
 import organism
 from organism.disk.toml import read_toml
@@ -23,7 +24,11 @@ _RESERVED = "acp backup board check graph help init install mcp new probe resume
 
 
 class Registry:
+    _last: "ClassVar[tuple[object, Registry] | None]" = None
+    """A long-lived door loads it for every call, which would be half of a short run's cost."""
+
     def __init__(self) -> None:
+        self._files: dict[Path, bytes | None] = {}
         self.packs: dict[str, Pack] = {}
         self.agents: dict[str, Agent] = {}
         self.compositions: dict[str, Composition] = {}
@@ -50,7 +55,7 @@ class Registry:
         registry = cls()
         core = Pack("core", "built-in", Path(organism.__path__[-1]), "organism")
         registry.packs["core"] = core
-        tables = read_toml(file := core.folder / "bin" / "registry.toml")
+        tables = registry._tables(file := core.folder / "bin" / "registry.toml")
         for name, package in tables.pop("packs").items():
             registry._install(name, package, "built-in", off)
         registry._merge(core, file, tables)
@@ -59,9 +64,23 @@ class Registry:
 
     @classmethod
     def load(cls, workspace: Workspace) -> "Registry":
-        off = packs.switched_off(workspace)
+        """While no file of it changes, a process gets the same one, so change nothing in it."""
+        off, installed = packs.switched_off(workspace), packs.installed()
+        given = workspace.root, workspace.registry_file.exists(), off, installed, [*sys.path]
+        last = cls._last
+        if last and last[0] == given and all(_bytes(f) == b for f, b in last[1]._files.items()):
+            return last[1]
+        registry = cls._assemble(workspace, off, installed)
+        if not registry.problems:  # They may be mended in ways that no file here shows.
+            cls._last = given, registry
+        return registry
+
+    @classmethod
+    def _assemble(
+        cls, workspace: Workspace, off: set[str], installed: list[tuple[str, str]]
+    ) -> "Registry":
         registry = cls.built_in(off)
-        for name, package in packs.installed():
+        for name, package in installed:
             registry._install(name, package, "installed", off)
         if workspace.registry_file.exists():
             registry._read(packs.of_workspace(workspace))
@@ -140,10 +159,14 @@ class Registry:
     def _read(self, pack: Pack) -> None:
         self.packs[pack.name] = pack
         try:
-            self._merge(pack, file := pack.folder / "registry.toml", read_toml(file))
+            self._merge(pack, file := pack.folder / "registry.toml", self._tables(file))
         except InputError as error:
             if pack.on:
                 self._leave_out("packs", pack.name, f"{_called(pack).capitalize()}: {error}")
+
+    def _tables(self, file: Path) -> dict[str, Any]:
+        self._files[file] = _bytes(file)  # First, so that an edit in between is seen next time.
+        return read_toml(file)
 
     def _merge(self, pack: Pack, file: Path, tables: dict[str, Any]) -> None:
         for kind, named in tables.items():
@@ -241,6 +264,14 @@ def _like(given: Any, others: dict[str, Any]) -> Any:
     if not isinstance(model := others.get(str(given["like"])), dict):
         raise ValueError("`like` must name another work type in this file.")
     return {key: value for key, value in (model | given).items() if key != "like"}
+
+
+def _bytes(file: Path) -> bytes | None:
+    try:
+        with file.open("rb") as opened:
+            return opened.read(1_000_001)
+    except OSError:
+        return None
 
 
 def _called(pack: Pack) -> str:

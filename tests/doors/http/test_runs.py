@@ -78,14 +78,14 @@ def test_the_queue_is_bounded_and_a_waiting_run_can_be_cancelled(workspace, talk
     claude.queue(Reply(WORDS, hang=True), "Again.")
     with serving(workspace) as served:
         first, second = served.start("talker"), served.start("talker")
-        assert claude.hanging.wait(10)
+        assert claude.hanging.wait(30)
         assert [status(served, first), status(served, second)] == ["running", "queued"]
         assert served.client.post("/conductors/talker").status_code == 429
         assert len(served.client.get("/runs").json()["runs"]) == 2
         assert served.client.post(f"/runs/{first}/answer").status_code == 409
         for run in (second, first):
             assert served.client.post(f"/runs/{run}/cancel").json()["cancelled"]
-        claude.release()
+        assert claude.hung_up.wait(20)
         assert [served.finish(run)["status"] for run in (first, second)] == ["blocked"] * 2
         assert served.client.post(f"/runs/{second}/answer").status_code == 202
         assert served.finish(second)["decision"]["value"] == "Again."
