@@ -20,6 +20,7 @@ from typing import Any
 Module = tuple[str, ...]
 
 GROUND = {
+    "entailment",
     "errors",
     "gemini",
     "git",

@@ -27,6 +27,7 @@ _VARIABLES = {
     "BRAIN_MODEL": "`claude`, `host` or `none`.",
     "BRAIN_WORKSPACE": "The workspace's folder.",
     "BRAIN_EMBEDDER": "`none` turns embeddings off.",
+    "BRAIN_ENTAILMENT": "`none` turns the entailment model off.",
     "BRAIN_API_KEY": "The key of [the server](server.md).",
     "GEMINI_API_KEY, GOOGLE_API_KEY": "[Illustrations](illustrations.md), and Gemini's embeddings.",
     "DEVTO_API_KEY": "The [`devto` target](targets.md#devto).",

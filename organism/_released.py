@@ -79,6 +79,13 @@ def judges(comment: str) -> list[str]:
     return [judge for judge, mark in (("model", "Model: "), ("nli", "NLI: ")) if mark in comment]
 
 
+def entailment_model(settings: Any) -> str:
+    """0.1.0 named it as `nli` under [grounding]."""
+    return str(
+        getattr(getattr(settings, "grounding", None), "nli", "") or settings.entailment.model
+    )
+
+
 class Methods:
     """Gives an organ its methods in `METHODS`. A type checker sees only today's."""
 

@@ -58,6 +58,11 @@ class EmbeddingSettings(Table):
     """
 
 
+class EntailmentSettings(Table):
+    model: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+    """A DeBERTa-v3 NLI model in safetensors, by its name on the hub or its folder, or `none`."""
+
+
 class ResearchSettings(Table):
     max_steps: int = Field(12, ge=1, le=100)
     """How many turns the model has for its tools."""
@@ -143,6 +148,9 @@ class Settings(Table):
     notes: NotesSettings = Field(default_factory=lambda: NotesSettings.model_construct())
     embedding: EmbeddingSettings = Field(
         default_factory=lambda: EmbeddingSettings.model_construct()
+    )
+    entailment: EntailmentSettings = Field(
+        default_factory=lambda: EntailmentSettings.model_construct()
     )
     research: ResearchSettings = Field(default_factory=lambda: ResearchSettings.model_construct())
     _packs: dict[str, Callable[[], BaseModel]] = {}

@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 
 from organism.doors.cli.main import main
+from organism.kernel.entailment.local import chosen
+from organism.workspace import Workspace
 from tests.servers.anthropic import AnthropicServer
 from tests.servers.gemini import GeminiServer
 
@@ -33,6 +35,16 @@ def _no_live_services(monkeypatch, tmp_path_factory):
             monkeypatch.delenv(name)
     monkeypatch.setenv("BRAIN_WORKSPACE", str(tmp_path_factory.mktemp("home") / "brain"))
     monkeypatch.setenv("BRAIN_EMBEDDER", "none")
+    monkeypatch.setenv("BRAIN_ENTAILMENT", "none")
+
+
+@pytest.fixture
+def meaning(monkeypatch, _no_live_services):
+    """Use the real entailment model. Other tests go without, to stay quick."""
+    monkeypatch.delenv("BRAIN_ENTAILMENT")
+    model = chosen(Workspace(Path(os.environ["BRAIN_WORKSPACE"])))
+    model.fetch(lambda _: None)
+    return model
 
 
 @pytest.fixture

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from numpy import float32
     from numpy.typing import NDArray
 
+    from organism.entailment import Entailment
     from organism.kernel.hosted import Trial
     from organism.kernel.journal import Journal
     from organism.kernel.model.exchange import KeptCalls
@@ -162,6 +163,12 @@ class Context:
     def verbs(self) -> "Verbs":
         """The registry: what can be asked for, and how."""
         return self._brain.verbs
+
+    @property
+    def entailment(self) -> "Entailment | None":
+        """The local entailment model, unless it is turned off. A run fetches it on first use."""
+        with guard.suspended():
+            return self._brain.views.entailment
 
     def similarities(self, text: str, others: Sequence[str]) -> list[float] | None:
         """How near each of `others` is to `text` in meaning, as cosines.

@@ -13,6 +13,7 @@ from organism.kernel.registry import Registry
 from organism.workspace import Workspace
 
 if TYPE_CHECKING:
+    from organism.entailment import Entailment
     from organism.kernel.erasing import Tracing
     from organism.organs.hands.organ import HandsOrgan
     from organism.organs.heart.organ import HeartOrgan
@@ -40,6 +41,12 @@ class Organs:
     @cached_property
     def embedder(self) -> "Embedder | None":
         return embedder(self._workspace)
+
+    @cached_property
+    def entailment(self) -> "Entailment | None":
+        from organism.kernel.entailment.local import chosen
+
+        return chosen(self._workspace)
 
     @cached_property
     def mind(self) -> "MindOrgan":
@@ -75,6 +82,7 @@ class Organs:
             self._workspace,
             mind=lambda: self.mind,
             memory=lambda: self.memory,
+            entailment=lambda: self.entailment,
             problems=lambda order: self.hands.problems(order),
             checks=checks,
             unread=self._registry.unread,

@@ -22,6 +22,7 @@ from organism.kernel.answers import Reply
 from organism.kernel.consulting import Consulter
 from organism.kernel.context import ConductorContext
 from organism.kernel.contract import Answer, Checkpoint, Decision
+from organism.kernel.entailment.local import fetching
 from organism.kernel.failure import as_brain_error
 from organism.kernel.journal import Journal
 from organism.kernel.model.pause import Pause
@@ -210,7 +211,8 @@ class Runner:
         else:
             kind = get_type_hints(stage)[next(iter(signature(stage).parameters))]
         context = ConductorContext(self._brain, self._agent, self._journal)
-        step: object = loader.called(stage, self._journal.load(kind, run.state), context)
+        with fetching(context.status):
+            step: object = loader.called(stage, self._journal.load(kind, run.state), context)
         wanted = loader.request_type(registry, self._agent).result_type
         if isinstance(step, Decision) and isinstance(step, wanted) and step.status != "parked":
             return step

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from organism.entailment import Entailment
 from organism.kernel.brain import Brain
 from organism.organs.memory.protocol import MemoryView
 from organism.organs.mind.protocol import MindView, Task
@@ -79,6 +80,10 @@ class ViewContext:
     @property
     def settings(self) -> Settings:
         return self._brain.workspace.settings
+
+    @property
+    def entailment(self) -> Entailment | None:
+        return self._brain.views.entailment
 
     def subjects(self) -> list[str]:
         """Two from the notes, to suggest. A topic is often just a folder's name, such as `misc`."""

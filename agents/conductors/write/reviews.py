@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 
+from organism.packs.writing.grounding.rulings import Rulings
 from organism.packs.writing.text.article import body_of
 from organism.text.counts import counted
 from organism.text.markdown import plain
@@ -61,14 +62,17 @@ def review(job: Job, attempt: Attempt) -> list[OpenIssue]:
     attempt.penalty = penalty(issues)
     attempt.unsupported = sum(issue.rule == "unsupported" for issue in issues)
     issues.sort(key=lambda issue: -penalty([issue]))
-    keep(job, number, issues)
+    ruled = [each for each in grounding.sentences if "model" in each.checked_by]
+    read = [each.text for each in ruled if each.sources]
+    voice = [each.text for each in ruled if each.verdict == "voice"]
+    keep(job, number, issues, **Rulings(read=read, voice=voice).model_dump(exclude_defaults=True))
     job.ctx.review(number, issues)
     return issues
 
 
-def keep(job: Job, number: int, issues: Sequence[OpenIssue]) -> None:
+def keep(job: Job, number: int, issues: Sequence[OpenIssue], **more: object) -> None:
     listed = [issue.model_dump() for issue in issues]
-    text = json.dumps({"iteration": number, "issues": listed}, indent=2, ensure_ascii=False)
+    text = json.dumps({"iteration": number, "issues": listed, **more}, indent=2, ensure_ascii=False)
     job.write(f"reviews/{number}.json", text + "\n")
 
 

@@ -1,72 +1,69 @@
-"""Judge each sentence by the rules, then let the models that are at hand add their doubts."""
+"""Judge each sentence by the rules and the local model, then let Claude add its doubts."""
 
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 
 from organism import FacultyContext, InputError
-from organism.packs.writing.grounding.claims import single
-from organism.packs.writing.grounding.document import Judged, compared
+from organism.packs.writing.grounding.checker import Checker
+from organism.packs.writing.grounding.document import Judged
 from organism.packs.writing.grounding.evidence import Evidence
 from organism.packs.writing.grounding.support import WORST_FIRST
+from organism.text.counts import counted
 
-from . import claude, nli
-from .contract import GroundedSentence, GroundingOpinion, GroundingRequest, Judge
+from . import claude
+from .contract import GroundedSentence, GroundingOpinion, GroundingRequest
 from .files import judge_file, kept_from_a_model
 
 
 def run(request: GroundingRequest, ctx: FacultyContext) -> GroundingOpinion:
     notices: list[str] = []
+    checker = Checker(ctx)
     if request.file and request.claim is None and request.evidence is None:
-        judged = judge_file(ctx, request.file, notices)
+        judged = judge_file(ctx, checker, request.file, notices)
     elif not request.file and (request.claim or "").strip() and request.evidence is not None:
-        judged = [compared(single(request.claim or ""), Evidence(request.evidence))]
+        judged = [checker.against(request.claim or "", Evidence(request.evidence))]
     else:
         raise InputError("Give a file, or else both a claim and its evidence.")
-    scores = [_score(ctx, each) for each in judged]
-    judges: list[list[Judge]] = [
-        [] if each.verdict == "supported" else ["rules"] for each in judged
-    ]
-    reworded = {
-        n: each for n, each in enumerate(judged) if each.support and not each.support.verbatim
-    }
 
-    if (name := ctx.settings.grounding.nli) and (asked := nli.readable(reworded)):
-        for n, (entailed, doubt) in zip(asked, nli.weigh(name, list(asked.values())), strict=True):
-            scores[n] = (2 * scores[n] + entailed) / 3
-            if doubt:
-                judged[n] = _doubted(judged[n], f"NLI: {doubt}")
-                judges[n].append("nli")
-    open_to_doubt = {n: each for n, each in reworded.items() if each.verdict != "unsupported"}
     unjudged = 0
-    if ctx.model.available:
+    asked = {n: each for n, each in enumerate(judged) if claude.is_for_it(each)}
+    if asked and ctx.model.available:
         barred = kept_from_a_model(ctx, request.file)
-        asked = {n: each for n, each in open_to_doubt.items() if barred.isdisjoint(each.sources)}
-        if len(asked) < len(open_to_doubt):
+        shown = {n: each for n, each in asked.items() if barred.isdisjoint(each.sources)}
+        if len(shown) < len(asked):
             notices.append("The model was not shown sources that are now private or deleted.")
-        doubts, unjudged = claude.doubts(ctx, asked, notices)
-        for n, doubt in doubts.items():
-            judged[n] = _doubted(judged[n], f"Model: {doubt}")
-            judges[n].append("model")
-            scores[n] /= 2
-    elif any(each.support and each.support.translated for each in judged):
-        notices.append(
-            "Where a sentence and its source differ in language, only figures, quotations and "
-            "links were compared."
-        )
-    elif open_to_doubt and not name:
-        notices.append(
-            "No model was used: the rules compare words, and can miss a changed meaning."
-        )
+        ruled, unjudged = claude.rule(ctx, shown, notices)
+        judged = [ruled.get(n, each) for n, each in enumerate(judged)]
 
-    if not judged:
-        notices.append("There is no sentence to check.")
-    verdicts = {each.verdict for each in judged}
+    scores = [_score(ctx, each) for each in judged if each.verdict != "voice"]
+    verdicts = {each.verdict for each in judged if each.flagged}
     return GroundingOpinion(
         verdict=next((verdict for verdict in WORST_FIRST if verdict in verdicts), "supported"),
         score=round(sum(scores) / len(scores), 4) if scores else 1,
-        sentences=[*map(_listed, judged, judges)],
+        sentences=[*map(_listed, judged)],
         unjudged=unjudged,
-        notice=" ".join(notices) or None,
+        notice=" ".join([*notices, *_left_out(judged, checker)]) or None,
     )
+
+
+def _left_out(judged: Sequence[Judged], checker: Checker) -> Iterator[str]:
+    if not judged:
+        yield "There is no sentence to check."
+    unread = [each for each in judged if each.unread]
+    unsorted = [each for each in judged if each.may_be_voice and each.checked_by == ("rules",)]
+    if unread:
+        yield (
+            f"Meaning was not checked in {counted(len(unread), 'reworded sentence')}: "
+            "the rules compare words, and can miss a changed meaning."
+        )
+    if any(each.support and each.support.translated for each in unread):
+        yield (
+            "Where a sentence and its source differ in language, only figures, quotations and "
+            "links were compared."
+        )
+    if unsorted:
+        yield "Nothing told opinions from claims, so some that are `uncited` may need no source."
+    if unread or unsorted:
+        yield " ".join(checker.why_unread())
 
 
 def _score(ctx: FacultyContext, judged: Judged) -> float:
@@ -78,19 +75,16 @@ def _score(ctx: FacultyContext, judged: Judged) -> float:
     return found.score(max(cosines) if cosines else None)
 
 
-def _doubted(judged: Judged, reason: str) -> Judged:
-    doubted = replace(judged, reasons=(*judged.reasons, reason))
-    return doubted if judged.verdict == "unsupported" else replace(doubted, verdict="doubtful")
-
-
-def _listed(judged: Judged, judges: list[Judge]) -> GroundedSentence:
+def _listed(judged: Judged) -> GroundedSentence:
     return GroundedSentence(
         text=judged.claim.text,
         line=judged.claim.line,
+        place=judged.claim.place,
         verdict=judged.verdict,
         reasons=list(judged.reasons),
-        judged_by=judges,
+        judged_by=judged.judged_by,
         checked_by=list(judged.checked_by),
+        unread=judged.unread,
         sources=list(judged.sources),
         evidence=next(iter(judged.support.spans), "") if judged.support else "",
     )

@@ -1,6 +1,7 @@
-"""Claude's doubts: which sentences do not follow from their sources."""
+"""Claude's rulings: which sentences do not follow from their sources, and which need none."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from pydantic import Field
 from organism import FacultyContext, ModelError, Prompt, Record, render
 from organism.packs.writing.grounding.document import Judged
 from organism.packs.writing.grounding.evidence import content
+from organism.packs.writing.grounding.exact import Fault
 
 _PROMPTS = Path(__file__).with_name("prompts")
 _ROOM_FOR_THE_SHAPE = 1500
@@ -24,16 +26,24 @@ class Ruling(Record):
     sentence: int = Field(description="The sentence's number")
     entailed: bool
     reason: str = Field(description="If it is not entailed: what the source lacks or contradicts")
+    voice: bool = Field(False, description="It has no evidence, and makes no checkable claim")
 
 
 class Rulings(Record):
     rulings: list[Ruling] = Field(description="One for each sentence")
 
 
-def doubts(
+def is_for_it(judged: Judged) -> bool:
+    """Whether there is a meaning to read, or a sentence that may be the author's voice."""
+    if judged.verdict == "uncited":
+        return judged.may_be_voice
+    return bool(judged.support and not judged.support.verbatim) and judged.verdict != "unsupported"
+
+
+def rule(
     ctx: FacultyContext, asked: Mapping[int, Judged], notices: list[str]
-) -> tuple[dict[int, str], int]:
-    """Why Claude doubts a sentence, under its key in `asked`, and how many it left unjudged."""
+) -> tuple[dict[int, Judged], int]:
+    """Each sentence as Claude leaves it, under its key in `asked`, and how many it skipped."""
     if not asked:
         return {}, 0
     pairs = {n: (each.claim.text, _source(each)) for n, each in asked.items()}
@@ -44,9 +54,8 @@ def doubts(
             prompt = _prompt([pairs[n] for n in batch])
             reply = ctx.model.structured(prompt, Rulings, check=partial(_complete, len(batch)))
             for ruling in reply.rulings:
-                if not ruling.entailed:
-                    reason = " ".join(ruling.reason.split())
-                    found[batch[ruling.sentence - 1]] = reason or "It does not follow."
+                n = batch[ruling.sentence - 1]
+                found[n] = _ruled(asked[n], ruling)
             left -= len(batch)
     except ModelError as error:
         cause = error.cause.rstrip(".")
@@ -55,9 +64,23 @@ def doubts(
     return found, left
 
 
+def _ruled(judged: Judged, ruling: Ruling) -> Judged:
+    """It can doubt, and propose voice. It never clears what another check has found."""
+    judged = replace(judged, checked_by=(*judged.checked_by, "model"))
+    if judged.verdict == "uncited":
+        return replace(judged, verdict="voice", reasons=()) if ruling.voice else judged
+    if ruling.entailed or not judged.support:
+        return judged
+    reason = f"Model: {' '.join(ruling.reason.split()) or 'It does not follow.'}"
+    found = replace(judged.support, faults=(*judged.support.faults, Fault(reason, by="model")))
+    return replace(judged, verdict="doubtful", reasons=(*judged.reasons, reason), support=found)
+
+
 def _source(judged: Judged) -> str:
     if not (evidence := judged.evidence):
         return ""
+    if not evidence.text:
+        return "(empty)"
     if len(evidence.text) <= _WHOLE:
         return evidence.text
     near = evidence.nearest(frozenset(content(judged.claim.text, evidence.language)), _SPANS)
@@ -80,8 +103,8 @@ def _batches(pairs: Mapping[int, tuple[str, str]], room: int) -> Iterator[list[i
 
 
 def _prompt(pairs: list[tuple[str, str]]) -> Prompt:
-    sources = list(dict.fromkeys(source for _, source in pairs))
-    sentences = [(text, sources.index(source) + 1) for text, source in pairs]
+    sources = list(dict.fromkeys(source for _, source in pairs if source))
+    sentences = [(text, sources.index(source) + 1 if source else "none") for text, source in pairs]
     user = render(_PROMPTS / "sentences.md", sources=sources, sentences=sentences)
     return Prompt(
         system=render(_PROMPTS / "entailment.md"), user=user, label="grounding", effort="medium"

@@ -1,3 +1,4 @@
+from collections import Counter
 from textwrap import fill
 from typing import Annotated, Literal
 
@@ -7,18 +8,29 @@ from organism import Opinion, Positional, Record, Request, UserPath
 
 Verdict = Literal["unsupported", "doubtful", "uncited", "supported", "voice"]
 Judge = Literal["rules", "nli", "model"]
+_TALLY = {
+    "supported": "supported",
+    "unread": "with matching words but unchecked meaning",
+    "voice": "in the author's voice",
+    **{name: name for name in ("uncited", "doubtful", "unsupported")},
+}
 
 
 class GroundedSentence(Record):
     text: str
     line: int
+    place: str = "paragraph"
+    """Or `title`, `caption`, `table row` and so on."""
     verdict: Verdict
+    """`voice` is the author's opinion, joke or advice, which needs no source."""
     reasons: list[str] = []
     """Claude's begin with `Model: `, and the entailment model's with `NLI: `."""
     judged_by: list[Judge] = []
     """Who found fault with it. Empty if nobody did."""
     checked_by: list[Judge] = []
     """Who read it. The rules compare words; only the others read meaning."""
+    unread: bool = False
+    """No check objects, but it is reworded and nothing read its meaning."""
     sources: list[str] = []
     """The ids of the sources that it cites, or the path of the note that it was checked against."""
     evidence: str = ""
@@ -35,7 +47,7 @@ class GroundingOpinion(Opinion):
     score: float
     """From 0 to 1. Higher is better supported."""
     sentences: list[GroundedSentence] = []
-    """Those that state something. Headings, questions and transitions are not listed."""
+    """Those that state something. A title, heading or question is listed only with a fault."""
     unjudged: int = 0
     """The reworded sentences on which the model was asked to rule, and failed to."""
     notice: str | None = None
@@ -45,9 +57,8 @@ class GroundingOpinion(Opinion):
 
     def show(self) -> str:
         parts = [_finding(each) for each in self.sentences if each.flagged]
-        verdicts = [each.verdict for each in self.sentences]
-        order = ("supported", "uncited", "doubtful", "unsupported")
-        tally = ", ".join(f"{verdicts.count(name)} {name}" for name in order if name in verdicts)
+        counts = Counter("unread" if each.unread else each.verdict for each in self.sentences)
+        tally = ", ".join(f"{counts[name]} {said}" for name, said in _TALLY.items() if counts[name])
         parts.append(f"Sentences: {tally}. Score {self.score:.2f}." if tally else "")
         return "\n\n".join(part for part in (*parts, self.notice) if part)
 

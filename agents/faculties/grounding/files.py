@@ -20,7 +20,9 @@ def kept_from_a_model(ctx: FacultyContext, file: Path | None) -> set[str]:
     return {id for id, trace in traced(ctx.memory, kept).items() if trace.withheld}
 
 
-def judge_file(ctx: FacultyContext, file: Path, notices: list[str]) -> list[Judged]:
+def judge_file(
+    ctx: FacultyContext, checker: Checker, file: Path, notices: list[str]
+) -> list[Judged]:
     text, signature = read_text(file, MAX_BYTES), ctx.settings.write.signature
     try:
         task = str(frontmatter.parse(text)[0].get("task", ""))
@@ -31,10 +33,10 @@ def judge_file(ctx: FacultyContext, file: Path, notices: list[str]) -> list[Judg
         notices.append(f"Marked as your own, and not checked: {own}.")
     if task and ctx.mind.task(task):
         sources = Sources(ctx.mind.sources(task), ctx.mind.read(task, "research.md") or "")
-        return Checker(ctx).article(text, sources, signature)
+        return checker.article(text, sources, signature)
 
     notes = footnotes(text)
     if any(note.source for note in notes.values()):
         notices.append("Its citations cannot be followed: its task is not in this workspace.")
     notices.append("It was checked against the notes.")
-    return Checker(ctx).against_notes(text, ctx.memory, file, signature)
+    return checker.against_notes(text, ctx.memory, file, signature)

@@ -100,6 +100,15 @@ def backup(
     return run(invocation, file, force=force)
 
 
+def models(
+    invocation: Invocation,
+    fetch: Annotated[bool, Option("--fetch", help="Download those that are missing")] = False,
+) -> int:
+    from organism.doors.cli.models import run
+
+    return run(invocation, fetch=fetch)
+
+
 def check(invocation: Invocation) -> int:
     from organism.doors.cli.check import run
 

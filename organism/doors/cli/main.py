@@ -25,6 +25,7 @@ COMMANDS = {
     "resume": "Go on from a checkpoint or a crash",
     "cancel": "Stop a run that is going on or waiting",
     "backup": "Save the workspace and its runs, threads and cards in one archive",
+    "models": "List the models that run on this machine, or fetch them",
     "check": "Validate the registry and the consult graph",
     "test": "Run a file of cases against an agent, and report the share that pass",
     "probe": "Try each live call with your keys, and score the model on a few cases",

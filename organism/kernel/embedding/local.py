@@ -20,10 +20,10 @@ DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 
 class LocalEmbedder:
     def __init__(self, settings: EmbeddingSettings, root: Path) -> None:
-        self._model = settings.model or DEFAULT_MODEL
+        self.model = settings.model or DEFAULT_MODEL
         self._languages = settings.languages
-        folder = root / os.path.expanduser(self._model)  # noqa: PTH111 - never raises
-        is_path = self._model.startswith((".", "/", "~")) or (settings.model and folder.is_dir())
+        folder = root / os.path.expanduser(self.model)  # noqa: PTH111 - never raises
+        is_path = self.model.startswith((".", "/", "~")) or (settings.model and folder.is_dir())
         self._folder = folder if is_path else None
         self._network: Network | None = None
 
@@ -31,12 +31,23 @@ class LocalEmbedder:
     def name(self) -> str:
         # Another model saved over a folder's must not pass for the one that made the vectors.
         stamp = f":{model_files.stamp(self._folder)}" if self._folder else ""
-        return f"local:{self._model}{stamp}"
+        return f"local:{self.model}{stamp}"
+
+    @property
+    def files(self) -> list[Path]:
+        """None if the model is not on this machine."""
+        found = (
+            model_files.in_folder(self._folder) if self._folder else model_files.cached(self.model)
+        )
+        return [found.weights, found.tokenizer] if found else []
+
+    def fetch(self, progress: Callable[[str], None]) -> None:
+        self._loaded(download=progress)
 
     def suits(self, language: str) -> bool:
         if self._languages is not None:
             return language in self._languages
-        return language == "en" or "multilingual" in self._model.lower()
+        return language == "en" or "multilingual" in self.model.lower()
 
     def documents(
         self, texts: Sequence[str], progress: Callable[[str], None] | None = None
@@ -52,14 +63,14 @@ class LocalEmbedder:
         if self._folder:
             files = model_files.in_folder(self._folder)
         else:
-            files = model_files.cached(self._model)
+            files = model_files.cached(self.model)
             if not files and download:
-                files = model_files.download(self._model, download)
+                files = model_files.download(self.model, download)
         if not files:
             if self._folder:
                 cause = f"{self._folder} has no tokenizer.json with an ONNX model beside it."
                 raise BrainError(cause, "Correct `model` under [embedding] in brain.toml.")
-            raise BrainError(f"{self._model} is not on this machine.", "`brain ingest` fetches it.")
+            raise BrainError(f"{self.model} is not on this machine.", "`brain ingest` fetches it.")
         from organism.kernel.embedding.network import shared
 
         self._network = shared(files)

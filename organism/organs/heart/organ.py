@@ -17,6 +17,7 @@ from organism.text.credentials import redact, secret_variables
 from organism.workspace import Workspace
 
 if TYPE_CHECKING:
+    from organism.entailment import Entailment
     from organism.organs.memory.protocol import MemoryView
     from organism.organs.mind.protocol import MindView
 
@@ -51,8 +52,9 @@ class HeartOrgan:
         problems: Callable[[Order], list[tuple[str, str]]],
         checks: Sequence[Registered],
         unread: Sequence[tuple[str, BrainError]],
+        entailment: Callable[[], "Entailment | None"] = lambda: None,
     ) -> None:
-        self._subject = partial(Subject, workspace, mind, memory)
+        self._subject = partial(Subject, workspace, mind, memory, _entailment=entailment)
         self._problems = problems
         self._registered = checks
         self._unread = unread

@@ -11,6 +11,7 @@ from organism.organs.heart.protocol import Reason
 from organism.workspace import Workspace
 
 if TYPE_CHECKING:
+    from organism.entailment import Entailment
     from organism.organs.memory.protocol import MemoryView
     from organism.organs.mind.protocol import MindView
 
@@ -26,6 +27,12 @@ class Subject:
     file: Path | None = None
     text: str = ""
     """The file's text, or what an effect is given."""
+    _entailment: Callable[[], "Entailment | None"] = lambda: None
+
+    @property
+    def entailment(self) -> "Entailment | None":
+        """The local entailment model, unless it is turned off."""
+        return self._entailment()
 
     @property
     def settings(self) -> Any:

@@ -18,7 +18,7 @@ class WriteSettings(Table):
 
 class GroundingSettings(Table):
     nli: str | None = None
-    """An entailment model, by name or folder. Needs the `nli` extra."""
+    """Takes the place of `model` under [entailment]."""
 
 
 class PublishSettings(Table):

@@ -4,7 +4,8 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from organism import Subject
-from organism.packs.writing.grounding.document import Sources
+from organism.packs.writing.grounding.document import Judged, Sources
+from organism.packs.writing.grounding.rulings import Rulings
 from organism.packs.writing.text.citations import footnotes
 from organism.text import frontmatter
 
@@ -47,6 +48,13 @@ class Article:
     def signature(self) -> str | None:
         signature: str | None = self._subject.settings.write.signature
         return signature
+
+    def as_reviewed(self, judged: Judged) -> Judged:
+        return self._rulings.applied(judged)
+
+    @cached_property
+    def _rulings(self) -> Rulings:
+        return Rulings.of(self.read("review.json"))
 
     def read(self, name: str) -> str:
         """A file of its task, or nothing."""

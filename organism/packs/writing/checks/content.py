@@ -1,11 +1,13 @@
 """Checks of any article: its form, and each sentence against the source that it cites."""
 
 from collections.abc import Iterator
+from typing import Literal
 
 from organism import Reason, Subject
 from organism.packs.writing.checks.article import examined
-from organism.packs.writing.grounding.document import judge
+from organism.packs.writing.grounding.checker import Checker
 from organism.text import frontmatter
+from organism.text.counts import counted
 from organism.text.markdown import hide
 
 _MENDS = {
@@ -38,12 +40,26 @@ def citations(subject: Subject) -> Iterator[Reason]:
         yield Reason.yellow(
             "citations", message, "Restore `task:` in the front matter, or its folder."
         )
-    for each in judge(article.text, article.sources, article.signature):
+    checker = Checker(subject)
+    judged = [
+        *map(article.as_reviewed, checker.article(article.text, article.sources, article.signature))
+    ]
+    for each in filter(lambda each: each.flagged, judged):
         where = f"Line {each.claim.line}, “{each.claim.text}”"
         if not ours:
             mend = "Add the footnote, or write the mark as code."
             yield Reason.yellow("citations", " ".join([f"{where}:", *each.reasons]), mend)
-        elif each.flagged:
+        else:
             level = Reason.red if each.verdict == "unsupported" else Reason.yellow
             message = " ".join([f"{where}, is {each.verdict}.", *each.reasons])
             yield level("citations", message, _MENDS[each.verdict])
+    if unread := [each.claim.line for each in judged if each.unread]:
+        cause, mend = checker.why_unread()
+        lines = ", ".join(map(str, dict.fromkeys(unread)))
+        message = (
+            f"Only the words of {counted(len(unread), 'reworded sentence')} were compared with "
+            f"the sources, and not the meaning (line {lines}). {cause}"
+        )
+        # To turn the model off is a choice, which need not be confirmed for every article.
+        colour: Literal["YELLOW", "GREEN"] = "YELLOW" if subject.entailment else "GREEN"
+        yield Reason(check="meaning", level=colour, message=message, mend=mend)

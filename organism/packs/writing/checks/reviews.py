@@ -32,7 +32,7 @@ class StoredIssue(Record):
     @property
     def by_a_model(self) -> bool:
         judges = _released.judges(self.comment) if self.judged_by is None else self.judged_by
-        return bool({*judges} - {"rules"})
+        return "model" in judges
 
 
 class StoredReview(Record):
@@ -83,7 +83,7 @@ def review(subject: Subject) -> Iterator[Reason]:
     claimed = {fold(c.text) for c in claims(article.text, article.signature) if not is_own(c)}
     for issue in pressing:
         if issue.profile == "grounding":
-            # The rules have just run again. Only a model's judgement has to be read back.
+            # The rules and the local model have just run again. Claude's word is read back.
             is_open = issue.by_a_model and fold(issue.quote) in claimed
         else:
             applies = fold(issue.quote) in words if issue.quote else unchanged

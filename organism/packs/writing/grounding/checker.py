@@ -1,9 +1,13 @@
-"""The one way in to the checker, for agents and for Heart's checks."""
+"""The one way in to the checker, for agents and for Heart's checks: the rules, then the model."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
 from pathlib import Path
+from typing import Protocol, TypeVar
 
-from organism import MemoryView
+from organism import BrainError, MemoryView
+from organism.entailment import Entailment
+from organism.packs.writing.grounding import reading
 from organism.packs.writing.grounding.claims import Claim, claims, single
 from organism.packs.writing.grounding.document import (
     Judged,
@@ -16,31 +20,48 @@ from organism.packs.writing.grounding.document import (
     sought,
 )
 from organism.packs.writing.grounding.evidence import Evidence, vocabulary
-from organism.packs.writing.text.citations import footnotes
+from organism.packs.writing.grounding.meaning import is_readable, read
+from organism.packs.writing.grounding.unmarked import unsourced, vouched_for
+from organism.packs.writing.text.parsed import parse
 
 _PASSAGES = 5
+_ABSENT = "Nothing like it was found in the notes."
+
+T = TypeVar("T")
+
+
+class Services(Protocol):
+    """An agent's context, a check's subject, or a view's context."""
+
+    @property
+    def entailment(self) -> Entailment | None: ...
 
 
 class Checker:
-    def __init__(self, services: object) -> None:
-        """`services` is an agent's context, or a check's subject."""
+    def __init__(self, services: Services) -> None:
         self._services = services
+        self.failure: BrainError | None = None
+        """Why the entailment model read nothing, if it was needed and is not turned off."""
 
     def against(
         self, claim: Claim | str, evidence: Evidence, sources: Sequence[str] = ()
     ) -> Judged:
         """One sentence against the evidence that it cites. `sources` names that evidence."""
-        return compared(single(claim) if isinstance(claim, str) else claim, evidence, sources)
+        judged = compared(single(claim) if isinstance(claim, str) else claim, evidence, sources)
+        return (is_readable(judged) and self._with_model(partial(read, judged))) or judged
 
     def among(self, claim: Claim, candidates: Iterable[tuple[str, Evidence]]) -> Judged:
         """One sentence that cites nothing, against named texts that might bear on it."""
-        return sought(claim, candidates, "Nothing like it was found in the notes.")
+        named = list(candidates)
+        by_rules = sought(claim, named, _ABSENT)
+        return self._with_model(partial(reading.uncited, by_rules, named, named)) or by_rules
 
     def article(
         self, text: str, sources: Sources | None, signature: str | None = None
     ) -> list[Judged]:
         """All that a reader sees of an article, against what it cites."""
-        return judge(text, sources, signature)
+        found = sources and self._with_model(partial(reading.article, text, sources, signature))
+        return found if isinstance(found, list) else judge(text, sources, signature)
 
     def against_notes(
         self,
@@ -52,21 +73,46 @@ class Checker:
         within: Path | None = None,
     ) -> list[Judged]:
         """A text with no citations, against the notes. `file` is no evidence for itself."""
-        notes, path = footnotes(text), file.resolve().as_posix()
+        article, path = parse(text, signature), file.resolve().as_posix()
+        said = claims(text, signature)
 
-        def in_notes(claim: Claim) -> Judged:
-            passages = memory.search(claim.text[:1000], k=4 * _PASSAGES, within=within).passages
+        @cache
+        def near(words: str) -> list[tuple[str, Evidence]]:
+            passages = memory.search(words[:1000], k=4 * _PASSAGES, within=within).passages
             others = [p for p in passages if not p.stale and not path.endswith(f"/{p.source}")]
             known = vocabulary(*(text for p in others for text in (p.title, p.text)))
-            named = [
-                (p.source, Evidence(p.text, (p.title, *p.headings, *p.parents), background=known))
-                for p in others[:_PASSAGES]
-            ]
-            return self.among(claim, named)
+            return [(p.source, Evidence.of([p], known)) for p in others[:_PASSAGES]]
 
-        found = [
-            Judged(claim, "unsupported", broken) if broken else in_notes(claim)
-            for claim in claims(text, signature)
-            if (broken := dangling(claim, notes)) or (claim.states and not is_own(claim))
-        ]
-        return list(filter(is_listed, found))
+        def judged(claim: Claim) -> Judged | None:
+            if broken := dangling(claim, article.footnotes):
+                return Judged(claim, "unsupported", broken)
+            if claim.states:
+                return self.among(claim, near(claim.text))
+            if claim.is_exact:
+                # A title's words find little, so the passages behind the body count too.
+                behind = (pair for each in said if each.states for pair in near(each.text))
+                known = [evidence for _, evidence in (*near(claim.text), *behind)]
+                if reasons := unsourced(claim, [*known, vouched_for(said)], article):
+                    return Judged(claim, "uncited", reasons)
+            return self._with_model(partial(reading.aside, claim, partial(near, claim.text)))
+
+        found = (judged(claim) for claim in said if not is_own(claim))
+        return [each for each in found if each and is_listed(each)]
+
+    def why_unread(self) -> tuple[str, str]:
+        """The cause and its mend, for a sentence whose meaning the local model did not read."""
+        if self.failure:
+            return self.failure.cause, self.failure.mend
+        if not self._services.entailment:
+            return "The entailment model is turned off.", "See [entailment] in brain.toml."
+        return "The entailment model reads only English.", "Read them beside their sources."
+
+    def _with_model(self, ask: Callable[[Entailment], T]) -> T | None:
+        """None if there is no model. Then the rules' verdicts stand."""
+        if self.failure or not (model := self._services.entailment):
+            return None
+        try:
+            return ask(model)
+        except BrainError as error:
+            self.failure = error
+            return None

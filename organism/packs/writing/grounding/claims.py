@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from organism.packs.writing.grounding.evidence import content, is_undone
+from organism.packs.writing.grounding.figures import figures
 from organism.packs.writing.text.citations import OWN
 from organism.packs.writing.text.parsed import Place, Unit, parse
 from organism.text import note
@@ -12,9 +13,12 @@ from organism.text.markdown import plain
 from organism.text.sentences import Sentence, sentences
 
 _RUNNING = ("paragraph", "item", "table row", "formula")
+_CITABLE = ("deck", "callout title", "caption", "footnote")
+"""With a mark, one of these says that its source bears it out."""
 _HASHTAGS = re.compile(r"(?:(?:^|\s)#[^\W\d][\w/-]*+)++\s*$")
 _CODE = re.compile(r"(?<![\\`])(`++).{1,2000}?(?<!`)\1(?!`)")
 _ADDRESS = re.compile(r"https?://[^\s<>\"”]+")
+_EXACT = re.compile(r"\d|[“\"«„「]|(?<!\w)[‘']")
 _QUESTION = re.compile(r"[?？؟][\"”’)»]?$")
 _SIGNPOST = re.compile(
     r"(?:(?:but|so|and|now|first|next|then|finally),? )?(?:let['’]s|let us|here(?:['’]s| is| are)"
@@ -53,6 +57,21 @@ class Claim:
     formula: bool = False
     """It is displayed maths, on which no mark can stand."""
     place: Place = "paragraph"
+    code: str = ""
+    """Its code spans, less the addresses in them."""
+    header: str = ""
+    """For a table row, the table's first."""
+    language: str = "en"
+    """That of the whole text."""
+
+    @property
+    def is_question(self) -> bool:
+        return bool(_QUESTION.search(self.prose))
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether it may hold a figure, a quotation or a link."""
+        return bool(self.links or _EXACT.search(self.text) or figures(self.text))
 
     @property
     def advises(self) -> bool:
@@ -86,11 +105,19 @@ def claim_of(unit: Unit, code: str) -> Claim:
         unit.lines[0],
         unit.links,
         unit.labels,
-        states=unit.place in _RUNNING and _states(words, code, cited=bool(unit.labels)),
+        states=(unit.place in _RUNNING or (unit.place in _CITABLE and bool(unit.labels)))
+        and _states(words, code, cited=bool(unit.labels)),
         task=unit.task,
         formula=unit.place == "formula",
         place=unit.place,
+        code=_code(unit.markdown),
+        header=unit.header,
+        language=code,
     )
+
+
+def is_own(claim: Claim) -> bool:
+    return {label.casefold() for label in claim.labels or claim.borrowed} == {OWN}
 
 
 def single(text: str) -> Claim:
@@ -102,6 +129,7 @@ def single(text: str) -> Claim:
         " ".join(part.text for part in parts),
         " ".join(part.prose for part in parts),
         links=tuple(link for part in parts for link in part.links),
+        code=" ".join(_code(sentence.markdown) for sentence in sentences(text)).strip(),
         task=parts[0].line in _task_lines(text),
     )
 
@@ -118,6 +146,11 @@ def _claim(sentence: Sentence) -> Claim:
 def _prose(said: Sentence | Unit) -> str:
     words = plain(_CODE.sub("…", said.markdown)) if "`" in said.markdown else said.text
     return _ADDRESS.sub("…", words)
+
+
+def _code(markdown: str) -> str:
+    spans = (span[0].strip("`") for span in _CODE.finditer(markdown))
+    return _ADDRESS.sub("…", "; ".join(spans))
 
 
 def _states(words: str, code: str, *, cited: bool) -> bool:

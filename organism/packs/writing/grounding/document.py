@@ -1,16 +1,20 @@
 """A document's sentences against the sources that they cite."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from math import inf
 
 from organism.packs.writing.grounding.claims import Claim, claims
-from organism.packs.writing.grounding.evidence import Evidence, address, vocabulary
-from organism.packs.writing.grounding.exact import web_links
+from organism.packs.writing.grounding.claims import is_own as is_own
+from organism.packs.writing.grounding.evidence import Evidence, about, address, vocabulary
+from organism.packs.writing.grounding.exact import SURE, Fault, web_links
+from organism.packs.writing.grounding.structure import status_faults
 from organism.packs.writing.grounding.support import CLOSE, Judge, Support, Verdict, support
-from organism.packs.writing.text.citations import OWN, KeptSource, footnotes
-from organism.packs.writing.text.outline import under
+from organism.packs.writing.grounding.unmarked import unsourced, vouched_for
+from organism.packs.writing.text.citations import OWN, KeptSource
+from organism.packs.writing.text.parsed import parse
 from organism.packs.writing.text.research import read_research
 
 
@@ -24,10 +28,24 @@ class Judged:
     evidence: Evidence | None = None
     checked_by: tuple[Judge, ...] = ("rules",)
     """Who read it. The rules compare words; only the others read meaning."""
+    may_be_voice: bool = False
+    """It is `uncited`, and nothing in it keeps a language model from taking it for voice."""
 
     @property
     def flagged(self) -> bool:
         return self.verdict not in ("supported", "voice")
+
+    @property
+    def judged_by(self) -> list[Judge]:
+        """Who found fault with it."""
+        judges = dict.fromkeys(fault.by for fault in (self.support.faults if self.support else ()))
+        return ([*judges] or ["rules"]) if self.flagged else []
+
+    @property
+    def unread(self) -> bool:
+        """It passes, but it is reworded and only its words were compared."""
+        reworded = bool(self.support and not self.support.verbatim) and not self.claim.formula
+        return self.verdict == "supported" and reworded and self.checked_by == ("rules",)
 
 
 def compared(claim: Claim, evidence: Evidence, sources: Sequence[str] = ()) -> Judged:
@@ -40,23 +58,27 @@ def sought(claim: Claim, candidates: Iterable[tuple[str, Evidence]], absent: str
     """A sentence that cites nothing, against named texts that might bear on it."""
     # The likest sentence decides even if it disagrees, or any loose match would hide a mistake.
     close = [
-        (each.support.verbatim, (each.support.likeness, not each.reasons), each)
+        (
+            (each.support.verbatim, not evidence.outdated),
+            (each.support.likeness, not each.reasons),
+            each,
+        )
         for name, evidence in candidates
         if (each := compared(claim, evidence, [name])).support and each.support.focus >= CLOSE
     ]
     if not close:
-        return Judged(claim, "uncited", (absent,))
+        return Judged(claim, "uncited", (absent,), may_be_voice=not unsourced(claim, ()))
     best = max(close, key=lambda ranked: ranked[:2])[2]
+    if best.evidence and not best.reasons:  # With no footnote, nothing shows that it is outdated.
+        stale = tuple(fault.reason for fault in status_faults(claim, best.evidence))
+        best = replace(best, reasons=stale)
     return replace(best, verdict="doubtful") if best.reasons else best
-
-
-def is_own(claim: Claim) -> bool:
-    return {label.casefold() for label in claim.labels or claim.borrowed} == {OWN}
 
 
 def is_listed(judged: Judged) -> bool:
     """Plain advice may cite nothing. If a source bears on it, it is judged like any sentence."""
-    return not (judged.verdict == "uncited" and judged.claim.advises)
+    by_form = judged.claim.advises and "nli" not in judged.checked_by
+    return not (judged.verdict == "uncited" and by_form)
 
 
 class Sources:
@@ -66,30 +88,18 @@ class Sources:
         self.kept = kept
         self.listed = read_research(research, kept).sources
         topic = re.findall(r"(?m)^#[^\S\n].*", research)[:1]
-        texts = (text for s in self.listed.values() for text in (*_about(s), s.text))
+        texts = (text for s in self.listed.values() for text in (*about(s), s.text))
         self._background = vocabulary(*topic, *texts)
         self.evidence = cache(self._evidence)
 
     def _evidence(self, *ids: str) -> Evidence:
-        sources = [self.listed[id] for id in ids]
-        return Evidence(
-            "\n\n".join(under(source.parents, source.text) for source in sources),
-            [line for s in sources if s.kind != "typed" for line in _about(s)],
-            [source.origin for source in sources if source.kind == "web"],
-            self._background,
-        )
+        return Evidence.of([self.listed[id] for id in ids], self._background)
 
     def lack(self, id: str) -> str | None:
         if id in self.listed:
             return None
         where = "no longer in research.md" if id in self.kept else "not in the task's sources/"
         return f"whose source is {where}"
-
-
-def _about(source: KeptSource) -> list[str]:
-    """What a writer is told of a source beside its text, and so may say."""
-    date = [f"{source.date.day} {source.date:%B %Y}", str(source.date)] if source.date else []
-    return [source.title, *source.headings, *source.parents, *date, *source.properties.values()]
 
 
 def dangling(claim: Claim, defined: Iterable[str]) -> tuple[str, ...]:
@@ -107,11 +117,18 @@ def judge(text: str, sources: Sources | None, signature: str | None = None) -> l
 
     Without `sources`, only a mark that has no footnote can be found.
     """
-    cited = {label: note.source for label, note in footnotes(text).items() if note.source}
-    found = []
-    for claim in claims(text, signature):
-        if is_own(claim):
-            continue
+    ruled = by_rules(text, sources, signature)
+    return [judged for _, judged in ruled if judged and is_listed(judged)]
+
+
+def by_rules(
+    text: str, sources: Sources | None, signature: str | None
+) -> Iterator[tuple[Claim, Judged | None]]:
+    """All that the author has not vouched for, with a verdict if there is anything to say."""
+    article, said = parse(text, signature), claims(text, signature)
+    cited, own = article.cited, vouched_for(said)
+    every = [*map(sources.evidence, sources.listed), own] if sources else []
+    for claim in (claim for claim in said if not is_own(claim)):
         broken = dangling(claim, cited)
         if sources:
             broken += tuple(
@@ -121,10 +138,14 @@ def judge(text: str, sources: Sources | None, signature: str | None = None) -> l
             )
         if broken:
             ids = tuple(cited[label] for label in claim.labels if label in cited)
-            found.append(Judged(claim, "unsupported", broken, ids))
-        elif sources and (judged := _judged(claim, cited, sources)) and is_listed(judged):
-            found.append(judged)
-    return found
+            yield claim, Judged(claim, "unsupported", broken, ids)
+        elif sources:
+            judged = _judged(claim, cited, sources)
+            if not judged and not claim.labels and (reasons := unsourced(claim, every, article)):
+                judged = Judged(claim, "uncited", reasons)
+            elif judged and judged.verdict == "uncited":
+                judged = replace(judged, may_be_voice=not unsourced(claim, every, article))
+            yield claim, judged
 
 
 def _judged(claim: Claim, cited: Mapping[str, str], sources: Sources) -> Judged | None:
@@ -175,8 +196,14 @@ def _with_better_source(judged: Judged, cited: Mapping[str, str], sources: Sourc
     label = next((f"[^{label}], " for label, id in cited.items() if id == best), "")
     how = "says it" if others[best].verbatim else "is nearer to it"
     reason = f"Another source {how}: {label}{sources.listed[best].title} (src:{best})."
-    verdict: Verdict = "unsupported" if judged.verdict == "unsupported" else "doubtful"
-    return replace(judged, verdict=verdict, reasons=(*judged.reasons, reason))
+    found = replace(
+        own,
+        faults=(
+            *own.faults,
+            Fault(reason, overruled_at=inf if others[best].verbatim else SURE, lack=True),
+        ),
+    )
+    return replace(judged, verdict=found.verdict, reasons=(*judged.reasons, reason), support=found)
 
 
 def _nearer(other: Support, own: Support) -> bool:

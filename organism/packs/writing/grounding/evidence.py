@@ -8,9 +8,12 @@ from functools import cached_property
 from html import unescape
 from itertools import groupby
 from math import log
+from typing import Self
 from urllib.parse import unquote
 
-from organism.packs.writing.grounding.figures import Value, held
+from organism import KeptSource, Passage
+from organism.packs.writing.grounding.figures import Figure, Value, figures, held
+from organism.packs.writing.text.outline import under
 from organism.text import note
 from organism.text.analysis import language, terms
 from organism.text.note import Node
@@ -61,6 +64,8 @@ class Span:
     """For a line of a list, the items and the lead-in that it stands under."""
     undone: bool = False
     """It is an open or cancelled task, or stands under one."""
+    done: bool = False
+    """It is a task that has been ticked off."""
 
     @property
     def shown(self) -> str:
@@ -74,17 +79,43 @@ class Evidence:
         about: Sequence[str] = (),
         origins: Sequence[str] = (),
         background: frozenset[str] = frozenset(),
+        *,
+        outdated: bool = False,
     ) -> None:
         """`text` is Markdown. `about` is its title and headings; `origins`, where it is from.
 
         `background` is the vocabulary of the topic and the other sources, for names alone.
         """
         self.markdown, self.about, self.origins = text, tuple(about), tuple(origins)
-        self.background = background
+        self.background, self.outdated = background, outdated
         self._note = note.parse(text)
         lines = [line for node in self._note.nodes for line in _lines(node)]
         self.text = "\n".join([*about, *self._note.properties.values(), *dict.fromkeys(lines)])
         self.language = language(self.text)
+
+    @classmethod
+    def of(
+        cls, sources: Sequence[KeptSource | Passage], background: frozenset[str] = frozenset()
+    ) -> Self:
+        """Passages as one source, each under its parents and with its note's date and status."""
+        kept = [each for each in sources if isinstance(each, KeptSource)]
+        typed = [each for each in kept if each.kind == "typed"]
+        return cls(
+            "\n\n".join(under(each.parents, each.text) for each in sources),
+            [line for each in sources if each not in typed for line in about(each)],
+            [each.origin for each in kept if each.kind == "web"],
+            background,
+            outdated=bool(sources) and all(each.outdated for each in sources),
+        )
+
+    def beside(self, other: "Evidence") -> "Evidence":
+        return Evidence(
+            f"{self.markdown}\n\n{other.markdown}",
+            (*self.about, *other.about),
+            (*self.origins, *other.origins),
+            self.background,
+            outdated=self.outdated or other.outdated,
+        )
 
     @cached_property
     def spans(self) -> list[Span]:
@@ -94,7 +125,7 @@ class Evidence:
             parents = tuple(_last(above) for above in _list_parents(node))
             found += [Span(header, self._terms(header))] if header else []
             found += [
-                Span(piece, self._terms(piece), header, parents, undone)
+                Span(piece, self._terms(piece), header, parents, undone, node.task == "done")
                 for text in _said(node)
                 for start in range(0, len(text), _LONGEST_SPAN)
                 for piece in [text[start : start + _LONGEST_SPAN]]
@@ -111,6 +142,12 @@ class Evidence:
     @cached_property
     def values(self) -> set[Value]:
         return held(self.text, self.language)
+
+    @cached_property
+    def figures(self) -> list[tuple[Figure, str]]:
+        """Each with the sentence or line that it stands in."""
+        lines = [*self.about, *(span.text for span in self.spans)]
+        return [(figure, line) for line in lines for figure in figures(line, self.language)]
 
     @cached_property
     def words(self) -> str:
@@ -160,6 +197,13 @@ class Evidence:
     def _weights(self) -> dict[str, float]:
         counts = Counter(term for span in self.spans for term in span.terms)
         return {term: log(1 + len(self.spans) / count) for term, count in counts.items()}
+
+
+def about(source: KeptSource | Passage) -> list[str]:
+    """What a writer is told of a source beside its text, and so may say."""
+    day = source.date if isinstance(source, KeptSource) or source.dated else None
+    date = [f"{day.day} {day:%B %Y}", str(day)] if day else []
+    return [source.title, *source.headings, *source.parents, *date, *source.properties.values()]
 
 
 def is_undone(node: Node) -> bool:

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
-from typing import NamedTuple
+from math import inf
+from typing import Literal, NamedTuple
 
 from organism.packs.writing.grounding.claims import Claim
 from organism.packs.writing.grounding.evidence import Evidence, Span, address, content, tokens
 from organism.packs.writing.grounding.figures import Figure, figures, held
+from organism.packs.writing.grounding.units import periods
 
 # A quotation may run on past its sentence, so one end can be missing.
 _QUOTATION = re.compile(
@@ -19,10 +21,18 @@ _OMISSION = re.compile(r"…|\.\.\.|\. \. \.|\[[^\[\]]{0,80}\]")
 _YEAR = re.compile(r"1\d{3}|20\d\d")
 _CLAUSE = re.compile(r"[;,] | (?:and|but|while|whereas|against|versus) ")
 
+SURE = 0.9
+"""Odds of the entailment model's that leave little doubt."""
+
 
 class Fault(NamedTuple):
     reason: str
     certain: bool = False
+    overruled_at: float = inf
+    """If only the words suggest it: the odds of entailment from which it is dropped."""
+    lack: bool = False
+    """The source is silent on it, which is not to say otherwise."""
+    by: Literal["rules", "nli", "model"] = "rules"
 
 
 def link_faults(claim: Claim, evidence: Evidence) -> Iterator[Fault]:
@@ -39,13 +49,26 @@ def web_links(claim: Claim) -> list[str]:
 def quotation_faults(
     claim: Claim, evidence: Evidence, copied: Span | None, *, translated: bool
 ) -> Iterator[Fault]:
-    for quoted in _quotations(claim.prose):
-        pieces = [piece for piece in _OMISSION.split(quoted) if tokens(piece)]
-        if not all(map(evidence.holds, pieces)):
+    for quoted in quotations(claim.prose):
+        if not quotes(evidence, quoted):
             # One word in quotes is as often a label, or irony.
-            quotes = len(tokens(quoted)) > 1 or bool(copied and _quotations(copied.text))
+            meant = len(tokens(quoted)) > 1 or bool(copied and quotations(copied.text))
             reason = f"The quotation “{quoted}” is not in the source."
-            yield Fault(reason, certain=quotes and not translated)
+            yield Fault(reason, certain=meant and not translated, lack=True)
+    for quoted in quotations(claim.code):
+        if len(quoted.split()) > 1 and not quotes(evidence, quoted):
+            yield Fault(f"The quotation “{quoted}” is not in the source.", lack=True)
+
+
+def quotes(evidence: Evidence, quoted: str) -> bool:
+    return all(evidence.holds(piece) for piece in _OMISSION.split(quoted) if tokens(piece))
+
+
+def gives(evidence: Evidence, figure: Figure) -> bool:
+    """Whether the source has this amount: in the same unit, in none, or converted."""
+    if any(figure.converts(other) for other, _ in evidence.figures):
+        return True
+    return bool(figure.values & evidence.values) and not _in_another_unit(figure, evidence)
 
 
 def figure_faults(
@@ -62,8 +85,14 @@ def figure_faults(
     for figure in ours:
         displaced = years if _YEAR.fullmatch(figure.shown) else others
         instead = f" Its nearest sentence has {displaced[0].shown}." if displaced else ""
+        if any(figure.converts(each) for each, _ in evidence.figures if each.units != figure.units):
+            continue
         if figure.values & evidence.values:
-            if copied and displaced and not figure.values & nearby:
+            if other := _in_another_unit(figure, evidence) or _at_another_rate(
+                figure, claim, evidence
+            ):
+                yield Fault(f"It has {other}.")
+            elif copied and displaced and not figure.values & nearby:
                 yield Fault(f"The source has {figure.shown} only elsewhere.{instead}")
             elif _changes_unit(figure, theirs):
                 yield Fault(f"Only one of the sentence and the source has {figure.shown} per cent.")
@@ -71,7 +100,15 @@ def figure_faults(
             yield Fault(f"The source has a figure near {figure.shown}, but not that one.")
         elif displaced or figure.shown.casefold() != "one":
             certain = bool(displaced) or not _may_be_reworded(figure, evidence, code)
-            yield Fault(f"The figure {figure.shown} is not in the source.{instead}", certain)
+            yield Fault(
+                f"The figure {figure.shown} is not in the source.{instead}",
+                certain,
+                lack=not displaced,
+            )
+    for figure in figures(claim.code, code):
+        # Code is often the writer's own example, so this is never certain.
+        if not gives(evidence, figure):
+            yield Fault(f"The figure {figure.written} is not in the source.", lack=True)
     yield from _row_faults(claim, evidence, code)
 
 
@@ -94,8 +131,26 @@ def swapped_figures(claim: Claim, copied: Span, code: str) -> Iterator[Fault]:
                 yield Fault(f"It has {word} where the source has {theirs[place][0]}.")
 
 
-def _quotations(text: str) -> list[str]:
+def quotations(text: str) -> list[str]:
     return [match[match.lastindex or 0].strip() for match in _QUOTATION.finditer(text)]
+
+
+def _in_another_unit(figure: Figure, evidence: Evidence) -> str | None:
+    """How it differs, if the source has this number only in other units of the same thing."""
+    same = [each for each, _ in evidence.figures if each.values & figure.values]
+    if any(each.units & figure.units for each in same):
+        return None
+    measures = {unit.measures for unit in figure.units}
+    other = next((each for each in same if any(u.measures in measures for u in each.units)), None)
+    return f"{figure.written} where the source has {other.written}" if other else None
+
+
+def _at_another_rate(figure: Figure, claim: Claim, evidence: Evidence) -> str | None:
+    lines = [line for each, line in evidence.figures if each.values & figure.values]
+    ours, theirs = periods(claim.prose), [periods(line) for line in lines]
+    if not ours or not theirs or not all(each and each.isdisjoint(ours) for each in theirs):
+        return None
+    return f"{figure.written} by the {min(ours)} where the source has it by the {min(theirs[0])}"
 
 
 def _changes_unit(figure: Figure, theirs: list[Figure]) -> bool:

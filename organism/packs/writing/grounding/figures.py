@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import product
 
+from organism.packs.writing.grounding.units import Unit, measured
 from organism.packs.writing.text.numerals import SCALES, WORDS, value_of
 from organism.text.quotes import ordinary
 
@@ -52,6 +54,20 @@ class Figure:
     percent: bool
     rough: bool
     """It follows a word like "about"."""
+    units: frozenset[Unit] = frozenset()
+    """Each way to read its unit."""
+    written: str = ""
+    """With its unit, for a message."""
+
+    def converts(self, other: "Figure") -> bool:
+        """Whether it is the same amount in another unit."""
+        return any(
+            ours.measures == theirs.measures and a * ours.size == b * theirs.size
+            for ours, theirs in product(self.units, other.units)
+            if ours.size and theirs.size
+            for a, b in product(self.values, other.values)
+            if isinstance(a, Decimal) and isinstance(b, Decimal)
+        )
 
     def rounds(self, value: Value) -> bool:
         """Whether it could be `value`, rounded."""
@@ -92,9 +108,10 @@ def figures(text: str, language: str = "en", *, in_names: bool = False) -> list[
             values, parts = _written(match, language)
         percent = bool(_PERCENT.match(text, match.end()))
         rough = bool(_ROUGHLY.search(before))
-        found.append(
-            Figure(match[0], frozenset(values), frozenset(parts), bool(spelled), percent, rough)
-        )
+        read = frozenset(values), frozenset(parts), bool(spelled), percent, rough
+        # The m of 5m has been read as a scale, and may be a unit.
+        end = match.start("short") if match["short"] else match.end()
+        found.append(Figure(match[0], *read, *measured(text, match.start(), end, match.end())))
     return found
 
 

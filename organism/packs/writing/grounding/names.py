@@ -7,9 +7,12 @@ from itertools import pairwise
 from organism.packs.writing.grounding.claims import Claim
 from organism.packs.writing.grounding.evidence import Evidence, Span, content, vocabulary
 from organism.packs.writing.grounding.exact import Fault
+from organism.packs.writing.grounding.units import named
 from organism.text.analysis import language
 
 _NAME = re.compile(r"(?<![\w'’])[^\W\d_]\w*+")
+_DATES = """monday tuesday wednesday thursday friday saturday sunday january february march april
+    may june july august september october november december""".split()  # noqa: SIM905
 _NUMBERED = re.compile(r"\b([A-Za-z]++-?)(\d++)\b")
 
 
@@ -30,6 +33,7 @@ def missing(claim: Claim, evidence: Evidence, nearest: Sequence[Span]) -> list[s
         for name in dict.fromkeys(names)
         if not evidence.terms.issuperset(content(name, evidence.language))
         if not evidence.holds(name) and name.removesuffix("s") not in initials
+        if not _in_another_form(name, evidence)
         # Egypt and Egyptian are one name.
         if not (name.isalpha() and len(name) > 5 and f" {name[:5].casefold()}" in evidence.words)
         # A passage seldom names the subject of its book, and a writer must.
@@ -71,6 +75,17 @@ def renumbered(claim: Claim, span: Span) -> Iterator[Fault]:
         others = [n for same, n in theirs if same == letters and (same, n) not in ours]
         if others:
             yield Fault(f"It has {letters}{number} where the source has {letters}{others[0]}.")
+
+
+def _in_another_form(name: str, evidence: Evidence) -> bool:
+    """TTL for TTLs, Tuesday for Tues, MB for megabytes."""
+    word, theirs = name.casefold(), evidence.words.split()
+    if {f"{word}s", word.removesuffix("s")}.intersection(theirs):
+        return True
+    for date in (each for each in _DATES if len(word) > 2 and each.startswith(word)):
+        if any(len(other) > 2 and date.startswith(other) for other in theirs):
+            return True
+    return bool(named(word)) and any(named(word) & named(other) for other in theirs)
 
 
 def _displaces(name: str, claim: str, sentence: str, code: str) -> bool:

@@ -21,7 +21,7 @@ _NEGATORS = {
 }
 # These say "not" in other words, so "fails to" is no reversal of "does not".
 _IMPLICIT = """fail lack unable absent absence rarely hardly seldom little few avoid prevent refuse
-    impossible unlikely instead rather except free stop deny non"""
+    impossible unlikely instead rather except free stop deny non useless pointless"""
 _NOT_NEGATING = {"only", "just", "merely", "matter", "doubt"}
 _OPPOSITES = """
     increase rise rose risen grow grew raise gain boost enhance elevate
@@ -159,7 +159,8 @@ def _opposed(one: str, other: str) -> bool:
 
 
 def _stem(word: str) -> str:
-    return next(iter(terms(word, "en")), word)
+    # The stemmer also takes "succession" for "success".
+    return word if word.endswith(("ion", "ions")) else next(iter(terms(word, "en")), word)
 
 
 @cache

@@ -5,13 +5,25 @@ from collections.abc import Iterator
 
 from organism.packs.writing.grounding.claims import Claim
 from organism.packs.writing.grounding.evidence import Evidence, Span, content
-from organism.packs.writing.grounding.exact import Fault
+from organism.packs.writing.grounding.exact import SURE, Fault
 
 _STILL_TO_DO = re.compile(
     r"\b(?:to-?dos?|tasks?|plan(?:s|ned)?|intends?|means? to|(?:yet|still|needs?|remains?) to"
     r"|not yet|will|going to|next step)\b",
     re.IGNORECASE,
 )
+_LOOKS_BACK = re.compile(
+    r"\b(?:was|were|had|used|said|old(?:er)?|once|former(?:ly)?|earlier|previous(?:ly)?|outdated"
+    r"|original(?:ly)?|back (?:then|in)|(?:19|20)\d\d)\b",
+    re.IGNORECASE,
+)
+OUTDATED = "Its source is marked as outdated."
+
+
+def status_faults(claim: Claim, evidence: Evidence) -> Iterator[Fault]:
+    """It gives as true today what only an outdated note says."""
+    if evidence.outdated and not _LOOKS_BACK.search(claim.prose):
+        yield Fault(OUTDATED)
 
 
 def task_faults(claim: Claim, evidence: Evidence, wanted: frozenset[str]) -> Iterator[Fault]:
@@ -28,7 +40,9 @@ def task_faults(claim: Claim, evidence: Evidence, wanted: frozenset[str]) -> Ite
     # The task's own "will" or "plan" does not tell a reader that it is one.
     says_so = any(word.casefold() not in text for word in _STILL_TO_DO.findall(claim.prose))
     if rests_on_it and only_there and not says_so:
-        yield Fault(f"The source has this only as a task that is not done: “{task.text}”")
+        yield Fault(
+            f"The source has this only as a task that is not done: “{task.text}”", overruled_at=SURE
+        )
 
 
 def parent_faults(evidence: Evidence, wanted: frozenset[str], nearest: Span) -> Iterator[Fault]:

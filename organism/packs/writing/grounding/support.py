@@ -1,12 +1,14 @@
 """One claim against one body of evidence."""
 
 from dataclasses import dataclass
+from math import inf
 from typing import Literal
 
+from organism.entailment import Odds
 from organism.packs.writing.grounding import exact, names, structure
 from organism.packs.writing.grounding.claims import Claim
 from organism.packs.writing.grounding.evidence import Evidence, Span, content, tokens
-from organism.packs.writing.grounding.exact import Fault
+from organism.packs.writing.grounding.exact import SURE, Fault
 from organism.packs.writing.grounding.polarity import negators, reversals
 from organism.text.analysis import query_language
 from organism.text.quotes import fold
@@ -19,6 +21,7 @@ WEAK = 1 / 3
 """A source that holds less than this share of a sentence's terms is hardly its source."""
 CLOSE = 0.6
 """With this share, a source is about the same thing even if nothing cites it."""
+_UNLIKELY = 0.05
 _COPY = 0.8
 _SPANS = 3
 
@@ -39,6 +42,8 @@ class Support:
     """The two are in different languages, so their words were not compared."""
     reverses: bool = False
     """It turns round a negation or a direction in its nearest span."""
+    odds: Odds | None = None
+    """The entailment model's, if it read the two."""
 
     @property
     def verdict(self) -> Verdict:
@@ -53,8 +58,8 @@ class Support:
             shares.append(min(max(cosine, 0), 1))
         score = sum(shares) / len(shares)
         for fault in self.faults:
-            score *= 0.6 if fault.certain else 0.8
-        return score
+            score *= 0.6 if fault.certain else 0.5 if fault.by == "model" else 0.8
+        return (3 * score + self.odds.entailed) / 4 if self.odds else score
 
 
 def support(claim: Claim, evidence: Evidence) -> Support:
@@ -82,18 +87,25 @@ def support(claim: Claim, evidence: Evidence) -> Support:
     turned: list[str] = []
     if claim.states and not translated:
         if overlap < WEAK or not spans:
-            faults.append(Fault("Few of its words are in the source."))
+            faults.append(Fault("Few of its words are in the source.", overruled_at=0, lack=True))
         if missing := names.missing(claim, evidence, spans) or names.new_subject(
             claim, copied, evidence
         ):
-            faults.append(Fault(f"The source does not mention {', '.join(missing)}."))
+            faults.append(
+                Fault(
+                    f"The source does not mention {', '.join(missing)}.",
+                    overruled_at=_UNLIKELY,
+                    lack=True,
+                )
+            )
         elif copied:
             faults += names.swapped(claim, copied, code)
+        faults += structure.status_faults(claim, evidence)
         faults += structure.task_faults(claim, evidence, wanted)
         faults += structure.parent_faults(evidence, wanted, spans[0]) if spans else ()
         if copied or (spans and share(spans[0].terms) >= 0.5):
             turned = _reversed(claim, spans, wanted, code)
-            faults += map(Fault, turned)
+            faults += (Fault(reason, overruled_at=inf if copied else SURE) for reason in turned)
             faults += names.renumbered(claim, spans[0])
     nearest = spans[0].terms if spans else frozenset()
     likeness = len(wanted & nearest) / max(len(wanted | nearest), 1)

@@ -9,7 +9,9 @@ from organism import Form, Panel, Template, ViewContext
 from organism.errors import BrainError, InputError
 from organism.packs.writing.checks.reviews import StoredIssue
 from organism.packs.writing.delivery.deliveries import published
+from organism.packs.writing.grounding.checker import Checker
 from organism.packs.writing.grounding.document import Sources
+from organism.packs.writing.grounding.rulings import Rulings
 from organism.record import Record
 
 from .links import opens
@@ -86,6 +88,8 @@ def _evidence(
         notice = ""
     except BrainError as error:
         issues, notice = [], f"Its style was not checked. {ctx.hide(str(error))}"
+    rulings = Rulings.of(ctx.mind.read(task, version.review_file) or "")
+    judged = [*map(rulings.applied, Checker(ctx).article(version.text, sources, signature))]
     steps = (
         (before, changes(before.text, version.text, signature))
         for before in reversed(every[: every.index(version)])
@@ -94,7 +98,7 @@ def _evidence(
         "versions": every,
         "version": version,
         "marking": Marking(
-            version.text, sources, signature, issues, [*map(hidden, version.review)]
+            version.text, sources, signature, issues, [*map(hidden, version.review)], judged
         ),
         "notice": notice,
         "change": next((step for step in steps if step[1]), None),

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from organism.packs.writing.checks.reviews import StoredIssue
-from organism.packs.writing.grounding.document import Judged, Sources, judge
+from organism.packs.writing.grounding.document import Judged, Sources
 from organism.packs.writing.grounding.support import WORST_FIRST
 from organism.packs.writing.text.citations import KeptSource
 from organism.packs.writing.text.piece import Piece
@@ -17,6 +17,9 @@ from organism.text.sentences import Sentence
 
 from . import spans
 from .spans import SourceBlock, Stretch
+
+_UNREAD = "unread"
+"""Shown in place of `supported` where only the words were compared."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,7 @@ class Marked:
 
     @property
     def troubled(self) -> bool:
-        return self.verdict not in ("", "supported", "voice") or bool(self.issues)
+        return self.verdict not in ("", "supported", "voice", _UNREAD) or bool(self.issues)
 
 
 @dataclass
@@ -68,10 +71,11 @@ class Marking:
         signature: str | None,
         issues: Sequence[StoredIssue],
         stored: Sequence[StoredIssue],
+        judged: Sequence[Judged],
     ) -> None:
         self._piece = piece = Piece(text, signature)
         self._sources = sources
-        self._judged = judge(text, sources, signature)
+        self._judged = list(judged)
         self._doubts = {
             fold(issue.quote): issue.comment
             for issue in stored
@@ -86,9 +90,9 @@ class Marking:
         self.kind = str(piece.fields.get("kind", ""))
         self.parts = sorted(self._parts(), key=lambda part: part.line)
         # A verdict on what is not running text, such as a callout's title, must still be seen.
-        for judged in self._judged:
-            marked = Marked(judged.claim.text, spans=[Stretch(judged.claim.text, ())])
-            self.parts.append(Part("paragraph", 0, "", [self._weigh(marked, judged)], aside=True))
+        for left in self._judged:
+            marked = Marked(left.claim.text, spans=[Stretch(left.claim.text, ())])
+            self.parts.append(Part("paragraph", 0, "", [self._weigh(marked, left)], aside=True))
         every = (sentence for part in self.parts for sentence in part.sentences)
         self.marked = [each for each in every if each.verdict or each.issues]
         for number, each in enumerate(self.marked, 1):
@@ -97,7 +101,7 @@ class Marking:
     @property
     def tally(self) -> Mapping[str, int]:
         counts = Counter(each.verdict for each in self.marked)
-        return {verdict: counts[verdict] for verdict in WORST_FIRST if counts[verdict]}
+        return {verdict: counts[verdict] for verdict in (*WORST_FIRST, _UNREAD) if counts[verdict]}
 
     def _parts(self) -> Iterator[Part]:
         piece = self._piece
@@ -147,6 +151,8 @@ class Marking:
             # The stored comment has the rules' reasons too.
             marked.reasons = [*(each for each in marked.reasons if each not in doubt), doubt]
             marked.verdict = "unsupported" if judged.verdict == "unsupported" else "doubtful"
+        elif judged.unread:
+            marked.verdict = _UNREAD
         marked.verbatim = bool(judged.support and judged.support.verbatim)
         nearest = judged.support.spans if judged.support else ()
         language = judged.evidence.language if judged.evidence else self.language

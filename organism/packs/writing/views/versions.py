@@ -31,6 +31,10 @@ class Version:
     text: str
     review: list[StoredIssue]
 
+    @property
+    def review_file(self) -> str:
+        return f"reviews/{self.key}.json" if self.key.isdigit() else "review.json"
+
 
 def versions(mind: MindView, task: str) -> list[Version]:
     found = []

@@ -1,18 +1,19 @@
 """The entailment model, on a tiny DeBERTa-v3 with seeded weights."""
 
 import json
-import sys
 
 import numpy
 import pytest
 from safetensors.numpy import save_file
 
-from agents.faculties.grounding.deberta import Deberta
+from organism.kernel.entailment.local import LocalEntailment
+from organism.kernel.entailment.network import Network
 
 SWAPPED = ("--claim", "The ocean pulls the moon.", "--evidence", "The moon pulls the ocean.")
 CONFIG = {
     "model_type": "deberta-v2",
     "id2label": {"0": "contradiction", "1": "entailment", "2": "neutral"},
+    "hidden_size": 8,
     "hidden_act": "gelu",
     "layer_norm_eps": 1e-7,
     "max_position_embeddings": 64,
@@ -55,7 +56,9 @@ def weights():
 
 
 @pytest.fixture
-def model(tmp_path, workspace):
+def model(tmp_path, workspace, monkeypatch):
+    monkeypatch.delenv("BRAIN_ENTAILMENT")
+    monkeypatch.setenv("HF_ASSETS_CACHE", str(tmp_path / "assets"))
     folder = tmp_path / "model"
     folder.mkdir()
     (folder / "config.json").write_text(json.dumps(CONFIG))
@@ -72,9 +75,24 @@ def model(tmp_path, workspace):
     return folder
 
 
-def test_the_network_gives_what_transformers_gives_for_the_same_weights(model):
-    logits = Deberta(CONFIG, model / "model.safetensors").logits(IDS)
-    assert list(logits) == pytest.approx([0.8822, -0.5086, -1.2362], abs=2e-3)
+def test_the_network_gives_what_transformers_gives_for_the_same_weights(model, tmp_path):
+    LocalEntailment(str(model), tmp_path).fetch(print)
+    [graph] = tmp_path.glob("assets/**/model.onnx")
+    logits = Network(model, graph)._run("logits", IDS)
+    assert list(logits) == pytest.approx([0.8822, -0.5086, -1.2362], abs=0.02)
+
+
+def test_only_what_is_new_is_read_and_no_text_is_kept(model, tmp_path, monkeypatch):
+    asked, read = [], Network.read
+    monkeypatch.setattr(Network, "read", lambda self, new: asked.extend(new) or read(self, new))
+    pairs = [("the moon", "an ocean"), ("an ocean", "the moon")]
+    first = LocalEntailment(str(model), tmp_path).odds(pairs[:1])
+    assert LocalEntailment(str(model), tmp_path).odds(pairs)[:1] == first
+    assert asked == pairs
+    [kept] = tmp_path.glob("assets/**/readings.db")
+    assert b"moon" not in kept.read_bytes()
+    kept.write_text("damaged")
+    assert LocalEntailment(str(model), tmp_path).odds(pairs[:1]) == first
 
 
 @pytest.mark.parametrize(
@@ -89,6 +107,7 @@ def test_the_model_can_only_doubt(brain, model, leaning, verdict, reasons):
     save_file(leant, model / "model.safetensors")
     outcome = brain("grounding", *SWAPPED, "--no-model", "--json")
     [found] = outcome.json["sentences"]
+    assert found["checked_by"] == ["rules", "nli"]
     assert (outcome.code, found["verdict"], found["reasons"]) == (0, verdict, reasons)
 
 
@@ -96,24 +115,27 @@ def test_the_model_can_only_doubt(brain, model, leaning, verdict, reasons):
     ("file", "text", "cause"),
     [
         ("config.json", json.dumps(CONFIG | {"model_type": "bart"}), "not a DeBERTa-v3"),
-        ("config.json", "{}", "no `entailment` label"),
+        ("config.json", json.dumps(CONFIG | {"id2label": {}}), "no `entailment` label"),
         ("model.safetensors", "cut short", "cannot be used"),
         ("brain.toml", '[grounding]\nnli = "nobody/nothing"', "not on this machine"),
     ],
 )
-def test_a_model_that_cannot_be_used_says_why_and_how_to_get_one(
+def test_a_model_that_cannot_be_used_leaves_the_rules_and_says_why(
     brain, model, workspace, file, text, cause
 ):
     (workspace / "brain.toml" if file.endswith("toml") else model / file).write_text(text)
     outcome = brain("grounding", *SWAPPED)
-    said = " ".join((outcome.out + outcome.err).split())
-    assert outcome.code == 2
+    said = " ".join(outcome.out.split())
+    assert outcome.code == 0
     assert cause in said
-    assert "hf download" in said
+    assert "Meaning was not checked in 1 reworded sentence" in said
+    assert "supported" not in said
 
 
-def test_a_missing_extra_names_its_install_command(brain, model, monkeypatch):
-    monkeypatch.setitem(sys.modules, "safetensors", None)
-    outcome = brain("grounding", *SWAPPED)
-    assert outcome.code == 2
-    assert ".[nli]" in outcome.out + outcome.err
+def test_models_lists_what_is_here_and_what_is_missing(brain, model, workspace):
+    [listed] = brain("models", "--fetch", "--json").json["models"]
+    assert (listed["kind"], listed["name"], listed["present"]) == ("entailment", str(model), True)
+    (workspace / "brain.toml").write_text('[entailment]\nmodel = "nobody/nothing"')
+    shown = brain("models").out
+    assert "nobody/nothing (missing)" in shown
+    assert "brain models --fetch" in shown

@@ -1,0 +1,1 @@
+"""The local model that says whether a sentence follows from a text."""
