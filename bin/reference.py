@@ -49,6 +49,10 @@ def _commands() -> Iterator[str]:
     yield "A bare `brain` starts [the journey](learning.md). [Runs](runs.md) has the exit codes."
     rows = [f"| `{flag}` | {text} |" for flag, text in FLAGS.items()]
     yield "\n".join(["| every command takes | |", "|---|---|", *rows])
+    yield (
+        "Conductors and `resume` take `--auto`, to pass the checkpoints that\n"
+        "[autonomy](../AUTONOMY.md) allows. Faculties take `--batch`, for a JSON request a line."
+    )
     registry = Registry.built_in()
     for word in (*registry.agents, *COMMANDS):
         yield f"## {word}\n\n```text\n{_help(word)}\n```"
@@ -62,10 +66,10 @@ def _help(word: str) -> str:
     with TemporaryDirectory() as empty, redirect_stdout(io.StringIO()) as shown:
         main([word, "--help", "--workspace", empty])
     text = re.sub(r"\n {4,}(?=\S)", " ", shown.getvalue())
-    shared = tuple(f"  {flag} " for flag in (*FLAGS, "-h,"))
-    lines = [re.sub(r"(?<=\S) {2,}", "  ", line) for line in text.splitlines()]
-    kept = "\n".join(line for line in lines if not line.startswith(shared))
-    return kept.strip().removesuffix("Options:").strip()
+    text = re.sub(r"Usage: | \[OPTIONS\]| <[\w\[\]]+>|\n(?:Arguments|Options):", "", text)
+    shared = tuple(f"  {flag} " for flag in (*FLAGS, "-h,", "--auto", "--batch"))
+    lines = [re.sub(r"(?<=\S) {2,}", "  ", line) for line in text.splitlines() if line]
+    return "\n".join(line for line in lines if not line.startswith(shared))
 
 
 def _settings() -> Iterator[str]:

@@ -85,7 +85,7 @@ def test_the_core_works_with_both_built_in_packs_off(follow, brain, monkeypatch,
 def test_the_reference_does_what_it_shows(follow, monkeypatch, tmp_path):
     monkeypatch.setenv("BRAIN_WORKSPACE", str(tmp_path))
     assert follow("agents.md") == [("jot", 3), ("pitch", 1)]
-    assert len(list(tmp_path.glob("mind/draft/jot-*"))) == 2
+    assert len(list(tmp_path.glob("mind/draft/jot-*"))) == 1
 
 
 def test_the_page_on_packs_does_what_it_shows(follow, monkeypatch, tmp_path):
