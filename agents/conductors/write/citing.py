@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from organism import Ask, Checkpoint, ConductorContext, Step, read_text
-from organism.packs.writing.changes.lines import Line, lines_of, resting
+from organism import Ask, Checkpoint, ConductorContext, Passage, Step, read_text
+from organism.packs.writing.changes.lines import Line, figures, lines_of, resting
 from organism.packs.writing.grounding.checker import Checker
 from organism.packs.writing.grounding.document import Judged
 from organism.packs.writing.text.article import OWN_DRAFT
@@ -21,6 +21,7 @@ from .job import Job, State
 
 _MARKABLE = ("paragraph", "item", "table row")
 _LACKING = "uncited"
+_SHOWN_WHOLE = 160
 
 Borne = Mapping[Span, tuple[Judged, list[Line]]]
 """By its place in the file: a sentence, and the lines of the notes that bear it out."""
@@ -45,7 +46,8 @@ def cite(state: State, ctx: ConductorContext) -> Step:
     cited = _marked(job, text, borne)
     issues.sort(key=lambda issue: int(issue.location.split()[1]))
     # What the notes lack is found afresh by every check. What they contradict would be forgotten.
-    reviews.keep(job, number := job.keep_draft(cited), [i for i in issues if i.rule != _LACKING])
+    contradicted = [issue for issue in issues if issue.rule != _LACKING]
+    reviews.keep(job, number := job.keep_draft(cited), contradicted, opinion)
     reviews.adopt(job, number)
     job.take_as_draft(cited)
     ctx.review(number, issues)
@@ -78,13 +80,14 @@ def _sought(
         span = (spans.get((claim.line, claim.text.partition(" #")[0])) or [None]).pop(0)
         if article.cited.keys() & claim.labels:
             continue
-        if judged.flagged:
+        if judged.verdict == _LACKING and (near := _with_its_figures(job, claim.text, file)):
+            reason = f"No note bears it out. {near.source} has its figures: “{near.excerpt}”"
+            issues.append(_issue(judged, "doubtful", [reason]))
+        elif judged.flagged:
             issues.append(_issue(judged, judged.verdict, [*judged.reasons]))
         elif judged.verdict == "supported" and claim.place in _MARKABLE and judged.sources:
             lines = _lines(ctx, judged, article.language)
-            if any(line.home.outdated for line in lines):
-                issues.append(_issue(judged, "doubtful", ["Its note is marked outdated."]))
-            elif span and lines:
+            if span and lines:
                 borne[span] = judged, lines
             else:
                 reason = (
@@ -92,6 +95,15 @@ def _sought(
                 )
                 issues.append(_issue(judged, _LACKING, [reason]))
     return borne, issues
+
+
+def _with_its_figures(job: Job, sentence: str, file: Path) -> Passage | None:
+    """The passage that it must come from, although it says something else of those figures."""
+    if len(own := figures(sentence)) < 2:
+        return None
+    found = job.ctx.memory.search(sentence[:1000], k=3, within=job.state.request.notes).passages
+    others = (each for each in found if not file.as_posix().endswith(f"/{each.source}"))
+    return next((each for each in others if own <= figures(each.excerpt)), None)
 
 
 def _lines(ctx: ConductorContext, judged: Judged, language: str) -> list[Line]:
@@ -115,6 +127,8 @@ def _marked(job: Job, text: str, borne: Borne) -> str:
 
 def _issue(judged: Judged, rule: str, reasons: list[str]) -> OpenIssue:
     nearest = judged.support.spans[:1] if judged.support and judged.sources else ()
+    if nearest and judged.evidence and len(judged.evidence.markdown) <= _SHOWN_WHOLE:
+        nearest = (judged.evidence.markdown.strip(),)
     said = [f"{judged.sources[0]} says: “{' / '.join(each.splitlines())}”" for each in nearest]
     return OpenIssue(
         profile="notes",

@@ -13,7 +13,6 @@ from organism.packs.writing.grounding.checker import Checker
 from organism.packs.writing.grounding.document import Judged
 from organism.packs.writing.grounding.evidence import Evidence, tokens
 from organism.packs.writing.text.citations import MARK
-from organism.packs.writing.text.outline import under
 from organism.text.markdown import escape
 
 _PROMPTS = Path(__file__).with_name("prompts")
@@ -67,9 +66,7 @@ def _lines(standing: Standing) -> list[Line]:
 
 def _judged(checker: Checker, standing: Standing, sentence: str) -> Judged:
     homes = {line.home.id: line.home for line in _lines(standing)}.values()
-    text = "\n\n".join(under(home.parents, home.text) for home in homes)
-    about = [each for home in homes for each in (home.title, *home.headings, str(home.date or ""))]
-    return checker.against(sentence, Evidence(text, about))
+    return checker.against(sentence, Evidence.of([*homes]))
 
 
 def _exactly(checker: Checker, standing: Standing, typed: str) -> str | None:

@@ -9,7 +9,7 @@ from organism.text.counts import counted
 from organism.text.markdown import plain
 from organism.text.quotes import fold
 
-from ...faculties.grounding.contract import GroundingRequest
+from ...faculties.grounding.contract import GroundingOpinion, GroundingRequest
 from ...faculties.style.contract import StyleRequest
 from .contract import OpenIssue
 from .job import REVIEW, Attempt, Job
@@ -62,15 +62,16 @@ def review(job: Job, attempt: Attempt) -> list[OpenIssue]:
     attempt.penalty = penalty(issues)
     attempt.unsupported = sum(issue.rule == "unsupported" for issue in issues)
     issues.sort(key=lambda issue: -penalty([issue]))
-    ruled = [each for each in grounding.sentences if "model" in each.checked_by]
-    read = [each.text for each in ruled if each.sources]
-    voice = [each.text for each in ruled if each.verdict == "voice"]
-    keep(job, number, issues, **Rulings(read=read, voice=voice).model_dump(exclude_defaults=True))
+    keep(job, number, issues, grounding)
     job.ctx.review(number, issues)
     return issues
 
 
-def keep(job: Job, number: int, issues: Sequence[OpenIssue], **more: object) -> None:
+def keep(job: Job, number: int, issues: Sequence[OpenIssue], grounding: GroundingOpinion) -> None:
+    ruled = [each for each in grounding.sentences if "model" in each.checked_by]
+    read = [each.text for each in ruled if each.sources]
+    voice = [each.text for each in ruled if each.verdict == "voice"]
+    more = Rulings(read=read, voice=voice).model_dump(exclude_defaults=True)
     listed = [issue.model_dump() for issue in issues]
     text = json.dumps({"iteration": number, "issues": listed, **more}, indent=2, ensure_ascii=False)
     job.write(f"reviews/{number}.json", text + "\n")

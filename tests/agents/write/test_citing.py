@@ -95,3 +95,21 @@ def test_a_sentence_is_found_in_its_markup(sentences, margin):
     text = f"# Title\n\n{margin}{' '.join(sentences)}\n"
     found = places(text, parse(text).units)[1:]
     assert [text[start:end] for start, end in found] == sentences
+
+
+def test_a_changed_meaning_is_listed_and_an_opinion_is_not(cite, apiary, meaning):
+    counts = "- mites 2% in hive 1, 5% in the nucleus\n"
+    counts += "- tried a strip on the test frame: 40 mites fell to 6\n"
+    keep(apiary, {"Mites.md": counts})
+    wrong = [
+        "The brood box was full.",
+        "Mites are at 5% in hive 1 and 2% in the nucleus.",
+        "Rent for the field is 30 a year.",
+        "We have bought a bait hive.",
+        "Across the whole apiary, 40 mites became 6 overnight.",
+    ]
+    right, opinion = "It took the colony 6 weeks to recover.", "I think bees are terrible tenants."
+    done = cite("\n\n".join(["# May", opinion, right, *wrong])).json
+    assert [issue["quote"] for issue in done["open"]] == wrong
+    assert "Mites.md" in done["open"][-1]["comment"]
+    assert Path(done["article"]).read_text().count(".[^") == 1

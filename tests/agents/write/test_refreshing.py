@@ -180,3 +180,12 @@ def test_a_brief_is_mended_at_a_changed_parent_a_row_a_formula_and_a_command(
     assert len(article.findings()) == 4
     assert article.refresh()["verdict"] == "GREEN"
     assert file.read_text().partition("## Ref")[0] == wanted.partition("## Ref")[0]
+
+
+def test_a_rewording_is_a_finding_unless_it_is_read_and_means_the_same(article, request):
+    article.change("A full brood box causes swarming.", "Swarming is caused by a full brood box.")
+    assert len(article.findings()) == 1
+    request.getfixturevalue("meaning")
+    assert article.findings() == []
+    article.change("is caused by a full", "is often followed by a full")
+    assert len(article.findings()) == 1
