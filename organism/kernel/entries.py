@@ -26,7 +26,8 @@ DEFAULT_NAMES = {
 """The kinds that name code as `path = "file.py:name"`, each with the name that may be left out."""
 
 KINDS: dict[str, dict[str, Any]] = {
-    "agents": {"path": str, "summary": str, "role": "", "host": False, "routed": True}
+    "agents": {"path": str, "summary": str, "role": "", "host": False}
+    | dict.fromkeys(("routed", "replaceable"), True)
     | dict.fromkeys(("consults", "hands_off", "organs", "servers", "examples"), ()),
     "compositions": {"verb": str, "summary": str, "args": (), "examples": ()},
     "work": {"autonomy": "supervised", "files": (), "takes": (), "plans": False}
@@ -74,6 +75,8 @@ class Agent:
     routed: bool = True
     servers: tuple[str, ...] = ()
     """The MCP servers whose read-only tools it may call."""
+    replaceable: bool = True
+    """False: a workspace's verb of this name is a mere namesake, and gets none of its calls."""
 
 
 class Composition(NamedTuple):

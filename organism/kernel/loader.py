@@ -17,7 +17,7 @@ from organism.kernel import guard
 from organism.kernel.contract import Decision, Opinion, Request
 from organism.kernel.entries import Agent, Extension
 from organism.kernel.packs import WORKSPACE_PACKAGE
-from organism.kernel.registry import Registry, is_off
+from organism.kernel.registry import Registry, is_displaced, is_off
 from organism.record import explain
 
 M = TypeVar("M", bound=BaseModel)
@@ -74,6 +74,9 @@ def owner(registry: Registry, request: Request[Any], caller: str = "brain") -> A
         for agent in agents.values():
             if isinstance(agent, Agent) and agent.package == package:
                 return registry.agent(agent.name)
+    for agent in registry.displaced.values():
+        if agent.package == package:
+            raise is_displaced(agent)
     cause = f"{caller} sent a {type(request).__name__}, which is no registered agent's request."
     raise RuleError(caller, "no-unknown-name", cause, "Register the agent that it belongs to.")
 
@@ -182,8 +185,8 @@ def _mount(registry: Registry, agent: Agent) -> None:
         return
     if root.startswith(WORKSPACE_PACKAGE):
         _mount_workspace(root, agent.folder.parents[2])
-    written_for = {} if agent.pack == "workspace" else registry.replaced
-    for name in agent.consults + agent.hands_off:
+    written_for = {} if agent.pack == "workspace" else registry.replaced | registry.displaced
+    for name in (*agent.consults, *agent.hands_off, *registry.displaced):
         other = written_for.get(name) or registry.agents.get(name) or registry.off.get(name)
         if isinstance(other, Agent) and other.pack != agent.pack:
             alias = ".".join([root, *other.package.split(".")[-3:]])

@@ -43,7 +43,11 @@ class Registry:
         """Their extensions."""
         self.replaced: dict[str, Agent] = {}
         """The agents whose names the workspace has taken."""
+        self.displaced: dict[str, Agent] = {}
+        """The same, for those that are not `replaceable`: other packs go without them."""
         self._declared: dict[tuple[str, str], tuple[str, ...]] = {}
+        self._calls: dict[str, tuple[str, ...]] = {}
+        """Whom each agent that is not the workspace's was written to call."""
         self.notices: list[str] = []
         self.problems: list[RuleError] = []
         """Packs and entries that could not be read. They are left out, and the rest works."""
@@ -110,6 +114,12 @@ class Registry:
         cause = f"This run is {name}'s, and no pack here has that agent now. The run is kept."
         raise InputError(cause, "Install or mend its pack: `brain check` lists the packs.")
 
+    def require_own(self, name: str) -> None:
+        """Refuse if a namesake has displaced this agent, or one that it calls."""
+        for each in (name, *self._calls.get(name, ())):
+            if each in self.displaced:
+                raise is_displaced(self.displaced[each])
+
     def role(self, role: str) -> str | None:
         """The agent that is the `conversation`, the `router` or the `gate`."""
         return next((each.name for each in self.agents.values() if each.role == role), None)
@@ -126,14 +136,16 @@ class Registry:
         """Spell out `work.driver` and `work.closer`, so that the graph's rules hold for them."""
         for agent in [*self.agents.values()]:
             declared = self._declared.setdefault((agent.pack, agent.name), agent.hands_off)
-            names = [name for each in declared for name in self._conductors(each)]
+            gone = () if agent.pack == "workspace" else self.displaced
+            names = [n for each in declared if each not in gone for n in self._conductors(each)]
+            consults = [name for name in agent.consults if name not in gone]
             # A faculty whose name a workspace's conductor has taken is lost to other packs alone.
             lost = [
                 name
                 for name, was in self.replaced.items()
                 if agent.pack != "workspace" and was.tier != self.agents[name].tier
             ]
-            edges = {"consults": agent.consults, "hands_off": (*dict.fromkeys(names),)}
+            edges = {"consults": consults, "hands_off": (*dict.fromkeys(names),)}
             kept: dict[str, Any] = {
                 key: tuple(name for name in each if name not in lost) for key, each in edges.items()
             }
@@ -142,8 +154,9 @@ class Registry:
     def _conductors(self, name: str) -> list[str]:
         if name not in ("work.driver", "work.closer"):
             return [name]
-        named = (getattr(work, name.removeprefix("work.")) for work in self.work.values())
-        return [each for each in named if each in self.agents]
+        named = [(getattr(w, name.removeprefix("work.")), w.pack) for w in self.work.values()]
+        meant = (each for each, pack in named if pack == "workspace" or each not in self.displaced)
+        return [each for each in meant if each in self.agents]
 
     def _install(
         self, name: str, package: str, origin: Origin, off: set[str] | frozenset[str]
@@ -213,6 +226,10 @@ class Registry:
         if name in _RESERVED.split():
             raise ValueError("that name is taken by one of brain's commands. Choose another.")
         held = self._verb(name)
+        theirs = held if isinstance(held, Agent) and held.pack != "workspace" else None
+        if theirs and not theirs.replaceable and entry.pack == "workspace":
+            self.displaced[name], held = self.agents.pop(name), None
+            self.notices.append(str(is_displaced(theirs)))
         if isinstance(entry, Composition):
             self._contest(held, entry, fixed=isinstance(held, Agent))
             self.compositions[name] = entry
@@ -233,6 +250,8 @@ class Registry:
             if word != name and not (held and each.verb == name and each.pack != entry.pack)
         }
         self.agents[name] = entry
+        if entry.pack != "workspace":
+            self._calls[name] = (*entry.consults, *entry.hands_off)
         self.off.pop(name, None)
 
     def _verb(self, name: str) -> Agent | Composition | None:
@@ -255,6 +274,12 @@ class Registry:
 def is_off(name: str, pack: str) -> InputError:
     cause = f"{name} belongs to the {pack} pack, which is switched off."
     return InputError(cause, f"Remove `{pack} = false` under [packs] in brain.toml.")
+
+
+def is_displaced(agent: Agent) -> InputError:
+    cause = f"The {agent.pack} pack cannot do its tasks until you rename your own `{agent.name}`."
+    mend = "It has an agent of that name too. Rename your entry in the workspace's registry.toml."
+    return InputError(cause, mend)
 
 
 def _like(given: Any, others: dict[str, Any]) -> Any:

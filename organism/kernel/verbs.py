@@ -63,7 +63,7 @@ class Verbs:
         return dict(self._registry.work)
 
     def work(self, type: str, headers: Mapping[str, str]) -> WorkType | None:
-        """How a task of this type, with these headers, is worked. Raises if its pack is off."""
+        """How a task of this type, with these headers, is worked. Raises if it cannot be."""
         known = self._registry.work_off | self._registry.work
         takers = (
             each for each in known.values() if type in each.takes and headers.get(each.source)
@@ -71,6 +71,9 @@ class Verbs:
         work = next(takers, known.get(type))
         if work and work.name not in self._registry.work:
             raise is_off(f"The work type {work.name}", work.pack)
+        if work and work.pack != "workspace":
+            self._registry.require_own(work.driver)
+            self._registry.require_own(work.closer)
         return work
 
     def arguments(self, name: str) -> list[Argument]:

@@ -53,6 +53,7 @@ class State(Record):
 
 
 def run(request: CodeRequest, ctx: ConductorContext) -> Step:
+    ctx.verbs.work("feature", {})  # Refuses before any work, if there would be no review.
     job = Job(ctx.mind, ctx.settings, Path(request.task).name)
     task = job.task
     if request.close:

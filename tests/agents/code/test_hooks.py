@@ -1,5 +1,6 @@
 """The pack uses what any pack could, and the board shows its work."""
 
+import pytest
 from fastapi.testclient import TestClient
 
 from organism.doors.http import app
@@ -35,6 +36,27 @@ def test_a_workspaces_work_type_is_driven_and_closed_by_its_own_conductor(brain,
     assert "Cooked" in brain("resume", "--answer", "yes").out
     assert "Served" in brain("prm").out
     assert (workspace / "mind/complete/bread").is_dir()
+
+
+@pytest.mark.parametrize("name", ["code", "review"])
+@pytest.mark.parametrize("kind", ["faculty", "conductor", "composition"])
+def test_an_own_verb_of_the_same_name_works_and_gets_no_code_task(shop, brain, name, kind):
+    task, own = shop.file(), Workshop(shop.workspace)
+    mine = "return Out(value='mine')"
+    if kind == "composition":
+        own.faculty("other", mine)
+        own.register(f'[compositions.{name}]\nverb = "other"\nsummary = "Mine"')
+    elif kind == "faculty":
+        own.faculty(name, mine)
+    else:
+        own.conductor(name, mine, hands_off=["feature"])  # No cycle, though feature drives code.
+    assert brain(name, "--json").json["value"] == "mine"
+    checked, rename = brain("check"), f"rename your own `{name}`"
+    assert (checked.code, rename in checked.out) == (0, True)
+    assert rename in brain("feature", "--auto").out
+    assert rename in brain("prm", task).err
+    assert name == "code" or rename in brain("code", "--task", task).err
+    assert (shop.states(), shop.worktrees()) == (["draft"], [])
 
 
 def test_the_board_shows_the_plan_the_diff_the_tests_and_the_review(shop):
