@@ -1,5 +1,6 @@
 """`code --close`: checks, a person's yes, the merge, the issue, the task, the clean-up."""
 
+import shlex
 from typing import Any, Literal
 
 from organism import Ask, Checkpoint, ConductorContext, InputError, Next, Order, Record, Step, Wait
@@ -92,10 +93,11 @@ def inspect_merge(state: Closing, ctx: ConductorContext) -> Step:
         return Ask(gate.question, inspect_merge, state)
 
     # With no remote, the base can move only with the checkout that is on it.
-    own = None if clone.remote else clone.checked_out(change.base)
-    if own and clone.attempt("status", "--porcelain", "-uno", at=own).checked().text:
-        cause = f"{change.base} is checked out in {own}, which has uncommitted changes."
-        return _stopped(job, ctx, cause, "Commit or stash them, or switch to another branch.")
+    if own := None if clone.remote else clone.checked_out(change.base):
+        cause = f"It is ready, but {change.base} is checked out in {own}, which is never touched."
+        forward = shlex.join(["git", "-C", str(own), "merge", "--ff-only", result[:12]])
+        mend = f"Run `{forward}`, or switch branches there. Then: {ctx.command('resume', ctx.run)}"
+        return _stopped(job, ctx, cause, mend)
     if state.approved != commit:
         state.offered = commit
         lines = [
@@ -106,7 +108,6 @@ def inspect_merge(state: Closing, ctx: ConductorContext) -> Step:
             f"Checks passed: {len(pull.checks)}." * bool(pull.checks),
             gate.show() * (gate.verdict == "YELLOW"),
             f"Issue #{state.issue} will be closed." * bool(state.issue),
-            f"There is no remote, so {own} moves forward with {change.base}." * bool(own),
         ]
         question = Checkpoint(
             name="merge", policy="person", question="\n".join(filter(None, lines))

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from organism import Actions, BrainError, Clearance
 from organism.git.github import GitHub
-from organism.git.worktree import NO_HOOKS, Worktree
 from organism.git.worktree import Conflict as Conflict
+from organism.git.worktree import Worktree
 from organism.packs.coding import commands, testing
 from organism.packs.coding.job import Job
 from organism.packs.coding.records import Delivery, Shipment
@@ -89,8 +89,7 @@ class Coding(Actions):
         elif clone.remote:
             clone.push(shipment.result, base)
         elif checkout := clone.checked_out(base):
-            forward = ("merge", "--quiet", "--ff-only", "--no-overwrite-ignore", shipment.result)
-            clone.attempt(*forward, at=checkout, env=NO_HOOKS).checked()
+            raise BrainError(f"{base} is now checked out in {checkout}.", "Resume the run.")
         else:
             clone.git("update-ref", f"refs/heads/{base}", shipment.result, shipment.base)
 

@@ -1,5 +1,6 @@
 """`brain prm` for a code task: with a forge, a plain remote, and none."""
 
+import shlex
 from pathlib import Path
 
 from tests.agents.code.shop import RIGHT
@@ -82,12 +83,24 @@ def test_with_no_remote_the_branch_is_the_delivery(shop):
     assert [done["location"]] == shop.branches(shop.clone)
     (shop.clone / "AGENTS.md").write_text("Mine")
     stopped = shop.do("prm")
-    assert "uncommitted changes" in stopped["message"]
+    assert "never touched" in stopped["message"]
     shop.git("checkout", "-b", "other", at=shop.clone)
     shop.answer(shop.do("resume", stopped["run"]), "yes")
     assert shop.git("show", "trunk:prices.sh", at=shop.clone) == "total=90"
     assert (shop.clone / "prices.sh").read_text() == "total=100\n"
     assert (shop.clone / "AGENTS.md").read_text() == "Mine"
+
+
+def test_with_no_remote_only_the_person_moves_their_checkout(shop):
+    shop.git("remote", "remove", "origin", at=shop.clone)
+    shop.deliver()
+    stopped = shop.do("prm")
+    assert stopped["status"] == "blocked"
+    assert (shop.clone / "prices.sh").read_text() == "total=100\n"
+    shop.git(*shlex.split(stopped["message"].split("`")[1])[1:])
+    shop.answer(shop.do("resume", stopped["run"]), "yes")
+    assert (shop.clone / "prices.sh").read_text() == "total=90\n"
+    assert (shop.states(), shop.worktrees(), shop.branches(shop.clone)) == (["complete"], [], [])
 
 
 def test_further_instructions_update_the_same_pull_request(shop, gh):
