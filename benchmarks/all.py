@@ -54,6 +54,7 @@ def benchmarks(data: Path, keep: Path, quick: bool) -> dict[str, Benchmark]:
         "replies": Benchmark(
             "replies to the tutor", (data,), ("scientsbank", "xquad-en", "clinc"), False
         ),
+        "things": Benchmark("routing requests about what exists", (), (), False),
         "intent": Benchmark("routing plain words", (data / "clinc",), ("clinc",), False),
         "questions": Benchmark("a sample of questions, to read", (book,), ("rust-book",), False),
     }

@@ -28,7 +28,9 @@ if TYPE_CHECKING:
     from organism.kernel.contract import Local as Local
     from organism.kernel.contract import Opinion as Opinion
     from organism.kernel.contract import Positional as Positional
+    from organism.kernel.contract import Refers as Refers
     from organism.kernel.contract import Request as Request
+    from organism.kernel.contract import Thing as Thing
     from organism.kernel.contract import UserPath as UserPath
     from organism.kernel.conversation import Choice as Choice
     from organism.kernel.conversation import TurnDecision as TurnDecision
@@ -97,7 +99,8 @@ _EXPORTS = {
     "kernel.consulting": "FacultyContext",
     "kernel.context": "ConductorContext",
     "kernel.contract": (
-        "Answer Checkpoint Decision Flag Internal Local Opinion Positional Request UserPath"
+        "Answer Checkpoint Decision Flag Internal Local Opinion Positional Refers Request"
+        " Thing UserPath"
     ),
     "kernel.conversation": "Choice TurnDecision TurnRequest",
     "kernel.entries": "WorkType",

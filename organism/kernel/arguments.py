@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from pydantic.fields import FieldInfo
 
 from organism.errors import InputError, RuleError
-from organism.kernel.contract import Flag, Internal, Positional, Request
+from organism.kernel.contract import Flag, Internal, Positional, Refers, Request
 from organism.record import Record, explain
 
 _KINDS: dict[Any, Literal["path", "number", "switch"]] = {
@@ -35,6 +35,9 @@ class Argument(Record):
     many: bool
     required: bool
     help: str
+    refers: str = ""
+    """The kind of thing that it names."""
+    needed: bool = False
 
 
 def describe(request: type[Request[Any]]) -> Iterator[Argument]:
@@ -43,6 +46,7 @@ def describe(request: type[Request[Any]]) -> Iterator[Argument]:
             kind = _bare(field.annotation)
             many = get_origin(kind) in (list, set)
             kind = _bare(get_args(kind)[0]) if many else kind
+            refers = next((m for m in field.metadata if isinstance(m, Refers)), Refers(""))
             yield Argument(
                 name=field.alias or name,
                 spelling=_spelling(name, field),
@@ -51,6 +55,8 @@ def describe(request: type[Request[Any]]) -> Iterator[Argument]:
                 many=many,
                 required=field.is_required(),
                 help=_help(field),
+                refers=refers.kind,
+                needed=refers.needed,
             )
 
 

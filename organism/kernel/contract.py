@@ -82,6 +82,29 @@ class Flag:
     name: str
 
 
+@dataclass(frozen=True)
+class Refers:
+    """Marks a field that names one of the `[things]`: `Annotated[UserPath, Refers("article")]`.
+
+    `needed` says that the verb has no use without one, though the field has a default.
+    """
+
+    kind: str
+    needed: bool = False
+
+
+class Thing(Record):
+    """Something in the workspace that plain words may name."""
+
+    name: str
+    """What a text field is given, and what a question offers."""
+    title: str = ""
+    path: str = ""
+    """What a path field is given, from `Mind.refer`."""
+    touched: float = 0
+    """When, in seconds since 1970. "That article" is the one touched last."""
+
+
 class Result(Record):
     """What opinions and decisions share: how they read, and how a script should take them."""
 

@@ -22,6 +22,7 @@ DEFAULT_NAMES = {
     "settings": "",
     "views": "view",
     "probes": "probe",
+    "things": "things",
 }
 """The kinds that name code as `path = "file.py:name"`, each with the name that may be left out."""
 
@@ -36,6 +37,7 @@ KINDS: dict[str, dict[str, Any]] = {
     **{kind: {"path": str} for kind in DEFAULT_NAMES},
     "checks": {"path": str, "applies_to": ()},
     "views": {"path": str, "on": "home"},
+    "things": {"path": str, "called": (), "by_name": False},
     "probes": {"path": str, "service": "claude", "calls": 1},
 }
 """Each kind's keys, with their defaults. `str` marks text that must be given."""

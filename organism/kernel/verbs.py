@@ -10,11 +10,11 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, create_model
 
 from organism.disk.files import read_text
-from organism.errors import InputError
+from organism.errors import BrainError, InputError
 from organism.kernel import arguments, graph, loader
 from organism.kernel.arguments import Argument
-from organism.kernel.contract import Internal, Request
-from organism.kernel.entries import Tier, WorkType
+from organism.kernel.contract import Internal, Request, Thing
+from organism.kernel.entries import Agent, Composition, Tier, WorkType
 from organism.kernel.registry import Registry, is_off
 from organism.record import Record
 
@@ -30,6 +30,8 @@ class Verb(Record):
     """A composition's arguments."""
     routed: bool = True
     """Whether plain words may be taken to mean it."""
+    uses: dict[str, list[str]] = {}
+    """More examples, by the flags that they call for."""
 
 
 class Verbs:
@@ -47,16 +49,32 @@ class Verbs:
     def get(self, name: str) -> Verb:
         composition = self._registry.compositions.get(name)
         agent = self._registry.agent(composition.verb if composition else name)
-        beside = agent.folder / (f"examples.{name}.txt" if composition else "examples.txt")
-        return Verb(
-            name=name,
-            agent=agent.name,
-            tier=agent.tier,
-            summary=(composition or agent).summary,
-            examples=[*(composition or agent).examples, *self._examples(beside)],
-            fixed=[*composition.args] if composition else [],
-            routed=agent.routed or bool(composition),
-        )
+        return self._verb(agent, composition)
+
+    def off(self) -> list[tuple[Verb, InputError]]:
+        """Those of the packs that are switched off, each with the error that says so."""
+        off, found = self._registry.off, []
+        for name, entry in off.items():
+            composition = entry if isinstance(entry, Composition) else None
+            agent = (self._registry.agents | off).get(composition.verb) if composition else entry
+            if isinstance(agent, Agent):
+                found.append((self._verb(agent, composition), is_off(name, entry.pack)))
+        return found
+
+    def kinds_of_thing(self) -> dict[str, dict[str, Any]]:
+        """Each kind that a pack declares, with its `called` and `by_name`."""
+        return {kind: dict(each.options) for kind, each in self._registry.hooks("things").items()}
+
+    def things(self, kind: str, ctx: object) -> list[Thing]:
+        """What the workspace holds of a kind. `ctx` is the asking agent's, with `mind`."""
+        entry = self._registry.hooks("things").get(kind)
+        try:
+            return [Thing.model_validate(each) for each in loader.call(entry, ctx)] if entry else []
+        except BrainError:
+            raise
+        except Exception as error:  # A generator's own code runs only here.
+            cause = f"The things of the kind {kind} cannot be listed: {error}."
+            raise BrainError(cause, "Correct the code that [things] names.") from error
 
     def work_types(self) -> dict[str, WorkType]:
         """Those of the packs that are on, by name."""
@@ -134,6 +152,29 @@ class Verbs:
         """The reverse of `words`. Nothing is validated, and no path is looked at."""
         fields = self.request_type(name).model_fields
         return {fields[key].alias or key: each for key, each in self._values(name, args).items()}
+
+    def _verb(self, agent: Agent, composition: Composition | None) -> Verb:
+        entry = composition or agent
+        beside = agent.folder / (f"examples.{entry.name}.txt" if composition else "examples.txt")
+        plain: list[str] = []
+        uses: dict[str, list[str]] = {}
+        for lines in (entry.examples, self._examples(beside)):
+            under = plain
+            for line in lines:
+                if line.startswith("--"):
+                    under = uses.setdefault(line, [])
+                else:
+                    under.append(line)
+        return Verb(
+            name=entry.name,
+            agent=agent.name,
+            tier=agent.tier,
+            summary=entry.summary,
+            examples=plain,
+            fixed=[*composition.args] if composition else [],
+            routed=agent.routed or bool(composition),
+            uses=uses,
+        )
 
     def _values(self, name: str, args: Sequence[str]) -> dict[str, Any]:
         parameters = [*arguments.parameters(name, self.request_type(name))]

@@ -32,16 +32,17 @@ class Classifier:
         vectors: Matrix | None,
         features: Features | None = None,
         *,
-        even: bool = True,
+        family: Callable[[str], str] = str,
     ) -> None:
-        """`even` helps a label that has few examples."""
+        """Labels of one `family` are weighed as one, when those with few examples are helped."""
         counts = Counter(label for _, label in examples)
         self._labels, self._vectors = [*counts], vectors
         self._wording = _Wording([text for text, _ in examples], features or _features)
         targets = numpy.array([[own == label for label in counts] for _, own in examples])
         # A verb with two examples must stand a chance against those with thirty.
-        usual = float(numpy.median([*counts.values()]))
-        lift = [max(usual / count, 1) ** (_HELP_FOR_FEW * even) for count in counts.values()]
+        sizes = Counter(family(label) for _, label in examples)
+        usual = float(numpy.median([*sizes.values()]))
+        lift = [max(usual / sizes[family(label)], 1) ** _HELP_FOR_FEW for label in counts]
         kernel = self._likeness(self._wording.among_examples(), vectors)
         ridge = _RIDGE_FOR_WORDS if vectors is None else _RIDGE
         self._weights = numpy.linalg.solve(kernel + ridge * numpy.eye(len(kernel)), targets * lift)

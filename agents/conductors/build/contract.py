@@ -2,7 +2,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from organism import Decision, Positional, Reason, Request, UserPath
+from organism import Decision, Positional, Reason, Refers, Request, UserPath
 
 
 class BuildDecision(Decision):
@@ -13,7 +13,7 @@ class BuildDecision(Decision):
 
 
 class BuildRequest(Request[BuildDecision]):
-    name: Annotated[str, Positional] = Field(
+    name: Annotated[str, Positional, Refers("command")] = Field(
         default="site", description="`site`, or a command declared in brain.toml"
     )
     task: str | None = Field(default=None, description="The id of the task that this build is for")

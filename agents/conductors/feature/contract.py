@@ -1,8 +1,8 @@
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
-from organism import Decision, Record, Request, UserPath
+from organism import Decision, Record, Refers, Request, UserPath
 
 
 class Ranked(Record):
@@ -79,7 +79,9 @@ class FeatureDecision(Decision):
 
 
 class FeatureRequest(Request[FeatureDecision]):
-    task: str | None = Field(default=None, description="Take this task, not the best one")
+    task: Annotated[str | None, Refers("task")] = Field(
+        default=None, description="Take this task, not the best one"
+    )
     limit: int = Field(default=20, ge=1, description="The most tasks to start under --auto")
     dry_run: bool = Field(default=False, description="Show the ranking, and start nothing")
 

@@ -2,7 +2,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from organism import Decision, Internal, Local, Positional, Request, UserPath
+from organism import Decision, Internal, Local, Positional, Refers, Request, UserPath
 
 WorkType = Literal["article", "post", "docs", "research", "chore", "feature", "bug", "refactor"]
 Size = Literal["small", "medium", "large"]
@@ -28,7 +28,7 @@ class IntakeRequest(Request[IntakeDecision]):
     text: Annotated[str, Positional] = Field(
         default="", max_length=10_000, description="The idea, in your own words"
     )
-    repo: Annotated[UserPath | None, Local()] = Field(
+    repo: Annotated[UserPath | None, Local(), Refers("repository")] = Field(
         default=None, description="The git repository to change, which makes it a code task"
     )
     issue: int | None = Field(default=None, ge=1, description="The issue that its merge closes")
@@ -41,8 +41,12 @@ class IntakeRequest(Request[IntakeDecision]):
         default="normal", description="Where `feature` ranks it"
     )
     again: bool = Field(default=False, description="File it even if it is a duplicate")
-    drop: str | None = Field(default=None, description="Put this task away, with its waiting runs")
-    restore: str | None = Field(default=None, description="Bring back a task that was dropped")
+    drop: Annotated[str | None, Refers("task")] = Field(
+        default=None, description="Put this task away, with its waiting runs"
+    )
+    restore: Annotated[str | None, Refers("dropped-task")] = Field(
+        default=None, description="Bring back a task that was dropped"
+    )
     offered: Annotated[UserPath | None, Internal] = None
     """The repository that a yes to the open question means."""
 

@@ -2,7 +2,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
-from organism import Decision, Internal, Local, Positional, Reason, Request, UserPath
+from organism import Decision, Internal, Local, Positional, Reason, Refers, Request, UserPath
 
 
 class PrmDecision(Decision):
@@ -29,10 +29,12 @@ class PrmDecision(Decision):
 
 
 class PrmRequest(Request[PrmDecision]):
-    article: Annotated[UserPath | None, Positional] = Field(
+    article: Annotated[UserPath | None, Positional, Refers("article")] = Field(
         default=None, description="An article, or a task's id. Leave it out if only one waits"
     )
-    task: str | None = Field(default=None, description="The task, by its id or words of its title")
+    task: Annotated[str | None, Refers("task")] = Field(
+        default=None, description="The task, by its id or words of its title"
+    )
     to: str | None = Field(default=None, description="For an article, the target that it went to")
     accept_yellow: bool = Field(default=False, description="Go on despite a YELLOW")
     issue: int | None = Field(default=None, ge=1, description="The issue that the merge closes")

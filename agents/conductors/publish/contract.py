@@ -2,7 +2,17 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from organism import Decision, Internal, Local, Positional, Reason, Record, Request, UserPath
+from organism import (
+    Decision,
+    Internal,
+    Local,
+    Positional,
+    Reason,
+    Record,
+    Refers,
+    Request,
+    UserPath,
+)
 from organism.packs.writing.delivery.protocol import Citation, PostState
 
 Verdict = Literal["GREEN", "YELLOW", "RED"]
@@ -49,7 +59,7 @@ class PublishDecision(Decision):
 
 
 class PublishRequest(Request[PublishDecision]):
-    article: Annotated[UserPath | None, Positional] = Field(
+    article: Annotated[UserPath | None, Positional, Refers("article", needed=True)] = Field(
         default=None, description="Any Markdown article"
     )
     to: str | None = Field(default=None, description="The target. By default, brain.toml's")

@@ -12,11 +12,11 @@ from organism import (
     InputError,
     Record,
     Step,
+    Thing,
 )
-from organism.text.analysis import words
 
-from ...faculties.intent.contract import IntentOpinion, IntentRequest
-from . import articles, consent
+from ...faculties.intent.contract import IntentOpinion, IntentRequest, Referent
+from . import consent, files
 from .contract import RouteDecision, RouteRequest
 
 _NEITHER = "none of these"
@@ -30,17 +30,21 @@ class Plan(Record):
     settled: list[str] = []
     asking: str = ""
     """The argument that the open question is about."""
+    referent: Referent | None = None
+    """The thing that is meant, until that is settled."""
 
 
 def run(request: RouteRequest, ctx: ConductorContext) -> Step:
-    opinion = ctx.consult(IntentRequest(text=request.text))
+    opinion = ctx.consult(IntentRequest(text=request.text, local=not ctx.remote))
     for notice in opinion.notices:
         ctx.status(notice)
+    if opinion.off:
+        return RouteDecision(status="blocked", message=opinion.off)
     if not opinion.verb:
         return _otherwise(request, opinion, ctx)
     if opinion.suggestion:
         ctx.status(f"Reading the first word as `{opinion.suggestion}`")
-    plan = Plan(request=request, verb=opinion.verb)
+    plan = Plan(request=request, verb=opinion.verb, referent=opinion.referent)
     plan.values = ctx.verbs.values(plan.verb, opinion.args)
     if not (opinion.toss_up and opinion.runner_up) or request.dry_run:
         return _find_files(plan, ctx)
@@ -55,7 +59,7 @@ def picked(plan: Plan, ctx: ConductorContext) -> Step:
     if not ctx.answer or ctx.answer.text == _NEITHER:
         return RouteDecision(status="blocked", message="Nothing was run.")
     opinion = ctx.consult(IntentRequest(text=plan.request.text, verb=ctx.answer.text))
-    plan.verb = ctx.answer.text
+    plan.verb, plan.referent = ctx.answer.text, opinion.referent
     plan.values = ctx.verbs.values(plan.verb, opinion.args)
     return _find_files(plan, ctx)
 
@@ -63,8 +67,10 @@ def picked(plan: Plan, ctx: ConductorContext) -> Step:
 def named(plan: Plan, ctx: ConductorContext) -> Step:
     if not ctx.answer or ctx.answer.text == _NEITHER:
         return RouteDecision(verb=plan.verb, status="blocked", message="Nothing was run.")
-    plan.values[plan.asking] = f"workspace:articles/{ctx.answer.text}"
-    plan.settled.append(plan.asking)
+    # A run that release 0.1.0 parked here has no referent, and offered the names of articles.
+    saved = Thing(name=ctx.answer.text, path=f"workspace:articles/{ctx.answer.text}")
+    fits = plan.referent.fits if plan.referent else []
+    _settle(plan, ctx, plan.asking, next((t for t in fits if t.name == saved.name), saved))
     return _find_files(plan, ctx)
 
 
@@ -83,33 +89,45 @@ def handed_back(plan: Plan, ctx: ConductorContext) -> Step:
 
 def _find_files(plan: Plan, ctx: ConductorContext) -> Step:
     ctx.report(RouteDecision(verb=plan.verb))
+    if plan.referent and (asking := _find_thing(plan, plan.referent, ctx)):
+        return asking
     for argument in ctx.verbs.arguments(plan.verb):
-        name, value = argument.name, plan.values.get(argument.name, "")
-        positional = not argument.spelling.startswith("-")
-        if argument.kind != "path" or name in plan.settled:
-            continue
-        if not value and not (positional and _needs_an_article(plan, argument.required)):
-            continue
-        if plan.verb == "prm" and positional and not {"/", "."} & {*value}:
-            plan.values["task"] = plan.values.pop(name)  # It looks among the tasks that wait.
-            continue
-        if argument.many or not (positional or name in ("from", "revise")):
-            each = [ctx.mind.refer(articles.path(ctx, one)) for one in _listed(value)]
+        name, value = argument.name, plan.values.get(argument.name)
+        open_ = plan.referent and plan.referent.argument == name
+        if argument.kind == "path" and value and name not in plan.settled and not open_:
+            each = [ctx.mind.refer(files.path(ctx, one)) for one in _listed(value)]
             plan.values[name] = each if argument.many else each[0]
-        elif len(fits := articles.meant(ctx, value, plan.request.text)) == 1:
-            plan.values[name] = ctx.mind.refer(fits[0])
-        elif plan.request.dry_run:
-            ctx.status(f"{len(fits) or 'No'} articles fit, so the file is still open")
-            continue
-        elif fits:
-            plan.asking, options = name, [*(file.name for file in fits), _NEITHER]
-            question = f"Which article is `{plan.verb}` for?"
-            return Ask(Checkpoint(name="article", question=question, options=options), named, plan)
-        else:
-            cause = f"The workspace has no article{f' called {value!r}' if value else ''}."
-            raise InputError(cause, f"Give its path, as in: brain {plan.verb} FILE")
-        plan.settled.append(name)
+            plan.settled.append(name)
     return _decide(plan, ctx)
+
+
+def _find_thing(plan: Plan, meant: Referent, ctx: ConductorContext) -> Step | None:
+    argument = next(each for each in ctx.verbs.arguments(plan.verb) if each.name == meant.argument)
+    kind = meant.kind.replace("-", " ")
+    lacking = f"The workspace has no {kind}{f' called {meant.name!r}' if meant.name else ''}."
+    if argument.kind == "path" and files.is_spelled(ctx, meant.name):
+        plan.referent = None
+        if plan.values.get("text") and not files.is_there(ctx, meant.name):
+            del plan.values[argument.name]  # It was a part of the idea, such as `api/orders`.
+    elif meant.certain:
+        _settle(plan, ctx, argument.name, meant.fits[0])
+    elif plan.request.dry_run:
+        ctx.status(f"It would ask which {kind}." if meant.fits else lacking)
+    elif meant.fits:
+        plan.asking, options = argument.name, [*(each.name for each in meant.fits), _NEITHER]
+        lines = [f"  {each.name}: {each.title}" for each in meant.fits if each.title]
+        question = "\n".join([*lines, f"Which {kind} is `{plan.verb}` for?"])
+        return Ask(Checkpoint(name=meant.kind, question=question, options=options), named, plan)
+    else:
+        raise InputError(lacking, f"To give it yourself, see: brain {plan.verb} --help")
+    return None
+
+
+def _settle(plan: Plan, ctx: ConductorContext, name: str, thing: Thing) -> None:
+    plan.referent, plan.values[name] = None, thing.name
+    if any(each.name == name and each.kind == "path" for each in ctx.verbs.arguments(plan.verb)):
+        plan.values[name] = files.of(ctx, thing)
+        plan.settled.append(name)
 
 
 def _decide(plan: Plan, ctx: ConductorContext) -> Step:
@@ -129,7 +147,9 @@ def _decide(plan: Plan, ctx: ConductorContext) -> Step:
     # This run has no task, so no autonomy level answers for the person.
     question = f"{command}\nThat {why}. Run it?"
     checkpoint = Checkpoint(
-        name="deliver" if delivers else "confirm", policy="ask", question=question
+        name="deliver" if delivers and not plan.values.get("withdraw") else "confirm",
+        policy="ask",
+        question=question,
     )
     return Ask(checkpoint, confirmed, plan)
 
@@ -175,13 +195,6 @@ def _words(plan: Plan, ctx: ConductorContext) -> list[str]:
 
 def _command(decision: RouteDecision) -> str:
     return shlex.join(["brain", decision.verb or "", *decision.args])
-
-
-def _needs_an_article(plan: Plan, required: bool) -> bool:
-    """Some contracts call the file optional, since the verb has another use without one."""
-    if plan.verb in ("vitals", "health"):
-        return bool({*words(plan.request.text)} & {"article", "post", "draft", "piece", "essay"})
-    return required or (plan.verb in ("publish", "grounding") and "claim" not in plan.values)
 
 
 def _listed(value: str | list[str]) -> list[str]:

@@ -7,6 +7,7 @@ from organism import ConductorContext
 
 _ARGUMENTS = {
     "forget": "erases notes from the index",
+    "drop": "puts the task away",
     "public": "lets published writing quote these notes",
     "web": "sends searches to the web",
 }
@@ -14,6 +15,8 @@ _ARGUMENTS = {
 
 def reason(ctx: ConductorContext, verb: str, values: Mapping[str, Any]) -> str | None:
     """`values` include those that a composition fixes."""
+    if ctx.verbs.get(verb).agent == "publish" and values.get("dry_run"):
+        return None
     # `write` uses Hands only to save an article in the workspace, and `code` asks for itself.
     holders = ctx.verbs.holders(verb, "hands") - {"write", "code"}
     # A new thread has no article to deliver, and its later turns are the person's own.

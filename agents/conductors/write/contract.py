@@ -2,7 +2,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from organism import Decision, Local, Positional, Record, Request, UserPath
+from organism import Decision, Local, Positional, Record, Refers, Request, UserPath
 
 StageFile = Literal["guideline", "research", "draft"]
 Format = Literal["article", "post", "docs"]
@@ -58,20 +58,20 @@ class WriteRequest(Request[WriteDecision]):
     )
     profile: str | None = Field(default=None, description="The voice, from profiles/")
     web: bool = Field(default=False, description="Research on the web too")
-    from_: UserPath | None = Field(
+    from_: Annotated[UserPath | None, Refers("article")] = Field(
         default=None, alias="from", description="Write from this article's research"
     )
     until: StageFile | None = Field(default=None, description="Stop once this file is written")
     task: str | None = Field(
         default=None, description="Go on with this task, redoing only what its edits call for"
     )
-    revise: UserPath | None = Field(
+    revise: Annotated[UserPath | None, Refers("article")] = Field(
         default=None, description="Change this saved article as --instructions say, after a yes"
     )
     cite: UserPath | None = Field(
         default=None, description="Add citations to a copy of this draft of yours, word for word"
     )
-    refresh: UserPath | None = Field(
+    refresh: Annotated[UserPath | None, Refers("article")] = Field(
         default=None,
         description="Mend this saved article where its notes have changed, after a yes",
     )

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from organism import Opinion, Positional, Record, Request, UserPath
+from organism import Opinion, Positional, Record, Refers, Request, UserPath
 
 Verdict = Literal["unsupported", "doubtful", "uncited", "supported", "voice"]
 Judge = Literal["rules", "nli", "model"]
@@ -64,7 +64,7 @@ class GroundingOpinion(Opinion):
 
 
 class GroundingRequest(Request[GroundingOpinion]):
-    file: Annotated[UserPath | None, Positional] = Field(
+    file: Annotated[UserPath | None, Positional, Refers("article", needed=True)] = Field(
         default=None, description="An article, a draft, or any Markdown file"
     )
     claim: str | None = Field(

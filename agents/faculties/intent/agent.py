@@ -2,13 +2,16 @@
 
 from organism import FacultyContext, InputError, ModelError, RuleError
 
-from . import choosing, claude, filling
+from . import arguments, choosing, claude
 from .contract import IntentOpinion, IntentRequest
+from .referents import Referents
+from .uses import Use
 
 
 def run(request: IntentRequest, ctx: FacultyContext) -> IntentOpinion:
-    verbs = choosing.offered(ctx.verbs.all())
-    names = [name for name, _ in verbs]
+    off = {verb.name: (verb, why) for verb, why in ctx.verbs.off()}
+    verbs = choosing.offered([*ctx.verbs.all(), *(verb for verb, _ in off.values())])
+    names = [*dict.fromkeys(Use.of(label).verb for label, _ in verbs)]
     first, *others = request.text.split()
     named = request.verb
     if first.startswith("/") and first[1:].lower() in names:  # A skill's name, and no path.
@@ -18,17 +21,27 @@ def run(request: IntentRequest, ctx: FacultyContext) -> IntentOpinion:
     if mended.startswith(first.lower()) and mended not in names:
         mended = first  # "word" is no typo for "words", and may be part of an argument.
     text = " ".join([mended, *others])
-    if named:
-        opinion, sure = IntentOpinion(verb=named, confidence=1), True
+    things = Referents(ctx, text)
+    if named and (named in off or not ctx.verbs.get(named).uses):
+        opinion, use, sure = IntentOpinion(verb=named, confidence=1), Use(named), True
     else:
-        opinion, sure = choosing.choose(ctx, verbs, text)
+        opinion, use, sure = choosing.choose(
+            ctx, verbs, text, things, request.model_copy(update={"verb": named})
+        )
         opinion.suggestion = mended if mended != first and mended in names else None
+    opinion.notices += things.notices
+    if opinion.verb in off:
+        return opinion.model_copy(update={"verb": None, "off": str(off[opinion.verb][1])})
+    opinion.toss_up &= opinion.runner_up not in off
+    names = [name for name in names if name not in off]
 
     complete = True
     if verb := opinion.verb:
         try:
-            opinion.args = ctx.verbs.words(verb, filling.fill(ctx, verb, text))
-            ctx.verbs.request(verb, opinion.args)
+            values, opinion.referent = arguments.read(ctx, use, text, things)
+            opinion.args = ctx.verbs.words(verb, values)
+            if not opinion.referent:  # Which thing is meant is for the person to say, not a model.
+                ctx.verbs.request(verb, opinion.args)
         except RuleError as error:
             opinion.notices.append(str(error))
             return opinion
@@ -44,6 +57,6 @@ def run(request: IntentRequest, ctx: FacultyContext) -> IntentOpinion:
         return opinion
     if meant != verb:
         opinion.runner_up, opinion.confidence = verb, 0.5 if meant else 0
-    return opinion.model_copy(
-        update={"verb": meant, "args": args, "toss_up": False, "method": "model"}
-    )
+    opinion.verb, opinion.args, opinion.toss_up, opinion.method = meant, args, False, "model"
+    opinion.referent = arguments.referent_in(ctx, meant, args, things) if meant else None
+    return opinion

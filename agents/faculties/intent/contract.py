@@ -3,13 +3,27 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from organism import Internal, Opinion, Positional, Request
+from organism import Internal, Opinion, Positional, Record, Request, Thing
+
+
+class Referent(Record):
+    """What an argument may stand for."""
+
+    argument: str
+    kind: str
+    name: str = ""
+    """The sentence's words for it."""
+    fits: list[Thing] = []
+    certain: bool = False
 
 
 class IntentOpinion(Opinion):
     verb: str | None = None
     args: list[str] = []
-    """Command-line words. An article may stand by its name, which `route` looks up."""
+    """Command-line words. A thing stands by the sentence's name for it."""
+    referent: Referent | None = None
+    off: str | None = None
+    """Why the verb that was meant cannot run: its pack is switched off."""
     confidence: float = 0
     """From 0 to 1. It orders guesses, and is no probability."""
     runner_up: str | None = None
@@ -24,7 +38,11 @@ class IntentOpinion(Opinion):
         return self.verb is not None
 
     def show(self) -> str:
-        lines = [shlex.join(["brain", self.verb, *self.args]) if self.verb else "No verb fits."]
+        lines = [
+            shlex.join(["brain", self.verb, *self.args])
+            if self.verb
+            else self.off or "No verb fits."
+        ]
         lines += [f"Or perhaps `{self.runner_up}`."] * self.toss_up
         lines += [f"Did you mean `{self.suggestion}`?"] * bool(self.suggestion)
         return "\n".join([*lines, *self.notices])
@@ -36,3 +54,5 @@ class IntentRequest(Request[IntentOpinion]):
     )
     verb: Annotated[str | None, Internal] = None
     """The verb is settled, and only its arguments are wanted."""
+    local: Annotated[bool, Internal] = False
+    """The sentence is from this machine, so a folder that it names may be looked at."""

@@ -8,6 +8,7 @@ from organism import Argument, FacultyContext
 from organism.text.analysis import words
 
 from . import mentions
+from .uses import Use
 
 _CONSENT = {"accept", "approve", "autonomy", "confirm", "force", "overwrite", "yes"}
 # Other ways to say an argument's name, or one of its choices.
@@ -21,12 +22,12 @@ _SAID_AS = {
     "forget": r"forget|remove|unindex|drop|erase|delete|stop \w+ing",
     "post": r"linked ?in|social|(?<!blog )post",
     "article": r"article|blog post|essay",
+    "docs": r"docs|how-to|guide|tutorial",
     "site": r"(?:web ?)?site",
     "devto": r"dev\.?to",
     "linkedin": r"linked ?in",
     "git": r"git(?:hub)?|pull request|pr",
 }
-_REMAKE = re.compile(r"(?:turn|convert|adapt|rework) (.*(?:article\b|articles/).*) into ", re.I)
 _INSTRUCTIONS = re.compile(
     r"\b(?:keep|make) it [^.;]+|\b(?:in |under |about |around )?\d+[ -](?:words?|paragraphs?)\b"
     r"|\bfor (?:beginners|experts|kids|children)\b|\bin an? \w+ tone\b",
@@ -39,8 +40,26 @@ def is_consent(name: str) -> bool:
     return bool(_CONSENT & {*name.split("_")})
 
 
-def fill(ctx: FacultyContext, verb: str, text: str) -> dict[str, Any]:
-    arguments = {each.name: each for each in ctx.verbs.arguments(verb) if not is_consent(each.name)}
+def for_a_use(
+    ctx: FacultyContext, use: Use, arguments: dict[str, Argument], text: str
+) -> dict[str, Any]:
+    """Its own flags and the verb's file, and nothing else."""
+    wanted = [a for a in arguments.values() if a.name in use.values or a.spelling[0] != "-"]
+    found = mentions.paths(text, loosely=False)
+    values = _place(found, [each for each in wanted if each.kind == "path"], "")
+    for path in found:
+        text = text.replace(path, "it")
+    for name, given in use.values.items():
+        if (each := arguments.get(name)) and not each.refers and each.kind != "path":
+            said = each.kind == "switch" or _flag(ctx, name, each.kind, each.choices, text)
+            values[name] = text if given == "*" else given or said
+    return {name: value for name, value in values.items() if value}
+
+
+def plainly(
+    ctx: FacultyContext, verb: str, arguments: dict[str, Argument], whole: str, text: str
+) -> dict[str, Any]:
+    """`text` has "it" in place of a thing that the `whole` sentence names."""
     places = [each for each in arguments.values() if not each.spelling.startswith("-")]
     main = places[0] if places else arguments.get("say")
     takes_file = bool(main and main.kind == "path")
@@ -49,45 +68,37 @@ def fill(ctx: FacultyContext, verb: str, text: str) -> dict[str, Any]:
     if verb == "prm":
         arguments.pop("to", None)  # A merge goes where its delivery went.
 
-    text = " ".join(text.split())
-    if "repo" in arguments and main and mentions.is_the_idea(text):
+    if "repo" in arguments and main and mentions.is_the_idea(whole):
         # "Fix POST in src/app.py" is all task: it names neither a type nor a repository.
-        folders = [each for each in mentions.paths(text, loosely=False) if each[0] in "~/"]
-        folders = [each for each in folders if not re.search(r"\.\w+$", each)]
-        said = (
-            re.sub(rf"\s+(?:in|to|for|at) {re.escape(folders[0])}", "", text) if folders else text
-        )
-        return {main.name: said.removeprefix(f"{verb} "), "repo": next(iter(folders), None)}
+        if (folder := mentions.folder(whole)) and folder.startswith(("~", "/", ".")):
+            whole = re.sub(rf"\s+(?:in|to|for|at) {re.escape(folder)}", "", whole)
+        return {main.name: whole.removeprefix(f"{verb} "), "repo": folder}
     slots = [each for each in arguments.values() if each.kind == "path"]
     found = mentions.paths(text, loosely=takes_file) if slots else []
     rest = mentions.without(text, found)
     if takes_file and main and main.many and not found and _says("here", text):
         found = ["."]
     values |= _place(found, slots, rest)
-    if "from" in arguments and (source := _REMAKE.match(text)):
-        values.pop("notes", None)
-        values["from"] = next(iter(found), None) or mentions.piece(source[1]) or None
     if "forget" in arguments and not found and _says("forget", text.split()[0]):
         # Left unsaid, this would be a refresh that looks like success.
-        return {"forget": mentions.subject(rest, _orders(ctx, verb)) or "."}
+        return {"forget": mentions.subject(rest, orders(ctx, Use(verb))) or "."}
 
     if "instructions" in arguments and (wishes := _INSTRUCTIONS.findall(rest)):
         values["instructions"] = "; ".join(wishes)
         rest = mentions.without(rest, wishes)
-    subject = mentions.subject(rest, _orders(ctx, verb))
+    subject = mentions.subject(rest, orders(ctx, Use(verb)))
     # What the piece is about must not set a flag: "an article on the post office" is no post.
-    frame = (
-        rest.replace(subject, " ") if f" {subject}" in rest and _is_topic(rest, subject) else rest
-    )
+    is_topic = not takes_file and f" {subject}" in rest and _is_topic(rest, subject)
+    frame = rest.replace(subject, " ") if is_topic else rest
     for name, argument in arguments.items():
-        if argument is main or name in values:
+        if argument is main or name in values or argument.refers:
             continue
         if value := _flag(ctx, name, argument.kind, [] if takes_file else argument.choices, frame):
             values[name] = value
     if "folder" in values and "to" in arguments:
         values["to"] = "folder"
 
-    if not main or main.name in values or (main.many and takes_file):
+    if not main or main.name in values or takes_file or main.refers:
         return values
     if main.choices or "brain.toml" in main.help:
         subject = _first(main.choices or ctx.settings.commands, rest) or ""
@@ -96,17 +107,15 @@ def fill(ctx: FacultyContext, verb: str, text: str) -> dict[str, Any]:
     elif main.name == "question":
         subject = mentions.question(text.removeprefix(f"{verb} "))
     elif main.name in ("text", "idea") and not mentions.quoted(rest) and ": " not in rest:
-        subject = mentions.idea(rest, _orders(ctx, verb))
-    elif takes_file:
-        subject = mentions.piece(rest)
-    if subject and not values.keys() & {"topics", "subtopics", "from"}:
+        subject = mentions.idea(rest, orders(ctx, Use(verb)))
+    if subject and not values.keys() & {"topics", "subtopics"}:
         values[main.name] = subject
     return values
 
 
 def _place(paths: list[str], slots: list[Argument], text: str) -> dict[str, Any]:
     """A flag that the sentence names takes a path first, then the positional argument."""
-    named = [each for each in slots if each.name != "from" and _says(each.name, text)]
+    named = [each for each in slots if _says(each.name, text)]
     plain = [each for each in slots if not each.spelling.startswith("-")]
     order = [*named, *plain, *(each for each in slots if each.name != "forget")]
     values: dict[str, Any] = {}
@@ -125,7 +134,7 @@ def _flag(ctx: FacultyContext, name: str, kind: str, choices: list[str], text: s
     if kind == "switch":
         return _says(name, text) and not re.search(rf"\b(?:no|not|without|don't)\b.*{label}", text)
     if name == "to":
-        named = _first([*ctx.settings.targets, "linkedin", "devto", "git", "site"], text)
+        named = _first([*ctx.settings.targets, "linkedin", "devto", "git", "site", "folder"], text)
         return named or (ctx.settings.publish.target if _says("blog", text) else None)
     if name == "until":
         return next((each for each in choices if _says(f"until the {each}", text)), None)
@@ -156,8 +165,9 @@ def _first(names: Iterable[str], text: str) -> str | None:
     return next((name for name in names if _says(name, text)), None)
 
 
-def _orders(ctx: FacultyContext, name: str) -> set[str]:
+def orders(ctx: FacultyContext, use: Use) -> set[str]:
     """The words that its examples open with: they ask for the verb, and are no subject."""
-    verb = ctx.verbs.get(name)
-    openings = (each.lower().split()[:1] for each in (verb.summary, *verb.examples))
-    return {*words(name), *(word for opening in openings for word in opening)} - {"how", "why"}
+    verb = ctx.verbs.get(use.verb)
+    known = (verb.summary, *verb.examples, *verb.uses.get(use.flags, ()))
+    openings = (each.lower().split()[:1] for each in known)
+    return {*words(use.verb), *(word for opening in openings for word in opening)} - {"how", "why"}

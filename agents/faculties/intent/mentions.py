@@ -135,16 +135,10 @@ def idea(text: str, orders: Collection[str]) -> str:
     return " ".join(kept)
 
 
-def piece(text: str) -> str:
-    """The name that the sentence gives a piece of writing. Empty for "this draft"."""
-    if found := quoted(text):
-        return found[0]
-    text = re.sub(r"\b(?:pr|pull request) (?:for|of) ", "", text, flags=re.IGNORECASE)
-    kind = r"(?:article|post|piece|draft|essay|one)"
-    end = r"(?= (?:to|on|onto|for|against|is|sounds?|reads?|ready|fit|safe|live|as)\b|[?.,!]|$)"
-    if about := re.search(rf"\b{kind} (?:about|called|titled|on(?! (?:the|my) )) (.+?){end}", text):
-        return "" if about[1].lower() in ("linkedin", "dev", "github") else about[1]
-    if owned := _OWNED.search(text):
-        return _trimmed(owned[1], ())
-    bare = re.match(rf"(?:publish|ship|deliver|post) (.+?){end}", text, re.IGNORECASE)
-    return _trimmed(bare[1], ()) if bare else ""
+def folder(text: str) -> str | None:
+    """A path with no suffix. One that could be words, as `I/O` could, must follow "in" or "at"."""
+    for each in paths(text, loosely=True):
+        placed = each[0] in "~/." or re.search(rf"\b(?:in|at|against|to) {re.escape(each)}", text)
+        if placed and not re.search(r"\.\w+$", each):
+            return each
+    return None

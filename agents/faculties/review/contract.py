@@ -2,7 +2,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from organism import Internal, Local, Opinion, Positional, Request, UserPath
+from organism import Internal, Local, Opinion, Positional, Refers, Request, UserPath
 from organism.packs.coding.records import Issue
 from organism.text.counts import counted
 
@@ -33,7 +33,7 @@ class ReviewOpinion(Opinion):
 
 
 class ReviewRequest(Request[ReviewOpinion]):
-    dir: Annotated[UserPath | None, Positional, Local()] = Field(
+    dir: Annotated[UserPath | None, Positional, Local(), Refers("repository")] = Field(
         default=None, description="A git checkout. By default, the one that you are in"
     )
     base: str | None = Field(

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from organism import Opinion, Positional, Record, Request, UserPath
+from organism import Opinion, Positional, Record, Refers, Request, UserPath
 
 
 class StyleIssue(Record):
@@ -43,7 +43,9 @@ class StyleOpinion(Opinion):
 
 
 class StyleRequest(Request[StyleOpinion]):
-    file: Annotated[UserPath, Positional] = Field(description="The Markdown or text to review")
+    file: Annotated[UserPath, Positional, Refers("article")] = Field(
+        description="The Markdown or text to review"
+    )
     profile: str | None = Field(default=None, description="The voice to hold it to")
     format: Literal["article", "post", "docs"] | None = Field(
         default=None, description="Check this format's layout too"

@@ -2,7 +2,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from organism import Internal, Opinion, Order, Positional, Reason, Request, UserPath
+from organism import Internal, Opinion, Order, Positional, Reason, Refers, Request, UserPath
 
 
 class VitalsOpinion(Opinion):
@@ -25,7 +25,7 @@ class VitalsOpinion(Opinion):
 
 
 class VitalsRequest(Request[VitalsOpinion]):
-    article: Annotated[UserPath | None, Positional] = Field(
+    article: Annotated[UserPath | None, Positional, Refers("article")] = Field(
         default=None, description="An article or a draft. Without one, the workspace is checked"
     )
     to: str | None = Field(default=None, description="Check this target too")

@@ -73,7 +73,7 @@ class _Reader:
     def _classifier(self) -> "Classifier":
         from organism.text._classifier import Classifier
 
-        return Classifier(self._forms, None, _features, even=False)
+        return Classifier(self._forms, None, _features, family=lambda _: "reply")
 
     def read(self, said: str, asked: str, expected: str) -> Reading:
         if kind := self._exact.get(self._form(said)):

@@ -1,0 +1,75 @@
+"""Measure `route` on requests about what exists: `python benchmarks/things.py [--misses SET]`.
+
+Each request of things.toml is a dry run in a workspace that holds its articles and tasks.
+"""
+
+import argparse
+import os
+import subprocess
+import tomllib
+from contextlib import chdir
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from organism.kernel.brain import Brain
+from organism.text.slug import slugify
+from organism.workspace import Workspace
+
+
+def furnish(brain: Brain, given: dict[str, Any]) -> None:
+    root = brain.workspace.root
+    for name in given["repositories"]:
+        subprocess.run(["git", "init", "-q", name], check=True)
+    for name in given["files"]:
+        Path(name).parent.mkdir(exist_ok=True)
+        Path(name).write_text("A draft.\n")
+    repository = Path(given["repositories"][0])
+    for title in given["tasks"]:
+        brain.start(brain.request("intake", text=title, type="article"))
+    for title in given["code_tasks"]:
+        brain.start(brain.request("intake", text=title, repo=repository))
+    (root / "articles").mkdir(exist_ok=True)
+    for at, title in enumerate(given["articles"]):
+        (file := root / "articles" / f"{slugify(title)}.md").write_text(f"# {title}\n\nText.\n")
+        os.utime(file, (at + 1e9, at + 1e9))
+
+
+def outcome(brain: Brain, text: str, verb: str, wanted: str) -> tuple[bool, str]:
+    told: list[str] = []
+    brain.listener = lambda event: told.append(str(event.data.get("message")))
+    decision: Any = brain.start(brain.request("route", text=text, dry_run=True))
+    asks = any(each.startswith(("It would ask", "The workspace has no")) for each in told)
+    got = " ".join([decision.verb or "", *decision.args, "?" * asks, decision.error or ""])
+    # A composition counts as its agent: `health` is `vitals`, and `docs` is `write`.
+    agents = [name and brain.verbs.get(name).agent for name in (verb, decision.verb or "")]
+    held = all((word.lstrip("!") in got) != word.startswith("!") for word in wanted.split())
+    return agents[0] == agents[1] and held and asks == (wanted == "?") and not decision.error, got
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--misses", metavar="SET", help="Run only this set, and list its errors")
+    only = parser.parse_args().misses
+    given = tomllib.loads(Path(__file__).with_name("things.toml").read_text("utf-8"))
+    for title, setting in (("With the embedder", ""), ("Without", "none")):
+        os.environ["BRAIN_EMBEDDER"] = setting
+        with TemporaryDirectory() as home, chdir(home):
+            (workspace := Workspace(Path(home, "brain"))).create()
+            (workspace.root / "brain.toml").write_text('[commands.test]\nrun = "true"\n')
+            with Brain(Workspace(workspace.root), model="none") as brain:
+                if embedder := brain.views.embedder:
+                    embedder.documents(["Fetch the model, which a faculty never does."])
+                furnish(brain, given)
+                for name in [only] if only else ("held_out", "development"):
+                    results = [(row[0], *outcome(brain, *row)) for row in given[name]]
+                    for text, _, got in (each for each in results if only and not each[1]):
+                        print(f"    {text} → {got}")
+                    right = sum(hit for _, hit, _ in results)
+                    print(
+                        f"{title}, {name}: {right / len(results):.1%} ({right} of {len(results)})"
+                    )
+
+
+if __name__ == "__main__":
+    main()
