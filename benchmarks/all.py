@@ -50,6 +50,10 @@ def benchmarks(data: Path, keep: Path, quick: bool) -> dict[str, Benchmark]:
         "refusal": Benchmark("knowing what the notes do not cover", indexes, notes),
         "answers": Benchmark("citing the right paragraph", indexes, ("xquad-en",), False),
         "grounding": Benchmark("judging citations", (data,), ("wice", "expertqa")),
+        "meaning": Benchmark("changed meaning, and the author's voice", (data,), ("meaning",)),
+        "checking": Benchmark(
+            "checking an article, and again after an edit", (data,), ("meaning", "rust-book")
+        ),
         "grading": Benchmark("grading answers", (data,), ("scientsbank",)),
         "replies": Benchmark(
             "replies to the tutor", (data,), ("scientsbank", "xquad-en", "clinc"), False

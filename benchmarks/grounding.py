@@ -1,11 +1,11 @@
 """How well `grounding` tells a supported sentence from one that is not, with no Claude.
 
-    python benchmarks/grounding.py DATA [--nli MODEL] [--only labelled|corrupted] [--show]
+    python benchmarks/grounding.py DATA [--model MODEL] [--only labelled|corrupted] [--show]
 
 Labelled claims are DATA/{wice,expertqa}/dev.jsonl, sent through `brain grounding --batch`.
 Corruptions are seeded edits to sentences of the English notes and collections in DATA, each
 checked as an article that cites its passage; `verbatim` and `excerpt` are true, and should not be
-flagged. Exits 1 if the default misses a target.
+flagged. Exits 1 if it misses a target.
 """
 
 import argparse
@@ -16,17 +16,22 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
+from types import SimpleNamespace
 
 from corpora import rows
 
-from organism.packs.writing.grounding.document import Sources, judge
+from organism.kernel.entailment.local import chosen
+from organism.packs.writing.grounding.checker import Checker
+from organism.packs.writing.grounding.document import Sources
 from organism.packs.writing.text.citations import KeptSource, reference, source_id
 from organism.packs.writing.text.research import Finding, write_research
 from organism.text.markdown import blocks
 from organism.text.sentences import Sentence, sentences
+from organism.workspace import Workspace
 
 AUC = {"wice": 0.76, "expertqa": 0.63}
 MOST_UNSUPPORTED, MOST_FLAGGED = 0.10, 0.35
@@ -106,19 +111,21 @@ def passages(data: Path) -> Iterator[list[str]]:
         yield [part for part in parts if len(part) < 4000 and len(blocks(part)) > 1]
 
 
-def verdict(sentence: str, label: int, texts: tuple[str, str]) -> str:
+def verdict(checker: Checker, sentence: str, label: int, texts: tuple[str, str]) -> str:
     kept = [
         KeptSource(id=source_id("n.md", text), kind="note", title="Note", origin="n.md", text=text)
         for text in texts
     ]
     research = write_research("", [Finding(n, "", k, k.text) for n, k in enumerate(kept, 1)])
     notes = "\n".join(f"[^{n}]: {reference(k, None)}" for n, k in enumerate(kept, 1))
-    found = judge(f"{sentence}[^{label}]\n\n{notes}", Sources({k.id: k for k in kept}, research))
+    sources = Sources({k.id: k for k in kept}, research)
+    found = checker.article(f"{sentence}[^{label}]\n\n{notes}", sources)
     verdicts = {each.verdict for each in found}
     return next((v for v in ("unsupported", "doubtful", "uncited") if v in verdicts), "supported")
 
 
-def corrupted(data: Path, seed: int, show: bool) -> bool:
+def corrupted(data: Path, home: Path, seed: int, show: bool) -> bool:
+    checker = Checker(SimpleNamespace(entailment=chosen(Workspace(home))))
     chance = random.Random(seed)
     pool = [
         (sentence, (text, following))
@@ -143,7 +150,7 @@ def corrupted(data: Path, seed: int, show: bool) -> bool:
             text = edit(sentence, chance) if edit else sentence.markdown
             if not text or (edit and text in (sentence.markdown, sentence.text)):
                 continue
-            verdicts.append(verdict(text, label, texts))
+            verdicts.append(verdict(checker, text, label, texts))
             if show and (verdicts[-1] == "supported") != (name in ("verbatim", "excerpt")):
                 print(f"    {text}\n      was: {sentence.text}")
             if len(verdicts) == EACH * (5 if name == "verbatim" else 1):
@@ -157,11 +164,11 @@ def corrupted(data: Path, seed: int, show: bool) -> bool:
     return share(exact) >= EXACT and share(turned) >= REVERSED and not any(flagged["verbatim"])
 
 
-def labelled(data: Path, nli: str | None, show: bool) -> bool:
+def labelled(data: Path, home: Path, show: bool) -> bool:
     met, verdicts = True, []
     for name, target in AUC.items():
         claims = rows(data / name / "dev.jsonl")
-        opinions = batch(claims, nli)
+        opinions = batch(claims, home)
         pairs = list(zip(claims, opinions, strict=True))
         good = [opinion for claim, opinion in pairs if claim["supported"]]
         bad = [opinion for claim, opinion in pairs if not claim["supported"]]
@@ -181,17 +188,28 @@ def labelled(data: Path, nli: str | None, show: bool) -> bool:
     blocked = share([each == "unsupported" for each in verdicts])
     flagged = share([each != "supported" for each in verdicts])
     print(f"{len(verdicts)} supported claims: unsupported {blocked:.1%}, flagged {flagged:.1%}")
-    return bool(nli) or (met and blocked <= MOST_UNSUPPORTED and flagged <= MOST_FLAGGED)
+    return met and blocked <= MOST_UNSUPPORTED and flagged <= MOST_FLAGGED
 
 
-def batch(claims: list[dict[str, str]], nli: str | None) -> list[dict]:
-    lines = [json.dumps({key: row[key] for key in ("claim", "evidence")}) for row in claims]
+def brain(home: Path, *words: str | Path, given: str = "") -> subprocess.CompletedProcess[str]:
+    command = [sys.executable, "-m", "organism", "--workspace", home, "--no-model", *words]
+    return subprocess.run(command, input=given, capture_output=True, text=True)
+
+
+@contextmanager
+def workspace(model: str | None) -> Iterator[Path]:
+    """An empty one, with its models fetched."""
     with tempfile.TemporaryDirectory() as home:
-        Path(home, "brain.toml").write_text(f"[grounding]\nnli = {json.dumps(nli)}" if nli else "")
-        command = ["-m", "organism", "--workspace", home, "grounding", "--no-model", "--batch"]
-        done = subprocess.run(
-            [sys.executable, *command], input="\n".join(lines), capture_output=True, text=True
-        )
+        settings = f"[entailment]\nmodel = {json.dumps(model)}" if model else ""
+        Path(home, "brain.toml").write_text(settings)
+        if (fetched := brain(Path(home), "models", "--fetch")).returncode:
+            sys.exit(fetched.stdout + fetched.stderr)
+        yield Path(home)
+
+
+def batch(claims: list[dict[str, str]], home: Path) -> list[dict]:
+    lines = [json.dumps({key: row[key] for key in ("claim", "evidence")}) for row in claims]
+    done = brain(home, "grounding", "--batch", given="\n".join(lines))
     opinions = [json.loads(line) for line in done.stdout.splitlines()]
     if failed := [each for each in opinions if "score" not in each] or not opinions:
         sys.exit(f"grounding failed: {done.stderr or str(failed)[:500]}")
@@ -205,13 +223,14 @@ def share(flags: list[bool]) -> float:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--nli", help="an entailment model that is on this machine")
+    parser.add_argument("--model", help="another entailment model, or none")
     parser.add_argument("--only", choices=("labelled", "corrupted"))
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--show", action="store_true", help="print the mistakes")
     given = parser.parse_args()
-    results = [
-        given.only == "labelled" or corrupted(given.data, given.seed, given.show),
-        given.only == "corrupted" or labelled(given.data, given.nli, given.show),
-    ]
+    with workspace(given.model) as home:
+        results = [
+            given.only == "labelled" or corrupted(given.data, home, given.seed, given.show),
+            given.only == "corrupted" or labelled(given.data, home, given.show),
+        ]
     sys.exit(not all(results))

@@ -12,6 +12,7 @@ _CLOSING = {
     "---": re.compile(r"^(?:---|\.\.\.)[ \t]*\r?(?:\n|\Z)", re.MULTILINE),
     "+++": re.compile(r"^\+\+\+[ \t]*\r?(?:\n|\Z)", re.MULTILINE),
 }
+_OWN_LINE = re.compile(r"[\w-]+ ?[:=]|\s|- |#|$")
 _FIELD = re.compile(r"""[ \t]*(?:\{|["']?[\w$@][\w.$@/-]*+(?: [\w-]++){0,2}["']? ?:(?!//))""")
 
 
@@ -56,6 +57,19 @@ def split(text: str) -> tuple[dict[str, Any], str, int]:
     except ValueError:
         end = found[2] if (found := locate(text)) else 0
         return {}, text[end:], text.count("\n", 0, end) + 1
+
+
+def rejoined(text: str) -> str:
+    """If wrapping has broken its front matter: with each value on one line. No other line moves."""
+    found = locate(text)
+    if not found or found[0] != "---" or split(text)[0]:
+        return text
+    lines = found[1].split("\n")
+    for n in reversed(range(1, len(lines))):
+        if not _OWN_LINE.match(lines[n]):
+            lines[n - 1 : n + 1] = f"{lines[n - 1].rstrip()} {lines[n]}", ""
+    mended = text.replace(found[1], "\n".join(lines), 1)
+    return mended if split(mended)[0] else text
 
 
 def join(fields: Mapping[str, Any], body: str) -> str:

@@ -15,7 +15,6 @@ from organism.packs.writing.delivery.protocol import Post
 from organism.packs.writing.grounding.checker import Checker
 from organism.packs.writing.grounding.evidence import Evidence
 from organism.packs.writing.text.piece import Piece
-from organism.text import frontmatter
 from organism.text.analysis import is_spaced, terms, words
 from organism.text.hidden import without_comments
 from organism.text.markdown import plain
@@ -56,7 +55,7 @@ def describe(
     ctx: ConductorContext, article: Article, post: Post, kept: Kept, *, ask_model: bool
 ) -> Described:
     """What was written for an earlier delivery stays, for as long as the post bears it out."""
-    own = stated(frontmatter.split(article.text)[0])
+    own = stated(article.fields)
     if own.keys() == Listing.model_fields.keys():
         return Described(Listing(**own))
     held = _still_true(ctx, kept, post)

@@ -16,7 +16,7 @@ from organism.packs.writing.delivery.publishing import Publishing
 from organism.packs.writing.sources import permitted
 from organism.packs.writing.text.brief_label import overclaims
 from organism.packs.writing.text.citations import SOURCE_ID
-from organism.text import frontmatter
+from organism.packs.writing.text.unwrapping import unwrapped
 from organism.text.hidden import without_comments
 from organism.text.slug import slugify
 
@@ -81,7 +81,7 @@ def make(
     """With no `task`, it is planned as a new post."""
     publishing, known = ctx.hands.open(Publishing), editions.every(ctx.mind)
     kept = known.get(task or "", editions.Kept())
-    fields = frontmatter.split(article.text)[0]
+    fields = article.fields
     order = Order(target=target, article=article.file, issue=request.issue)
     order.folder = folder(request, target, ctx)
     sources, cited = _sources(ctx, article, task), {*SOURCE_ID.findall(article.text)}
@@ -90,7 +90,9 @@ def make(
         slug=kept.slug or "",
         date=_stated_date(fields.get("date")) or kept.date or now(),
         sources=permitted(ctx.memory, {id: sources[id] for id in cited & {*sources}}, "target"),
-        edited_brief=overclaims(article.text, [*sources.values()], ctx.settings.write.signature),
+        edited_brief=overclaims(
+            unwrapped(article.text), [*sources.values()], ctx.settings.write.signature
+        ),
         others=deliveries.of_others(ctx.mind, task, target),
     )
     preview = publishing.preview(order, edition)

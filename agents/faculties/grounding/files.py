@@ -8,6 +8,7 @@ from organism.packs.writing.grounding.claims import claims
 from organism.packs.writing.grounding.document import Judged, Sources, is_own
 from organism.packs.writing.sources import traced
 from organism.packs.writing.text.citations import footnotes
+from organism.packs.writing.text.unwrapping import unwrapped
 from organism.text import frontmatter
 
 MAX_BYTES = 500_000
@@ -15,7 +16,7 @@ MAX_BYTES = 500_000
 
 def kept_from_a_model(ctx: FacultyContext, file: Path | None) -> set[str]:
     """The ids of its task's sources that are no longer all fit to be sent."""
-    task = str(frontmatter.split(read_text(file, MAX_BYTES))[0].get("task", "")) if file else ""
+    task = str(frontmatter.split(_read(file))[0].get("task", "")) if file else ""
     kept = ctx.mind.sources(task).values() if task and ctx.mind.task(task) else ()
     return {id for id, trace in traced(ctx.memory, kept).items() if trace.withheld}
 
@@ -23,7 +24,7 @@ def kept_from_a_model(ctx: FacultyContext, file: Path | None) -> set[str]:
 def judge_file(
     ctx: FacultyContext, checker: Checker, file: Path, notices: list[str]
 ) -> list[Judged]:
-    text, signature = read_text(file, MAX_BYTES), ctx.settings.write.signature
+    text, signature = _read(file), ctx.settings.write.signature
     try:
         task = str(frontmatter.parse(text)[0].get("task", ""))
     except ValueError as error:
@@ -40,3 +41,7 @@ def judge_file(
         notices.append("Its citations cannot be followed: its task is not in this workspace.")
     notices.append("It was checked against the notes.")
     return checker.against_notes(text, ctx.memory, file, signature)
+
+
+def _read(file: Path) -> str:
+    return unwrapped(read_text(file, MAX_BYTES))

@@ -5,6 +5,7 @@ from organism.packs.writing.text.article import BRIEF
 from organism.packs.writing.text.layout import check_layout
 from organism.packs.writing.text.piece import Finding, Piece
 from organism.packs.writing.text.requirements import read_requirements
+from organism.packs.writing.text.unwrapping import unwrapped
 from organism.packs.writing.voice.store import Voices
 from organism.text.headers import read_headers, stated_length
 
@@ -16,7 +17,7 @@ _ORDER = ("high", "medium", "low")
 
 
 def run(request: StyleRequest, ctx: FacultyContext) -> StyleOpinion:
-    piece = Piece(read_text(request.file, _MAX_BYTES), ctx.settings.write.signature)
+    piece = Piece(unwrapped(read_text(request.file, _MAX_BYTES)), ctx.settings.write.signature)
     stated = {name: value for name, value in piece.fields.items() if isinstance(value, str)}
     task = stated.get("task", "")
     guideline = read_headers((ctx.mind.task(task) and ctx.mind.read(task, "guideline.md")) or "")

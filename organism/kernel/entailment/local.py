@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import lru_cache
 from hashlib import sha256
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 Progress = Callable[[str], None]
 
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
+_RUNTIME = ("onnxruntime", "onnx", "tokenizers", "safetensors")
 _EDITION = 1
 """Raise it when the graph changes, so that each machine converts the model again."""
 _progress: ContextVar[Progress | None] = ContextVar("progress", default=None)
@@ -80,6 +82,7 @@ class LocalEntailment:
 
     def fetch(self, progress: Progress) -> None:
         """Download what is missing, and convert it."""
+        _check_runtime()
         if not self.files and not self._own:
             model_files.download_all(self.name, _FILES, "entailment", progress)
         with _loading, self._using():
@@ -116,6 +119,7 @@ class LocalEntailment:
 
     @contextmanager
     def _using(self) -> Iterator[None]:
+        _check_runtime()
         if not self.files and self._own:
             cause = f"{self._own} does not have all of {', '.join(_FILES)}."
             raise BrainError(cause, "Correct `model` under [entailment] in brain.toml.")
@@ -144,6 +148,12 @@ class LocalEntailment:
             config, _, weights = self.files
             write_atomic(graph, convert(json.loads(config.read_bytes()), weights))
         return graph
+
+
+def _check_runtime() -> None:
+    if missing := [name for name in _RUNTIME if not find_spec(name)]:
+        cause = f"The entailment model needs {missing[0]}, which has no build for this machine."
+        raise BrainError(cause, 'Set `model = "none"` under [entailment] in brain.toml.')
 
 
 @lru_cache(maxsize=1)

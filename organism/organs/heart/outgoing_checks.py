@@ -39,7 +39,7 @@ def privacy(subject: Subject) -> Iterator[Reason]:
         return
     name = subject.file.name
     try:
-        stated = says_public(open_fields(subject.text))
+        stated = says_public(open_fields(frontmatter.rejoined(subject.text)))
     except Private as why:
         yield Reason.red("privacy", f"{name} may not leave. {why}", "Take its `private` mark off.")
         return

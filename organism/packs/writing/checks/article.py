@@ -7,6 +7,7 @@ from organism import Subject
 from organism.packs.writing.grounding.document import Judged, Sources
 from organism.packs.writing.grounding.rulings import Rulings
 from organism.packs.writing.text.citations import footnotes
+from organism.packs.writing.text.unwrapping import unwrapped
 from organism.text import frontmatter
 
 
@@ -18,7 +19,7 @@ def examined(subject: Subject) -> "Article":
 
 class Article:
     def __init__(self, subject: Subject) -> None:
-        self.text, self.mind, self._subject = subject.text, subject.mind, subject
+        self.text, self.mind, self._subject = unwrapped(subject.text), subject.mind, subject
 
     @cached_property
     def fields(self) -> dict[str, Any]:

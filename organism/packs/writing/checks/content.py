@@ -19,7 +19,7 @@ _MENDS = {
 
 def form(subject: Subject) -> Iterator[Reason]:
     try:
-        frontmatter.parse(subject.text)
+        frontmatter.parse(examined(subject).text)
     except ValueError as error:
         yield Reason.yellow("article", f"Its front matter would be lost: {error}.", "Correct it.")
     if not hide(subject.text).strip():

@@ -9,11 +9,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from organism import InputError, Mind, MindView, read_text
 from organism.packs.writing.delivery import deliveries, editions
 from organism.packs.writing.delivery.editions import Kept
 from organism.packs.writing.delivery.likeness import is_slight, likeness, sketch
+from organism.packs.writing.text.unwrapping import unwrapped
 from organism.text import frontmatter
 from organism.text.headers import read_title
 from organism.text.hidden import without_comments
@@ -36,14 +38,20 @@ class Article:
         return cls(file, read_text(file))
 
     @cached_property
+    def fields(self) -> dict[str, Any]:
+        return frontmatter.split(unwrapped(self.text))[0]
+
+    @cached_property
     def named(self) -> str:
-        return str(frontmatter.split(self.text)[0].get("task") or "")
+        return str(self.fields.get("task") or "")
 
     @cached_property
     def title(self) -> str:
-        stated = without_comments(str(frontmatter.split(self.text)[0].get("title") or ""))
+        stated = without_comments(str(self.fields.get("title") or ""))
         own = "" if self.named else stated.strip()
-        return " ".join((own or read_title(self.text) or stated or self.file.stem).split())
+        return " ".join(
+            (own or read_title(unwrapped(self.text)) or stated or self.file.stem).split()
+        )
 
     @cached_property
     def sketch(self) -> str:

@@ -64,7 +64,7 @@ def swapped(claim: Claim, copied: Span, code: str) -> Iterator[Fault]:
 
     theirs = between(copied.text, claim.text)
     for place, name in between(claim.prose, copied.text).items():
-        if place in theirs and code != "de":
+        if place in theirs and code != "de" and not _in_another_form(name, Evidence(theirs[place])):
             yield Fault(f"It has {name} where the source has {theirs[place]}.")
 
 

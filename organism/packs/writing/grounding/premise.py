@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from itertools import product
 
 from organism.packs.writing.grounding.evidence import Evidence, Span, content, tokens
+from organism.packs.writing.grounding.figures import figures
 from organism.packs.writing.grounding.units import spelt_out
 
 NARROW, WIDE = 60, 200
@@ -49,6 +51,10 @@ def pair(said: str, spans: Sequence[Span], evidence: Evidence) -> tuple[str, str
         lines += [parent for parent in span.parents if parent not in lines]
         lines.append(_stated(span))
     text = " ".join(line if line[-1] in '.!?:"”' else f"{line}." for line in lines if line)
+    # The model cannot convert units, and the rules have.
+    for ours, theirs in product(figures(said), figures(text)):
+        if ours.units != theirs.units and ours.converts(theirs):
+            text = text.replace(theirs.written, f"{theirs.written} ({ours.written})")
     return spelt_out(_in_full(text, said)), spelt_out(said)
 
 

@@ -100,8 +100,9 @@ def aside(claim: Claim, candidates: Callable[[], Named], model: Entailment) -> J
     is_sentence = claim.place in ("paragraph", "item", "callout title") and claim.text[-1] in ".!"
     if not near and not is_sentence:
         return None
-    if traits.scores("voice", [claim.text], model)[0] > _PLAINLY_A_CLAIM:
-        return None
+    if (voice := traits.scores("voice", [claim.text], model)[0]) > _PLAINLY_A_CLAIM:
+        is_voice = is_sentence and voice > _VOICE
+        return Judged(claim, "voice", checked_by=("rules", "nli")) if is_voice else None
     stated = replace(claim, states=True)
     if is_sentence:
         return uncited(sought(stated, named, "It cites nothing."), named, named, model)

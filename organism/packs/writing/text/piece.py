@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
-from organism.packs.writing.text.article import body_of, is_brief_label
+from organism.packs.writing.text.article import body_of, frame_lines
 from organism.text import frontmatter
 from organism.text.analysis import language
 from organism.text.markdown import Block, blocks, hide, plain, prose
@@ -198,9 +198,10 @@ def _body_lines(text: str, signature: str | None) -> list[str]:
     _, rest, first = frontmatter.split(text)
     kept = body_of(text, signature, keep_footnotes=False).split("\n")[::-1]
     lines = [""] * (first - 1)
-    for line in rest.split("\n"):
+    framing = frame_lines(rest, signature)
+    for number, line in enumerate(rest.split("\n")):
         stays = bool(kept) and line == kept[-1]
-        lines.append(line if stays and not is_brief_label(line) else "")
+        lines.append(line if stays and number not in framing else "")
         if stays:
             kept.pop()
     return lines

@@ -15,6 +15,7 @@ from organism.errors import InputError
 from organism.packs.writing.checks.reviews import StoredIssue, StoredReview
 from organism.packs.writing.delivery import editions
 from organism.packs.writing.text.piece import Piece
+from organism.packs.writing.text.unwrapping import unwrapped
 from organism.text import frontmatter
 
 from .spans import Stretch
@@ -67,7 +68,7 @@ def _articles(mind: MindView, task: str) -> Iterator[tuple[str, str]]:
     files = [file for file in mind.locate("workspace:articles").glob("*.md") if file.is_file()]
     for file in sorted(files, key=lambda file: (file != current, -file.stat().st_mtime)):
         with suppress(InputError):
-            text = read_text(file)
+            text = unwrapped(read_text(file))
             if str(frontmatter.split(text)[0].get("task", "")) == task:
                 yield mind.refer(file), text
 
