@@ -305,6 +305,8 @@ class Life(Person, RuleBasedStateMachine):
             answer = "yes" if f"the post {article.slug}," in asked["question"] else "no"
             done = self.brain("resume", done["run"], "--answer", answer)
         self.tally[f"withdraw: {done.get('status')}"] += 1
+        if done.get("status") == "failed":
+            raise Fault("could not withdraw", done["error"])
         if done.get("state") != "withdrawn":
             return
         shown = home.posts(self.workspace, self.forem).get((target, article.posts[target][0]))

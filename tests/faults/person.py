@@ -55,6 +55,11 @@ class Person:
         self.tally[f"publish: {done.get('status')}"] += 1
         if done.get("verdict") != "RED" and (slug := (done.get("preview") or {}).get("slug")):
             self.inherit(article, slug)
+        # Dev.to refuses a title that it has just seen, and the person may have cut its reply off.
+        if "error" in done and not re.search("five minutes|No reply came", done["error"]):
+            raise Fault("could not publish", done["error"])
+        if done.get("verdict") == "RED" and not self.markers("withheld", "deleted"):
+            raise Fault("RED for no cause", done["message"])
         if done.get("status") != "done":
             return
         shown = home.posts(self.workspace, self.forem).items()

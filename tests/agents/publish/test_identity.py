@@ -7,6 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from organism.organs.mind.organ import MindOrgan
+from organism.packs.writing.views.versions import versions
+from organism.workspace import Workspace
 from tests.conftest import EXAMPLES
 
 POOLS = (
@@ -95,12 +98,16 @@ def test_a_retitled_copy_is_another_post_and_each_keeps_its_own(site, article, o
     assert site.posts() == {"first": "First, again", "second": "Second, again"}
 
 
-def test_a_copy_keeps_its_references(site):
-    site.run("ingest", EXAMPLES / "tides", "--public")
-    first = Path(site.write()["article"])
+def test_references_stay_in_a_copy_and_after_their_notes_are_renamed(site, tmp_path):
+    notes = shutil.copytree(EXAMPLES / "tides", tmp_path / "notes")
+    site.run("ingest", notes, "--public")
+    first = Path(site.write("spring and neap tides")["article"])
     sources = site.publish(first)["preview"]["sources"]
     assert sources
     assert site.publish(retitle(copy(first, "b.md"), "Second"))["preview"]["sources"] == sources
+    for note in list(notes.glob("*.md")):
+        note.rename(note.with_stem(f"old {note.stem}"))
+    assert site.publish(first)["preview"]["sources"] == sources
 
 
 @pytest.mark.parametrize(
@@ -156,6 +163,9 @@ def test_after_write_saves_a_new_title_the_old_file_does_not_go_back(site):
     assert asked(site.run("resume", refused["run"])) == "identity"
     assert "two-kinds-of-tide.md" in site.publish(old)["checkpoint"]["question"]
     assert site.posts() == {"spring-and-neap-tides": "Two kinds of tide"}
+    old.touch()
+    shown = versions(MindOrgan(Workspace(site.root), readonly=True, named=str), task)[-1]
+    assert shown.reference == "workspace:articles/two-kinds-of-tide.md"
 
 
 @pytest.mark.parametrize(("answer", "posts"), [("yes", 1), ("both", 2)])
