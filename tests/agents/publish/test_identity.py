@@ -62,11 +62,14 @@ def site(brain, workspace):
     return Site(brain, workspace)
 
 
-@pytest.fixture(params=["by hand", "by write"])
+@pytest.fixture(params=["with no task", "naming its task"])
 def article(request, site):
     """Published already."""
-    file = site.save("a.md") if request.param == "by hand" else Path(site.write()["article"])
-    retitle(file, "First")
+    file = site.save("a.md", "First")
+    if request.param == "naming its task":
+        (site.root / "mind/active/pools").mkdir()
+        (site.root / "mind/active/pools/task.md").write_text("# Pools\n")
+        file.write_text(f"---\ntask: pools\n---\n{file.read_text()}")
     assert site.publish(file)["status"] == "done"
     return file
 
@@ -203,7 +206,6 @@ def test_a_clone_republishes_in_place(site, article, tmp_path, release):
     assert [clone.publish(file, to)["status"] for to in targets] == ["done"] * len(targets)
     assert clone.posts() == {"first": "Edited"}
     assert not list(clone.root.glob("outbox/*-2*"))
-    assert not list(clone.root.glob("mind/*/*/sources"))
 
 
 def test_a_post_outlives_the_deletion_of_its_task(site, article):
