@@ -177,7 +177,7 @@ def main() -> int:
     ours, its = multiprocessing.Pipe()
     multiprocessing.Process(target=serve, args=(its,), daemon=True).start()
     os.environ.pop("ANTHROPIC_MODEL", None)
-    os.environ.update(ours.recv(), BRAIN_EMBEDDER="none")
+    os.environ.update(ours.recv(), BRAIN_EMBEDDER="none", BRAIN_ENTAILMENT="none")
     with tempfile.TemporaryDirectory() as folder:
         for name, text in FILES.items():
             Path(folder, name).parent.mkdir(parents=True, exist_ok=True)

@@ -51,7 +51,7 @@ def test_writing_again_uses_up_what_a_killed_writer_left(tmp_path):
 
 def test_a_file_that_was_never_shown_is_not_approved():
     write = ("write", "neap tides", "--notes", EXAMPLES / "tides", "--no-model")
-    killed = Fork(*write, prepare=lambda: setattr(conducting, "_report", die)).wait()
+    killed = Fork(*write, prepare=lambda: setattr(conducting, "report", die)).wait()
     assert killed.code == -signal.SIGKILL
     assert here("runs", "--json").json["runs"][0]["status"] == "parked"
     asked = [here("resume", "--json").json["checkpoint"]["name"] for _ in range(2)]
