@@ -22,7 +22,8 @@ def main() -> None:
     parser.add_argument("--kills", type=int, default=200, help="in all")
     parser.add_argument("--seed", type=int, default=1)
     given = parser.parse_args()
-    os.environ["BRAIN_EMBEDDER"] = "none"  # The embedder's threads would not survive a fork.
+    # The local models' threads would not survive a fork.
+    os.environ.update(BRAIN_EMBEDDER="none", BRAIN_ENTAILMENT="none")
     kills, failed = given.kills // len(given.verbs), 0
     for verb in given.verbs:
         random, faulty, repeated = Random(f"{given.seed} {verb}"), 0, 0

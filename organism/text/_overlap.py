@@ -79,4 +79,11 @@ class Erased:
 
     def _repeats(self, words: Wording) -> bool:
         shared = len(words.runs & self._runs)
-        return shared >= _A_CLAUSE or 0 < len(words.runs) <= 2 * shared
+        if shared >= _A_CLAUSE or 0 < len(words.runs) <= 2 * shared:
+            return True
+        # A sentence that is shorter than a clause, quoted whole within a long one.
+        return shared > 1 and any(
+            tuple(words.words[start : start + size]) in self._pieces
+            for size in range(_RUN + 1, _RUN + _A_CLAUSE)
+            for start in range(len(words.words) - size + 1)
+        )

@@ -47,6 +47,7 @@ def _services():
     with AnthropicServer(_respond) as claude, devto.DevToServer() as forem:
         forem.limits = {}
         env = {"DEVTO_API_KEY": devto.KEY, "BRAIN_EMBEDDER": "none", "BRAIN_MODEL": "claude"}
+        env["BRAIN_ENTAILMENT"] = "none"
         with patch.dict(os.environ, claude.env | env):
             yield claude, forem
 

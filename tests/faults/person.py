@@ -58,7 +58,7 @@ class Person:
         # Dev.to refuses a title that it has just seen, and the person may have cut its reply off.
         if "error" in done and not re.search("five minutes|No reply came", done["error"]):
             raise Fault("could not publish", done["error"])
-        if done.get("verdict") == "RED" and not self.markers("withheld", "deleted"):
+        if done.get("verdict") == "RED" and all(note.state == "open" for note in self.notes):
             raise Fault("RED for no cause", done["message"])
         if done.get("status") != "done":
             return

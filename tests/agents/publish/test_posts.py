@@ -151,3 +151,8 @@ def test_a_folder_keeps_an_awkward_title_as_text(preview, tmp_path):
 @pytest.mark.parametrize("note", [SECRET, SECRET.replace(", line", ",\nline")])
 def test_a_private_citation_goes_wherever_it_is_defined(preview, before, note):
     assert "diary" not in preview(before + note).post.body.lower()
+
+
+def test_a_citation_that_would_be_read_as_text_is_refused(preview):
+    with pytest.raises(InputError, match="margin"):
+        preview(f"Text.[^1]\n      {SECRET}")

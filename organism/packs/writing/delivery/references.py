@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Mapping
-from itertools import count
+from itertools import count, takewhile
 
+from organism.errors import InputError
 from organism.packs.writing.delivery.protocol import Citation
 from organism.packs.writing.text.article import bare
 from organism.packs.writing.text.citations import (
@@ -16,7 +17,7 @@ from organism.packs.writing.text.citations import (
 )
 from organism.packs.writing.text.phrases import PHRASES
 from organism.text.analysis import language, terms
-from organism.text.markdown import escape, plain
+from organism.text.markdown import escape, plain, prose
 from organism.text.sentences import sentences
 
 _QUOTE_CHARACTERS = 400
@@ -44,6 +45,13 @@ def publishable(
     citations = {numbers[label]: citation for label, citation in kept.items()}
 
     gone = {n for note in cited for n in range(note.lines[0] - 1, note.lines[1])}
+    parsed = {note.lines[0] - 1 for note in definitions(body)}
+    for n, masked in enumerate(prose(body).split("\n")):
+        # The parser takes it for running text, which would carry the note's path to readers.
+        stray = n not in parsed and _DEFINITION.match(masked)
+        if stray and SOURCE_ID.search(" ".join(takewhile(str.strip, lines[n:]))):
+            cause = f"The citation [^{stray[1]}] is indented into the text above it."
+            raise InputError(cause, "Start its line at the margin.")
     if cited and not kept:
         gone |= _emptied_heading(lines, gone)
     place = cited[-1].lines[0] - 1 if cited else len(lines)

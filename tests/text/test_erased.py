@@ -1,0 +1,8 @@
+from organism.text._overlap import Erased
+
+
+def test_a_short_sentence_is_found_where_a_long_message_quotes_it():
+    erased = Erased(["Grey herons wade in the shallows. They nest in tall alders."])
+    told = "Line 13, “Grey herons wade in the shallows.”: its note has been deleted or forgotten."
+    assert erased.cut_from(f"Delivered. {told}") == "Delivered. "
+    assert not erased.is_in("Children like to wade in the shallows when the day is warm enough.")
