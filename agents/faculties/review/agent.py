@@ -31,5 +31,8 @@ def run(request: ReviewRequest, ctx: FacultyContext) -> ReviewOpinion:
                 f"The model failed ({error.cause.rstrip('.')}): only rules have read it."
             )
         opinion.whole = not opinion.notice
+    if changes.base == "HEAD" and not request.base:
+        lacking = "No main branch was found, so no commit was read. Name it with --base."
+        opinion.notice, opinion.whole = f"{lacking} {opinion.notice or ''}".strip(), False
     opinion.issues.sort(key=lambda issue: (_ORDER.index(issue.severity), issue.file, issue.line))
     return opinion

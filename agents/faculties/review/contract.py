@@ -15,7 +15,7 @@ class ReviewOpinion(Opinion):
     """Those that changed."""
     notice: str | None = None
     whole: bool = True
-    """False if a model was asked, and failed or had no room for all of the diff."""
+    """False if no base was found, or a model failed or had no room for all of the diff."""
 
     def favourable(self) -> bool:
         return all(issue.severity != "high" for issue in self.issues)
@@ -25,7 +25,8 @@ class ReviewOpinion(Opinion):
 
     def show(self) -> str:
         if not self.files:
-            return f"Nothing differs from {self.base}. To compare with another commit: --base REF"
+            more = self.notice or "To compare with another commit: --base REF"
+            return f"Nothing differs from {self.base}. {more}"
         found = counted(len(self.issues), "issue") if self.issues else "No issues"
         summary = f"{found} in {counted(len(self.files), 'changed file')}, against {self.base}."
         lines = [*(issue.show() for issue in self.issues), f"{summary} {self.notice or ''}"]

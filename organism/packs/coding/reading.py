@@ -12,7 +12,8 @@ from organism.packs.coding.records import Issue
 from organism.text.credentials import credentials, secret_variables
 
 _SECONDS = 120
-_USUAL_BASES = ("origin/HEAD", "origin/main", "origin/master", "main", "master", "HEAD")
+_NAMES = ("main", "master", "trunk", "develop")
+_USUAL_BASES = ("origin/HEAD", *(f"origin/{name}" for name in _NAMES), *_NAMES, "HEAD")
 
 
 class Wanted(Record):

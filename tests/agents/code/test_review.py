@@ -12,7 +12,7 @@ TESTS = "def test_sum():\n    assert 1\n\n\ndef test_tax():\n    assert 2\n"
 
 def test_it_reads_committed_staged_and_new_files_and_changes_nothing(shop):
     shop.commit(shop.clone, {"tests/test_a.py": TESTS, ".gitattributes": "*.cfg -diff\n"})
-    shop.git("branch", "main", at=shop.clone)
+    shop.git("push", "origin", "trunk", at=shop.clone)
     shop.commit(shop.clone, {'odd "näme" b.cfg': f"a\r\nkey = {KEY}\r\n"})
     shop.git("mv", "run-tests", "run all", at=shop.clone)
     (shop.clone / "tests/test_a.py").write_text(TESTS.partition("\n\n")[0])
@@ -31,6 +31,16 @@ def test_it_reads_committed_staged_and_new_files_and_changes_nothing(shop):
     assert (shop.clone / ".git/index").read_bytes() == index
     for bad in (["--base=--output=x", shop.clone], [shop.folder / "nowhere"], [shop.remote]):
         assert shop.brain("review", *bad).code == 2
+
+
+def test_commits_are_read_from_a_base_of_another_name_or_it_says_that_they_were_not(shop):
+    shop.git("checkout", "-b", "work", at=shop.clone)
+    shop.commit(shop.clone, {"keys.cfg": f"key = {KEY}\n"})
+    assert shop.brain("review", shop.clone).code == 1
+    shop.git("remote", "remove", "origin", at=shop.clone)
+    shop.git("branch", "-m", "trunk", "stable", at=shop.clone)
+    lost = shop.brain("review", shop.clone, "--strict")
+    assert (lost.code, "no commit was read" in lost.out) == (1, True)
 
 
 def test_the_model_sees_no_secret_and_its_failure_is_said(shop):
