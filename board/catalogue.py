@@ -1,11 +1,12 @@
 """The agents and workflows, as the directory tells them."""
 
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from organism.disk.files import read_text
 from organism.errors import BrainError
+from organism.kernel import loader
 from organism.kernel.brain import Brain
 from organism.kernel.entries import Agent, Composition
 from organism.kernel.graph import reach, violations
@@ -26,6 +27,7 @@ def directory(brain: Brain, *, public: bool = False) -> dict[str, Any]:
         "graph": graph,
         "agents": agents,
         "packs": registry.packs,
+        "broken": {} if public else dict(_broken(registry)),
         "workflows": [(each, _command(registry, each, public)) for each in workflows],
         "problems": [] if public else [str(problem) for problem in violations(registry)],
     }
@@ -36,8 +38,10 @@ def entry(brain: Brain, agent: Agent, hide: Hide, *, public: bool = False) -> di
     registry, problems, arguments, manual = brain.registry, [], [], ""
     try:
         arguments = brain.verbs.arguments(agent.name)
+        loader.entrypoint(registry, agent)
     except BrainError as error:
         problems.append(str(error))
+    broken = bool(problems)
     try:
         manual = _body(read_text(agent.folder / "AGENTS.md"), agent.name)
     except BrainError as error:
@@ -47,6 +51,7 @@ def entry(brain: Brain, agent: Agent, hide: Hide, *, public: bool = False) -> di
     return {
         "agent": agent,
         "graph": Graph.of(registry),
+        "broken": broken,
         "manual": hide(manual),
         "arguments": arguments,
         "relations": {
@@ -57,6 +62,17 @@ def entry(brain: Brain, agent: Agent, hide: Hide, *, public: bool = False) -> di
         "workflows": [(each, _command(registry, each, public)) for each in workflows],
         "problems": [] if public else problems,
     }
+
+
+def _broken(registry: Registry) -> Iterator[tuple[str, str]]:
+    """The built-in agents are left unloaded: that takes a second, and their tests have done it."""
+    for agent in registry.agents.values():
+        try:
+            if registry.packs[agent.pack].origin != "built-in":
+                loader.request_type(registry, agent)
+                loader.entrypoint(registry, agent)
+        except BrainError as error:
+            yield agent.name, str(error)
 
 
 def _named(registry: Registry, agent: Agent, relation: str) -> list[str]:

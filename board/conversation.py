@@ -2,6 +2,8 @@
 
 import json
 import os
+from collections.abc import Iterator
+from itertools import islice
 from typing import Annotated, Any
 
 from fastapi import Query, Response
@@ -13,11 +15,21 @@ from organism.organs.mind.protocol import Thread, Turn
 from .home import lacks_key
 from .pages import Pages, Visit
 
-_TURNS, _THREADS = 40, 20
+_TURNS, _THREADS = 40, 8
 _Turns = Annotated[int, Query(ge=1, le=100_000)]
 
 
 def add(pages: Pages) -> None:
+    @pages.get("/board/threads")
+    def threads(visit: Visit, q: str = "") -> Response:
+        history, words = visit.brain.history, q.casefold().split()
+        if not visit.brain.registry.role("conversation"):
+            return visit.missing("No pack that is switched on holds conversations.")
+        found = [each for each in _begun(history) if not words or _has(history, each, words)]
+        shown, pager = visit.panels.context.paged(found, 20)
+        listed = [(each, _subject(history, each)) for each in shown]
+        return visit.page("threads.html", threads=listed, pager=visit.panels.part(pager), q=q)
+
     @pages.get("/board/{verb}")
     def new(visit: Visit, verb: str) -> Response:
         return _page(visit, verb, None, _TURNS)
@@ -35,9 +47,10 @@ def _page(visit: Visit, verb: str, name: str | None, limit: int) -> Response:
     thread = history.thread(name) if name else None
     if name and not thread:
         return visit.missing("There is no thread of that name.")
-    exchanges, last = [], TurnDecision()
+    exchanges, last, latest = [], TurnDecision(), ""
     for turn in history.turns(thread.id, limit) if thread else []:
         exchanges.append((_spelled_out(turn.said, last), turn.reply))
+        latest = turn.run
         last = _decision(history, turn)
     unfinished = _unfinished(history, thread, last) if thread else None
     if exchanges and last.menu and not unfinished:  # Buttons take its place.
@@ -54,10 +67,24 @@ def _page(visit: Visit, verb: str, name: str | None, limit: int) -> Response:
         more=limit + 5 * _TURNS,
         last=last,
         unfinished=unfinished,
-        threads=[(each, _subject(history, each)) for each in history.threads(_THREADS)],
+        files=history.events(latest, kind="artifact") if latest else [],
+        threads=[(each, _subject(history, each)) for each in islice(_begun(history), _THREADS)],
         panels=visit.panels.on("conversation", thread=name),
         keyless=lacks_key(visit.brain),
     )
+
+
+def _begun(history: History) -> Iterator[Thread]:
+    """The latest first, without those that were only opened."""
+    for thread in history.threads(-1):
+        if thread.turns > 1 or thread.pending or any(t.said for t in history.turns(thread.id, 1)):
+            yield thread
+
+
+def _has(history: History, thread: Thread, words: list[str]) -> bool:
+    said = (f"{turn.said or ''} {turn.reply}" for turn in history.turns(thread.id, -1))
+    text = " ".join([thread.id, *said]).casefold()
+    return all(word in text for word in words)
 
 
 def _decision(history: History, turn: Turn) -> TurnDecision:

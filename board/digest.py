@@ -4,18 +4,29 @@ import json
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 from organism.doors.conversation import thread_of
+from organism.doors.http.dismissals import is_dismissed
 from organism.errors import BrainError
 from organism.kernel.brain import Brain
 from organism.organs.mind.history import History
 from organism.organs.mind.protocol import RunSummary, Task, TaskState
 from organism.organs.mind.runs import Run
 
+from .wording import label
+
 _OVERNIGHT = timedelta(hours=24)
 _RECENT = 6
 _ALL = -1
 _STATES: tuple[TaskState, ...] = ("draft", "active", "complete")
+GROUPS = {
+    "active": ("Active", "Nothing is in hand."),
+    "stopped": ("Stopped", ""),
+    "draft": ("Backlog", "Nothing is filed for later."),
+    "complete": ("Complete", "A task ends here once it is published or merged."),
+}
+"""How a task can stand, each with its title, and what is said if none does."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +39,8 @@ class Item:
     detail: str
     """The question that it asks, or why it failed."""
     thread: str | None
+    cancelled: bool
+    dismissible: bool
 
 
 @dataclass(frozen=True)
@@ -41,11 +54,6 @@ class Digest:
     @classmethod
     def of(cls, brain: Brain) -> "Digest":
         history, tasks = brain.history, brain.views.mind.tasks()
-        titles = {task.id: task.title for task in tasks}
-
-        def items(runs: list[RunSummary]) -> list[Item]:
-            return [_item(brain, run, titles) for run in runs]
-
         since = (datetime.now(UTC) - _OVERNIGHT).isoformat()
         limit = 200
         while len(latest := history.runs(limit=limit)) == limit and latest[-1].updated > since:
@@ -58,13 +66,39 @@ class Digest:
         # Every turn of a conversation is a run, and they would crowd out the rest.
         chat = brain.registry.role("conversation")
         recent = [run for run in ended if run.agent != chat and run not in failed]
+        failed = [run for run in failed if not is_dismissed(brain.workspace, run.id, run.updated)]
+        listed = partial(items, brain, tasks=tasks)
         return cls(
-            waiting=items([run for run in unfinished if run.status != "running"]),
-            running=items([run for run in unfinished if run.status == "running"]),
-            failed=items(failed),
-            recent=items(recent[:_RECENT]),
+            waiting=listed([run for run in unfinished if run.status != "running"]),
+            running=listed([run for run in unfinished if run.status == "running"]),
+            failed=listed(failed),
+            recent=listed(recent[:_RECENT]),
             tasks={state: [task for task in tasks if task.state == state] for state in _STATES},
         )
+
+
+def items(brain: Brain, runs: list[RunSummary], tasks: list[Task] | None = None) -> list[Item]:
+    titles = {task.id: task.title for task in tasks or brain.views.mind.tasks()}
+    return [_item(brain, run, titles) for run in runs]
+
+
+def tasks_by_standing(brain: Brain) -> dict[str, list[Task]]:
+    """Within each, those that were last worked on come first."""
+    runs = [run for run in brain.history.runs(limit=_ALL) if run.task]
+    last = {run.task: [run] for run in reversed(runs)}
+    groups: dict[str, list[Task]] = {name: [] for name in GROUPS}
+    for task in brain.views.mind.tasks():
+        groups[standing(task, last.get(task.id, []))].append(task)
+    for tasks in groups.values():
+        tasks.sort(key=lambda task: task.headers.get("filed", ""), reverse=True)
+        tasks.sort(key=lambda t: last[t.id][0].updated if t.id in last else "", reverse=True)
+    return groups
+
+
+def standing(task: Task, last_run: list[RunSummary]) -> str:
+    """Its folder stays among the active when its run is cancelled, refused or fails."""
+    stopped = any(run.status in ("blocked", "failed") for run in last_run)
+    return "stopped" if task.state == "active" and stopped else task.state
 
 
 def _stands_alone(history: History, run: RunSummary) -> bool:
@@ -96,6 +130,20 @@ def subject(brain: Brain, run: Run) -> str:
     return ""
 
 
+def errand(brain: Brain, run: Run) -> str:
+    """For a request that has no words: its verb, and the first thing that it names."""
+    request = json.loads(run.request)
+    with suppress(BrainError):
+        kind = brain.verbs.request_type(run.agent)
+        defaults = {info.alias or name: info.default for name, info in kind.model_fields.items()}
+        for each in brain.verbs.arguments(run.agent):
+            if (said := request.get(each.name)) and said != defaults[each.name]:
+                named = str(said[0] if each.many else said).rpartition("/")[2] * (said is not True)
+                how = label(each.name).lower() if each.spelling[0] == "-" else ""
+                return " ".join(filter(None, [f"{label(run.agent)}:", how, named]))
+    return label(run.agent)
+
+
 def _item(brain: Brain, run: RunSummary, titles: dict[str, str]) -> Item:
     history = brain.history
     outer = inner = history.run(run.id)
@@ -109,9 +157,12 @@ def _item(brain: Brain, run: RunSummary, titles: dict[str, str]) -> Item:
     return Item(
         run=run,
         inner=history.summary(inner),
-        subject=titles.get(inner.task or "") or subject(brain, outer),
+        subject=titles.get(inner.task or "") or subject(brain, outer) or errand(brain, outer),
         detail=asked or decision.get("error") or decision.get("message") or "",
         thread=thread_of(brain, outer) if decision.get("thread") else None,
+        cancelled=history.cancelled(run.id),
+        dismissible=_failed(history, run)
+        and not is_dismissed(brain.workspace, run.id, run.updated),
     )
 
 

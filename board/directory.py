@@ -25,7 +25,7 @@ def add(pages: Pages) -> None:
         with suppress(BrainError):  # The entry says why it will not load.
             form = visit.panels.form(Form(found.name, f"Run {found.name}"), whole=True)
         entry = catalogue.entry(visit.brain, found, visit.scrub.text)
-        return visit.page("agent.html", form=form, **entry)
+        return visit.page("agent.html", form=None if entry["broken"] else form, **entry)
 
     @pages.get("/board/views/{name}")
     def view(visit: Visit, name: str) -> Response:

@@ -7,7 +7,7 @@ from fastapi import Response
 from organism.errors import BrainError
 from organism.kernel.brain import Brain
 
-from .digest import Digest
+from .digest import GROUPS, Digest, tasks_by_standing
 from .maintenance import Monitor
 from .pages import Pages, Visit
 
@@ -23,11 +23,17 @@ def add(pages: Pages) -> None:
         return visit.page(
             "home.html",
             digest=Digest.of(brain),
+            tasks=tasks_by_standing(brain),
+            groups=GROUPS,
             router=brain.registry.role("router"),
             welcome=visit.panels.on("welcome") if empty else None,
             panels=visit.panels.on("home"),
             keyless=lacks_key(brain),
         )
+
+    @pages.get("/board/pulse")
+    def pulse(visit: Visit) -> Response:
+        return Response(visit.pulse, media_type="text/plain")
 
     @pages.get("/board/digest")
     def digest(visit: Visit) -> Response:

@@ -1,6 +1,7 @@
 """Templates as pages. Every value is escaped, and a missing one is an error."""
 
 import re
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
@@ -10,16 +11,19 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from organism.text.counts import counted
+from organism.text.places import spelled
 
 from .markdown import embedded
+from .wording import label
 
 _UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60))
 _TONES = {
-    "good": "done GREEN supported complete",
-    "warn": "parked interrupted YELLOW doubtful",
+    "good": "done GREEN supported complete Complete",
+    "warn": "parked interrupted YELLOW doubtful Stopped",
     "bad": "failed RED unsupported",
-    "live": "running queued active",
+    "live": "running queued active Active",
 }
+_PLAIN = {"parked": "waits for you", "blocked": "stopped", "interrupted": "cut off"}
 
 
 def render(template: str, /, **values: Any) -> str:
@@ -55,6 +59,14 @@ def tone(word: str) -> str:
     return next((name for name, words in _TONES.items() if word in words.split()), "")
 
 
+def plain(status: str) -> str:
+    return _PLAIN.get(status, status)
+
+
+def place(lines: Sequence[int], page: int | None = None) -> str:
+    return spelled((lines[0], lines[1]), page).replace("-", "–")
+
+
 @cache
 def _templates(folder: Path) -> Environment:
     templates = Environment(
@@ -64,6 +76,13 @@ def _templates(folder: Path) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {each.__name__: each for each in (embedded, told, ago, counted, tone)}
-    templates.globals |= {"exported": False, "root": "/board/", "menu": []}
+    filters = embedded, told, ago, counted, tone, plain, place, label
+    templates.filters |= {each.__name__: each for each in filters}
+    templates.globals |= {
+        "exported": False,
+        "root": "/board/",
+        "menu": [],
+        "say": told,
+        "pulse": "",
+    }
     return templates

@@ -47,7 +47,9 @@ if TYPE_CHECKING:
     from organism.kernel.steps import Step as Step
     from organism.kernel.steps import Wait as Wait
     from organism.kernel.verbs import Verb as Verb
+    from organism.kernel.views import Copyable as Copyable
     from organism.kernel.views import Form as Form
+    from organism.kernel.views import Input as Input
     from organism.kernel.views import Link as Link
     from organism.kernel.views import Panel as Panel
     from organism.kernel.views import Rows as Rows
@@ -109,7 +111,7 @@ _EXPORTS = {
     "kernel.steps": "Ask HandOff Next Relay Step Wait",
     "kernel.arguments": "Argument",
     "kernel.verbs": "Verb",
-    "kernel.views": "Form Link Panel Rows Template ViewContext",
+    "kernel.views": "Copyable Form Input Link Panel Rows Template ViewContext",
     "order": "Order",
     "organs.hands.actions": "Actions",
     "organs.hands.protocol": "Clearance Hands",

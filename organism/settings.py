@@ -116,6 +116,8 @@ class VitalsSettings(Table):
 class ServerSettings(Table):
     hosts: list[str] = []
     """The names by which it is reached, besides `localhost` and IP addresses."""
+    local_paths: bool | None = None
+    """Whether a browser on this machine may name its folders. By default, unless `hosts` is set."""
     body_bytes: int = Field(2_000_000, ge=1_000)
     """The largest request."""
     tokens_a_day: int = Field(10_000_000, ge=0)

@@ -4,25 +4,26 @@ const EVENTS = [
   "status", "chunk", "tool_call", "tool_result", "consult", "review", "checkpoint", "artifact",
   "done", "error",
 ];
-const UNREACHABLE = "The server does not answer. Check that `brain serve` is running, then try again.";
-const SIGNED_OUT = "The server does not know this browser. Open the link that `brain serve` printed.";
+const UNREACHABLE = "The server does not answer. Check that it is running, then try again.";
+const SIGNED_OUT = "The server does not know this browser. Reload the page to sign in; copy any text that you have typed first.";
 
 async function request(address, options) {
-  const response = await fetch(address, options).catch(() => {
+  const headers = { "X-Requested-With": "board", ...options?.headers };
+  const response = await fetch(address, { ...options, headers }).catch(() => {
     throw new Error(UNREACHABLE);
   });
   if (response.ok) return response;
   const body = await response.json().catch(() => ({}));
   const cause = response.status === 401 ? SIGNED_OUT : body.error;
   const error = new Error(cause ?? `The server answered ${response.status}. Reload the page.`);
-  throw Object.assign(error, { status: response.status });
+  throw Object.assign(error, { status: response.status, html: body.html });
 }
 
-/** The reply to a JSON call, `as` JSON or text. A refusal throws an Error with the server's words and `status`. */
-export async function call(method, address, body, as = "json") {
-  const headers = { "Content-Type": "application/json", Accept: as === "text" ? "text/plain" : "application/json" };
+/** The reply to a JSON call, `as` that type. A refusal throws an Error with the server's words and `status`. */
+export async function call(method, address, body, as = "application/json") {
+  const headers = { "Content-Type": "application/json", Accept: as };
   const sent = method === "GET" ? {} : { headers, body: JSON.stringify(body ?? {}) };
-  return (await request(address, { method, ...sent }))[as]();
+  return (await request(address, { method, ...sent }))[as.startsWith("text/") ? "text" : "json"]();
 }
 
 /** Replace an element's content with a fragment that the server rendered, and so escaped. */
@@ -46,7 +47,8 @@ export async function attempt(place, work) {
   try {
     return await work();
   } catch (error) {
-    shown.textContent = error.message;
+    // The server has worded it for the board, and so escaped it.
+    shown[error.html ? "innerHTML" : "textContent"] = error.html || error.message;
     return undefined;
   } finally {
     place.ariaBusy = null;

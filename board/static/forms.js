@@ -1,34 +1,122 @@
-// A form with `data-route` runs that verb: an opinion shows below it, and a run's page opens.
+// A form with `data-route` runs that verb, and one with `data-post` calls that route.
 
-import { attempt, call, follow } from "./api.js";
+import { attempt, call, follow, load } from "./api.js";
+import { refresh } from "./live.js";
 
-function given(form) {
-  const values = JSON.parse(form.dataset.values ?? "{}");
-  for (const { name, type, value, checked, defaultChecked } of form.querySelectorAll("[name]")) {
+const $ = (id) => document.getElementById(id);
+const answerOf = (form) => form.parentNode.querySelector(":scope > .answer");
+
+async function given(form, button) {
+  const values = { ...JSON.parse(form.dataset.values ?? "{}"), ...JSON.parse(button?.dataset.values ?? "{}") };
+  for (const { name, type, value, checked, defaultChecked, dataset } of form.querySelectorAll("[name]")) {
     if (type === "checkbox") values[name] = checked === defaultChecked ? undefined : checked;
-    else if (value.trim()) values[name] = type === "textarea" ? value.split("\n").filter(Boolean) : value;
+    else if (!value.trim()) continue;
+    else if ("pasted" in dataset) values[name] = (await call("POST", "/pasted", { text: value })).id;
+    else values[name] = "many" in dataset ? value.split("\n").filter(Boolean) : value;
   }
   return values;
 }
 
-async function send(form, show) {
-  const { route, chat } = form.dataset;
-  if (route.startsWith("/faculties/")) return show(await call("POST", route, given(form), "text"));
-  const { run_id: run, thread_id: thread } = await call("POST", route, given(form));
-  if (chat) {
+function download(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "text/plain;charset=utf-8" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+function agreed(question, words) {
+  $("confirm-question").textContent = question;
+  $("confirm-yes").textContent = words;
+  $("confirm").returnValue = "";
+  $("confirm").showModal();
+  return new Promise((resolve) => $("confirm").addEventListener("close", () => resolve($("confirm").returnValue === "yes"), { once: true }));
+}
+
+async function consult(form, values, show) {
+  const { route, save } = form.dataset;
+  show("Working…");
+  const reply = await call("POST", route, values, save ? "text/plain" : "text/html").finally(() => show(""));
+  if (save) {
+    download(save, `${reply}\n`);
+    return show(`Saved as ${save}`);
+  }
+  answerOf(form).innerHTML = reply;
+  // So that it is still there on coming back from a citation.
+  if (!("auto" in form.dataset)) history.replaceState({ ...history.state, [form.id]: reply }, "");
+  return form.dispatchEvent(new Event("board:answered", { bubbles: true }));
+}
+
+/** Resolves with the run's id if it has ended well, and this page is to say so. */
+async function start(form, values, show) {
+  const { route, chat, stay } = form.dataset;
+  const { run_id: run, thread_id: thread } = await call("POST", route, values);
+  if (chat || stay !== undefined) {
+    show("Working…");
+    await follow(run, { status: ({ message }) => message && show(message) }).finally(() => show(""));
+    const { status, decision } = await call("GET", `/runs/${run}`);
     // A thread has a page once its turn has begun. If it never does, the run's page says why.
-    await follow(run, { status: ({ message }) => message && show(message) });
-    const { decision } = await call("GET", `/runs/${run}`);
     if (decision?.thread) return location.assign(`/board/${chat}/${encodeURIComponent(thread)}`);
+    if (!chat && status === "done") return run;
+    if (!chat && status === "failed") {
+      const said = document.createElement("div");
+      await load(said, `/board/runs/${run}/outcome`);
+      await call("POST", `/runs/${run}/dismiss`); // It has been seen, beside its form.
+      throw Object.assign(new Error(), { html: [...said.querySelectorAll("p, pre")].map((each) => each.innerHTML).join("\n") });
+    }
   }
   return location.assign(`/board/runs/${run}`);
 }
 
-document.addEventListener("submit", (event) => {
-  const form = event.target;
-  if (!form.dataset.route) return;
-  event.preventDefault();
+async function send(form, button) {
+  const { route, post, confirm } = form.dataset;
+  if (confirm && !(await agreed(confirm, button.textContent))) return;
   const show = (text) => form.querySelector("output")?.replaceChildren(text);
-  show("");
-  attempt(form, () => send(form, show));
+  const done = await attempt(form, async () => {
+    if (post) return call("POST", post);
+    const values = await given(form, button);
+    return route.startsWith("/faculties/") ? void (await consult(form, values, show)) : start(form, values, show);
+  });
+  if (!done) return;
+  form.reset();
+  await attempt($("flash"), async () => {
+    $("flash").replaceChildren();
+    await refresh();
+    if (post) return;
+    await load($("flash"), `/board/runs/${done}/outcome`);
+    $("flash").focus();
+  });
+}
+
+document.addEventListener("submit", (event) => {
+  const { route, post } = event.target.dataset;
+  if (!route && !post) return;
+  event.preventDefault();
+  send(event.target, event.submitter);
 });
+
+document.addEventListener("click", async ({ target }) => {
+  const text = target.closest(".copyable")?.querySelector("pre");
+  if (!text) return;
+  if (target.dataset.save) download(target.dataset.save, text.textContent);
+  if (!("copy" in target.dataset)) return;
+  try {
+    await navigator.clipboard.writeText(text.textContent);
+    target.textContent = "Copied";
+  } catch {
+    // A page that came over plain HTTP from another machine has no clipboard.
+    getSelection().selectAllChildren(text);
+    target.textContent = "Selected: copy it";
+  }
+  setTimeout(() => (target.textContent = "Copy"), 3000);
+});
+
+const asked = new WeakSet();
+function askUnbidden() {
+  for (const form of document.querySelectorAll("form[data-auto]")) {
+    if (!asked.has(form)) send(form);
+    asked.add(form);
+  }
+}
+
+document.addEventListener("board:changed", askUnbidden);
+askUnbidden();
+for (const [id, html] of Object.entries(history.state ?? {})) if ($(id)) answerOf($(id)).innerHTML = html;

@@ -1,22 +1,18 @@
 import { attempt, load } from "./api.js";
 
-const REFRESH_MS = 4000;
-const text = document.getElementById("text");
-const digest = document.getElementById("digest");
 const maintenance = document.getElementById("maintenance");
 
-for (const example of document.querySelectorAll("[data-words]")) {
-  example.addEventListener("click", () => {
-    text.value = example.dataset.words;
-    text.focus();
-  });
-}
+document.addEventListener("click", ({ target }) => {
+  if (!target.dataset.words) return;
+  document.getElementById("text").value = target.dataset.words;
+  document.getElementById("text").focus();
+});
 
 /** Replace the content only when it differs, so that it is not announced or refocused for nothing. */
-async function update(element, address, settled = () => true) {
+async function update(element, address) {
   const fresh = document.createElement("div");
   await load(fresh, address);
-  if (settled() && fresh.innerHTML !== element.innerHTML) element.replaceChildren(...fresh.childNodes);
+  if (fresh.innerHTML !== element.innerHTML) element.replaceChildren(...fresh.childNodes);
 }
 
 function check(again) {
@@ -30,7 +26,10 @@ function check(again) {
 
 maintenance.querySelector("button").addEventListener("click", () => check(true));
 check(false);
-
-const idle = () => !document.hidden && !digest.querySelector(":focus, [open]") && getSelection().isCollapsed;
-// A refresh that fails leaves the last digest, and the next one tries again.
-setInterval(() => idle() && update(digest, "/board/digest", idle).catch(() => {}), REFRESH_MS);
+// What a finished run changed may have mended a finding.
+let latest = document.querySelector("#recent a")?.href;
+document.addEventListener("board:changed", () => {
+  const before = latest;
+  latest = document.querySelector("#recent a")?.href;
+  if (latest !== before) check(false);
+});

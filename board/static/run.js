@@ -2,6 +2,7 @@
 
 import { attempt, call, follow, load } from "./api.js";
 import { edit } from "./editor.js";
+import { patch, remember, replace } from "./live.js";
 
 const $ = (id) => document.getElementById(id);
 const run = $("run").dataset.run;
@@ -9,7 +10,6 @@ const EVENTS = ["status", "chunk", "tool_call", "tool_result", "consult", "revie
 const MOVED_ON = "The run has moved on, and your edit was not saved. Copy what you need, then reload the page.";
 const BETWEEN_FETCHES = 120;
 const BETWEEN_LOOKS = 4000;
-const rendered = new WeakMap();
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 let editor;
 let status;
@@ -17,23 +17,11 @@ let stale = false;
 let fetching;
 let following = false;
 
-/** Note each part as the server sent it, before a reader opens it or types in it. */
-function remember(element) {
-  if (element.matches("[data-parts]")) [...element.children].forEach(remember);
-  else rendered.set(element, element.outerHTML);
-  return element;
-}
-
-function patch(shown, fresh) {
-  if (shown.matches("[data-parts]")) {
-    const [before, after] = [[...shown.children], [...fresh.children]];
-    after.forEach((part, at) => (before[at] ? patch(before[at], part) : shown.append(remember(part))));
-    before.slice(after.length).forEach((part) => part.remove());
-  } else if (rendered.get(shown) !== fresh.outerHTML) {
-    if (shown.id !== "now") shown.replaceWith(remember(fresh));
-    else if (editor?.dirty()) editor.form.querySelector(".error").textContent = MOVED_ON;
-    else turnTo(shown, fresh);
-  }
+function swap(shown, fresh) {
+  if (shown.id !== "now") return replace(shown, fresh);
+  if (!editor?.dirty()) return turnTo(shown, fresh);
+  editor.form.querySelector(".error").textContent = MOVED_ON;
+  return shown;
 }
 
 /** Show the next question or the outcome, and take the keyboard there if it has nowhere else. */
@@ -42,9 +30,11 @@ function turnTo(shown, fresh) {
   editor = $("editor") ? edit($("editor").form) : undefined;
   const heading = fresh.querySelector("h2");
   $("announcer").textContent = heading?.textContent ?? "";
-  if (!heading || document.activeElement !== document.body) return;
-  fresh.focus({ preventScroll: true });
-  scrollTo(0, 0);
+  if (heading && document.activeElement === document.body) {
+    fresh.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }
+  return fresh;
 }
 
 async function fetchView() {
@@ -54,7 +44,7 @@ async function fetchView() {
   await load(view, `/board/runs/${run}/live?status=${status}`);
   // A reader who is at the end of the stages stays there as they grow.
   const atTheEnd = $("working").getBoundingClientRect().top < innerHeight;
-  patch($("run"), view.content.firstElementChild);
+  patch($("run"), view.content.firstElementChild, swap);
   if (atTheEnd && status === "running") $("working").scrollIntoView({ block: "nearest" });
   // A run that the server could not begin has no log to say why.
   if (told.error && status !== "failed") throw new Error(told.error);
@@ -88,7 +78,11 @@ const ACTIONS = {
     if (editor?.dirty()) await editor.save();
     await call("POST", `/runs/${run}/cancel`);
   },
-  resume: () => call("POST", `/runs/${run}/answer`),
+  dismiss: () => call("POST", `/runs/${run}/dismiss`),
+  async resume() {
+    if (editor?.dirty()) await editor.save();
+    await call("POST", `/runs/${run}/answer`);
+  },
   async answer(form, button) {
     const answer = new FormData(form, button).get("answer") ?? undefined;
     if (editor?.dirty() || button?.matches(".primary")) await editor?.save();
@@ -101,8 +95,7 @@ document.addEventListener("submit", (event) => {
   event.preventDefault();
   attempt(event.target, async () => {
     await ACTIONS[event.target.dataset.action](event.target, event.submitter);
-    watch();
-  });
+  }).then(watch);
 });
 addEventListener("beforeunload", (event) => editor?.dirty() && event.preventDefault());
 // Another door may answer or resume it.

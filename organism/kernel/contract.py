@@ -165,7 +165,8 @@ class Answer(Record):
         return self.text == "yes"
 
 
-Door = Literal["command", "python", "http", "mcp", "acp"]
+Door = Literal["command", "python", "http", "board", "mcp", "acp"]
+"""`board` is a browser on the machine that serves. Any other caller of the server is `http`."""
 Status = Literal["done", "parked", "blocked", "failed"]
 
 

@@ -36,14 +36,14 @@ KINDS: dict[str, dict[str, Any]] = {
     "policies": {"safe": "park", "supervised": "park", "editable": False, "person_only": False},
     **{kind: {"path": str} for kind in DEFAULT_NAMES},
     "checks": {"path": str, "applies_to": ()},
-    "views": {"path": str, "on": "home"},
     "things": {"path": str, "called": (), "by_name": False},
+    "views": {"path": str, "on": "home", "verbs": ()},
     "probes": {"path": str, "service": "claude", "calls": 1},
 }
 """Each kind's keys, with their defaults. `str` marks text that must be given."""
 
 _CHOICES = {
-    "on": ("home", "welcome", "task", "run", "conversation", "page"),
+    "on": ("home", "welcome", "tasks", "row", "task", "run", "outcome", "conversation", "page"),
     "service": ("claude", "gemini"),
     "role": ("conversation", "router", "gate"),
     "autonomy": ("safe", "supervised", "human-required"),

@@ -123,7 +123,7 @@ def test_from_the_prompt_through_an_edit_to_a_published_article(page, claude):
     page.keyboard.press("Enter")
 
     editor(page, "Research to this guideline?")
-    expect(page.locator(".run-head")).to_contain_text("chose write")
+    expect(page.locator(".run-head")).to_contain_text("Taken as Write")
     press(page, "Go on")
     tab_to(page, editor(page, "Write from this research?"))
     page.keyboard.press("Control+End")

@@ -199,7 +199,7 @@ def test_a_route_shows_its_choice_and_the_work_of_its_child(get, brain, claude):
     made = brain("route", "write an article about spring and neap tides", "--auto", "--json").json
     page = get(f"/board/runs/{made['run']}")
 
-    assert texts(page, ".run-head code") == ["write 'spring and neap tides' --format article"]
+    assert texts(page, "#chosen") == ["Write: topic “spring and neap tides”, format “article”"]
     stages = texts(page, ".stages h3")
     assert (
         stages.index("Guideline write") < stages.index("Draft write") < stages.index("Save write")
@@ -208,7 +208,7 @@ def test_a_route_shows_its_choice_and_the_work_of_its_child(get, brain, claude):
     assert any("<passage" in each for each in texts(page, ".stages details:not(.streamed) pre"))
     assert page.select_one(".streamed pre").text.startswith("# Two Kinds of Tide")
     assert f"{made['usage']['output_tokens']:,} out" in page.select_one("#usage").text
-    assert "Wrote" in page.select_one(".outcome").text
+    assert "is saved" in page.select_one(".outcome").text
     assert not page.select("main img")
 
 
@@ -218,4 +218,7 @@ def test_a_run_that_nobody_holds_offers_a_resume_only_once_it_is_known_to_be_cut
     with Brain(Workspace(workspace)) as brain:
         run = brain.accept(brain.request("write", topic="tides"))
     assert texts(get(f"/board/runs/{run}"), "main button") == ["Cancel the run"]
-    assert texts(get(f"/board/runs/{run}/live?status=interrupted"), "button") == ["Resume"]
+    assert texts(get(f"/board/runs/{run}/live?status=interrupted"), "button") == [
+        "Resume",
+        "Cancel the run",
+    ]

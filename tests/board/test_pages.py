@@ -197,7 +197,7 @@ def test_a_broken_agent_of_the_users_still_has_its_page(get, brain, workspace):
     folder = workspace / "agents" / "faculties" / "counter"
     (folder / "contract.py").write_text("import nothing_of_the_kind")
     (folder / "AGENTS.md").write_text(f"Tier: faculty\n\n## Main\n\n{MARKUP}", "utf-16")
-    assert f"{MARKUP} yours" in texts(get("/board/agents"), ".verb span")
+    assert any(f"{MARKUP} broken yours" in each for each in texts(get("/board/agents"), ".verb"))
     page = get("/board/agents/counter")
     assert "nothing_of_the_kind" in page.select_one(".notice.bad").text
     assert texts(page, "article p") == [MARKUP]

@@ -130,4 +130,4 @@ def uncovered(talk: Talk, subject: str) -> None:
 
 def _source(passage: Passage) -> str:
     where = spelled(passage.lines, passage.page)
-    return escape(f"{passage.heading or passage.title} ({passage.source}, {where})")
+    return f"{escape(passage.heading or passage.title)} ({code_span(passage.source)}, {where})"

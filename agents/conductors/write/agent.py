@@ -225,7 +225,7 @@ def offer_change(state: State, ctx: ConductorContext) -> Step:
         )
     if not ctx.answer.yes:
         return job.decision(status="blocked", article=file, message=f"Kept {file} as it is.")
-    ctx.mind.move(state.task, "active")
+    job.take_up()
     job.write("guideline.md", amended)
     state.replaceable = digest(job.read("draft.md"))
     return Next(research if ctx.model.off and job.outdated("research") else draft, state)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from organism import ConductorContext, InputError, Record
+from organism.packs.writing.delivery import deliveries
 from organism.packs.writing.sources import for_a_model, usable
 from organism.packs.writing.text.article import body_of
 from organism.packs.writing.text.citations import without_marks
@@ -74,6 +75,12 @@ class Job:
             mend = "Put its folder back, or start anew."
             raise InputError(f"The task {self.state.task} is gone.", mend)
         return task.folder
+
+    def take_up(self) -> None:
+        """A task that has been published stays complete: its post then reads "changed since"."""
+        mind, task = self.ctx.mind, self.ctx.mind.task(self.state.task)
+        if not (task and task.state == "complete" and self.read(deliveries.FILE)):
+            mind.move(self.state.task, "active")
 
     def read(self, name: str) -> str:
         return self.ctx.mind.read(self.state.task, name) or ""

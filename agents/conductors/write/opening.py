@@ -65,7 +65,7 @@ def _existing(request: WriteRequest, ctx: ConductorContext, name: str) -> State:
         return state  # Nothing changes before the person's yes.
     job = Job(state, ctx)
     state.request = _as_filed(request, task, job)
-    ctx.mind.move(name, "active")
+    job.take_up()
     flags = {
         "Topic": request.topic,
         "Format": request.format,

@@ -1,5 +1,6 @@
 """The application: every route and the board, behind the guard, with errors as `{error}`."""
 
+from contextlib import suppress
 from importlib.metadata import version
 
 from fastapi import FastAPI, Request, Response
@@ -8,9 +9,10 @@ from starlette.exceptions import HTTPException
 from starlette.responses import RedirectResponse
 
 from organism.board import router as board
+from organism.board import worded
 from organism.doors.http import openapi
-from organism.doors.http.guard import Guard
-from organism.doors.http.routes import runs, site, tasks, threads, verbs
+from organism.doors.http.guard import Guard, refused
+from organism.doors.http.routes import files, runs, site, threads, verbs
 from organism.doors.http.service import Service
 from organism.doors.http.wire import Json, Refusal
 from organism.errors import BrainError, InputError, ModelError, StaleError
@@ -40,23 +42,30 @@ def build(service: Service, key: str, host: str) -> FastAPI:
         with service.brains() as brain:
             return service.reply(openapi.document(app, brain))
 
-    for routes in (threads, runs, verbs, tasks, site):
+    for routes in (threads, runs, verbs, files, site):
         app.include_router(routes.router(service))
     app.include_router(board(service.brains))
 
     @app.exception_handler(BrainError)
-    def refuse(_: Request, error: BrainError) -> Response:
-        return service.reply({"error": str(error)}, _status(error))
+    def refuse(request: Request, error: BrainError) -> Response:
+        told = service.scrubbers().text(str(error))
+        if request.headers.get("x-requested-with") == "board":
+            with suppress(BrainError), service.brains() as brain:
+                html = worded(brain, request, told)
+                return Json({"error": told, "html": html}, _status(error))
+        return refused(request, told, _status(error))
 
     @app.exception_handler(HTTPException)
-    def no_route(_: Request, error: HTTPException) -> Response:
+    def no_route(request: Request, error: HTTPException) -> Response:
         told = service.scrubbers().text(f"{str(error.detail).rstrip('.')}.")
-        return Json({"error": told}, error.status_code, error.headers)
+        response = refused(request, told, error.status_code)
+        response.headers.update(error.headers or {})
+        return response
 
     @app.exception_handler(RequestValidationError)
-    def bad_parameter(_: Request, error: RequestValidationError) -> Response:
+    def bad_parameter(request: Request, error: RequestValidationError) -> Response:
         findings = (f"{each['loc'][-1]}: {each['msg']}" for each in error.errors())
-        return Json({"error": f"{'; '.join(findings)}."}, 400)
+        return refused(request, f"{'; '.join(findings)}.", 400)
 
     return app
 

@@ -14,7 +14,7 @@ from organism.doors.http.cpu_limit import CpuLimit
 from organism.doors.http.token_limit import LimitedBackend, TokenLimit
 from organism.errors import BrainError, InputError
 from organism.kernel.brain import Brain
-from organism.kernel.contract import Opinion, Request
+from organism.kernel.contract import Door, Opinion, Request
 from organism.kernel.embedding.choose import embedder
 from organism.kernel.model.claude import Claude
 from organism.workspace import Workspace
@@ -62,13 +62,14 @@ class Brains:
         self._lock = threading.Lock()
         self._shared: dict[str, tuple[object, Any]] = {}
 
-    def __call__(self) -> Brain:
+    def __call__(self, *, local: bool = False) -> Brain:
         workspace = replace(self._workspace)
         settings = workspace.settings
         timeout = settings.model.timeout_seconds
         claude = self._share("claude", timeout, lambda: Claude(timeout))
         backend = LimitedBackend(claude, self._token_limit, self.cpu_limit)
-        brain = RemoteBrain(workspace, model=self._model, door="http", backend=backend)
+        door: Door = "board" if local else "http"
+        brain = RemoteBrain(workspace, model=self._model, door=door, backend=backend)
         # Each would otherwise load the embedding model for itself.
         shared = self._share("embedder", settings.embedding, lambda: _loaded(workspace))
         brain.organs.embedder = brain.views.embedder = shared

@@ -54,7 +54,9 @@ class Dispatcher:
                 return self.answer(brain, paused, said, None)
             return self.start(brain, request)
 
-    def answer(self, brain: Brain, run: Run, text: str | None, checkpoint: str | None) -> Run:
+    def answer(
+        self, brain: Brain, run: Run, text: str | None, checkpoint: str | None, local: bool = False
+    ) -> Run:
         """A bad answer is refused here and now, although a good one may have to wait its turn."""
         with self._lock:
             run = outermost(brain.history, brain.history.run(run.id))
@@ -66,6 +68,9 @@ class Dispatcher:
             if checkpoint and checkpoint != (asked and asked.id):
                 cause = "That question has been answered elsewhere in the meantime."
                 raise Refusal(409, cause, "Look at the run again.")
+            if text and asked and not asked.options and run.door == "board" and not local:
+                cause = "This run was begun on the machine that serves, and may take a path."
+                raise Refusal(403, cause, "Answer it in a browser there.")
             answers.match(asked, Reply(text))
             brain.validate(run.agent)
             self._pool.check_room(_lane(conversation.thread_of(brain, run)))
@@ -86,7 +91,8 @@ class Dispatcher:
         with self._lock, self._brains() as brain:
             history = brain.history
             left: dict[str, tuple[str, Run, QueuedAnswer | None]] = {
-                run.id: (run.started, run, None) for run in history.cut_off("http")
+                run.id: (run.started, run, None)
+                for run in (*history.cut_off("http"), *history.cut_off("board"))
             }
             for kept in self._replies.all():
                 with suppress(InputError):

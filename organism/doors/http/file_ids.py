@@ -1,4 +1,4 @@
-"""The only files that a remote caller can name: articles, and the Markdown in a task's folder."""
+"""The only files that a remote caller can name: articles, pasted texts, and a task's Markdown."""
 
 import os
 import re
@@ -14,7 +14,7 @@ from organism.text.hidden import without_comments
 from organism.text.links import links
 from organism.workspace import Workspace
 
-PATTERN = r"^(workspace:articles|task:[^/]+)/.+\.md$"
+PATTERN = r"^(workspace:articles|workspace:pasted|task:[^/]+)/.+\.md$"
 FORMS = "workspace:articles/NAME.md or task:ID/draft.md"
 
 
@@ -38,10 +38,15 @@ class FileIds:
         raise ValueError(f"give the id of an article or of a task's file, as in {FORMS}")
 
 
+def pasted(workspace: Workspace) -> Path:
+    return workspace.root / "pasted"
+
+
 def is_open(workspace: Workspace, path: Path) -> bool:
-    """Whether the path, with its links followed, lies among the articles or the tasks."""
+    """Whether the path, with its links followed, lies where a caller may look."""
     real = Path(os.path.realpath(path))
-    return any(real.is_relative_to(each.resolve()) for each in (workspace.articles, workspace.mind))
+    folders = workspace.articles, workspace.mind, pasted(workspace)
+    return any(real.is_relative_to(each.resolve()) for each in folders)
 
 
 def outside_pictures(workspace: Workspace, text: str, article: Path) -> Iterator[str]:

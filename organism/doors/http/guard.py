@@ -11,6 +11,8 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from organism.board import refusal as refusal_page
+from organism.doors.http.locality import comes_from_here
 from organism.doors.http.wire import Json, Refusal
 from organism.settings import ServerSettings
 
@@ -37,6 +39,7 @@ class Guard:
         self._named = {_hostname(name) for name in settings.hosts} - {""}
         self._hosts = self._named | {"localhost", host.lower()}
         self._most = settings.body_bytes
+        self._settings = settings
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -58,12 +61,12 @@ class Guard:
         except ClientDisconnect:
             pass
         except Refusal as refusal:
-            await Json({"error": str(refusal)}, refusal.status)(scope, receive, mark)
+            await refused(request, str(refusal), refusal.status)(scope, receive, mark)
         except Exception:
             logging.getLogger(__name__).exception("A request failed.")
             if not started:
                 error = "The server failed. Its own output says how."
-                await Json({"error": error}, 500)(scope, receive, mark)
+                await refused(request, error, 500)(scope, receive, mark)
         return None
 
     def _admit(self, request: Request) -> Response | None:
@@ -93,6 +96,7 @@ class Guard:
             return None
         if _same(request.cookies.get(cookie, ""), self._ticket):
             if reading or origin:
+                request.scope["local"] = comes_from_here(request, self._settings)
                 return None
             raise Refusal(403, "With the cookie, a change must name its Origin.", "Send X-API-Key.")
         mend = "Send it as X-API-Key, or open the link that `brain serve` printed."
@@ -122,6 +126,14 @@ class Guard:
             return unread.pop() if unread else await request.receive()
 
         return receive
+
+
+def refused(request: Request, error: str, status: int) -> Response:
+    """A program gets JSON, and a browser that was opening a page gets a page."""
+    if request.method == "GET" and "text/html" in request.headers.get("accept", ""):
+        page: Response = refusal_page(request, error, status)
+        return page
+    return Json({"error": error}, status)
 
 
 def _hostname(host: str) -> str:

@@ -3,12 +3,13 @@
 from typing import Annotated, Any
 from urllib.parse import quote
 
-from fastapi import APIRouter, Header, Query, Response
+from fastapi import APIRouter, Header, Query, Request, Response
 from pydantic import Field
 
 from organism.doors.conversation import thread_of
-from organism.doors.http import streams, wire
+from organism.doors.http import dismissals, streams, wire
 from organism.doors.http.artifacts import KeptFile
+from organism.doors.http.locality import is_local
 from organism.doors.http.service import Service, find_run
 from organism.doors.http.wire import Fields, Refusal
 from organism.errors import BrainError
@@ -54,11 +55,11 @@ def router(service: Service) -> APIRouter:
         status_code=202,
         openapi_extra=wire.takes(AnswerBody.model_json_schema()),
     )
-    def answer_run(run: str, fields: Fields) -> Response:
+    def answer_run(run: str, fields: Fields, request: Request) -> Response:
         given = wire.read(AnswerBody, fields)
         with service.brains() as brain:
             going = service.dispatcher.answer(
-                brain, find_run(brain, run), given.answer, given.checkpoint
+                brain, find_run(brain, run), given.answer, given.checkpoint, is_local(request)
             )
         status = service.pool.state(going.id) or "running"
         return service.reply({"run_id": going.id, "status": status}, 202)
@@ -71,6 +72,15 @@ def router(service: Service) -> APIRouter:
             service.feed.wake()
             view = service.dispatcher.view(brain, found)
             return service.reply(view | {"cancelled": cancelled})
+
+    @routes.post("/{run}/dismiss", summary="Take a run that has ended off the board's digest")
+    def dismiss_run(run: str) -> Response:
+        with service.brains() as brain:
+            found = find_run(brain, run)
+            if found.status in ("running", "parked"):
+                raise Refusal(409, f"Run {found.id} has not ended.", "Cancel it first.")
+            dismissals.dismiss(brain.workspace, found.id, found.updated)
+            return service.reply(service.dispatcher.view(brain, found))
 
     @routes.get("/{run}/artifacts/{name}", summary="A file that it wrote", response_class=Response)
     def get_run_artifact(run: str, name: str, sha256: Sha256 = None) -> Response:

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from typing import Annotated, Any
 
 from anyio import CapacityLimiter, to_thread
-from fastapi import APIRouter, Header, Response
-from fastapi.responses import PlainTextResponse
+from fastapi import APIRouter, Header, Request, Response
+from fastapi.responses import HTMLResponse, PlainTextResponse
 from pydantic import BaseModel
 
+from organism.board import opinion as drawn
 from organism.doors.conversation import thread_of
 from organism.doors.http import forms
+from organism.doors.http.locality import is_local
 from organism.doors.http.service import Service
 from organism.doors.http.wire import Fields, Refusal
 from organism.errors import BrainError
@@ -34,14 +36,19 @@ def router(service: Service) -> APIRouter:
         return service.reply({"verbs": listed})
 
     @routes.post("/faculties/{verb}", include_in_schema=False)
-    async def consult(verb: str, fields: Fields, accept: Annotated[str, Header()] = "") -> Response:
+    async def consult(
+        verb: str, fields: Fields, asking: Request, accept: Annotated[str, Header()] = ""
+    ) -> Response:
         def opinion() -> Response:
             with service.brains() as brain:
-                request, _ = forms.request(brain, _find(brain, verb, "faculty"), fields)
+                faculty = _find(brain, verb, "faculty")
+                request, _ = forms.request(brain, faculty, fields, local=is_local(asking))
                 paths = {"paths": brain.views.mind}
                 found = brain.consult(request)
                 if accept == "text/plain":
                     return PlainTextResponse(service.scrubbers().text(found.show()))
+                if accept == "text/html":
+                    return HTMLResponse(drawn(brain, asking, faculty.agent, request, found))
                 return service.reply(found.model_dump(mode="json", by_alias=True, context=paths))
 
         waiting = consulting.statistics().tasks_waiting
@@ -50,9 +57,11 @@ def router(service: Service) -> APIRouter:
         return await to_thread.run_sync(opinion, limiter=consulting)
 
     @routes.post("/conductors/{verb}", include_in_schema=False)
-    def start(verb: str, fields: Fields) -> Response:
-        with service.brains() as brain:
-            request, auto = forms.request(brain, _find(brain, verb, "conductor"), fields)
+    def start(verb: str, fields: Fields, asking: Request) -> Response:
+        local = is_local(asking)
+        with service.brains(local=local) as brain:
+            conductor = _find(brain, verb, "conductor")
+            request, auto = forms.request(brain, conductor, fields, local=local)
             run = service.dispatcher.start(brain, request, auto=auto)
             thread = thread_of(brain, run)
         accepted = {"run_id": run.id, "status": service.pool.state(run.id) or "running"}

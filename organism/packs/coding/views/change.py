@@ -3,7 +3,7 @@
 from pathlib import Path
 from urllib.parse import quote
 
-from organism import Form, Link, Panel, Template, ViewContext
+from organism import Form, Input, Link, Panel, Template, ViewContext
 from organism.packs.coding.commands import last_lines
 from organism.packs.coding.records import DIFF, PLAN, Change, Delivery, Reviewed, TestRun
 
@@ -21,13 +21,13 @@ def view(ctx: ViewContext) -> Panel | None:
         return None
     idle = all(run.task != task for run in mind.runs(unfinished=True, limit=-1))
     buttons: list[Form | Link] = []
+    onward: list[Panel] = []
     if delivery and delivery.pull_request:
         buttons.append(Link("Open the pull request", delivery.pull_request))
-    if idle and ctx.task.state == "draft":
-        buttons.append(Form("feature", "Plan it", {"task": task}))
-    elif idle and ctx.task.state == "active":
+    if idle and ctx.task.state == "active":
         buttons += [Form("prm", "Merge it", {"task": task})] * bool(delivery)
-        buttons.append(Form("code", "Go on with it", {"task": task}, ask=["instructions"]))
+        further = Input("instructions", "A further change", "Leave it empty to go on as planned.")
+        onward = [Panel("Go on", [Form("code", "Go on with it", {"task": task}, [further])])]
     file = ctx.task.folder / DIFF
     lines = file.read_text("utf-8", "replace").split("\n")[:-1] if file.exists() else []
     values = {
@@ -41,7 +41,7 @@ def view(ctx: ViewContext) -> Panel | None:
         "cut": max(len(lines) - _MOST_LINES, 0),
     }
     page = Template(Path(__file__).with_name("change.html"), ctx.hide(values))
-    return Panel(parts=[page, *buttons])
+    return Panel(parts=[*[buttons] * bool(buttons), page, *onward])
 
 
 def link(ctx: ViewContext) -> Panel | None:

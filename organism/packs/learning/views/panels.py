@@ -2,16 +2,19 @@
 
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 from organism import Form, Link, Panel, Template, ViewContext
 from organism.packs.learning.cards import Cards
 from organism.text.counts import counted
 
+HERE = Path(__file__).parent
+
 
 def examples(ctx: ViewContext) -> Panel:
     words = "Use the example notes"
-    offer = Form("journey", words, {"say": words})
-    return Panel(parts=["The examples cover caching, coffee and tides.", offer])
+    offer = Form("journey", words, {"say": words}, quiet=True)
+    return Panel(parts=["Or try the examples, which cover caching, coffee and tides.", offer])
 
 
 def learning(ctx: ViewContext) -> Panel | None:
@@ -28,10 +31,15 @@ def learning(ctx: ViewContext) -> Panel | None:
 
 
 def progress(ctx: ViewContext) -> Panel:
-    cards, rows = ctx.mind.open(Cards), ctx.consult("mastery").progress
+    cards = ctx.mind.open(Cards)
     values = {
-        "progress": [(topic, [*group]) for topic, group in groupby(rows, lambda row: row.topic)],
+        "progress": progress_by_topic(ctx),
         "due": cards.count_due(),
         "next_card": next((card for card in cards.all(limit=50) if card.reviews), None),
     }
-    return Panel("Progress", [Template(Path(__file__).with_name("progress.html"), values)])
+    return Panel("Progress", [Template(HERE / "progress.html", values)])
+
+
+def progress_by_topic(ctx: ViewContext) -> list[tuple[str, list[Any]]]:
+    rows = ctx.consult("mastery").progress
+    return [(topic, [*group]) for topic, group in groupby(rows, lambda row: row.topic)]

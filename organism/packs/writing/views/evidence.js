@@ -1,24 +1,9 @@
-// The piece beside its evidence: choose a sentence, ask the gate, publish.
-
-import { attempt, call } from "/board/static/api.js";
+// The piece beside its evidence: choose a sentence, by pointer or by keyboard.
 
 const $ = (id) => document.getElementById(id);
-const sentences = [...document.querySelectorAll(".sentence")];
 const findingOf = (sentence) => $(sentence.getAttribute("aria-controls"));
-const VERDICTS = {
-  GREEN: ["good", "Every check passed."],
-  YELLOW: ["warn", "You will be asked about these before it goes."],
-  RED: ["bad", "It cannot be published until this is mended."],
-};
+let sentences;
 let chosen;
-
-function make(tag, className, ...content) {
-  const element = Object.assign(document.createElement(tag), { className });
-  element.append(...content);
-  return element;
-}
-
-const withCode = (text) => text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? make("code", "", part) : part));
 
 /** Only the chosen sentence is a tab stop, so that Tab leaves the text in one step. */
 function choose(sentence) {
@@ -62,31 +47,20 @@ function onKey(event) {
   event.preventDefault();
 }
 
-async function askTheGate() {
-  $("verdict").replaceChildren(make("p", "muted", make("span", "spinner"), " Checking…"));
-  const asking = call("POST", "/faculties/vitals", { article: $("publish").dataset.article });
-  const { verdict, reasons } = await asking.finally(() => $("verdict").replaceChildren());
-  const [tone, meaning] = VERDICTS[verdict];
-  const badge = (level) => make("span", `badge ${VERDICTS[level][0]}`, level);
-  const items = reasons.map(({ level, message, mend }) =>
-    make("li", "", badge(level), " ", message, make("p", "muted small", ...withCode(mend))));
-  $("verdict").append(make("p", `notice ${tone}`, make("strong", "", verdict), ". ", meaning));
-  if (items.length) $("verdict").append(make("ul", "list reasons", ...items));
-  $("deliver").querySelector("button").disabled = verdict === "RED";
-}
-
-if (sentences.length) {
+/** The board replaces the piece when it changes, so this runs again then. */
+function begin() {
+  sentences = [...document.querySelectorAll(".sentence")];
+  if (!sentences.length || chosen?.isConnected) return;
   const worstFirst = [".unsupported", ".doubtful", ".troubled", "*"];
   choose(worstFirst.flatMap((kind) => sentences.filter((each) => each.matches(kind)))[0]);
-  for (const sentence of sentences) {
-    sentence.addEventListener("click", (event) => {
-      event.preventDefault();
-      visit(sentence);
-    });
-  }
-  $("piece").addEventListener("keydown", onKey);
-  $("close-evidence").addEventListener("click", close);
-  $("next-problem")?.addEventListener("click", () => visit(nextProblem()));
 }
-if ($("check")) $("check").addEventListener("click", () => attempt($("gate"), askTheGate));
-else if ($("gate")) attempt($("gate"), askTheGate);
+
+document.addEventListener("click", (event) => {
+  const sentence = event.target.closest(".sentence");
+  if (sentence) event.preventDefault();
+  if (event.target.id === "close-evidence") close();
+  else visit(event.target.id === "next-problem" ? nextProblem() : sentence);
+});
+document.addEventListener("keydown", onKey);
+document.addEventListener("board:changed", begin);
+begin();

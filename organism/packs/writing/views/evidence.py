@@ -1,20 +1,21 @@
-"""A task's piece beside its evidence, and the way to publish it. No model is called."""
+"""A task's piece beside its evidence. No model is called."""
 
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from organism import Form, Panel, Template, ViewContext
+from organism import Form, Input, Panel, Template, ViewContext
 from organism.errors import BrainError, InputError
 from organism.packs.writing.checks.reviews import StoredIssue
-from organism.packs.writing.delivery.deliveries import published
 from organism.packs.writing.grounding.checker import Checker
 from organism.packs.writing.grounding.document import Sources
 from organism.packs.writing.grounding.rulings import Rulings
+from organism.packs.writing.sources import traced
+from organism.packs.writing.text.article import OWN_DRAFT
 from organism.record import Record
+from organism.text import frontmatter
 
-from .links import opens
 from .marking import Marking
 from .versions import Version, changes, versions
 
@@ -22,11 +23,6 @@ R = TypeVar("R", bound=Record)
 
 _LONGEST = 500_000
 _WRITTEN = ("", "article", "post", "docs", "research")
-_WITHOUT_SETTINGS = {
-    "site": "your static site",
-    "folder": "files to download",
-    "linkedin": "text to paste into LinkedIn",
-}
 
 
 def view(ctx: ViewContext) -> Panel | None:
@@ -38,39 +34,45 @@ def view(ctx: ViewContext) -> Panel | None:
     if not chosen:
         if show:
             return Panel(parts=["This task has no such version."])
-        start = [Form("write", "Write it", {"task": task})] * (
-            idle and ctx.task.state != "complete"
+        start = [Form("write", "Go on with it", {"task": task})] * (
+            idle and ctx.task.state == "active"
         )
         later = "Once there is one, each sentence stands here beside its source."
         written = ctx.task.type in _WRITTEN and not ctx.task.headers.get("repository")
         return Panel("No draft yet", [later, *start]) if written else None
     if len(chosen.text) > _LONGEST:
         raise InputError(f"This piece is over the limit of {_LONGEST:,} characters.", "Split it.")
-    again = {"article": "Edit it again", "draft": "Go on with it"}.get(chosen.key)
-    can_rework = idle and ctx.mind.read(task, "guideline.md")
-    values = _publishing(ctx, task) | _evidence(ctx, task, chosen, every)
-    values["rework"] = Form("write", again, {"task": task}) if again and can_rework else None
+    values = _evidence(ctx, task, chosen, every)
+    values["rework"] = _rework(ctx, task, chosen) if idle else []
+    values["addresses"] = _addresses(ctx, task)
     return Panel(parts=[Template(Path(__file__).with_name("evidence.html"), values)])
 
 
-def _publishing(ctx: ViewContext, task: str) -> dict[str, Any]:
-    settings = ctx.settings
-    own = {name: str(table.get("kind", name)) for name, table in settings.targets.items()}
-    return {
-        "targets": _WITHOUT_SETTINGS | {k: v for k, v in own.items() if k not in _WITHOUT_SETTINGS},
-        "target": settings.publish.target,
-        # Opening a page must not run the user's own commands.
-        "gate_runs_commands": any(command.gate for command in settings.commands.values()),
-        "deliveries": _deliveries(ctx, task),
-    }
+def _rework(ctx: ViewContext, task: str, version: Version) -> list[Form]:
+    saved, file = version.key == "article", version.reference
+    if not ctx.mind.read(task, "guideline.md"):
+        own = saved and frontmatter.split(version.text)[0].get("kind") == OWN_DRAFT
+        return [Form("write", "Look for citations again", {"cite": file}, quiet=True)] * own
+    if not saved:
+        return [Form("write", "Go on with it", {"task": task})] * (version.key == "draft")
+    change = Input("instructions", "What to change", "Such as “make it shorter”.", required=True)
+    return [
+        Form("write", "Revise it", {"revise": file}, [change], quiet=True),
+        Form("write", "Go through the stages again", {"task": task}, quiet=True),
+        Form("write", "Make a short post of it", {"from": file}, quiet=True),
+    ]
 
 
-def _deliveries(ctx: ViewContext, task: str) -> list[tuple[str, str, str | None]]:
-    """Each target that it went to, its state there, and its address if a browser can open it."""
-    with suppress(InputError):  # Publish reports the damage.
-        found = (each for each in published(ctx.mind, task) if each.state != "withdrawn")
-        return [(p.target, p.state, opens(ctx.hide(p.address or p.location))) for p in found]
-    return []
+def _addresses(ctx: ViewContext, task: str) -> dict[str, str]:
+    """Of each source's note, wherever that is now."""
+    kept, found = ctx.mind.sources(task), {}
+    with suppress(BrainError):
+        for id, trace in traced(ctx.memory, kept.values()).items():
+            if trace.source and not trace.withheld:
+                lines = [line for line in kept[id].text.split("\n") if line.strip()]
+                words = ctx.hide(max(lines, key=len, default=""))
+                found[id] = ctx.note(trace.source, kept[id].lines, words)
+    return found
 
 
 def _evidence(

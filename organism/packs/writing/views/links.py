@@ -11,16 +11,13 @@ def suggestions(ctx: ViewContext) -> Panel:
 
 
 def outcome(ctx: ViewContext) -> Panel | None:
-    decision, links = ctx.decision, []
-    if decision.get("target") and (address := opens(str(decision.get("location")))):
-        links.append(Link("Open the published page", address))
-    if ctx.task and ctx.mind.read(ctx.task.id, "draft.md"):
-        asks_about = str((decision.get("checkpoint") or {}).get("file"))
-        show = "?show=draft" if asks_about.endswith("/draft.md") else ""
-        links.append(Link("See it beside its evidence", f"/board/tasks/{quote(ctx.task.id)}{show}"))
-    return Panel(parts=links) if links else None
-
-
-def opens(location: str) -> str | None:
-    """A delivery's location, with this machine's paths hidden, if a browser can open it."""
-    return location if location.startswith(("/site/", "https://", "http://")) else None
+    if not (ctx.task and ctx.mind.read(ctx.task.id, "draft.md")):
+        return None
+    asked = ctx.decision.get("checkpoint") or {}
+    # At "Replace it?" the file is the old article, and what would replace it is the draft.
+    of_the_draft = str(asked.get("file")).endswith("/draft.md") or {"both", "again"} & {
+        *asked.get("options", ())
+    }
+    show = "?show=draft" if of_the_draft else ""
+    address = f"/board/tasks/{quote(ctx.task.id)}{show}"
+    return Panel(parts=[Link("See it beside its evidence", address)])

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from organism.packs.writing.checks.reviews import StoredIssue
 from organism.packs.writing.grounding.document import Judged, Sources
@@ -39,6 +39,7 @@ class Marked:
     spans: list[Stretch] = field(default_factory=list)
     verdict: str = ""
     reasons: list[str] = field(default_factory=list)
+    checked_by: Sequence[str] = ()
     verbatim: bool = False
     cited: list[Cited] = field(default_factory=list)
     issues: list[StoredIssue] = field(default_factory=list)
@@ -150,9 +151,11 @@ class Marking:
         if doubt := self._doubts.get(fold(judged.claim.text)):
             # The stored comment has the rules' reasons too.
             marked.reasons = [*(each for each in marked.reasons if each not in doubt), doubt]
+            judged = replace(judged, checked_by=(*judged.checked_by, "model"))
             marked.verdict = "unsupported" if judged.verdict == "unsupported" else "doubtful"
         elif judged.unread:
             marked.verdict = _UNREAD
+        marked.checked_by = judged.checked_by
         marked.verbatim = bool(judged.support and judged.support.verbatim)
         nearest = judged.support.spans if judged.support else ()
         language = judged.evidence.language if judged.evidence else self.language

@@ -56,10 +56,14 @@ def versions(mind: MindView, task: str) -> list[Version]:
     kept = review("review.json")
     if text := mind.read(task, "draft.md"):
         found.append(Version("draft", "Draft", f"task:{task}/draft.md", text, kept))
-    for reference, text in _articles(mind, task):
-        found.append(Version("article", "Article", reference, text, kept))
-        break
+    if saved := saved_article(mind, task):
+        found.append(Version("article", "Article", *saved, kept))
     return found
+
+
+def saved_article(mind: MindView, task: str) -> tuple[str, str] | None:
+    """Its reference and its text."""
+    return next(_articles(mind, task), None)
 
 
 def _articles(mind: MindView, task: str) -> Iterator[tuple[str, str]]:
@@ -69,7 +73,7 @@ def _articles(mind: MindView, task: str) -> Iterator[tuple[str, str]]:
     for file in sorted(files, key=lambda file: (file != current, -file.stat().st_mtime)):
         with suppress(InputError):
             text = unwrapped(read_text(file))
-            if str(frontmatter.split(text)[0].get("task", "")) == task:
+            if file == current or str(frontmatter.split(text)[0].get("task", "")) == task:
                 yield mind.refer(file), text
 
 
