@@ -93,3 +93,13 @@ def test_publish_false_is_not_public(vault, fields):
     vault.save("neap.md", f"---\n{fields}\n---\n{NOTE}")
     vault.brain("ingest")
     assert not vault.brain("retrieval", MARKER, "--json").json["passages"][0]["public"]
+
+
+def test_a_verdict_does_not_repeat_a_sentence_whose_source_a_backup_left_out(vault):
+    article = vault.write("--no-model")
+    for source in vault.workspace.glob("mind/*/*/sources/*.md"):
+        if MARKER in source.read_text():
+            source.unlink()
+    stopped = vault.brain("publish", article, "--to", "site", "--json")
+    assert (MARKER in article.read_text(), stopped.json["verdict"]) == (True, "RED")
+    assert MARKER not in stopped.out

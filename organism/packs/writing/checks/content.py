@@ -6,6 +6,7 @@ from typing import Literal
 from organism import Reason, Subject
 from organism.packs.writing.checks.article import examined
 from organism.packs.writing.grounding.checker import Checker
+from organism.packs.writing.text.citations import footnotes
 from organism.text import frontmatter
 from organism.text.counts import counted
 from organism.text.markdown import hide
@@ -44,8 +45,13 @@ def citations(subject: Subject) -> Iterator[Reason]:
     judged = [
         *map(article.as_reviewed, checker.article(article.text, article.sources, article.signature))
     ]
+    lacking = {*article.cited} - {*article.sources.kept} if article.sources else set()
+    unkept = {label for label, note in footnotes(article.text).items() if note.source in lacking}
     for each in filter(lambda each: each.flagged, judged):
         where = f"Line {each.claim.line}, “{each.claim.text}”"
+        if unkept & {*each.claim.labels}:
+            # A backup leaves out a private source, and then nothing could erase its words here.
+            where = f"Line {each.claim.line}, which is not repeated here"
         if not ours:
             mend = "Add the footnote, or write the mark as code."
             yield Reason.yellow("citations", " ".join([f"{where}:", *each.reasons]), mend)
