@@ -1,15 +1,16 @@
 """Which files stay out of the index, by their path alone."""
 
-# ruff: noqa: PTH110, PTH111, PTH113, PTH119, PTH120
+# ruff: noqa: PTH110, PTH111, PTH113, PTH114, PTH116, PTH119, PTH120, PTH208
 # Paths are strings here: this runs for every file, where pathlib is slow.
 
-import glob
 import json
 import os
 import re
+import time
 import unicodedata
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -24,6 +25,7 @@ _NEVER_NOTES = ("node_modules", "__pycache__", "__MACOSX")
 _OLD_COPIES = (".trash", ".git", ".obsidian", ".stversions", ".history")
 # What tells Logseq's folder of settings and backups from a folder of notes about Logseq.
 _LOGSEQS_OWN = ("config.edn", "bak", "version-files")
+_SETTLED_SECONDS = 3
 
 _Ignores = tuple[tuple[str, "GitIgnoreSpec"], ...]
 """Each .gitignore in force, after its folder's prefix, nearest first."""
@@ -48,7 +50,9 @@ class Exclusions:
 
     def __init__(self, workspace: Workspace, roots: Collection[Path]) -> None:
         self._roots = {str(root) for root in roots}
-        self._own = tuple(_prefix(str(folder.resolve())) for folder in workspace.own_folders)
+        home = _prefix(os.path.realpath(workspace.root))
+        own = (home + name for name in OWN_FOLDERS)
+        self._own = tuple(_prefix(os.path.realpath(f) if os.path.islink(f) else f) for f in own)
         self._workspace = workspace
         self._patterns = [_tidied(pattern) for pattern in workspace.settings.notes.exclude]
         self._scopes: dict[str, _Scope] = {}
@@ -193,8 +197,21 @@ def _ignore_file(base: str, name: str) -> _Ignores:
 def _obsidian_filters(base: str) -> Iterable[_Filter]:
     """A vault's "Excluded files": each is the start of a path, or a /regular expression/."""
     # Each device may have a folder of settings of its own, under any name that starts with a dot.
-    files = sorted(glob.glob(f"{glob.escape(base)}.*/app.json"))  # noqa: PTH207
+    try:
+        status = os.stat(base)
+        # A folder's time is coarse, so one that has only just changed may change again unseen.
+        settled = time.time() - status.st_ctime > _SETTLED_SECONDS
+        names = _dot_names(base, (status.st_ino, status.st_ctime_ns) if settled else object())
+    except (OSError, ValueError):
+        return []
+    files = filter(os.path.lexists, (f"{base}{name}/app.json" for name in names))
     return [test for file in files for test in _filters_in(file)]
+
+
+@lru_cache(maxsize=1024)
+def _dot_names(folder: str, state: object) -> list[str]:
+    """Kept while the folder is in this state, or each search would list every note beside a hit."""
+    return sorted(name for name in os.listdir(folder) if name.startswith("."))
 
 
 def _filters_in(file: str) -> Iterable[_Filter]:

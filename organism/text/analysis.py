@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from itertools import chain, repeat
 
 from organism.text.stopwords import STOPWORDS
 
@@ -120,7 +121,7 @@ def terms(text: str, language: str | None = None) -> list[str]:
     Name the language when comparing texts: a few words are too few to tell it from.
     """
     code = language or _detect(text)
-    return [term for word in words(text) for term in _word_terms(word, code)]
+    return list(chain.from_iterable(map(_word_terms, words(text), repeat(code))))
 
 
 def search_terms(text: str, language: str) -> list[str]:
