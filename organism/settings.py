@@ -56,6 +56,8 @@ class EmbeddingSettings(Table):
 
     By default all for Gemini and for a model with `multilingual` in its name; otherwise English.
     """
+    background: bool = True
+    """Whether changed notes are embedded by a process of their own, with no `brain ingest`."""
 
 
 class EntailmentSettings(Table):

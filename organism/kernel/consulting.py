@@ -212,7 +212,10 @@ class FacultyContext(Context):
 
     @cached_property
     def memory(self) -> "MemoryView":
-        return cast("MemoryView", self._view("memory", "MemoryView"))
+        view = self._view("memory", "MemoryView")
+        if not self._journal or self._journal.run.agent == self._agent.name:
+            self._brain.views.memory.look_again()  # No conductor has refreshed the notes for it.
+        return cast("MemoryView", view)
 
     @cached_property
     def heart(self) -> "Heart":

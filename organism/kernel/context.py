@@ -101,6 +101,8 @@ class ConductorContext(Context):
         faculty = loader.owner(self._brain.registry, request, self._agent.name)
         if error := graph.edge_violation(self._agent, "consults", faculty):
             raise error
+        if "memory" in faculty.organs:
+            self._brain.organs.before_reading()  # The faculty itself may not write.
         return request
 
     def gate(self, order: "Order", detail: str = "") -> "Gate":

@@ -31,6 +31,8 @@ class Organs:
         self._workspace = workspace
         self._readonly = readonly
         self._open = ExitStack()
+        self.before_reading: Callable[[], None] = lambda: None
+        """Is called whenever Memory is about to search or list the notes."""
         self.lock = threading.RLock()
         """An organ serves one thread at a time, and consults may go side by side."""
 
@@ -60,7 +62,11 @@ class Organs:
         from organism.organs.memory.organ import MemoryOrgan
 
         organ = MemoryOrgan(
-            self._workspace, readonly=self._readonly, embedder=self.embedder, erase=self._erase
+            self._workspace,
+            readonly=self._readonly,
+            embedder=self.embedder,
+            erase=self._erase,
+            before_reading=lambda: self.before_reading(),
         )
         return self._open.enter_context(closing(organ))
 

@@ -9,6 +9,7 @@ from organism.errors import BrainError, InputError, RuleError
 from organism.kernel import (
     answers,
     cancelling,
+    freshness,
     graph,
     hosted,
     interrupt,
@@ -41,6 +42,7 @@ class Runner:
         with (
             spans.of_agent(self._agent.name, self._agent.tier) as span,
             interrupt.watching(self._journal.stop_if_cancelled),
+            freshness.kept_fresh(self._brain, self._status),
         ):
             span.set({"organism.run": self._journal.run.id})
             decision = self._advance(reply, revive)
@@ -48,6 +50,9 @@ class Runner:
             if decision._cause:
                 span.fail(decision._cause)
             return decision
+
+    def _status(self, message: str) -> None:
+        self._journal.emit("status", {"message": message})
 
     def _advance(self, reply: Reply | None, revive: bool) -> Decision:
         journal = self._journal

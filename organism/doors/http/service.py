@@ -10,6 +10,7 @@ from organism.doors.http.pool import Pool
 from organism.doors.http.queued_answers import QueuedAnswers
 from organism.doors.http.scrubbing import Scrubbers
 from organism.doors.http.token_limit import TokenLimit
+from organism.doors.http.watcher import Watcher
 from organism.doors.http.wire import Json, Refusal
 from organism.errors import InputError
 from organism.kernel.brain import Brain
@@ -34,15 +35,18 @@ class Service:
         self.dispatcher = Dispatcher(
             self.brains, self.pool, QueuedAnswers(own / "replies"), self._hear
         )
+        self._watcher = Watcher(workspace, self.brains)
 
     def start(self) -> None:
         """Call this on the event loop."""
         self.feed.start(self.pool.state, self.dispatcher.view)
         self.dispatcher.recover()
+        self._watcher.start()
 
     def stop(self) -> None:
         self.pool.close()
         self.feed.close()
+        self._watcher.stop()
 
     def reply(self, data: Any, status: int = 200) -> Json:
         return Json(self.scrubbers().data(data), status)

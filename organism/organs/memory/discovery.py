@@ -116,12 +116,12 @@ def content_digest(path: Path) -> str | None:
         return None
 
 
-def is_current(path: Path, known_stamp: str, known_digest: str) -> bool:
+def is_current(path: Path | str, known_stamp: str, known_digest: str) -> bool:
     """Whether the file, and each that it includes, still says what it said when it was ingested."""
     own, included = split_stamps(known_stamp)
     if any(was not in (_REFUSED, stamp(file)) for file, was in included.items()):
         return False
-    return stamp(path) == own or content_digest(path) == known_digest
+    return stamp(path) == own or content_digest(Path(path)) == known_digest
 
 
 def printable(text: str) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 from organism.disk.database import transaction
 from organism.errors import BrainError
+from organism.organs.memory import codes
 from organism.organs.memory.protocol import Embedder
 from organism.text import analysis
 
@@ -120,9 +121,14 @@ def _due(db: sqlite3.Connection, embedder: Embedder) -> list[bytes]:
     languages = db.execute("SELECT code FROM languages WHERE passages").fetchall()
     suited = [code for (code,) in languages if embedder.suits(code)]
     query = f"SELECT DISTINCT content FROM indexed WHERE language IN ({_marks(suited)})"
-    if _made_by(db) == embedder.name:
-        query += " AND content NOT IN (SELECT content FROM vectors)"
-    return [content for (content,) in db.execute(query, suited)]
+    if made_by(db) != embedder.name:
+        return [content for (content,) in db.execute(query, suited)]
+    query += (
+        " AND passage BETWEEN ? AND ?"
+        " AND NOT EXISTS (SELECT 1 FROM vectors WHERE vectors.content = indexed.content)"
+    )
+    spans = codes.may_lack_vectors(db, suited)
+    return [*dict.fromkeys(row[0] for span in spans for row in db.execute(query, [*suited, *span]))]
 
 
 def _embed_batch(
@@ -139,7 +145,7 @@ def _embed_batch(
     vectors = embedder.documents(list(texts.values()), progress).astype("<f2")
     with transaction(db):
         # Only now, so that a new model that never works does not cost the old one's vectors.
-        if _made_by(db) != embedder.name or _width(db) not in (None, vectors[0].nbytes):
+        if made_by(db) != embedder.name or _width(db) not in (None, vectors[0].nbytes):
             db.execute("DELETE FROM vectors")
         # Another ingest may have erased a passage while the model was at work on it.
         db.executemany(
@@ -150,7 +156,7 @@ def _embed_batch(
         db.execute("UPDATE editions SET vectors = random(), embedder = ?", (embedder.name,))
 
 
-def _made_by(db: sqlite3.Connection) -> str | None:
+def made_by(db: sqlite3.Connection) -> str | None:
     name: str | None = db.execute("SELECT embedder FROM editions").fetchone()[0]
     return name
 

@@ -11,7 +11,7 @@ from organism.disk.exclusions import Exclusions
 from organism.disk.roots import Roots
 from organism.organs.memory import indexing, maintenance, moves, removals, rows
 from organism.organs.memory.copies import Copies
-from organism.organs.memory.discovery import content_digest, join_stamps, split_stamps
+from organism.organs.memory.discovery import content_digest, digest, join_stamps, split_stamps
 from organism.organs.memory.protocol import IngestReport
 from organism.organs.memory.schema import AT_OR_UNDER, bounds
 from organism.organs.memory.survey import Survey, survey
@@ -56,10 +56,13 @@ def ingest(
                         maintenance.owe(db, "order")
                     else:
                         found.listing.skip(path, refusal)
+                        db.execute("REPLACE INTO refused VALUES (?, ?)", (digest(path), stamp))
                         if path in found.known:
                             rows.erase(db, path)
                             counts["removed"] += 1
                 indexing.settle(db)
+    if not paths:
+        _drop_old_refusals(db, found)
     _drop_deleted_roots(roots, targets, found)
     maintenance.finish(db, roots)
 
@@ -129,6 +132,12 @@ def _renames(found: Survey) -> dict[str, str]:
         if twins and twins[-1].name == new.name:
             renames[str(twins.pop())] = str(new)
     return renames
+
+
+def _drop_old_refusals(db: sqlite3.Connection, found: Survey) -> None:
+    still = {digest(skipped.path) for skipped in found.listing.skipped}
+    old = [(path,) for (path,) in db.execute("SELECT path FROM refused") if path not in still]
+    db.executemany("DELETE FROM refused WHERE path = ?", old)
 
 
 def _drop_deleted_roots(roots: Roots, targets: list[Path], found: Survey) -> None:

@@ -9,18 +9,17 @@ import json
 import math
 import sqlite3
 from collections import Counter
-from collections.abc import Collection, Sequence
-from itertools import pairwise
+from collections.abc import Collection, Mapping, Sequence
+from itertools import compress, count, pairwise, starmap
 from typing import Any, NamedTuple
 
+from organism.organs.memory import postings
 from organism.organs.memory.query import Word
 from organism.text import analysis
 
 K1, B = 1.0, 0.75
 _REREAD, _NEARNESS = 30, 0.5
 """How many of the best passages gain from having the query's words close together, and how much."""
-_MANY_PASSAGES = 20_000
-"""Below this, importing numpy would cost a command more than it saves."""
 _MOST_CACHED = 3_000_000
 
 
@@ -44,34 +43,35 @@ class WordIndex:
     """One edition of the word index. It keeps what it has read, so make a new one on a change."""
 
     def __init__(self, db: sqlite3.Connection) -> None:
-        query = "SELECT json_group_array(passage), json_group_array(length) FROM indexed"
-        ids, lengths = map(json.loads, db.execute(query).fetchone())
-        average = sum(lengths) / len(lengths) if any(lengths) else 1
-        damping = [K1 * (1 - B + B * length / average) for length in lengths]
-        self._total = len(ids)
-        self._scorer = (_Arrays if len(ids) > _MANY_PASSAGES else _Lists)(ids, damping)
+        large = postings.size(db) > postings.MANY_PASSAGES
+        self._scorer = postings.Arrays(db, K1, B) if large else _Lists(db)
+        self._total = self._scorer.total
         self._postings: dict[frozenset[str], tuple[Any, Any]] = {}
         self._cached = 0
+        query = "SELECT id FROM passages WHERE note IN (SELECT id FROM notes WHERE outdated)"
+        self.outdated = {passage for (passage,) in db.execute(query)}
+        """The passages of notes whose status says that they no longer hold."""
 
     def terms(self, db: sqlite3.Connection, words: Sequence[Word]) -> list[Term]:
         terms = []
         for typed, forms in words:
-            count = len(self._read(db, forms)[0])
-            terms.append(Term(typed, forms, count, math.log((self._total + 1) / (count + 0.5))))
+            held = len(self._read(db, forms)[0])
+            terms.append(Term(typed, forms, held, math.log((self._total + 1) / (held + 0.5))))
         return [term for at, term in enumerate(terms) if not _straddles(terms, at)]
 
     def rank(
         self, db: sqlite3.Connection, terms: Sequence[Term], k: int, scope: Collection[int] | None
     ) -> list[Hit]:
-        postings = [(term.weight, *self._read(db, term.forms)) for term in terms if term.passages]
-        hits = self._scorer.best(postings, k, scope)
+        lists = [(term.weight, *self._read(db, term.forms)) for term in terms if term.passages]
+        hits = list(starmap(Hit, self._scorer.best(lists, k, scope)))
         # Pairs of characters overlap, so they are always neighbours and their order says nothing.
         spaced = [term for term in terms if term.passages and analysis.is_spaced(term.word)]
         if len(spaced) > 1:
-            hits[:_REREAD] = (
-                Hit(passage, score + _NEARNESS * _nearness(spaced, indexed(db, passage).terms))
-                for passage, score in hits[:_REREAD]
-            )
+            places = {form: at for at, term in enumerate(spaced) for form in term.forms}
+            weights = [term.weight for term in spaced]
+            for rank, (passage, score) in enumerate(hits[:_REREAD]):
+                gain = _nearness(places, weights, indexed(db, passage).terms)
+                hits[rank] = Hit(passage, score + _NEARNESS * gain)
         return sorted(hits, key=lambda hit: -hit.score)
 
     def _read(self, db: sqlite3.Connection, forms: frozenset[str]) -> tuple[Any, Any]:
@@ -79,9 +79,7 @@ class WordIndex:
         if forms not in self._postings:
             if self._cached > _MOST_CACHED:
                 self._postings, self._cached = {}, 0
-            query = "SELECT group_concat(doc) FROM mentions WHERE term = ?"
-            lists = (db.execute(query, (form,)).fetchone()[0] for form in forms)
-            self._postings[forms] = self._scorer.strengths(",".join(filter(None, lists)))
+            self._postings[forms] = self._scorer.strengths(db, forms)
             self._cached += len(self._postings[forms][0]) + 100
         return self._postings[forms]
 
@@ -98,66 +96,45 @@ def indexed(db: sqlite3.Connection, passage: int) -> Indexed:
     return Indexed(row["heading"].split(), " ".join(row).split())
 
 
-_Postings = Sequence[tuple[float, Any, Any]]
-
-
 class _Lists:
-    def __init__(self, ids: list[int], damping: list[float]) -> None:
-        self._damping = dict(zip(ids, damping, strict=True))
+    """Scores one edition of a small index, with no need of numpy."""
 
-    def strengths(self, mentions: str) -> tuple[Any, Any]:
-        counts = Counter(json.loads(f"[{mentions}]"))
+    def __init__(self, db: sqlite3.Connection) -> None:
+        query = "SELECT json_group_array(passage), json_group_array(length) FROM indexed"
+        ids, lengths = map(json.loads, db.execute(query).fetchone())
+        average = sum(lengths) / len(lengths) if any(lengths) else 1
+        damping = (K1 * (1 - B + B * length / average) for length in lengths)
+        self._damping = dict(zip(ids, damping, strict=True))
+        self.total = len(ids)
+
+    def strengths(self, db: sqlite3.Connection, forms: Collection[str]) -> tuple[Any, Any]:
+        lists = (db.execute(postings.MENTIONS, (form,)).fetchone()[0] for form in forms)
+        counts = Counter(json.loads(f"[{','.join(filter(None, lists))}]"))
         return list(counts), [n / (n + self._damping[passage]) for passage, n in counts.items()]
 
-    def best(self, postings: _Postings, k: int, scope: Collection[int] | None) -> list[Hit]:
+    def best(
+        self, lists: Sequence[tuple[float, Any, Any]], k: int, scope: Collection[int] | None
+    ) -> list[tuple[int, float]]:
         scores: dict[int, float] = {}
-        for weight, passages, strengths in postings:
+        for weight, passages, strengths in lists:
             for passage, strength in zip(passages, strengths, strict=True):
                 scores[passage] = scores.get(passage, 0) + weight * strength
         allowed = sorted(scores if scope is None else scores.keys() & scope)
-        return [Hit(at, scores[at]) for at in heapq.nlargest(k, allowed, key=scores.__getitem__)]
+        return [(at, scores[at]) for at in heapq.nlargest(k, allowed, key=scores.__getitem__)]
 
 
-class _Arrays:
-    """Gives what `_Lists` does, faster."""
+def _nearness(number: Mapping[str, int], weights: Sequence[float], text: Sequence[str]) -> float:
+    """Büttcher, Clarke and Lushman's term proximity: each term gains from its neighbours.
 
-    def __init__(self, ids: list[int], damping: list[float]) -> None:
-        import numpy
-
-        self._damping = numpy.zeros(max(ids) + 1)
-        self._damping[ids] = damping
-
-    def strengths(self, mentions: str) -> tuple[Any, Any]:
-        import numpy
-
-        passages, n = numpy.unique(numpy.fromstring(mentions, int, sep=","), return_counts=True)
-        return passages, n / (n + self._damping[passages])
-
-    def best(self, postings: _Postings, k: int, scope: Collection[int] | None) -> list[Hit]:
-        import numpy
-
-        scores = numpy.zeros_like(self._damping)
-        for weight, passages, strengths in postings:
-            scores[passages] += weight * strengths
-        allowed = numpy.flatnonzero(scores)
-        if scope is not None:
-            allowed = allowed[numpy.isin(allowed, list(scope))]
-        if len(allowed) > k:
-            allowed = allowed[scores[allowed] >= numpy.partition(scores[allowed], -k)[-k]]
-        best = allowed[numpy.argsort(-scores[allowed], kind="stable")[:k]]
-        return list(map(Hit, best.tolist(), scores[best].tolist()))
-
-
-def _nearness(terms: Sequence[Term], text: Sequence[str]) -> float:
-    """Büttcher, Clarke and Lushman's term proximity: each term gains from its neighbours."""
-    number = {form: at for at, term in enumerate(terms) for form in term.forms}
-    places = [(place, number[word]) for place, word in enumerate(text) if word in number]
-    gains = [0.0] * len(terms)
-    for (start, first), (end, second) in pairwise(places):
+    `number` gives each form of a query's term the place of that term's weight.
+    """
+    gains = [0.0] * len(weights)
+    for start, end in pairwise(compress(count(), map(number.__contains__, text))):
+        first, second = number[text[start]], number[text[end]]
         if first != second:
-            gains[first] += terms[second].weight / (end - start) ** 2
-            gains[second] += terms[first].weight / (end - start) ** 2
-    return sum(min(t.weight, 1) * gain / (gain + K1) for t, gain in zip(terms, gains, strict=True))
+            gains[first] += weights[second] / (end - start) ** 2
+            gains[second] += weights[first] / (end - start) ** 2
+    return sum([min(w, 1) * n / (n + K1) for w, n in zip(weights, gains, strict=True) if n])
 
 
 def _straddles(terms: Sequence[Term], at: int) -> bool:

@@ -8,7 +8,7 @@ from typing import Literal
 
 from organism.disk.database import transaction
 from organism.disk.roots import Roots
-from organism.organs.memory import indexing, rows
+from organism.organs.memory import codes, indexing, postings, rows
 from organism.organs.memory.discovery import included_files
 from organism.organs.memory.order import reading_order
 from organism.organs.memory.schema import AT_OR_UNDER, bounds
@@ -48,8 +48,7 @@ def finish(db: sqlite3.Connection, roots: Roots) -> None:
             indexing.drop_spare_vectors(db)
     if "order" in owed:
         with transaction(db):
-            _order(db, roots)
-            retitle(db)
+            arrange(db, roots)
             db.execute("DELETE FROM chores WHERE name = 'order'")
 
 
@@ -59,7 +58,19 @@ def scrub(db: sqlite3.Connection, *, even_unowed: bool = False) -> None:
         db.execute("DELETE FROM chores WHERE name = 'scrub'")
 
 
-def retitle(db: sqlite3.Connection) -> None:
+def pack(db: sqlite3.Connection) -> None:
+    """Store what makes a large index quick to search. Searches give the same without it."""
+    postings.store(db)
+    codes.store(db)
+
+
+def arrange(db: sqlite3.Connection, roots: Roots) -> None:
+    """Give each note what follows from the notes around it."""
+    _order(db, roots)
+    _retitle(db)
+
+
+def _retitle(db: sqlite3.Connection) -> None:
     """A heading that many notes open with, such as "Questions", is a template's and no title."""
     notes = db.execute("SELECT id, name, own_title, title FROM notes WHERE reader").fetchall()
     names = defaultdict(set)
@@ -90,5 +101,6 @@ def _scrub(db: sqlite3.Connection) -> bool:
     query = "SELECT name FROM sqlite_master WHERE sql LIKE 'CREATE VIRTUAL TABLE%USING fts5(%'"
     for (table,) in db.execute(query).fetchall():
         db.execute(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
+    postings.drop(db)
     db.execute("VACUUM")
     return not db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]

@@ -60,7 +60,7 @@ class Meaning:
             cause = "The model's vectors no longer match the notes'"
             return Comparison([], f"{cause}, {_LEXICAL} Delete .brain/index and ingest again.")
 
-        hits = index.compare(vector, k, scope, also)
+        hits = index.compare(db, vector, k, scope, also)
         if not hits:
             return Comparison([], f"These notes are not embedded, {_LEXICAL}")
         notices = []

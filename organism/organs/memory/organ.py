@@ -4,15 +4,15 @@ import datetime
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from organism.disk.database import open_readonly
 from organism.disk.exclusions import Exclusions
+from organism.disk.locks import is_held
 from organism.disk.roots import Roots
 from organism.errors import BrainError, StoreError
-from organism.organs.memory import indexing, linking, menus, rows
+from organism.organs.memory import indexing, linking, menus, survey
 from organism.organs.memory.discovery import printable, stamp
 from organism.organs.memory.filters import Filters
 from organism.organs.memory.protocol import (
@@ -29,8 +29,8 @@ from organism.organs.memory.protocol import (
     Topic,
     Trace,
 )
-from organism.organs.memory.schema import MIGRATIONS
 from organism.organs.memory.search import Searcher
+from organism.organs.memory.snapshots import Snapshot, Snapshots, is_on_disk
 from organism.organs.memory.visibility import Present
 from organism.workspace import Workspace
 
@@ -39,13 +39,10 @@ if TYPE_CHECKING:
     from organism.organs.memory.writer import Writer
 
 _WITHHELD = "Notes made private or excluded since the last ingest were left out."
-_EARLIER = "An earlier release made this index. To search it better: brain ingest."
-_QUICKLY_READ = 5000
-"""Passages. So many are read again in a few seconds."""
 
 
 class MemoryOrgan:
-    """Implements `Memory`. Only `ingest` and `forget` open the index for writing."""
+    """Implements `Memory`. Only an ingest and `forget` open the index for writing."""
 
     def __init__(
         self,
@@ -55,6 +52,7 @@ class MemoryOrgan:
         embedder: Embedder | None = None,
         erase: "Erase" = lambda removed, trace: None,
         index: Path | None = None,
+        before_reading: Callable[[], None] = lambda: None,
     ) -> None:
         """`index` is the folder of a copy of the workspace's index, to use in its place."""
         index = index or workspace.index
@@ -66,18 +64,43 @@ class MemoryOrgan:
         self._readonly = readonly
         self._embedder = embedder
         self._searcher = Searcher(index, embedder)
-        self._reader: sqlite3.Connection | None = None
-        self._copy: tuple[str, sqlite3.Connection] | None = None
+        self._snapshots = Snapshots(self._file, self._rules)
+        self._before_reading = before_reading
         self._inode: int | None = None
         self._turn = threading.RLock()
 
     def close(self) -> None:
         with self._turn:
-            if self._reader:
-                self._reader.close()
-            if self._copy:
-                self._copy[1].close()
-            self._reader = self._copy = None
+            self._snapshots.close()
+
+    def look_again(self) -> None:
+        """Before the next read, see which notes have changed: read a few in memory, or say so."""
+        with self._turn:
+            self._snapshots.look_again()
+
+    def refresh(self, progress: Callable[[str], None] | None = None) -> IngestReport | None:
+        """Index the changed notes by their words. None if another ingest is at work on them."""
+        roots, exclusions = self._rules()
+        if not roots.paths():
+            return IngestReport()
+        with self._snapshot() as db:
+            changes = survey.changes(db, roots, exclusions)
+            if is_on_disk(db) and not (changes.notes or changes.upkeep):
+                return IngestReport()
+        if is_held(self._workspace.locks / "ingest"):
+            return None
+        return self.ingest(embed=False, progress=progress)
+
+    def has_vectors_to_add(self) -> bool:
+        """Whether this embedder has been used on the notes, and some passages are new to it."""
+        with self._snapshot() as db:
+            used = self._embedder and indexing.made_by(db) == self._embedder.name
+            return bool(used and indexing.unembedded(db, self._embedder))
+
+    def embed(self) -> str | None:
+        """Embed the passages that wait. Returns a notice if that could not finish."""
+        with self._writer(None) as writer:
+            return writer.embed(self._embedder) if self._embedder else None
 
     def search(
         self,
@@ -93,44 +116,46 @@ class MemoryOrgan:
         links_to: str | None = None,
         tasks: bool = False,
     ) -> Search:
-        with self._snapshot(reread=bool(tags or since or until or links_to or tasks)) as db:
+        reread = bool(tags or since or until or links_to or tasks)
+        with self._notes(reread=reread) as (db, notice):
             present = self._present(db)
             filters = Filters(present, topic, within, tags, since, until, links_to, tasks)
             result = self._searcher.search(db, query, k, filters, mode)
             shown = list(filter(present.may_show, result.passages))
-            if not self._copy and rows.read_by_an_earlier_release(db):
-                result.notice = f"{result.notice or ''} {_EARLIER}".strip()
+        result.notice = _joined(result.notice, notice)
         if len(shown) == len(result.passages):
             return result
         # The best passage may have been the only one that covered the query.
         found = result.found and (
             shown[:1] == result.passages[:1] if query.strip() else bool(shown)
         )
-        notice = f"{result.notice or ''} {_WITHHELD}".strip()
+        notice = _joined(result.notice, _WITHHELD)
         return result.model_copy(update={"found": found, "passages": shown, "notice": notice})
 
     def note(self, name: str) -> Note:
         from organism.organs.memory import whole
 
-        with self._snapshot(reread=True) as db:
+        with self._notes(reread=True) as (db, _):
             present = self._present(db)
             return whole.note(db, present, linking.find(db, present, name))
 
     def about(self, subject: str, *, topic: str | None = None, within: Path | None = None) -> About:
-        with self._snapshot(reread=True) as db:
-            return self._searcher.about(db, subject, Filters(self._present(db), topic, within))
+        with self._notes(reread=True) as (db, notice):
+            about = self._searcher.about(db, subject, Filters(self._present(db), topic, within))
+        about.notice = _joined(about.notice, notice)
+        return about
 
     def topics(self) -> list[Topic]:
-        with self._snapshot() as db:
+        with self._notes() as (db, _):
             return menus.topics(db, self._present(db))
 
     def subtopics(self, topic: str) -> list[Topic]:
-        with self._snapshot() as db:
+        with self._notes() as (db, _):
             present = self._present(db)
             return menus.subtopics(db, present, menus.find_topic(db, present, topic))
 
     def passages(self, topic: str, subtopic: str | None = None) -> list[Passage]:
-        with self._snapshot() as db:
+        with self._notes() as (db, _):
             present = self._present(db)
             name = menus.find_topic(db, present, topic)
             return present.passages(menus.passage_ids(db, present, name, subtopic))
@@ -143,9 +168,8 @@ class MemoryOrgan:
     def trace(self, quotes: Quotes) -> list[Trace]:
         from organism.organs.memory.tracing import Tracer
 
-        roots = Roots(self._roots_file)
         with self._snapshot() as db:
-            return Tracer(db, roots, self._exclusions(roots)).trace(quotes)
+            return Tracer(db, *self._rules()).trace(quotes)
 
     def purge(self) -> Quotes:
         """For a copy of the index: erase what an ingest would. Returns those passages."""
@@ -175,11 +199,8 @@ class MemoryOrgan:
         return self._known_roots[1]
 
     def folders(self) -> list[Folder]:
-        from organism.organs.memory.survey import folders
-
-        roots = Roots(self._roots_file)
         with self._snapshot() as db:
-            return folders(db, roots, self._exclusions(roots))
+            return survey.folders(db, *self._rules())
 
     def read(self, paths: Sequence[Path], limit: int) -> Texts:
         from organism.organs.memory.sampling import sample
@@ -198,7 +219,7 @@ class MemoryOrgan:
         with self._writer(progress) as writer:
             report = writer.ingest(paths, topic, public)
             trouble = writer.embed(self._embedder) if embed and self._embedder else None
-        notice = " ".join(filter(None, [report.notice, trouble])) or None
+        notice = _joined(report.notice, trouble)
         return report.model_copy(update={"unembedded": self.unembedded(), "notice": notice})
 
     def forget(self, path: Path) -> int:
@@ -221,49 +242,38 @@ class MemoryOrgan:
         """The workspace with its settings unread: a server must see a new `exclude` at once."""
         return Workspace(self._workspace.root)
 
-    def _exclusions(self, roots: Roots) -> Exclusions:
-        return Exclusions(self._now(), roots.paths())
+    def _rules(self) -> tuple[Roots, Exclusions]:
+        roots = Roots(self._roots_file)
+        return roots, Exclusions(self._now(), roots.paths())
 
     def _present(self, db: sqlite3.Connection) -> Present:
-        roots = Roots(self._roots_file)
-        return Present(db, roots, self._exclusions(roots))
+        return Present(db, *self._rules())
 
     @contextmanager
-    def _snapshot(self, *, reread: bool = False) -> Iterator[sqlite3.Connection]:
-        """The index as of one moment, even while another process ingests.
+    def _snapshot(self) -> Iterator[sqlite3.Connection]:
+        """The index as it is stored. Tracing needs what a note said before it changed."""
+        with self._reading(lambda: Snapshot(self._snapshots.stored())) as (db, _):
+            yield db
 
-        `reread` is for what an earlier release did not index, and so is worth any wait.
-        """
+    def _notes(self, *, reread: bool = False) -> AbstractContextManager[Snapshot]:
+        self._before_reading()
+        return self._reading(lambda: self._snapshots.current(reread=reread))
+
+    @contextmanager
+    def _reading(self, opened: Callable[[], Snapshot]) -> Iterator[Snapshot]:
+        """The index as of one moment, even while another process ingests."""
         with self._turn, self._store_errors():
             inode = self._file.stat().st_ino if self._file.exists() else None
             if inode != self._inode:  # It was deleted or rebuilt.
                 self.close()
                 self._inode = inode
                 self._searcher = Searcher(self._file.parent, self._embedder)
-            db = self._open(reread)
-            db.execute("BEGIN")
+            snapshot = opened()
+            snapshot.db.execute("BEGIN")
             try:
-                yield db
+                yield snapshot
             finally:
-                db.rollback()
-
-    def _open(self, reread: bool) -> sqlite3.Connection:
-        """The file, or a copy in memory while the file is missing or of an earlier release."""
-        now = f"{stamp(self._file)} {stamp(f'{self._file}-wal')}"
-        if self._copy and self._copy[0] == now:
-            return self._copy[1]
-        if self._copy or (self._reader and not _is_on_disk(self._reader)):
-            self.close()
-        db = self._reader = self._reader or open_readonly(self._file, MIGRATIONS)
-        size = "SELECT sum(passages) FROM notes WHERE reader < ?"
-        earlier = db.execute(size, (rows.READER,)).fetchone()[0]
-        if earlier and (reread or earlier <= _QUICKLY_READ) and rows.read_by_an_earlier_release(db):
-            from organism.organs.memory import upgrade
-
-            roots = Roots(self._roots_file)
-            db = upgrade.in_memory(db, roots, self._exclusions(roots))
-            self._copy = now, db
-        return db
+                snapshot.db.rollback()
 
     @contextmanager
     def _store_errors(self) -> Iterator[None]:
@@ -279,8 +289,8 @@ class MemoryOrgan:
             raise StoreError(f"The index {self._file} cannot be used: {error}.", mend) from error
 
 
-def _is_on_disk(db: sqlite3.Connection) -> bool:
-    return bool(db.execute("PRAGMA database_list").fetchone()["file"])
+def _joined(*notices: str | None) -> str | None:
+    return " ".join(filter(None, notices)) or None
 
 
 def _silently(_: str) -> None:

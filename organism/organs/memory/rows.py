@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -56,10 +57,10 @@ def store(db: sqlite3.Connection, roots: Roots, path: str, stamp: str, note: "No
     labels.store(db, note_id, note)
 
 
-def read_by_an_earlier_release(db: sqlite3.Connection) -> list[str]:
+def read_by_an_earlier_release(db: sqlite3.Connection) -> Iterator[str]:
     """The paths of those notes, if they are there to be read again."""
-    paths = db.execute("SELECT path FROM notes WHERE reader < ?", (READER,))
-    return [path for (path,) in paths if Path(path).is_file()]
+    paths = db.execute("SELECT path FROM notes WHERE reader < ?", (READER,)).fetchall()
+    return (path for (path,) in paths if Path(path).is_file())
 
 
 def remove(db: sqlite3.Connection, path: str) -> None:

@@ -3,7 +3,7 @@
 import sqlite3
 
 from organism.disk.database import Migration
-from organism.organs.memory import indexing
+from organism.organs.memory import codes, indexing, postings
 
 
 def _notes_and_words(db: sqlite3.Connection) -> None:
@@ -83,7 +83,25 @@ def _removals(db: sqlite3.Connection) -> None:
     db.execute("INSERT OR IGNORE INTO chores SELECT 'scrub' FROM notes LIMIT 1")
 
 
-MIGRATIONS: list[Migration] = [_notes_and_words, _tags_dates_and_links, _labels, _moves, _removals]
+def _packed_for_search(db: sqlite3.Connection) -> None:
+    for statement in (*codes.SCHEMA, *postings.SCHEMA):
+        db.execute(statement)
+
+
+def _refusals(db: sqlite3.Connection) -> None:
+    # Files that were read and not indexed, by a digest of the path, since a name can be a secret.
+    db.execute("CREATE TABLE refused (path TEXT PRIMARY KEY, stamp TEXT) WITHOUT ROWID")
+
+
+MIGRATIONS: list[Migration] = [
+    _notes_and_words,
+    _tags_dates_and_links,
+    _labels,
+    _moves,
+    _removals,
+    _packed_for_search,
+    _refusals,
+]
 
 AT_OR_UNDER = "(notes.path = :path OR notes.path > :after AND notes.path < :before)"
 

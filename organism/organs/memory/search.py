@@ -123,12 +123,13 @@ def _by_note(
         named = json.dumps(heapq.nlargest(_JUDGED, fits, key=fits.__getitem__))
         own = {at for (at,) in db.execute(f"SELECT id FROM passages WHERE note {among}", [named])}
         scores = dict(index.rank(db, terms, _JUDGED, own & scope if scope else own)) | scores
-    query = "SELECT passages.id, note, outdated FROM passages JOIN notes ON notes.id = note"
-    for at, note, outdated in db.execute(
-        f"{query} WHERE passages.id {among}", [json.dumps([*scores])]
-    ):
-        scores[at] *= (1 + _NAMED * fits.get(note, 0) ** 2) * (_OUTDATED if outdated else 1)
-    return sorted(map(Hit._make, scores.items()), key=lambda hit: -hit.score)
+    query = f"SELECT id, note FROM passages WHERE note {among}"
+    for at, note in db.execute(query, [json.dumps([*fits])]):
+        if at in scores:
+            scores[at] *= 1 + _NAMED * fits[note] ** 2
+    for at in index.outdated.intersection(scores):
+        scores[at] *= _OUTDATED
+    return [Hit(at, scores[at]) for at in sorted(scores, key=scores.__getitem__, reverse=True)]
 
 
 def _is_filed_under(db: sqlite3.Connection, passage: int, terms: Sequence[Term]) -> bool:
@@ -164,7 +165,7 @@ def _passage(db: sqlite3.Connection, hit: Hit, terms: Sequence[Term]) -> Passage
         "SELECT * FROM passages JOIN notes ON notes.id = passages.note WHERE passages.id = ?",
         (hit.passage,),
     ).fetchone()
-    stale = not is_current(Path(row["path"]), row["stamp"], row["digest"])
+    stale = not is_current(row["path"], row["stamp"], row["digest"])
     passage = passage_of(row, stale)
     passage.score = hit.score
     if stale:
@@ -179,7 +180,7 @@ def _excerpt(plain: str, language: str, terms: Sequence[Term]) -> str:
 
     def weight(sentence: str) -> float:
         held = _held(sentence, language)
-        return sum(term.weight for term in terms if not term.forms.isdisjoint(held))
+        return sum([term.weight for term in terms if not term.forms.isdisjoint(held)])
 
     sentences = _SENTENCE_END.split(plain)
     start = sentences.index(max(sentences, key=weight))
@@ -195,6 +196,6 @@ def _printable(text: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _held(sentence: str, language: str) -> tuple[str, ...]:
+def _held(sentence: str, language: str) -> frozenset[str]:
     """A run's searches are on one subject, so they find many of the same passages."""
-    return (*analysis.terms(sentence, language), *analysis.ideographs(sentence))
+    return frozenset(analysis.terms(sentence, language) + analysis.ideographs(sentence))

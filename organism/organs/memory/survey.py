@@ -5,12 +5,14 @@ import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from organism.disk.exclusions import Exclusions
 from organism.disk.roots import Root, Roots
 from organism.organs.memory.discovery import (
     Listing,
     content_digest,
+    digest,
     is_current,
     list_notes,
     split_stamps,
@@ -79,6 +81,36 @@ def survey(
             same = content_digest(Path(path)) == known[path]["digest"]
             (found.touched if same else found.due).append(path)
     return found
+
+
+class Changes(NamedTuple):
+    due: dict[str, str]
+    """The notes that are new or edited, each with its stamp."""
+    gone: list[str]
+    upkeep: bool = False
+    """Whether an ingest has work to do that changes no note."""
+
+    @property
+    def notes(self) -> int:
+        return len(self.due) + len(self.gone)
+
+
+def changes(db: sqlite3.Connection, roots: Roots, exclusions: Exclusions) -> Changes:
+    """What has changed under all the roots. No note is parsed, unless an earlier release's is."""
+    found = survey(db, roots, [root.path for root in roots.outermost()], exclusions)
+    refused = dict(db.execute("SELECT path, stamp FROM refused").fetchall())
+    earlier = any(found.known[path]["reader"] < READER for path in found.due if path in found.known)
+
+    def is_change(path: str) -> bool:
+        if path in found.known:
+            return _has_changed(found.known[path], exclusions)
+        if earlier:  # It kept no list of the files that it refused.
+            return _would_be_added(path, roots, exclusions)
+        return refused.get(digest(path)) != found.listing.stamps[path]
+
+    due = {path: found.listing.stamps[path] for path in found.due if is_change(path)}
+    owed = db.execute("SELECT 1 FROM chores UNION ALL SELECT 1 FROM removals").fetchall()
+    return Changes(due, found.gone, bool(earlier or found.touched or owed))
 
 
 def folders(db: sqlite3.Connection, roots: Roots, exclusions: Exclusions) -> list[Folder]:

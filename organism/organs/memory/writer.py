@@ -9,7 +9,7 @@ from organism.disk.exclusions import Exclusions
 from organism.disk.locks import Held, hold
 from organism.disk.roots import Roots
 from organism.errors import InputError
-from organism.organs.memory import indexing, maintenance, removals, store
+from organism.organs.memory import codes, indexing, maintenance, removals, store
 from organism.organs.memory.discovery import printable, suffixes, unread_format
 from organism.organs.memory.ingestion import ingest
 from organism.organs.memory.protocol import Embedder, IngestReport
@@ -53,7 +53,9 @@ class Writer:
         """It has a lock of its own, so that minutes of embedding hold up no other refresh."""
         try:
             with hold(self.workspace.locks / "embed"), store.writing(self.file) as db:
-                return indexing.embed(db, embedder, self.progress)
+                trouble = indexing.embed(db, embedder, self.progress)
+                codes.store(db)
+                return trouble
         except Held:
             return "Another ingest is embedding the notes."
 
@@ -89,6 +91,7 @@ class Writer:
         tracer = Tracer(db, roots, Exclusions(self.workspace, roots.paths()))
         removals.hand_over(db, self.erase, tracer.trace)
         maintenance.scrub(db)
+        maintenance.pack(db)
 
     def _checked(self, typed: Path) -> Path:
         shown = printable(str(typed))

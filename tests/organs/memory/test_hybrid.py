@@ -9,7 +9,7 @@ import pytest
 
 from organism.errors import BrainError
 from organism.kernel.embedding.choose import embedder
-from organism.organs.memory import indexing, lexical
+from organism.organs.memory import indexing
 from organism.organs.memory.fusion import fuse
 from organism.organs.memory.lexical import Hit
 from organism.organs.memory.organ import MemoryOrgan
@@ -157,16 +157,6 @@ def test_a_long_lived_reader_sees_another_ingest(hybrid, home, model, three, sav
     assert sources(reader.search("volcano", mode="lexical")) == ["d.md"]
     assert sources(reader.search("magma"))[0] == "d.md"
     reader.close()
-
-
-def test_a_large_index_scores_as_a_small_one_does(memory, home, monkeypatch):
-    memory.ingest([EXAMPLES])
-    asked = [("water temperature for coffee zzqx", None), ("water", "tides"), ("zzqx", None)]
-    small = [memory.search(query, k=20, topic=topic) for query, topic in asked]
-    monkeypatch.setattr(lexical, "_MANY_PASSAGES", 0)
-    large = MemoryOrgan(home, readonly=True)
-    assert [large.search(query, k=20, topic=topic) for query, topic in asked] == small
-    large.close()
 
 
 def test_a_lexical_search_does_not_import_numpy(hybrid, home, three):
