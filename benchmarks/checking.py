@@ -116,7 +116,7 @@ def main() -> int:
             first, peak = median(cpu for cpu, _ in firsts), max(size for _, size in firsts)
             read, same = readings(folder), run(ours, home, "grounding", file)[0]
             file.write_text(
-                re.sub(r"In short,|Long-running", r"Then, \g<0>", file.read_text(), count=1)
+                re.sub(r"In short,|Long-running", r"Plainly, \g<0>", file.read_text(), count=1)
             )
             edited, again = run(ours, home, "grounding", file)[0], readings(folder) - read
             times = first / median(earlier) if earlier else 0

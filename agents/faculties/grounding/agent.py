@@ -34,7 +34,9 @@ def run(request: GroundingRequest, ctx: FacultyContext) -> GroundingOpinion:
         ruled, unjudged = claude.rule(ctx, shown, notices)
         judged = [ruled.get(n, each) for n, each in enumerate(judged)]
 
-    scores = [_score(ctx, each) for each in judged if each.verdict != "voice"]
+    scores = [
+        _score(ctx, each, alone=not request.file) for each in judged if each.verdict != "voice"
+    ]
     verdicts = {each.verdict for each in judged if each.flagged}
     return GroundingOpinion(
         verdict=next((verdict for verdict in WORST_FIRST if verdict in verdicts), "supported"),
@@ -66,10 +68,11 @@ def _left_out(judged: Sequence[Judged], checker: Checker) -> Iterator[str]:
         yield " ".join(checker.why_unread())
 
 
-def _score(ctx: FacultyContext, judged: Judged) -> float:
+def _score(ctx: FacultyContext, judged: Judged, *, alone: bool) -> float:
+    """The embedder ranks single claims better. Over a file it would add only time."""
     if not (found := judged.support):
         return 0
-    if found.verbatim or not found.spans:
+    if found.verbatim or not found.spans or not alone:
         return found.score()
     cosines = ctx.similarities(judged.claim.text, [*found.spans, " ".join(found.spans)])
     return found.score(max(cosines) if cosines else None)

@@ -10,7 +10,8 @@ from organism.packs.writing.grounding.units import spelt_out
 
 NARROW, WIDE = 60, 200
 """In words. The model's time grows with the length, and most sentences rest on little."""
-_MOST_ABOUT = 30
+_SPARE = 25
+_MOST_ABOUT = 20
 _LONGHAND = {"w/o": "without", "w/": "with", "b/c": "because"}
 _SHORTHAND = re.compile(r"(?i)(?<![\w/])(?:w/o|b/c|w/)(?= )")
 _SHORT_WORD = re.compile(r"\b[A-Za-z]{4,6}\b")
@@ -34,8 +35,10 @@ def chosen(text: str, evidence: Evidence, words: int) -> list[Span]:
     places = [spans.index(span) for span in order]
     beside = [spans[n] for at in places for n in (at - 1, at + 1) if 0 <= n < len(spans)]
     taken: set[Span] = set()
+    # Of a long source, a narrow reading takes little beyond what holds the sentence's words.
+    spare = _SPARE if words == NARROW < len(evidence.text.split()) else 0
     for span in dict.fromkeys([*order, *beside, *near]):
-        if (size := len(span.shown.split())) <= words or not taken:
+        if (size := len(span.shown.split())) <= words - spare * (span not in order) or not taken:
             taken.add(span)
             words -= size
     return [span for span in spans if span in taken]

@@ -16,7 +16,8 @@ from organism.packs.writing.grounding.document import (
     sought,
 )
 from organism.packs.writing.grounding.evidence import Evidence
-from organism.packs.writing.grounding.exact import SURE
+from organism.packs.writing.grounding.exact import SURE, gives
+from organism.packs.writing.grounding.figures import figures
 from organism.packs.writing.grounding.meaning import (
     FOLLOWS,
     is_readable,
@@ -34,6 +35,8 @@ Named = Sequence[tuple[str, Evidence]]
 _VOICE = 0.0
 """A sentence with a higher score is the author's voice."""
 _PLAINLY_A_CLAIM = -0.5
+_SURELY_A_CLAIM = -1.0
+"""Below this, not even a language model may take it for voice."""
 _MOST_READ = 3
 
 
@@ -72,20 +75,23 @@ def uncited(judged: Judged, candidates: Named, every: Named, model: Entailment) 
     claim = judged.claim
     if (judged.support and judged.support.verbatim) or not _in_english(claim):
         return judged
+    near = _near(claim, candidates, WEAK)
+    if not all(map(is_readable, near)):
+        return judged
+    close = list(filter(_is_close, near))
+    if (found := _borne_out(close, model)) and (not found.flagged or _objects(found)):
+        return _at_most_doubtful(found)
     voice = traits.scores("voice", [claim.text], model)[0]
     invented = unsourced(claim, [evidence for _, evidence in every])
     is_voice = voice > _VOICE and not invented
-    near = _near(claim, candidates, CLOSE if is_voice else WEAK)
-    if not all(map(is_readable, near)):
-        return judged
-    found = _borne_out(near, model)
-    if found and (not found.flagged or _objects(found) or (not is_voice and _is_close(found))):
-        return replace(found, verdict="doubtful") if found.flagged else found
+    found = None if is_voice else _borne_out(near, model)
+    if found and (not found.flagged or _objects(found) or _is_close(found)):
+        return _at_most_doubtful(found)
     if is_voice:
         return Judged(claim, "voice", checked_by=("rules", "nli"))
     lacks = judged.reasons if judged.verdict == "uncited" else ("It cites nothing.",)
     reasons = (*lacks, *(invented if voice > _VOICE else ()))
-    may_be_voice = voice > _PLAINLY_A_CLAIM and not invented
+    may_be_voice = voice > _SURELY_A_CLAIM and not invented
     return Judged(claim, "uncited", reasons, checked_by=("rules", "nli"), may_be_voice=may_be_voice)
 
 
@@ -158,4 +164,13 @@ def _objects(judged: Judged) -> bool:
 
 
 def _is_close(judged: Judged) -> bool:
-    return bool(judged.support and judged.support.focus >= CLOSE)
+    """Whether it is about the same thing: it has most of the words, or all of several figures."""
+    if not (found := judged.support) or not judged.evidence:
+        return False
+    ours = figures(judged.claim.prose)
+    return found.focus >= CLOSE or (len(ours) > 1 and all(gives(judged.evidence, f) for f in ours))
+
+
+def _at_most_doubtful(judged: Judged) -> Judged:
+    """A source that the sentence does not cite never condemns it."""
+    return replace(judged, verdict="doubtful") if judged.flagged else judged
