@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from organism import Organism, ScriptedModel
+from organism import KeptSource, Organism, ScriptedModel
+from organism.packs.writing.changes.lines import lines_of
 from tests.agents.write.vault import keep
 
 NOTE = """\
@@ -79,6 +80,7 @@ def test_only_a_change_that_bears_on_a_sentence_is_a_finding(article):
             "no longer",
         ),
         ("# Swarm", "---\nstatus: outdated\n---\n# Swarm", "", "marked outdated"),
+        ("causes swarming.", "causes swarming?", "A full", "swarming?"),
         ("[x]", "[ ]", "Bought", "[ ] bought"),
         ("2% in", "3% in", "Mites", "3% in hive 1"),
         ("- kept", "- sold", "The old queen", "under “sold”"),
@@ -189,3 +191,20 @@ def test_a_rewording_is_a_finding_unless_it_is_read_and_means_the_same(article, 
     assert article.findings() == []
     article.change("is caused by a full", "is often followed by a full")
     assert len(article.findings()) == 1
+
+
+def test_a_post_has_no_marks_and_is_refreshed_all_the_same(article, brain):
+    post = brain("write", "--from", article.file, "--no-model", "--auto", "--json").json
+    article.file = Path(post["article"])
+    article.change("12 kg", "21 kg")
+    assert len(article.findings()) == 1
+    assert article.refresh()["verdict"] == "GREEN"
+    assert "21 kg" in article.file.read_text()
+
+
+def test_a_line_is_the_same_wherever_its_note_was_cut():
+    rest = "- a full box\n\nHow is a swarm caught?\n\n- with a bait hive"
+    source = KeptSource(id="0", kind="note", title="", origin="", text=f"Why swarm?\n\n{rest}")
+    cut = source.model_copy(update={"text": rest, "parents": ["Why swarm?"], "lines": (3, 7)})
+    assert lines_of(cut) == lines_of(source)[1:]
+    assert [line.number for line in lines_of(cut)] == [3, 5, 7]

@@ -10,6 +10,7 @@ from organism.packs.writing.grounding.evidence import is_undone, tokens
 from organism.packs.writing.text.outline import above, under
 from organism.text import note
 from organism.text.analysis import terms
+from organism.text.markdown import blocks
 from organism.text.note import Node
 
 _CLAUSE_END = re.compile(r"[,;:] |[，；：]| (?:and|but|while) ")
@@ -51,7 +52,9 @@ class Line:
         return self.words == now.words and self.same_state(now) and self.same_parents(now)
 
     def same_state(self, now: "Line") -> bool:
-        return (self.undone, self.quoted) == (now.undone, now.quoted)
+        """Whether both are facts, or both tasks, quotations or questions."""
+        was, is_now = ((e.undone, e.quoted, e.text.endswith(("?", "？"))) for e in (self, now))
+        return was == is_now
 
     def same_parents(self, now: "Line") -> bool:
         """A source may have been kept without its outermost parents."""
@@ -60,24 +63,27 @@ class Line:
 
 
 def lines_of(home: Passage | KeptSource) -> list[Line]:
-    added = 2 * len(home.parents)
-    offset = (home.lines or (1, 1))[0] - added - 1
+    """The same for a line wherever its note was cut into passages."""
+    rows = home.text.split("\n")
+    # A passage's parents reach only as far as its first paragraph, which leads in to other lines.
+    later = blocks(home.text)[1:] if home.parents else []
+    cut = next((b.lines[0] - 1 for b in later if b.kind == "paragraph" and not b.depth), len(rows))
+    first = (home.lines or (1, 1))[0]
     return [
-        Line(
-            text,
-            markdown,
-            _parents(node),
-            is_undone(node),
-            node.quoted,
-            node.kind,
-            home,
-            n + offset,
-        )
-        for node in note.parse(under(home.parents, home.text)).nodes
-        if node.lines[0] > added
-        for text, markdown, n in _pieces(node)
-        if text.strip()
+        *_lines(home, home.parents, rows[:cut], first),
+        *_lines(home, [], rows[cut:], first + cut),
     ]
+
+
+def _lines(
+    home: Passage | KeptSource, parents: Sequence[str], rows: Sequence[str], first: int
+) -> Iterator[Line]:
+    added = 2 * len(parents)
+    for node in note.parse(under(parents, "\n".join(rows))).nodes if rows else ():
+        state = (_parents(node), is_undone(node), node.quoted, node.kind)
+        for text, markdown, number in _pieces(node):
+            if node.lines[0] > added and text.strip():
+                yield Line(text, markdown, *state, home, first + number - added - 1)
 
 
 def _pieces(node: Node) -> Iterator[tuple[str, str, int]]:
