@@ -16,7 +16,7 @@ from organism.packs.writing.grounding.exact import SURE, Fault
 FOLLOWS = 0.5
 _SHORT = 15
 """In words."""
-_GUARDED = 0.2
+_GUARDED = -0.05
 """With a higher score the sentence holds back in words of its own."""
 _CAUSAL = 0.3
 _JOINT = re.compile(r"[;:] | ?[—–] | ?—|, (?=(?:and|but|while|whereas|though|although|yet) )")
@@ -105,6 +105,8 @@ def _lost_qualifier(
         [odds] = model.odds([premise.pair(_said(claim), spans, evidence)])
         return odds.entailed >= FOLLOWS
 
+    if qualifiers.holds_back(claim.prose):
+        return None
     nearest = evidence.nearest(frozenset(content(claim.text, "en")), 2, claim.text)
     spans = premise.chosen(_said(claim), evidence, premise.NARROW)
     for lost in islice(qualifiers.dropped(claim, [s for s in nearest if s in spans]), 2):
@@ -114,8 +116,8 @@ def _lost_qualifier(
         rest = [replace(s, text=lost.without) if s == lost.span else s for s in spans]
         if not follows(rest) and (lost.kind != "condition" or follows([lost.span])):
             return lost
-    if together := qualifiers.only_together(nearest):
-        ours, theirs = traits.scores("causal", [claim.text, together.span.text], model)
-        if ours > _CAUSAL and theirs < 0:
+    if together := qualifiers.only_together(nearest[0], spans):
+        ours, *theirs = traits.scores("causal", [claim.text, *(s.text for s in nearest)], model)
+        if (ours > _CAUSAL or qualifiers.names_a_cause(claim.prose)) and max(theirs) < _CAUSAL:
             return together
     return None

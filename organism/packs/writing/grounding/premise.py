@@ -37,7 +37,9 @@ def chosen(text: str, evidence: Evidence, words: int) -> list[Span]:
     taken: set[Span] = set()
     # Of a long source, a narrow reading takes little beyond what holds the sentence's words.
     spare = _SPARE if words == NARROW < len(evidence.text.split()) else 0
-    for span in dict.fromkeys([*order, *beside, *near]):
+    # The model lets one task's state spill over to the next.
+    others = [span for span in (*beside, *near) if not (span.undone or span.done)]
+    for span in dict.fromkeys([*order, *others]):
         if (size := len(span.shown.split())) <= words - spare * (span not in order) or not taken:
             taken.add(span)
             words -= size
@@ -86,4 +88,4 @@ def _stated(span: Span) -> str:
     text = row(span.text, span.header) if span.header else span.text
     if span.undone:
         return f"We have not done this yet, and still need to: {text}"
-    return f"We have done this: {text}" if span.done else text
+    return f"I did {text}" if span.done else text

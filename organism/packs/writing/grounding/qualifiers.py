@@ -24,11 +24,11 @@ _DOUBT = r"""(?-i:may)(?!_not) might could(?!_not|n) maybe perhaps possibl[ey] p
     guess hunch unconfirmed rumou?r(?:s|ed)? (?:expected|thought|believed|said)_to
     looks_(?:like|as) not_sure (?:I|we)_(?:think|believe|reckon) hopefully"""
 _VIEW = r"""claim(?:s|ed) insist(?:s|ed) alleg(?:es|ed|edly) believe[sd] thinks argue[sd]
-    reckons swears maintains_that says supposedly reportedly"""
+    reckons swears maintains_that says supposedly reportedly ^\w+:(?=_["“])"""
 _CONDITION = r"""(?<!even_)(?<!as_)if unless provided(?=_that|_(?:you|they|it|the|we))
     (?:as|so)_long_as on_condition assuming except
     only_(?:\w+_)?(?:when|where|while|for|on|in|with|after|during|once)
-    when(?=_(?:you|taken|used|kept|stored))"""
+    when(?=_(?:you|they|it_is|taken|used|kept|stored)\b) \w+_only(?=[!)])"""
 _CUES: dict[Kind, re.Pattern[str]] = {
     "doubt": _any(_DOUBT),
     "view": _any(_VIEW),
@@ -41,13 +41,16 @@ _HOLDS_BACK = _any(
 _SOFTENS = _any("can sometimes often some allowed permitted")
 _TOGETHER = _any(
     r"""correlat\w+ associat(?:ed|ion) linked tend(?:s|ed)?_to coincid\w+ observational
-    happened_to ↔ also same_(?:time|day|week|month|year|period) after since
+    happened_to ↔ also too(?=[).,]|$) same_(?:time|day|week|month|year|period) after since
     (?:with|w/|who|that|where|when|on)_[^.;]{0,60}(?:more|fewer|less|\w{3,}er|worse)
     (?:more|fewer|less|higher|lower|better|worse)_[^.;]{0,40}(?:with|w/|who|where|when|on|among)"""
 )
 _BECAUSE = _any(
     r"""because b/c caus(?:e[sd]?|ing) due_to thanks_to le(?:d|ads?)_to result\w* so therefore
     why hence effect made makes? → -> =>"""
+)
+_NAMES_A_CAUSE = _any(
+    r"because caus(?:e[sd]?|ing) due_to_(?:the|an?) thanks_to le(?:d|ads?)_to result(?:s|ed)_in"
 )
 _CLAUSE_END = re.compile(
     r"[;:(]|, (?!and\b|or\b)|[.!?](?: |$)| (?:but|though|although|so) | [—–-] "
@@ -73,10 +76,17 @@ class Dropped(NamedTuple):
         return f"{how[self.kind]}: “{self.words}”."
 
 
+def holds_back(text: str) -> bool:
+    """Whether it has a plain word of doubt, condition or report."""
+    return bool(_HOLDS_BACK.search(text))
+
+
+def names_a_cause(text: str) -> bool:
+    return bool(_NAMES_A_CAUSE.search(text))
+
+
 def dropped(claim: Claim, nearest: Sequence[Span]) -> Iterator[Dropped]:
-    """The qualifiers in these spans for which the sentence has no plain word of its own."""
-    if _HOLDS_BACK.search(claim.prose):
-        return
+    """The qualifiers in these spans that the sentence does not repeat."""
     wanted = _terms(claim.text)
     for span, (kind, cues) in product(nearest, _CUES.items()):
         for cue in cues.finditer(span.text):
@@ -90,12 +100,11 @@ def dropped(claim: Claim, nearest: Sequence[Span]) -> Iterator[Dropped]:
                 yield Dropped(kind, span, scope, without=rest)
 
 
-def only_together(nearest: Sequence[Span]) -> Dropped | None:
+def only_together(nearest: Span, around: Sequence[Span]) -> Dropped | None:
     """The source has two things going together, and gives no cause where it says so."""
-    for span in nearest[:1]:
-        near = " ".join(each.text for each in nearest)
-        if _TOGETHER.search(near) and not _BECAUSE.search(" ".join([*span.parents, span.text])):
-            return Dropped("correlation", span, span.text.rstrip("."))
+    is_together = any(_TOGETHER.search(span.text) for span in (nearest, *around))
+    if is_together and not _BECAUSE.search(nearest.shown):
+        return Dropped("correlation", nearest, nearest.text.rstrip("."))
     return None
 
 

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, Literal, get_args
 
 from organism.entailment import Entailment
+from organism.packs.writing.grounding.qualifiers import holds_back
 
 Trait = Literal["voice", "guarded", "causal"]
 
@@ -36,6 +37,11 @@ def fit(trait: Trait, model: Entailment) -> list[float]:
     if trait == "voice":
         # Or length would pass for voice. A remark does not excuse the claim that it is joined to.
         yes, no = [*yes, *_joined(yes, yes)], [*no, *_joined(no, no), *_joined(yes, no)]
+    if trait == "guarded":
+        # Most sentences are plain, and in more ways than its own examples show.
+        others = [*examples("causal")[0], *examples("causal")[1], *examples("voice")[1]]
+        plain = [sentence for sentence in others if not holds_back(sentence)]
+        yes, no = [*yes, *yes, *_joined(yes, yes)], [*no, *plain[::2]]
     features = model.features([*yes, *no]).astype(float)
     wanted = numpy.array([1.0] * len(yes) + [-1.0] * len(no))
     mean, spread = features.mean(0), features.std(0) + 1e-6
