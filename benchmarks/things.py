@@ -61,7 +61,7 @@ def main() -> None:
                 if embedder := brain.views.embedder:
                     embedder.documents(["Fetch the model, which a faculty never does."])
                 furnish(brain, given)
-                for name in [only] if only else ("held_out", "development"):
+                for name in [only] if only else ("fresh", "first", "development"):
                     results = [(row[0], *outcome(brain, *row)) for row in given[name]]
                     for text, _, got in (each for each in results if only and not each[1]):
                         print(f"    {text} → {got}")

@@ -8,6 +8,7 @@ import pytest
 
 from organism.kernel.brain import Brain
 from organism.workspace import Workspace
+from tests.agents.test_intent import reading
 
 
 @pytest.fixture
@@ -112,3 +113,13 @@ def test_a_remote_caller_cannot_reach_a_repository_by_its_name(brain, held, work
     with Brain(Workspace(workspace), door="http") as remote:
         routed = remote.start(remote.request("route", text="review the diff in the shop repo"))
     assert "cannot name a path" in routed.error
+
+
+def test_the_model_may_not_start_something_new_either(brain, held, claude, monkeypatch):
+    monkeypatch.setenv("BRAIN_MODEL", "claude")
+    revise = reading("write", revise="brewing methods", instructions="zorp it")
+    claude.queue(reading("write", topic="brewing methods"), revise)
+    routed = brain(
+        "route", "zorp blarg quux with the brewing methods article", "--dry-run", "--json"
+    )
+    assert (routed.json["args"][-1].endswith("brewing.md"), len(claude.requests)) == (True, 2)

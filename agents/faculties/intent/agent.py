@@ -51,7 +51,7 @@ def run(request: IntentRequest, ctx: FacultyContext) -> IntentOpinion:
         return opinion
 
     try:
-        meant, args = claude.read(ctx, text, [verb] if sure and verb else names)
+        meant, args = claude.read(ctx, text, [verb] if sure and verb else names, things)
     except ModelError as error:
         opinion.notices.append(f"The model gave no usable answer, so rules decided: {error.cause}")
         return opinion

@@ -62,6 +62,8 @@ def _mentioned(
     found = [(slot, mention) for slot in open_ if (mention := things.of(slot.kind))]
     if not use.flags and any(map(takes_words, ctx.verbs.arguments(use.verb))):
         found = [(slot, each) for slot, each in found if each.words and each.certain]
+    elif not found:
+        found = [(slot, mention) for slot in open_ if (mention := things.hinted(slot.kind))]
     if found:
         return max(found, key=lambda each: each[1].strength)
     needy = next((slot for slot in open_ if slot.needed), None)

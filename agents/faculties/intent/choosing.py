@@ -13,7 +13,7 @@ from organism.text.analysis import language, terms
 from . import vectors, weighing
 from .contract import IntentOpinion, IntentRequest
 from .mentions import PATH, folder
-from .referents import Referents
+from .referents import Mention, Referents
 from .typos import Speller
 from .uses import Use
 
@@ -63,14 +63,22 @@ def choose(
     """The opinion without its arguments, the use, and whether it is sure."""
     opinion, there = IntentOpinion(), things.existing()
     named, local = request.verb, request.local
-    # A thing's name says nothing of what to do with it.
-    said = text.replace(there.words, f"the {things.called[there.kind][0]}") if there else text
     verbs = verbs if things.is_any_meant() else _without_things(verbs, things)
-    if local and (path := folder(said)) and _is_a_checkout(path):
-        said = said.replace(path, "the repo")
-    labels, by_meaning = _rank(ctx, verbs, speller(verbs).sentence(_plain(said)))
-    opinion.method = "embedding" if by_meaning else "words"
-    scores = {Use.of(label): score for label, score in labels}
+
+    def scored(thing: Mention | None) -> tuple[weighing.Scores, str]:
+        # A thing's name says nothing of what to do with it.
+        said = text.replace(thing.words, f"the {things.called[thing.kind][0]}") if thing else text
+        if local and (path := folder(said)) and _is_a_checkout(path):
+            said = said.replace(path, "the repo")
+        labels, by_meaning = _rank(ctx, verbs, speller(verbs).sentence(_plain(said)))
+        opinion.method = "embedding" if by_meaning else "words"
+        return {Use.of(label): score for label, score in labels}, said
+
+    scores, said = scored(there)
+    if not there and (title := things.spelled()):
+        as_a_thing, other = scored(title)
+        if weighing.reads_better(ctx, as_a_thing, scores, title):
+            there, scores, said = title, as_a_thing, other
     if named:
         scores = {use: score for use, score in scores.items() if use.verb == named}
     if there:

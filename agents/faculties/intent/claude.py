@@ -8,6 +8,8 @@ from pydantic import Field
 from organism import BrainError, FacultyContext, InputError, Prompt, Record, render
 
 from .filling import is_consent
+from .referents import Referents
+from .weighing import refuse_a_new_start
 
 _PROMPTS = Path(__file__).with_name("prompts")
 
@@ -22,7 +24,9 @@ class Reading(Record):
     arguments: list[Given]
 
 
-def read(ctx: FacultyContext, text: str, names: list[str]) -> tuple[str | None, list[str]]:
+def read(
+    ctx: FacultyContext, text: str, names: list[str], things: Referents
+) -> tuple[str | None, list[str]]:
     """The verb, which is one of `names`, and its command-line words."""
     allowed = {}
     for name in names:
@@ -46,6 +50,7 @@ def read(ctx: FacultyContext, text: str, names: list[str]) -> tuple[str | None, 
                 raise ValueError(f"{given.name} is one of: {', '.join(argument.choices)}.")
             value = given.value == "true" if argument.kind == "switch" else given.value
             values[given.name] = [*values.get(given.name, []), value] if argument.many else value
+        refuse_a_new_start(ctx, things, text, reading.verb, values)
         return ctx.verbs.words(reading.verb, values)
 
     def check(reading: Reading) -> None:

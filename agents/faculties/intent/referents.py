@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from organism import BrainError, FacultyContext, Thing
@@ -56,6 +56,21 @@ class Referents:
         found = (each for kind in self.called if (each := self.of(kind)))
         sure = (each for each in found if each.words and each.fits and (each.certain or each.name))
         return max(sure, key=lambda each: each.strength, default=None)
+
+    def spelled(self) -> Mention | None:
+        """A thing whose very title stands in the sentence, where it may only be a subject."""
+        for found in filter(None, map(self.of, self.called)):
+            title = re.search(rf"(?i)\b{re.escape(found.name)}\b", self._text)
+            if title and found.certain and found.name and not found.words:
+                return replace(found, words=title[0])
+        return None
+
+    def hinted(self, kind: str) -> Mention | None:
+        """By a word of its title alone, as in "the sourdough pull request"."""
+        named = (
+            self.named(kind, word) for word in re.findall(rf"(?i)\b(?:{_THE}) (\w+) \w", self._text)
+        )
+        return next((each for each in named if each.fits), None)
 
     def points(self, text: str) -> bool:
         """Whether it has a path, an "it", or words such as "the … article"."""

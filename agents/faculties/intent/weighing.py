@@ -1,6 +1,7 @@
 """Correct the classifier's scores by what the sentence names, and the workspace holds."""
 
 import re
+from collections.abc import Collection
 from contextlib import suppress
 
 from organism import BrainError, FacultyContext
@@ -53,6 +54,28 @@ def for_what_exists(
                 scores[max(takers, key=scores.__getitem__)] += scores.pop(use)
 
 
+def refuse_a_new_start(
+    ctx: FacultyContext, things: Referents, text: str, verb: str, given: Collection[str]
+) -> None:
+    """Hold a model's reading to the same rule. `given` names its arguments."""
+    there = things.existing()
+    refers = any(each.refers and each.name in given for each in ctx.verbs.arguments(verb))
+    if not there or refers or _wants_a_new_one(things, text):
+        return
+    if starts_anew(ctx, Use(verb), there.kind):
+        raise ValueError(f"“{there.words}” exists, so give the argument that takes it, or no verb.")
+
+
+def reads_better(ctx: FacultyContext, as_a_thing: Scores, as_words: Scores, title: Mention) -> bool:
+    """A task's title names it in "drop tidal range", and not in "teach me tidal range"."""
+    best = max(as_a_thing, key=as_a_thing.__getitem__)
+    if not best.verb or as_a_thing[best] < max(as_words.values()) + _MENTIONED:
+        return False
+    with suppress(BrainError):
+        return any(slot.kind == title.kind for slot in slots(ctx, best))
+    return False
+
+
 def use_of(ctx: FacultyContext, verb: str, scores: Scores, things: Referents, said: str) -> Use:
     own = {use: score for use, score in scores.items() if use.verb == verb} or {Use(verb): 0}
     with suppress(BrainError):
@@ -69,9 +92,5 @@ def use_of(ctx: FacultyContext, verb: str, scores: Scores, things: Referents, sa
 
 def _wants_a_new_one(things: Referents, said: str) -> bool:
     nouns = "|".join(re.escape(noun) for called in things.called.values() for noun in called)
-    return bool(
-        re.search(
-            rf"(?i)\b(?:an?|another) (?:[\w-]+ ){{0,3}}?(?:{nouns})\b|^(?:new )?(?:{nouns})[:,]",
-            said,
-        )
-    )
+    indefinite = r"\b(?:an?|another) (?:(?!the |my |that |this )[\w-]+ ){0,3}?"
+    return bool(re.search(rf"(?i){indefinite}(?:{nouns})\b|^(?:new )?(?:{nouns})[:,]", said))
