@@ -15,12 +15,14 @@ from .teaching.state import Lesson
 _LONGEST_NAME = 8
 _HARMLESS = ("question", "unclear", "hint", "elsewhere", "ready", "progress", "help", "contest")
 """A mistake about these changes nothing, so they are not asked about."""
+_TOO_LATE = ("answer", "unknown", "reveal", "ready", "hint")
+"""Once the answer has been shown."""
 _GUESSES = {
     "answer": "It is my answer",
     "question": "It is a question",
     "hint": "Give me a hint",
     "skip": "Skip this question",
-    "unknown": "I don't know: show the answer",
+    "unknown": "Show the answer, and count it as missed",
     "topics": "Show the topics",
     "back": "Go back a question",
     "resume": "Go back to what I left",
@@ -45,10 +47,12 @@ def follow(talk: Talk, said: str) -> Action:
     if free_text.is_request(said):
         return free_text.follow(talk, said)
     reading = replies.read("lesson", said, asked=question.text, expected=question.answer)
-    if now.unsure_of is not None and (reading.kind in ("answer", "unknown", "ready", "hint")):
+    if now.unsure_of is not None and reading.kind in _TOO_LATE:
         talk.teach(lesson.ask_for_a_rating(now))
     elif reading.kind == "answer":
         _answer(talk, now, question, said, reading)
+    elif reading.kind == "reveal":
+        _ask_what_was_meant(talk, said, "unknown")
     elif reading.torn or not (reading.sure or reading.kind in _HARMLESS):
         _ask_what_was_meant(talk, said, reading.kind)
     else:

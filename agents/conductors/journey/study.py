@@ -17,6 +17,7 @@ from .teaching.marks import written
 from .teaching.material import Material
 
 _PROGRESS_ROWS = 12
+_ORDERS = re.compile(r"(?i)\b(?:explain|describe|define|tell me about) (?!wh|how)")
 
 
 def open_topic(talk: Talk, topic: str) -> None:
@@ -107,6 +108,9 @@ def progress(talk: Talk) -> None:
 def answer(talk: Talk, question: str, subject: str = "") -> None:
     """`subject` is looked up by itself, if the words around it hide it from a search."""
     talk.refresh()
+    # In "can you explain macros", a search would match "explain" too.
+    if subject and _ORDERS.search(question):
+        question = f"What is {subject}?"
     opinion = talk.ctx.consult(AskRequest(question=question[:2000], topic=None))
     if not opinion.found and subject:
         opinion = talk.ctx.consult(AskRequest(question=subject[:2000], topic=None))

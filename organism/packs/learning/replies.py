@@ -93,6 +93,8 @@ class _Reader:
             scores["answer"] += _DOUBT + _ECHO * len(own & point) / max(len(own), 1)
         kind, second = sorted(scores, key=lambda name: -scores[name])[:2]
         lead = scores[kind] - scores[second]
+        if kind == "unknown" and not self._words[kind].issuperset(tokens(said)):
+            kind = "reveal"  # Giving up is a miss, and "I don't know what you mean" is none.
         torn = second == "answer" and lead < _TORN
         return Reading(kind, lead >= _SURE, torn, self._subject(said, kind))
 

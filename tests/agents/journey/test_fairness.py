@@ -71,6 +71,7 @@ def test_what_is_no_answer_is_followed_and_never_graded(say, book, rated):
         "wait, I don't get what a thunk is. can you explain it more simply?": "stored now",
         "I don't understand": NOTES["Scope"],
         "hint": "It begins",
+        "just tell me": "Show the answer",
         "ready": "here is the question",
         "quiz me": "here is the question",
         "switch to Error Handling": "Go to Error Handling",
