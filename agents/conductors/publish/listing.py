@@ -13,6 +13,7 @@ from organism.packs.writing.delivery.editions import Kept, Listing
 from organism.packs.writing.delivery.identity import Article
 from organism.packs.writing.delivery.protocol import Post
 from organism.packs.writing.grounding.checker import Checker
+from organism.packs.writing.grounding.document import Judged
 from organism.packs.writing.grounding.evidence import Evidence
 from organism.packs.writing.text.piece import Piece
 from organism.text.analysis import is_spaced, terms, words
@@ -158,10 +159,15 @@ def _still_true(ctx: ConductorContext, kept: Kept, post: Post) -> dict[str, Any]
 
 
 def _objections(ctx: ConductorContext, description: str, post: Post) -> list[str]:
-    """What it certainly gets wrong. A summary is in other words, so a doubt is no objection."""
+    """What it gets wrong, or has backwards. A summary is loose, so a lesser doubt is let pass."""
     evidence, checker = Evidence(post.body, (post.title, post.deck)), Checker(ctx)
     judged = (checker.against(each.text, evidence) for each in sentences(description))
-    return [why for each in judged if each.verdict == "unsupported" for why in each.reasons]
+    return [why for each in judged if _is_wrong(each) for why in each.reasons]
+
+
+def _is_wrong(judged: Judged) -> bool:
+    odds = judged.support.odds if judged.support else None
+    return judged.verdict == "unsupported" or bool(odds and odds.contradicted >= 0.5)
 
 
 def _whole(post: Post) -> str:

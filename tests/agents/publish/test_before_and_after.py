@@ -161,3 +161,12 @@ def test_a_description_with_a_figure_of_its_own_does_not_leave(desk, claude):
     wrong = {"description": "Tide pools are best seen 45 minutes after low water.", "tags": []}
     claude.responder = lambda body: json.dumps(wrong)
     assert desk.publish().json["description"] == "Tide pools are best seen at low water."
+
+
+def test_a_description_goes_once_the_article_says_the_opposite(desk, claude, meaning):
+    said = "The water in tide pools is fit for drinking."
+    desk.article.write_text("# Tide pools\n\nYou can safely drink the water of a tide pool.\n")
+    claude.responder = lambda body: json.dumps({"description": said, "tags": []})
+    assert desk.publish().json["description"] == said
+    desk.article.write_text(desk.article.read_text().replace("can", "can never"))
+    assert desk.publish().json["description"].startswith("You can never")
