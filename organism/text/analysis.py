@@ -37,6 +37,8 @@ _LONGEST_WORD = 64
 # C++ and C# are names; without their signs they would both be the letter C.
 _SIGNED = r"c\+\+|[cf]#(?![a-z0-9])"
 _ASCII_WORD = re.compile(rf"{_SIGNED}|[a-z0-9]+(?:'[a-z]+)*")
+_LATIN_WORD = re.compile(rf"{_SIGNED}|[a-z0-9]+(?:'[a-z0-9]+)*")
+_NEITHER_ASCII_NOR_PUNCTUATION = re.compile("[^\0-\x7f\u2010-\u2027]")
 # Soft hyphens and joiners sit inside words; the dot is what casefolding leaves of Turkish İ.
 _SPELLING = {0x2019: "'", 0xAD: None, 0x200C: None, 0x200D: None, 0x2060: None, 0x307: None}
 # Normalised as they are, 10⁸ would be 108 and 2¼ would be 21⁄4.
@@ -47,7 +49,7 @@ _CAMEL_CASE = re.compile(r"[a-z][A-Z]|[A-Z][A-Z][a-z]{2}")
 _HUMP = re.compile(r"[A-Z]{2,}(?![a-z])|[A-Z]?[a-z]{3,}")
 # plug-in, e-mail, COVID-19, and a formula as notes are read: CO_2, H_2O.
 _COMPOUND = re.compile(r"[^\W\d_]++(?:[-‐‑][^\W_]++|[_^]\d[^\W_]*+)++")
-_MAY_VARY = re.compile(r"[-_^\x80-\U0010ffff]|[A-Za-z][A-Z]")
+_MAY_VARY = re.compile(r"[-_^]|[^\0-\x7f]|[A-Za-z][A-Z]")
 # Stemmers leave the s on PDFs and TTLs. Only the capitals tell it from that of DNS.
 _ACRONYMS = re.compile(r"\b([A-Z]{2,})s\b")
 _ACROSS_THE_ATLANTIC = [
@@ -67,7 +69,10 @@ def words(text: str) -> list[str]:
     if text.isascii():
         return _ASCII_WORD.findall(text.lower())
     folded = unicodedata.normalize("NFKC", _AFTER_A_FIGURE.sub(" ", text))
-    return _unicode_word().findall(folded.casefold().translate(_SPELLING))
+    folded = folded.casefold().translate(_SPELLING)
+    # The full pattern gives the same, but compiling it for a curly quote would slow each command.
+    pattern = _unicode_word() if _NEITHER_ASCII_NOR_PUNCTUATION.search(folded) else _LATIN_WORD
+    return pattern.findall(folded)
 
 
 def language(text: str) -> str:
@@ -236,6 +241,8 @@ def _unicode_word() -> re.Pattern[str]:
 
 @lru_cache(maxsize=100_000)
 def _word_terms(word: str, code: str) -> tuple[str, ...]:
+    if code == "en" and word.isascii() and "'" not in word:  # Most words: the same, sooner.
+        return () if word in STOPWORDS[code] else (_stem(word[:_LONGEST_WORD], code),)
     if not is_spaced(word):
         return tuple(word[i : i + 2] for i in range(max(len(word) - 1, 1)))
     if (code in _NOT_LATIN or code == _UNKNOWN) and _unaccented(word).isascii():

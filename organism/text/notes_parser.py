@@ -18,6 +18,7 @@ MAX_NESTING = 40
 """The parser reads nothing deeper. A quote counts as one level, and a list as two."""
 
 _MAY_OPEN_BLOCK = re.compile(r"[#>+*_=~<\[:!|-]|```|\$\$|\\\[|\d{1,9}[.)]")
+_BULLET = re.compile(r"[-*+][ \t]+[^\s-]")
 _MAY_BE_MARKUP = re.compile(r"[\n\\`*_~\[<&$]|==")
 _PLAIN_RUN = re.compile(r"[^\n\\`*_~\[\]<&$=!^]+")
 _WIDE_HEADING = re.compile(r"(#{1,6})[\xa0\u2007\u202f\u3000]")
@@ -87,10 +88,12 @@ def inline_tokens(text: str, env: dict[str, Any]) -> list[Token]:
 
 
 def _plain_paragraph(state: StateBlock, first: int, end: int, _silent: bool) -> bool:
-    """A short cut for a paragraph that no line could interrupt: the parser tries every rule."""
+    """A short cut for a paragraph that only a bullet could end: the parser tries each rule."""
     line = first
     while line < end and not state.isEmpty(line):
         start, stop = state.bMarks[line] + state.tShift[line], state.eMarks[line]
+        if line > first and _BULLET.match(state.src, start, stop) and _may_be_item(state, line):
+            break
         if _MAY_OPEN_BLOCK.match(state.src, start, stop) or state.src.find("|", start, stop) >= 0:
             return False
         line += 1
@@ -101,6 +104,13 @@ def _plain_paragraph(state: StateBlock, first: int, end: int, _silent: bool) -> 
     token.map = [first, line]
     state.push("paragraph_close", "p", -1)
     return True
+
+
+def _may_be_item(state: StateBlock, line: int) -> bool:
+    """Whether the line is indented as an item of this list, an outer one or a new one must be."""
+    indent = state.sCount[line]
+    margin = state.blkIndent if indent >= state.blkIndent else state.listIndent
+    return indent >= 0 and indent - margin < 4
 
 
 def _wide_heading(state: StateBlock, line: int, _end: int, silent: bool) -> bool:

@@ -131,3 +131,8 @@ def test_one_word_that_another_language_shares_does_not_make_terse_english_forei
     assert language("wire length: 10 m per leg, 5 m per leg when folded, 73 Ω") == "en"
     assert language("Shopping todo") == "en"
     assert language("acqua per pasta fresca") == "it"
+
+
+def test_curly_punctuation_splits_words_as_it_does_beside_any_letter():
+    text = "“Don’t” use C++ — the 90’s plug‑in_v2’s gone…"
+    assert words(f"{text} é") == [*words(text), "é"]

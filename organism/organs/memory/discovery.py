@@ -14,6 +14,7 @@ from pathlib import Path
 
 from organism.disk.exclusions import Exclusions
 from organism.errors import InputError
+from organism.organs.memory.formats.kinds import SUFFIXES
 from organism.organs.memory.protocol import Skipped
 
 _REFUSED = "refused"
@@ -63,8 +64,6 @@ def list_notes(starts: Collection[Path], exclusions: Exclusions) -> Listing:
 
 
 def suffixes() -> Collection[str]:
-    from organism.organs.memory.reading import SUFFIXES  # a search needs no reader
-
     return SUFFIXES
 
 

@@ -16,12 +16,9 @@ from organism.text.privacy import says_public
 if TYPE_CHECKING:
     from organism.organs.memory.passages import Cut
 
-__all__ = ["SUFFIXES", "Note", "Unread", "fingerprint", "read_markdown", "read_note", "read_source"]
+__all__ = ["Note", "Unread", "fingerprint", "read_markdown", "read_note", "read_source"]
 
-_TEXT = (*source.MARKDOWN, ".txt")
 _IDS = ("id", "uid", "uuid")
-
-SUFFIXES = (*_TEXT, *kinds.MAX_BYTES)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from organism.organs.memory.protocol import Quotes, Trace
-from organism.text._overlap import Wording, cut
 
 if TYPE_CHECKING:
     from organism.organs.memory.reading import Note
@@ -28,6 +27,8 @@ def edited(db: sqlite3.Connection, path: str, note: "Note") -> None:
     same = {each.text for each in note.passages}
     if not (lost := [row for row in db.execute(_PASSAGES, (path,)) if row["text"] not in same]):
         return
+    from organism.text._overlap import Wording, cut  # a search needs none of it
+
     now = Wording("\n".join(same))
     for source, text in lost:
         if cut(text, lambda sentence: Wording(sentence).share(now) < 0.5)[1]:

@@ -26,7 +26,7 @@ def files_with(block_id: str, root: Path) -> Iterator[Path]:
         folders[:] = [n for n in folders if n[0] != "." and n not in ("node_modules", "logseq")]
         for path in (f"{folder}/{name}" for name in files if name.endswith(".md")):
             with suppress(OSError):
-                status = Path(path).stat()
+                status = os.stat(path)  # noqa: PTH116  For every file, where pathlib is slow.
                 changed = known.get(path, (0,))[0] != status.st_mtime_ns
                 if changed and 0 < status.st_size <= MAX_TEXT_BYTES:
                     ids = frozenset(map(bytes.decode, _DECLARED.findall(Path(path).read_bytes())))

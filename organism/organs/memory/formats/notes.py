@@ -9,6 +9,7 @@ from typing import Any
 
 from organism.organs.memory.formats import block_ids, source
 from organism.organs.memory.formats.document import Document, Unread
+from organism.organs.memory.formats.kinds import MARKDOWN
 from organism.text import _selections as selections
 from organism.text import hidden, note
 from organism.text.note._tags import ATTACHMENT
@@ -134,7 +135,7 @@ class _Folder:
         self._count()
         if not name:
             return []
-        name = name.lstrip("/") + ("" if name.lower().endswith(source.MARKDOWN) else ".md")
+        name = name.lstrip("/") + ("" if name.lower().endswith(MARKDOWN) else ".md")
         here = chain[-1].parent
         places = [here / name, self.root / name, here / name.replace("/", "___")]
         if not any(map(os.path.isfile, places)):
@@ -183,12 +184,10 @@ class _Folder:
             return None
         try:
             shown = text = source.text_of(source.load(real))
-            if real.suffix.lower() in (*source.MARKDOWN, ".txt", ".html", ".htm"):
+            if real.suffix.lower() in (*MARKDOWN, ".txt", ".html", ".htm"):
                 # A note must not become public by being shown in one that is.
                 stated = _openness(source.fields_of(text))
-                if stated < self.openness and (
-                    not stated or real.suffix.lower() in source.MARKDOWN
-                ):
+                if stated < self.openness and (not stated or real.suffix.lower() in MARKDOWN):
                     return None
                 shown = _uncommented(text)
         except Unread:
@@ -205,6 +204,6 @@ class _Folder:
         for folder, folders, files in os.walk(self.root):
             folders[:] = sorted(n for n in folders if n[0] != "." and n != "node_modules")
             for name in files:
-                if name.lower().endswith(source.MARKDOWN):
+                if name.lower().endswith(MARKDOWN):
                     named.setdefault(name.casefold(), []).append(Path(folder, name))
         return named

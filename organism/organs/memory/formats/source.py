@@ -8,8 +8,6 @@ from organism.organs.memory.formats.document import Unread
 from organism.text.decoding import decode
 from organism.text.privacy import Private, open_fields
 
-MARKDOWN = (".md", ".markdown", ".mdx")
-
 
 def load(path: Path, limit: int = MAX_TEXT_BYTES) -> bytes:
     try:
