@@ -137,7 +137,6 @@ def test_meaning_follows_the_run(
 
 def test_the_server_follows_the_folders(brain, notes, workspace, tmp_path, monkeypatch):
     monkeypatch.setattr("organism.doors.http.watcher._TICK_MS", 50)
-    monkeypatch.setattr("organism.doors.http.watcher._QUIET_MS", 20)
 
     def comes(word):
         deadline = time.monotonic() + 30

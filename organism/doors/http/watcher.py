@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -13,9 +14,9 @@ from organism.kernel.brain import Brain
 from organism.kernel.freshness import embed_later
 from organism.workspace import Workspace
 
-_QUIET_MS, _LONGEST_MS = 500, 10_000
-"""Changes are read once they pause for the first, or have gone on for the second."""
 _TICK_MS = 1000
+_LONGEST_SECONDS = 10
+"""Changes are read once a tick passes without one, or once they have gone on for so long."""
 _RETRY_SECONDS = 30
 
 _log = logging.getLogger(__name__)
@@ -50,23 +51,25 @@ class Watcher:
         """Returns when there are other folders to watch, or other rules."""
         folders, _ = before = self._watched()
         # The first refresh comes after the watch has begun, so that no change falls between them.
-        due = True
+        due: float | None = 0
         for changed in self._ticks([*folders]):
-            if due or changed:
-                due = not self._refresh()
+            if changed and due is None:
+                due = time.monotonic() + _LONGEST_SECONDS
+            if due is not None and (not changed or time.monotonic() > due) and self._refresh():
+                due = None
             if self._watched() != before:
                 return
 
     def _ticks(self, folders: list[Path]) -> Iterator[bool]:
         """Whether anything in the folders has changed, after each change or tick until the stop."""
-        while not folders and not self._stop.wait(_TICK_MS / 1000):
-            yield False
+        if not folders:
+            while not self._stop.wait(_TICK_MS / 1000):
+                yield False
+            return
         own = [folder.resolve() for folder in self._workspace.own_folders]
         for changes in watchfiles.watch(
             *folders,
             watch_filter=None,
-            step=_QUIET_MS,
-            debounce=_LONGEST_MS,
             rust_timeout=_TICK_MS,
             yield_on_timeout=True,
             stop_event=self._stop,
