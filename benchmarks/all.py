@@ -30,7 +30,9 @@ class Benchmark:
 QUICK = ("kernel", "startup")
 
 
-def benchmarks(data: Path, keep: Path, quick: bool) -> dict[str, Benchmark]:
+def benchmarks(
+    data: Path, keep: Path, quick: bool, against: Path | None = None
+) -> dict[str, Benchmark]:
     """By the name of each one's script."""
     rounds, indexes = ("--rounds", "5" if quick else "16"), (data, "--keep", keep)
     book, notes = data / "rust-book" / "src", ("scifact", "rust-book", "foam-docs", "clinc")
@@ -46,6 +48,12 @@ def benchmarks(data: Path, keep: Path, quick: bool) -> dict[str, Benchmark]:
         "growth": Benchmark("ten times the notes, the article and the runs", (EXAMPLES,)),
         "upkeep": Benchmark("a first ingest, and an edit", (data,), ("scifact",)),
         "scale": Benchmark("ingest and queries at 100,000 passages", (data,), ("scifact",)),
+        "million": Benchmark("a cold search of 1,000,000 passages", indexes, ("scifact",)),
+        "ingest": Benchmark(
+            "a first ingest, against another install's",
+            (against or "", book, data / "foam-docs" / "docs"),
+            ("rust-book", "foam-docs"),
+        ),
         "quality": Benchmark("ranking", indexes, ("scifact",)),
         "refusal": Benchmark("knowing what the notes do not cover", indexes, notes),
         "answers": Benchmark("citing the right paragraph", indexes, ("xquad-en",), False),
@@ -80,13 +88,18 @@ def main() -> int:
     choice = parser.add_mutually_exclusive_group()
     choice.add_argument("--quick", action="store_true", help=f"only {' and '.join(QUICK)}, briefly")
     choice.add_argument("--only", nargs="+", choices=names, metavar="NAME", help=", ".join(names))
+    parser.add_argument("--against", type=Path, help="an earlier release's .venv, for ingest")
     options = parser.parse_args()
+    if not options.against:
+        names.remove("ingest")
+        if "ingest" in (options.only or ()):
+            parser.error("ingest needs --against.")
     if not options.data.is_dir():
         parser.error(f"{options.data} is not a folder. docs/benchmarks.md says what it holds.")
 
     rows, passed = [], []
     with tempfile.TemporaryDirectory() as keep:
-        every = benchmarks(options.data.resolve(), Path(keep), options.quick)
+        every = benchmarks(options.data.resolve(), Path(keep), options.quick, options.against)
         for name in options.only or (QUICK if options.quick else names):
             start = time.monotonic()
             ok, result = run(name, every[name], options.data)

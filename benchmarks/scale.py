@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy
-from corpora import collections, parser, scratch
+from corpora import Collection, collections, parser, scratch
 
 from organism.kernel.embedding.choose import embedder
 from organism.organs.memory.organ import MemoryOrgan
@@ -33,6 +33,8 @@ LINEAR = 1.15
 class StandIn:
     """The real embedder's name and width, without its cost."""
 
+    batch = 4096
+
     def __init__(self, home: Path) -> None:
         real = embedder(Workspace(home)) or sys.exit("This needs the embedding model.")
         self.name, self.suits, self._width = real.name, real.suits, real.documents(["a"]).shape[1]
@@ -41,6 +43,10 @@ class StandIn:
     def documents(self, texts: Sequence[str], progress: object = None) -> Any:
         vectors = self._random.standard_normal((len(texts), self._width), numpy.float32)
         return vectors / numpy.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+def sentences_of(source: Collection) -> list[str]:
+    return [part for _, text in source.documents for part in text.split(". ") if part.strip()]
 
 
 def write_notes(folder: Path, sentences: list[str], passages: int) -> None:
@@ -105,7 +111,7 @@ def main() -> int:
     arguments.add_argument("--passages", type=int, default=100_000, help="the larger size")
     options = arguments.parse_args()
     source = max(collections(options.data), key=lambda each: len(each.documents))
-    sentences = [part for _, text in source.documents for part in text.split(". ") if part.strip()]
+    sentences = sentences_of(source)
     queries = random.Random(0).sample(list(source.queries.values()), QUERIES + 1)
     costs = []
     print("| passages | step | CPU time | peak MB | times faster than rank-bm25 |")
@@ -125,7 +131,7 @@ def main() -> int:
                     f"| {count:,} | query, {name} | {ms:.1f} ms | {peak:.0f} | {speed[name]:.1f} |"
                 )
     linear = all(large <= LINEAR * small for small, large in zip(*costs, strict=True))
-    fast = speed["lexical"] >= 10 and speed["hybrid"] >= 5
+    fast = speed["lexical"] >= 100 and speed["hybrid"] >= 5
     return int(not (linear and fast and max(runs["lexical"][1], runs["hybrid"][1]) < 500))
 
 
