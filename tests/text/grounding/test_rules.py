@@ -118,6 +118,12 @@ def test_what_each_sentence_of_an_article_needs(body, verdicts):
     assert [each.verdict for each in judged(body)] == verdicts
 
 
+def test_a_title_may_take_its_number_from_the_name_of_a_note():
+    kept = KeptSource(id="0123456789", kind="note", title="Moon", origin="11 Moon.md", text=MOON)
+    sources = Sources({kept.id: kept}, write_research("", [Finding(1, "", kept, MOON)]))
+    assert [len(judge(title, sources)) for title in ("# 11 Moon", "# 12 Moon")] == [0, 1]
+
+
 def test_a_fact_cited_to_its_neighbour_names_the_right_source_and_its_line():
     [found] = judged("\nThe Moon raises bulges of water.[^2]")
     assert (found.verdict, found.claim.line) == ("doubtful", 5)

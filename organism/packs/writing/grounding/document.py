@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from math import inf
+from pathlib import PurePosixPath
 
 from organism.packs.writing.grounding.claims import Claim, claims
 from organism.packs.writing.grounding.claims import is_own as is_own
@@ -95,6 +96,12 @@ class Sources:
     def _evidence(self, *ids: str) -> Evidence:
         return Evidence.of([self.listed[id] for id in ids], self._background)
 
+    @property
+    def names(self) -> Evidence:
+        """A file's name is a title too, so a heading may take its number from one."""
+        notes = (each for each in self.listed.values() if each.kind == "note")
+        return Evidence("", [PurePosixPath(each.origin).stem for each in notes])
+
     def lack(self, id: str) -> str | None:
         if id in self.listed:
             return None
@@ -127,7 +134,7 @@ def by_rules(
     """All that the author has not vouched for, with a verdict if there is anything to say."""
     article, said = parse(text, signature), claims(text, signature)
     cited, own = article.cited, vouched_for(said)
-    every = [*map(sources.evidence, sources.listed), own] if sources else []
+    every = [*map(sources.evidence, sources.listed), sources.names, own] if sources else []
     for claim in (claim for claim in said if not is_own(claim)):
         broken = dangling(claim, cited)
         if sources:

@@ -28,7 +28,7 @@ _VIEW = r"""claim(?:s|ed) insist(?:s|ed) alleg(?:es|ed|edly) believe[sd] thinks 
 _CONDITION = r"""(?<!even_)(?<!as_)if unless provided(?=_that|_(?:you|they|it|the|we))
     (?:as|so)_long_as on_condition assuming except
     only_(?:\w+_)?(?:when|where|while|for|on|in|with|after|during|once)
-    when(?=_(?:you|they|it_is|taken|used|kept|stored)\b) \w+_only(?=[!)])"""
+    when(?=_(?:you|they|it_is|taken|used|kept|stored)\b)"""
 _CUES: dict[Kind, re.Pattern[str]] = {
     "doubt": _any(_DOUBT),
     "view": _any(_VIEW),
