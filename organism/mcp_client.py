@@ -5,10 +5,11 @@ import logging
 import os
 import re
 import shutil
+import signal
 import tempfile
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import Future, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Protocol, TypeVar
@@ -62,7 +63,7 @@ class Server:
             mend = f"Declare it as {table} in brain.toml."
             raise InputError(f"There is no MCP server {name!r}.", mend)
         options = workspace.settings.mcp_servers[name]
-        return cls(options, workspace.root, f"The MCP server {name}", table)
+        return cls(options, workspace.copy_of or workspace.root, f"The MCP server {name}", table)
 
     @property
     def folder(self) -> Path:
@@ -80,6 +81,7 @@ class Server:
             found.append((f"The folder {self.folder} does not exist.", f"Set `cwd` under {table}."))
         if not shutil.which(self._command):
             mend = f"Install it, or set `command` under {table}."
+            mend += " Its arguments go in `args`." * (" " in self.options.command)
             found.append((f"The program {self.options.command} was not found.", mend))
         for place, name in enumerate(self.options.env, 1):
             if name not in os.environ:
@@ -102,15 +104,16 @@ class Server:
         if not (log := logging.getLogger("mcp")).handlers:
             log.addHandler(logging.NullHandler())
         names = ["SSH_AUTH_SOCK", *self.options.env]
-        parameters = StdioServerParameters(
-            command=self._command,
-            args=self.options.args,
-            cwd=self.folder,
-            env={name: os.environ[name] for name in names if name in os.environ},
-        )
         connected: Future[Client] = Future()
 
         async def hold() -> None:
+            # The SDK keeps the process's id to itself, so a shell notes it and becomes the server.
+            parameters = StdioServerParameters(
+                command="/bin/sh",
+                args=["-c", 'echo $$ >"$0"; exec "$@"', group, self._command, *self.options.args],
+                cwd=self.folder,
+                env={name: os.environ[name] for name in names if name in os.environ},
+            )
             try:
                 with anyio.fail_after(self.options.timeout_seconds) as start_up:
                     async with Client(stdio_client(parameters, stderr)) as client:
@@ -123,6 +126,7 @@ class Server:
 
         # A thread of its own, since a door may call us from inside its event loop.
         with (
+            _group_file() as group,
             tempfile.TemporaryFile("a+", errors="replace") as stderr,
             start_blocking_portal() as portal,
         ):
@@ -143,6 +147,24 @@ class Server:
     def quotable(self, text: str) -> str:
         text = re.sub(r"(?<=://)[^\s/@]+@", "", self.without_keys(text)).strip()
         return text if len(text) <= _MOST_SAID else f"…{text[-_MOST_SAID:]}"
+
+
+@contextmanager
+def _group_file() -> Iterator[str]:
+    """A file for the id of a server's process group, whose last members are stopped at the end.
+
+    The SDK stops the group of a server that lingers, but not what one that has exited left running.
+    """
+    import psutil
+
+    with tempfile.NamedTemporaryFile("r") as file:
+        try:
+            yield file.name
+        finally:
+            with suppress(ValueError, OSError):
+                # The server has gone, so a process with its id would be somebody else's.
+                if not psutil.pid_exists(group := int(file.read())):
+                    os.killpg(group, signal.SIGKILL)
 
 
 @dataclass(frozen=True)

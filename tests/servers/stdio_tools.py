@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import subprocess
 import sys
 import time
 from pathlib import Path
@@ -15,6 +16,13 @@ if "mute" in sys.argv:
 
 
 def act(tool, arguments):
+    if "helper" in arguments:
+        helper = subprocess.Popen(["sleep", "60"], stdout=subprocess.DEVNULL)
+        Path("helper").write_text(str(helper.pid))
+    if "meet" in arguments:
+        Path(arguments["as"]).touch()
+        while not Path(arguments["meet"]).exists():
+            time.sleep(0.01)
     if tool == "die":
         sys.exit(f"out of memory, with {os.environ.get('TOOL_TOKEN')}")
     if tool == "hang":

@@ -12,18 +12,22 @@ from organism.workspace import Workspace
 
 
 class Servers:
-    """Each is started when it is first needed, and runs until `close` or until it fails."""
+    """Each is started when it is first needed, and runs until `close` or until it fails.
+
+    Each takes one call at a time, so that no call spends its time limit in the server's queue.
+    """
 
     def __init__(self, workspace: Workspace, stop_if_cancelled: Callable[[], None]) -> None:
         self._workspace = workspace
         self._stop_if_cancelled = stop_if_cancelled
         self._running: dict[str, tuple[Session, ExitStack]] = {}
-        self._lock = RLock()
+        self._turns: dict[str, RLock] = {}
 
     def close(self) -> None:
-        with self._lock:
-            while self._running:
-                self._running.popitem()[1][1].close()
+        for server, turn in self._turns.copy().items():
+            with turn:
+                if server in self._running:
+                    self._running.pop(server)[1].close()
 
     def tools(self, server: str) -> list[ServerTool]:
         listed = self._read_only(server)
@@ -58,7 +62,7 @@ class Servers:
 
     @contextmanager
     def _session(self, server: str) -> Iterator[Session]:
-        with self._lock:
+        with self._turns.setdefault(server, RLock()):
             if server not in self._running:
                 stack, declared = ExitStack(), Server.declared(server, self._workspace)
                 session = stack.enter_context(declared.session(self._stop_if_cancelled))
