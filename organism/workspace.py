@@ -55,6 +55,8 @@ class Workspace:
     """Whether the user chose it, by flag or by `BRAIN_WORKSPACE`."""
     tables: PackTables | None = field(default=None, compare=False, repr=False)
     """Set by the kernel, which knows the packs."""
+    copy_of: Path | None = field(default=None, compare=False, repr=False)
+    """The workspace for which this one stands in a test. Its MCP servers stay there."""
 
     @classmethod
     def find(cls, named: Path | None = None) -> "Workspace":

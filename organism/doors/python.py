@@ -75,7 +75,7 @@ class Organism:
     def resume(self, run: str, answer: str | None = None, *, auto: bool = False) -> Any:
         """Go on with a run, as `brain resume` does, and return its decision."""
         with self._brain() as brain:
-            return brain.resume(_id(run), Reply(answer, "python", auto=auto))
+            return brain.resume(_id(run), _reply(answer, auto))
 
     def cancel(self, run: str) -> bool:
         """Stop a run of any process, as `brain cancel` does. False if it had already ended."""
@@ -104,7 +104,7 @@ class Organism:
 
     async def aresume(self, run: str, answer: str | None = None, *, auto: bool = False) -> Any:
         """As `resume`, in a thread. Cancelling the task cancels the run."""
-        reply = Reply(answer, "python", auto=auto)
+        reply = _reply(answer, auto)
         return await self._background.resume(_id(run), lambda brain, id: brain.resume(id, reply))
 
     async def astart(
@@ -179,6 +179,12 @@ def _id(run: object) -> str:
     if not (run and isinstance(run, str)):
         raise InputError("No run was named.", "Pass the `run` of a decision.")
     return run
+
+
+def _reply(answer: object, auto: bool) -> Reply:
+    if not isinstance(answer, str | None):
+        raise InputError(f"The answer {answer!r} is not text.", 'Give a word, such as "yes".')
+    return Reply(answer, "python", auto=auto)
 
 
 def _request(brain: Brain, verb: str | Request[Any], fields: dict[str, Any]) -> Request[Any]:

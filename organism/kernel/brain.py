@@ -68,7 +68,9 @@ class Brain(Consulter):
         given = loader.recast(self.registry, conductor.name, request, kind)
         stored = given.model_dump_json(by_alias=True, context={"paths": mind})
         terms = repeats.Terms(auto, self.mode, by_person, remote=self._door == "http")
-        if waiting := repeats.waiting(mind, conductor.name, request, stored, terms):
+        # A replay's recorded answers must never reach a run that waits for a person.
+        live = self.recorded_reads is None
+        if live and (waiting := repeats.waiting(mind, conductor.name, request, stored, terms)):
             told = f"Run {waiting.id} is already waiting with this. To start afresh, cancel it: "
             told += f"brain cancel {waiting.id}"
             self.listener(

@@ -78,7 +78,10 @@ def owner(registry: Registry, request: Request[Any], caller: str = "brain") -> A
         if agent.package == package:
             raise is_displaced(agent)
     cause = f"{caller} sent a {type(request).__name__}, which is no registered agent's request."
-    raise RuleError(caller, "no-unknown-name", cause, "Register the agent that it belongs to.")
+    mend = "Register the agent that it belongs to."
+    if not isinstance(request, Request):
+        mend = "Pass the request of an agent's contract, or several as `consult_all(*requests)`."
+    raise RuleError(caller, "no-unknown-name", cause, mend)
 
 
 def recast(registry: Registry, agent: str, value: BaseModel, kind: type[M]) -> BaseModel:

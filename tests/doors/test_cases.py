@@ -1,6 +1,6 @@
 import pytest
 
-from organism import Organism, ScriptedModel
+from organism import InputError, Organism, ScriptedModel
 from organism.doors.cases.expectations import unmet
 from tests.agents.write.author import answer
 from tests.conftest import EXAMPLES
@@ -145,3 +145,27 @@ def test_a_real_article_is_replayed(claude, brain, tmp_path, workspace, monkeypa
     monkeypatch.delenv("ANTHROPIC_API_KEY")
     again = Organism(tmp_path / "empty").replay(tmp_path / "run.json")
     assert (again.error, again.usage.model_dump()) == (None, done["usage"])
+
+
+def test_a_case_that_is_left_at_a_question_does_not_pass_unseen(shop, brain, tmp_path):
+    shop.asker()
+    (file := tmp_path / "cases.toml").write_text('[[case]]\nagent = "asker"\nexpect.message = ""')
+    tried = brain("test", file)
+    assert (tried.code, "it is waiting at `draft`" in tried.out) == (1, True)
+
+
+def test_a_replay_does_not_answer_a_run_that_waits_for_a_person(shop, brain, tmp_path):
+    shop.asker()
+    organism = Organism(shop.root, model="none")
+    recorded = organism.resume(organism.run("asker").run, "yes")
+    brain("runs", recorded.run, "--record", file := tmp_path / "run.json")
+    waiting = organism.run("asker")
+    assert organism.replay(file).run != waiting.run
+    assert organism.cancel(waiting.run)
+
+
+def test_an_answer_that_is_not_text_is_refused(shop):
+    shop.asker()
+    organism = Organism(shop.root, model="none")
+    with pytest.raises(InputError, match="True is not text"):
+        organism.resume(organism.run("asker").run, True)

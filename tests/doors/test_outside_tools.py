@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -118,6 +119,7 @@ def test_one_process_serves_until_it_dies_and_gets_only_the_named_variables(
     ("settings", "cause"),
     [
         ({"command": "no-such-server"}, "no-such-server was not found"),
+        ({"command": "npx -y server"}, "Its arguments go in `args`"),
         ({"args": ["-c", "import nothing_here"]}, "No module named"),
         ({"args": [ODD, "mute"], "timeout_seconds": 0.5}, "start-up: no answer came in 0.5"),
         ({"timeout_seconds": 2}, "no answer came in 2"),
@@ -145,3 +147,44 @@ def test_cancelling_ends_a_call_and_its_process(shop):
     with pytest.raises(interrupt.Cancelled), server.session(stop) as session:
         session.call("hang", {})
     assert started(shop) == 1
+
+
+def test_what_a_dead_server_had_started_is_stopped(brain, shop):
+    declare(shop)
+    shop.faculty("look", "return Out(value=ctx.senses.call('odd', 'die', {'helper': 1}))", **READER)
+    assert "It said: out of memory" in brain("look").err
+    with suppress(psutil.NoSuchProcess):
+        helper = psutil.Process(int((shop.root / "helper").read_text()))
+        for _ in range(100):
+            with suppress(psutil.TimeoutExpired):
+                helper.wait(0.05)
+            if helper.status() == psutil.STATUS_ZOMBIE:
+                break
+        assert helper.status() == psutil.STATUS_ZOMBIE
+
+
+def test_a_slow_server_does_not_hold_up_another(brain, shop):
+    declare(shop, timeout_seconds=20)
+    table = (file := shop.root / "brain.toml").read_text()
+    file.write_text(f"{table}\n{table.replace('.odd]', '.even]')}")
+    body = """
+        def meet(one, other):
+            return ctx.senses.call(one, "echo", {"as": one, "meet": other, "text": one})
+
+        with ThreadPoolExecutor() as threads:
+            return Out(value=[*threads.map(meet, ["odd", "even"], ["even", "odd"])])
+    """
+    top = "from concurrent.futures import ThreadPoolExecutor"
+    shop.conductor("both", body, top=top, organs=["senses"], servers=["*"])
+    assert brain("both", "--json").json["value"] == ["odd", "even"]
+    assert started(shop) == 2
+
+
+def test_a_case_finds_a_server_that_is_kept_in_the_workspace(brain, shop, tmp_path):
+    (shop.root / "server.py").write_text(Path(ODD).read_text())
+    declare(shop, args=["server.py"])
+    shop.conductor(
+        "job", "return Out(value=ctx.senses.call('odd', 'echo', {'text': 'A'}))", **READER
+    )
+    (file := tmp_path / "cases.toml").write_text('[[case]]\nagent = "job"\nexpect.value = "A"')
+    assert "1 of 1 passed" in brain("test", file).out

@@ -75,7 +75,7 @@ def _try(brain: Brain, case: Case, request: Request[Any], acts: bool) -> Tried:
     began, problems = time.perf_counter(), []
     try:
         result: Result = _conduct(brain, case, request) if acts else brain.consult(request)
-        found = {"favourable": result.favourable(), "shown": result.show()}
+        found: dict[str, Any] = {"favourable": result.favourable(), "shown": result.show()}
         found |= result.model_dump(mode="json", by_alias=True)
         error = result.error if isinstance(result, Decision) else None
     except BrainError as failure:
@@ -83,6 +83,10 @@ def _try(brain: Brain, case: Case, request: Request[Any], acts: bool) -> Tried:
     seconds = round(time.perf_counter() - began, 4)
     if error and "error" not in case.expect and case.expect.get("status") != "failed":
         problems = [f"it failed: {error}"]
+    elif found.get("status") == "parked" and not {"status", "checkpoint"} & case.expect.keys():
+        # Or `lacks` and `at_most` would hold of work that was never done.
+        asked = found["checkpoint"]
+        problems = [f"it is waiting at `{asked['name']}`, with no answer: {asked['question']}"]
     problems = problems or [*unmet(case.expect, found)]
     if problems and found.get("status") == "blocked":
         problems.append(f"it said: {found['message']}")
@@ -114,7 +118,7 @@ def _place(workspace: Workspace, *, copy: bool) -> Iterator[Workspace]:
         yield workspace
         return
     with TemporaryDirectory(prefix="brain-case-") as folder:
-        scratch = Workspace(Path(folder).resolve(), named=True)
+        scratch = Workspace(Path(folder).resolve(), named=True, copy_of=workspace.root)
         hidden = workspace.state.parent
         scratch.state.parent.mkdir()
         own = {*workspace.own_folders, workspace.index} - {hidden}
