@@ -38,9 +38,12 @@ def test_it_is_red_in_a_clone_too_which_has_no_kept_sources(vault, how):
 def test_the_workspace_names_a_post_that_is_out_until_it_is_withdrawn(vault):
     article = vault.write("--no-model")
     vault.publish(article)
+    vault.publish(article, to="folder")
     vault.take_back("renamed and marked")
     assert f"{article.name} is published. The cited note neap.md" in vault.brain("vitals").out
-    vault.publish(article, "--withdraw")
+    assert "It is still at folder." in vault.publish(article, "--withdraw").out
+    assert "--to folder --withdraw" in vault.brain("vitals").out
+    vault.publish(article, "--withdraw", to="folder")
     assert "is published" not in vault.brain("vitals").out
     assert not vault.holding("site")
 

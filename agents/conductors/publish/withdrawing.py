@@ -77,6 +77,8 @@ def withdraw(state: Withdrawal, ctx: ConductorContext) -> Step:
     decision.state, decision.notices, decision.kept = receipt.state, receipt.notices, receipt.kept
     decision.location = None if receipt.state == "withdrawn" else receipt.location
     told = [messages.withdrawn(what, receipt), *receipt.notices, messages.copy(receipt, ctx.remote)]
+    if others := [to for to in deliveries.still_out(ctx.mind, state.task) if to != state.target]:
+        told.append(f"It is still at {', '.join(others)}. Withdraw it there with --to.")
     decision.message = "\n".join(filter(None, told))
     return decision
 

@@ -8,6 +8,7 @@ from contextlib import suppress
 from organism import InputError, KeptSource, MemoryView, Reason, Subject
 from organism.packs.writing.checks.article import Article, examined
 from organism.packs.writing.checks.sources import published
+from organism.packs.writing.delivery import deliveries
 from organism.packs.writing.sources import permitted, taken_from, traced
 from organism.packs.writing.text.parsed import parse
 from organism.text.markdown import plain
@@ -26,14 +27,15 @@ def privacy(subject: Subject) -> Iterator[Reason]:
     for task in subject.mind().tasks():
         with suppress(InputError):  # The `sources` check reports a task that cannot be read.
             if own := published(subject, task.id):
-                yield from _still_out(own)
+                yield from _still_out(own, deliveries.still_out(subject.mind(), task.id))
 
 
-def _still_out(subject: Subject) -> Iterator[Reason]:
+def _still_out(subject: Subject, targets: list[str]) -> Iterator[Reason]:
     assert subject.file
-    withdraw = f"brain publish {shlex.quote(str(subject.file))} --withdraw"
+    commands = (["brain", "publish", str(subject.file), "--to", to, "--withdraw"] for to in targets)
+    withdraw = " and ".join(f"`{shlex.join(command)}`" for command in commands)
     for message in dict.fromkeys(_taken_back(Article(subject), subject.memory)):
-        mend = f"Publish it again without that, or run `{withdraw}`."
+        mend = f"Publish it again without that, or run {withdraw}."
         yield Reason.yellow("privacy", f"{subject.file.name} is published. {message}", mend)
 
 

@@ -26,9 +26,7 @@ def sources(subject: Subject) -> Iterator[Reason]:
 def published(subject: Subject, task: str) -> Subject | None:
     """The task's article as a subject of its own, if it is out at any target."""
     mind = subject.mind()
-    delivered = deliveries.read(mind, task).values()
-    out = any(each.receipt.state != "withdrawn" for each in delivered)
-    if out and (file := editions.current_article(mind, task)):
+    if deliveries.still_out(mind, task) and (file := editions.current_article(mind, task)):
         return replace(subject, file=file, text=read_text(file))
     return None
 

@@ -55,6 +55,11 @@ def write(mind: Mind, task: str, delivery: Delivery) -> None:
     mind.write(task, FILE, deliveries.model_dump_json(indent=2) + "\n", keep=False)
 
 
+def still_out(mind: MindView, task: str) -> list[str]:
+    """The targets that have the task's post."""
+    return [name for name, each in read(mind, task).items() if each.receipt.state != "withdrawn"]
+
+
 def of_others(mind: MindView, task: str | None, target: str) -> list[Receipt]:
     found = []
     for other in editions.task_ids(mind):
