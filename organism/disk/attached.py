@@ -1,13 +1,14 @@
 """The pictures and embedded notes that would leave with an article, and those that may not."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import unquote
 
 from organism.disk import pictures
 from organism.disk.files import read_text
-from organism.disk.linked_files import Ambiguous, LinkedFiles, Refused
+from organism.disk.linked_files import Ambiguous, Excluded, LinkedFiles, Refused
 from organism.errors import InputError
 from organism.privacy import may_leave
 from organism.text import _selections, frontmatter
@@ -30,6 +31,8 @@ class Attached:
     notes: dict[str, str] = field(default_factory=dict)
     """Markdown. Its own embeds and pictures have addresses that are in here too."""
     refused: dict[str, Refused] = field(default_factory=dict)
+    naming: list[str] = field(default_factory=list)
+    """The fields of the front matter that link to a note that is private or excluded."""
 
     @property
     def ambiguous(self) -> dict[str, Refused]:
@@ -44,7 +47,22 @@ def attached(text: str, article: Path, workspace: Workspace) -> Attached:
     for link in links(without_comments(text)):
         if link.shows and link.local:
             reader.take(link.address, link.address, (article,), is_note=is_note(link))
+    for name, value in fields.items():
+        if any(reader.is_withheld(note, article) for note in _linked_notes(value)):
+            reader.found.naming.append(name)
     return reader.found
+
+
+def _linked_notes(value: object) -> Iterator[str]:
+    match value:
+        case [[str(name)]]:  # YAML reads a bare `[[note]]` as nested lists.
+            yield from _linked_notes(f"[[{name}]]")
+        case str() if "[[" in value:
+            wiki = (link for link in links(without_comments(value)) if link.form == "wiki")
+            yield from (link.address.partition("#")[0].strip() for link in wiki)
+        case list() | dict():
+            for each in value.values() if isinstance(value, dict) else value:
+                yield from _linked_notes(each)
 
 
 def is_note(link: Link) -> bool:
@@ -70,6 +88,13 @@ class _Reader:
             self.found.refused[key] = why
         except (OSError, ValueError, RuntimeError):
             self.found.refused[key] = Refused("it cannot be read")
+
+    def is_withheld(self, name: str, origin: Path) -> bool:
+        try:
+            path = self._files.find(f"{name.removesuffix('.md')}.md", origin, is_note=True)
+            return self._files.privacy(path, read_text(path)) == "withheld"
+        except (Refused, InputError, OSError, ValueError, RuntimeError) as why:
+            return isinstance(why, Excluded)
 
     def _picture(self, address: str, origin: Path) -> bytes:
         decoded = unquote(re.split("[?#]", address.removeprefix("file://"))[0]).replace("\\", "/")

@@ -21,6 +21,10 @@ class Ambiguous(Refused):
     pass
 
 
+class Excluded(Refused):
+    pass
+
+
 class LinkedFiles:
     """The files around one article. Make a new one to see the disk as it is now."""
 
@@ -41,7 +45,9 @@ class LinkedFiles:
             if _folded(path.as_posix()).endswith(ending)
         }
         if not (allowed := sorted(p for p in named if not self.is_excluded(p))):
-            raise Refused("it is in an excluded folder" if there or named else "it is missing")
+            if there or named:
+                raise Excluded("it is in an excluded folder")
+            raise Refused("it is missing")
         least = min(_distance(origin, path) for path in allowed)
         nearest = [path for path in allowed if _distance(origin, path) == least]
         if len({path.read_bytes() for path in nearest}) > 1:

@@ -130,3 +130,25 @@ def test_an_article_answers_to_its_own_mark(vault, name, mark, status):
     article = vault.save(name, f"---\n{mark}\n---\n# Pools\n\nSee.\n")
     done = vault.brain("publish", article, "--auto", "--no-model", "--json")
     assert (done.json["status"], "privacy" in done.out) == (status, True)
+
+
+def test_an_embedded_article_does_not_name_its_notes(vault):
+    cited = f"[^1]: Mine, diary/{MARKER}.md, line 3 (`src:0123456789`)"
+    vault.save("earlier.md", f"Rocks are wet.[^1]\n\n{cited}\n")
+    site = sent(vault, "See.\n\n![[earlier]]\n")[1]
+    assert "Rocks are wet." in site
+    assert MARKER not in site
+
+
+def test_the_front_matter_names_no_note_that_is_kept_out(vault):
+    vault.save(f"diary/{MARKER}.md", NOTE)
+    vault.save(f"{MARKER} two.md", MARKED)
+    fields = (
+        f'up: [[{MARKER}]]\nrelated: ["[[{MARKER} two#Timing]]"]\nseries: "[[spring]]"\n'
+        f'description: "On [[diary/{MARKER}|a cove]]."'
+    )
+    said = vault.publish(vault.save("a.md", f"---\n{fields}\n---\n# Pools\n\nSee.\n"), to="folder")
+    post = (vault.workspace / "outbox/pools.md").read_text()
+    assert MARKER not in post
+    assert all(line in post for line in ("series: spring", "description: On a cove."))
+    assert "Left out `up` of the front matter" in said.out

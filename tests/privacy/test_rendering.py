@@ -83,6 +83,7 @@ def test_a_formula_that_cannot_be_read_is_named_and_shown_as_typed(preview):
         ("If a==b and c==d, or `==x== ^y`", "If a==b and c==d, or <code>==x== ^y</code>"),
         ("CO<sub>2</sub>, <kbd>Esc</kbd>, <sup>open", "CO<sub>2</sub>, <kbd>Esc</kbd>, &lt;sup"),
         ("Knots.^[See `bowline`.] Ropes.", '<li id="fn:1"><p>See <code>bowline</code>.'),
+        ("Knots.^[See [[Reef|this]].]", '<li id="fn:1"><p>See this.'),
         ("Hi.\n\n## \x1b[1;31mFailed\x1b[0m", '<h2 id="failed">Failed</h2>'),
         ("- One\n  id:: 6571a3c1-0000-4000-8000-0123456789ab\n  collapsed:: true", "<li>One</li>"),
         ("Hi.\n\n## Knots\n\t- Reef %%no%%\n\t\t- Tie", "<li>Reef<ul><li>Tie</li>"),
@@ -123,3 +124,26 @@ def test_what_cannot_be_shown_is_said_before_anything_leaves(vault):
     vault.publish(article)
     assert vault.holding("site", "graph lr")
     assert not vault.holding("site", "dataview") + vault.holding("site", "this.rope")
+
+
+@pytest.mark.parametrize(
+    "unseen",
+    [
+        "[//]: # (hush)\n[//]: # (hush again)",
+        '[comment]: <> "hush"',
+        "%%See [this][old].%%\n\n[old]: https://example.org/hush",
+        "<!-- Cut.[^a] -->\n\n[^a]: Hush.[^b]\n\n    More hush.\n\n[^b]: Hush [so].\n\n[so]: /hush",
+    ],
+)
+def test_a_definition_that_nothing_uses_stays_behind(preview, unseen):
+    kept = [
+        "A [Reef  knot] holds.[^1]",
+        "[Jo]: it does, too.",
+        "```\n[//]: # (code)\n```",
+        "[reef knot]: https://example.org/reef",
+        "[^1]: Mostly.[^2]",
+        "[^2]: See [this][b].",
+        "[b]: https://example.org/b",
+    ]
+    body = preview("\n\n".join([kept[0], unseen, *kept[1:]])).post.body
+    assert body == "\n\n".join(kept) + "\n"

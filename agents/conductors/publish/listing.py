@@ -11,13 +11,13 @@ from organism import ConductorContext, ModelError, Prompt, render
 from organism.packs.writing.delivery.deliveries import Delivery
 from organism.packs.writing.delivery.editions import Kept, Listing
 from organism.packs.writing.delivery.identity import Article
+from organism.packs.writing.delivery.posts import shown_line
 from organism.packs.writing.delivery.protocol import Post
 from organism.packs.writing.grounding.checker import Checker
 from organism.packs.writing.grounding.document import Judged
 from organism.packs.writing.grounding.evidence import Evidence
 from organism.packs.writing.text.piece import Piece
 from organism.text.analysis import is_spaced, terms, words
-from organism.text.hidden import without_comments
 from organism.text.markdown import plain
 from organism.text.quotes import fold
 from organism.text.sentences import sentences
@@ -80,18 +80,14 @@ def describe(
 def stated(fields: dict[str, Any]) -> dict[str, Any]:
     """What the front matter says. `tags: []` asks for none."""
     found: dict[str, Any] = {}
-    if description := _shown(fields.get("description") or fields.get("summary") or ""):
+    if description := shown_line(fields.get("description") or fields.get("summary") or ""):
         found["description"] = description
     if (tags := fields.get("tags")) is not None:
         if not isinstance(tags, list):
-            tags = _shown(tags).split("," if "," in _shown(tags) else None)
-        cleaned = (_shown(tag).lstrip("#") for tag in tags if tag is not None)
+            tags = shown_line(tags).split("," if "," in shown_line(tags) else None)
+        cleaned = (shown_line(str(tag)).lstrip("#") for tag in tags if tag is not None)
         found["tags"] = list(dict.fromkeys(filter(None, cleaned)))
     return found
-
-
-def _shown(value: object) -> str:
-    return " ".join(without_comments(str(value)).split())
 
 
 def _by_model(post: Post, ctx: ConductorContext) -> Listing | None:

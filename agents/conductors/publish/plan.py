@@ -1,5 +1,6 @@
 """Work out all that a delivery would send and leave out, without sending any of it."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
@@ -11,13 +12,13 @@ from organism.packs.writing.delivery import deliveries, editions
 from organism.packs.writing.delivery.deliveries import Delivery
 from organism.packs.writing.delivery.figures import figures
 from organism.packs.writing.delivery.identity import Article
+from organism.packs.writing.delivery.posts import shown_line
 from organism.packs.writing.delivery.protocol import Edition, Post, Receipt
 from organism.packs.writing.delivery.publishing import Publishing
 from organism.packs.writing.sources import permitted
 from organism.packs.writing.text.brief_label import overclaims
 from organism.packs.writing.text.citations import SOURCE_ID
 from organism.packs.writing.text.unwrapping import unwrapped
-from organism.text.hidden import without_comments
 from organism.text.slug import slugify
 
 from . import listing, messages
@@ -96,10 +97,12 @@ def make(
         others=deliveries.of_others(ctx.mind, task, target),
     )
     preview = publishing.preview(order, edition)
+    stated = shown_line(fields.get("slug"))
     if not edition.slug:
         title = preview.post.title + "-post" * (fields.get("format") == "post")
-        wanted = slugify(without_comments(str(fields.get("slug") or "")).strip() or title)
-        edition.slug = _unused(wanted, {each.slug for each in known.values()})
+        edition.slug = _unused(slugify(stated or title), {each.slug for each in known.values()})
+    elif stated and not re.fullmatch(rf"{re.escape(slugify(stated))}(-\d+)?", edition.slug):
+        preview.notices.append(f"Its `slug` is not used: the post keeps its name, {edition.slug}.")
     made = deliveries.read(ctx.mind, task) if task and ctx.mind.task(task) else {}
     described = listing.describe(
         ctx, article, preview.post, listing.recall(kept, made), ask_model=not request.dry_run

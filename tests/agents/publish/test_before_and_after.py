@@ -170,3 +170,9 @@ def test_a_description_goes_once_the_article_says_the_opposite(desk, claude, mea
     assert desk.publish().json["description"] == said
     desk.article.write_text(desk.article.read_text().replace("can", "can never"))
     assert desk.publish().json["description"].startswith("You can never")
+
+
+def test_a_slug_that_comes_too_late_is_reported(desk):
+    desk.publish()
+    desk.article.write_text(f"---\nslug: pools\n---\n{desk.article.read_text()}")
+    assert "keeps its name, tide-pools" in desk.publish("--dry-run").json["message"]

@@ -25,7 +25,9 @@ _CONTROLS = re.compile(
 _BLOCK_ID = re.compile(
     r"(?m)(?:^[ \t>]*\^[A-Za-z0-9-]+[ \t]*$\n?| \^(?!-?\d{1,3}$)[A-Za-z0-9-]+ *$)"
 )
-_ASIDE = re.compile(r"(?<![\\\[])\^\[((?:[^\[\]\n]|\n(?!\s*\n)|\[[^\[\]]*\]){1,2000}+)\](?!\()")
+_ASIDE = re.compile(
+    r"(?<![\\\[])\^\[((?:[^\[\]\n]|\n(?!\s*\n)|\[[^\[\]]*\]|\[\[[^\[\]]*\]\]){1,2000}+)\](?!\()"
+)
 _INLINE_QUERY = re.compile(r"(?<!`)`\$?= (?:this\.|dv\.|\[\[|date\()[^`\n]*`(?!`)")
 _SETTINGS = re.compile(
     rf"(?m)^[ \t]*(?:id:: {_UUID}|(?:collapsed|heading|background-color|public|template[\w-]*"

@@ -17,6 +17,7 @@ from organism.packs.writing.delivery.app_marks import (
 )
 from organism.packs.writing.delivery.attachments import Attachments, wikilink_text
 from organism.packs.writing.delivery.protocol import Edition, Post, Preview
+from organism.packs.writing.delivery.unused import without_unused
 from organism.packs.writing.text.brief_label import labelled_as_edited
 from organism.packs.writing.text.citations import without_own_marks
 from organism.packs.writing.text.unwrapping import unwrapped
@@ -55,34 +56,38 @@ def compose(cargo: Cargo, edition: Edition) -> Preview:
     body = labelled_as_edited(body) if edition.edited_brief else body
     body, properties = without_page_properties(body)
     title, deck, body = _top(body, {"title": properties.get("title"), **fields})
-    body, citations, withheld = references.publishable(body, edition.sources)
     attachments = Attachments(cargo)
-    body, notices = plain_markdown(attachments.embed(body))
+    # Embeds first: an embedded article has citations too, which name its notes.
+    body, citations, withheld = references.publishable(attachments.embed(body), edition.sources)
+    body, unused = without_unused(body)
+    body, notices = plain_markdown(body)
     body = _tidy(as_outlined(attachments.settle(body)))
     if not body.strip():
         raise InputError(f"{article} has no text to publish.", "Write some under its title.")
     local = covers(fields)
     taken = [attachments.take(address) for address in dict.fromkeys(local.values())]
     own = {*_CARRIED, *local, *(_WRITES_OWN if "task" in fields else ())}
+    for name in (naming := [each for each in cargo.attached.naming if each not in own]):
+        notices.append(f"Left out `{name}` of the front matter: it names a note that is kept out.")
+    own.update(naming)
     post = Post(
         id=edition.id,
         slug=edition.slug,
         date=edition.date,
-        title=title or " ".join(re.split(r"[-_\s]+", _line(article.stem))),
+        title=title or " ".join(re.split(r"[-_\s]+", shown_line(article.stem))),
         headline=bool(title or _has_sections(body)) and fields.get("format") != "post",
         deck=deck,
         description=cargo.order.description,
         tags=cargo.order.tags,
-        language=_line(fields.get("lang")) or language(plain(body)),
+        language=shown_line(fields.get("lang")) or language(plain(body)),
         fields={name: _unlinked(value) for name, value in fields.items() if name not in own},
         body=body,
         citations=citations,
         pictures=attachments.pictures,
         cover=next(filter(None, taken), None),
     )
-    return Preview(
-        post=post, withheld=withheld, notices=list(dict.fromkeys([*attachments.notices, *notices]))
-    )
+    notices = list(dict.fromkeys([*attachments.notices, *unused, *notices]))
+    return Preview(post=post, withheld=withheld, notices=notices)
 
 
 def _has_sections(body: str) -> bool:
@@ -100,7 +105,8 @@ def _uncommented(text: str) -> str:
 
 def _top(body: str, fields: dict[str, Any]) -> tuple[str, str, str]:
     """The title, the deck, and the body without them."""
-    title, deck = _line(fields.get("title")), _line(fields.get("deck") or fields.get("subtitle"))
+    title = shown_line(fields.get("title"))
+    deck = shown_line(fields.get("deck") or fields.get("subtitle"))
     lines, parsed = body.split("\n"), [block for block in blocks(body) if block.text or block.level]
     if not parsed or parsed[0].depth:
         return title, deck, body
@@ -130,7 +136,8 @@ def _heading(block: Block, lines: list[str]) -> str:
     return plain(_unlinked(source))
 
 
-def _line(value: object) -> str:
+def shown_line(value: object) -> str:
+    """A value of the front matter, as a reader gets it."""
     return " ".join(_unlinked(str(value or "")).split())
 
 
