@@ -139,7 +139,8 @@ def errand(brain: Brain, run: Run) -> str:
         for each in brain.verbs.arguments(run.agent):
             if (said := request.get(each.name)) and said != defaults[each.name]:
                 named = str(said[0] if each.many else said).rpartition("/")[2] * (said is not True)
-                how = label(each.name).lower() if each.spelling[0] == "-" else ""
+                named = f"“{task.title}”" if (task := brain.views.mind.task(named)) else named
+                how = label(each.name).lower() if each.spelling[0] == "-" and not task else ""
                 return " ".join(filter(None, [f"{label(run.agent)}:", how, named]))
     return label(run.agent)
 

@@ -41,7 +41,10 @@ def add(pages: Pages) -> None:
 
     @pages.get("/board/maintenance")
     def maintenance(visit: Visit, again: bool = False) -> Response:
-        reading, pending = monitor.read(again=again)
+        # Without commands to run a check is quick, so any change is worth a new one.
+        commands = visit.brain.workspace.settings.commands.values()
+        pulse = "" if any(each.gate for each in commands) else visit.pulse
+        reading, pending = monitor.read(again=again, pulse=pulse)
         return visit.page("maintenance.html", reading=reading, pending=pending)
 
 

@@ -40,12 +40,15 @@ class Monitor:
         self._lock = Lock()
         self._taking: Thread | None = None
         self._last: Checkup | None = None
+        self._pulse = ""
 
-    def read(self, *, again: bool = False) -> tuple[Checkup | None, bool]:
+    def read(self, *, again: bool = False, pulse: str = "") -> tuple[Checkup | None, bool]:
         """The last reading, and whether a newer one is being taken."""
         with self._lock:
-            stale = again or not self._last or time.monotonic() > self._last.stands_until
+            stale = again or pulse != self._pulse
+            stale = stale or not self._last or time.monotonic() > self._last.stands_until
             if not self._taking or (stale and not self._taking.is_alive()):
+                self._pulse = pulse
                 self._taking = Thread(target=self._take, daemon=True)
                 self._taking.start()
             taking = self._taking

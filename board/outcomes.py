@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from markupsafe import Markup
+from pydantic import BaseModel
 
 from organism.errors import BrainError
 from organism.kernel.contract import Opinion, Request
@@ -24,13 +25,15 @@ def of_an_opinion(visit: Visit, faculty: str, request: Request[Any], found: Opin
         each.model_dump(mode="json", by_alias=True, context=paths) for each in (request, found)
     )
     visit.wording.speak_for([faculty])
-    drawn = _drawn(visit, (faculty, asked, result), None)
-    return drawn or visit.fragment("told.html", text=visit.scrub.text(found.show()))
+    drawn = _drawn(visit, (faculty, asked, result), None, found.show())
+    return drawn or _as_told(visit, found.show())
 
 
 def of_a_run(visit: Visit, family: Sequence[Run], task: Task | None) -> Markup | None:
     """`family` is the run, and then those that it handed off to."""
-    return next(filter(None, (_drawn(visit, told, task) for told in _tellers(visit, family))), None)
+    message = json.loads(family[0].decision or "{}").get("message", "")
+    drawn = (_drawn(visit, told, task, message) for told in _tellers(visit, family))
+    return next(filter(None, drawn), None)
 
 
 def _tellers(visit: Visit, family: Sequence[Run]) -> Iterator[Told]:
@@ -48,11 +51,21 @@ def _tellers(visit: Visit, family: Sequence[Run]) -> Iterator[Told]:
                 yield verb.agent, verbs.values(verb.name, decision["args"]), decision
 
 
-def _drawn(visit: Visit, told: Told, task: Task | None) -> Markup | None:
+def _drawn(visit: Visit, told: Told, task: Task | None, message: str) -> Markup | None:
     agent, request, decision = visit.scrub.data(told)
     for view in visit.panels.views("outcome"):
-        if agent in view.options["verbs"] and (
-            drawn := visit.panels.draw(view, request=request, decision=decision, task=task)
-        ):
-            return drawn.html
+        if agent in view.options["verbs"]:
+            with suppress(BrainError):  # What an earlier release stored lacks today's fields.
+                kind = visit.brain.verbs.request_type(agent)
+                request, decision = _blank(kind) | request, _blank(kind.result_type) | decision
+            if drawn := visit.panels.draw(view, request=request, decision=decision, task=task):
+                return drawn.html + (_as_told(visit, message) if drawn.failed else "")
     return None
+
+
+def _blank(kind: type[BaseModel]) -> dict[str, Any]:
+    return kind.model_construct().model_dump(mode="json", by_alias=True, warnings=False)
+
+
+def _as_told(visit: Visit, text: str) -> Markup:
+    return Markup(visit.fragment("told.html", text=visit.scrub.text(text)))

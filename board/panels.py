@@ -37,6 +37,7 @@ _ROWS = 25
 class Drawn:
     html: Markup
     prompts: Sequence[str] = ()
+    failed: bool = False
 
 
 class Panels:
@@ -62,7 +63,7 @@ class Panels:
         except Exception as error:
             why = error if isinstance(error, BrainError) else f"{type(error).__name__}: {error}."
             cause = f"The view {view.name}, of {view.pack}, cannot be shown. {why}"
-            return Drawn(self._render("failure", cause=cause))
+            return Drawn(self._render("failure", cause=cause), failed=True)
 
     def part(self, part: object, view: str = "") -> Markup:
         within = partial(self.part, view=view)

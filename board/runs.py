@@ -15,7 +15,7 @@ from organism.organs.mind.runs import Run
 
 from . import outcomes, timeline
 from .digest import Digest, errand, items, subject
-from .files import editable
+from .files import editable, is_shown
 from .pages import Pages, Visit
 from .wording import label
 
@@ -102,6 +102,7 @@ def _question(visit: Visit, run: Run, checkpoint: dict[str, Any] | None) -> dict
         "checkpoint": checkpoint,
         "asked": timeline.question(checkpoint["question"]),
         "editable": file,
+        "about": None if file or not is_shown(str(checkpoint["file"])) else checkpoint["file"],
         "options": {each: words.get(each) or _option(each) for each in checkpoint["options"]},
         "worktree": folder and visit.panels.part(Copyable("The folder to work in", folder)),
     }

@@ -9,6 +9,8 @@ from typing import Any
 from organism.organs.mind.events import Event
 
 _COUNTS = re.compile(r"\d[\d,.]*|\[[#-]+\]")
+_QUOTED = re.compile(r"“[^”\n]*”|`[^`\n]*`|^(?:[ +-]|brain ).*", re.MULTILINE)
+_ASKED = re.compile(r"(?:^|(?<=[.?] ))((?:(?![.?] ).)+\?)(?= |$)", re.MULTILINE)
 
 
 @dataclass
@@ -50,11 +52,14 @@ def stages(events: Iterable[Event], agents: Mapping[str, str]) -> list[Stage]:
 
 
 def question(text: str) -> tuple[str, str]:
-    """A checkpoint's question, and the detail that it either follows or leads into."""
-    detail, _, asked = text.strip().rpartition("\n")
-    if not asked.endswith("?"):
-        asked, _, detail = text.strip().partition("\n")
-    return asked, detail
+    """A checkpoint's question, and the detail around it. It is the last, outside any quotation."""
+    text = text.strip()
+    masked = _QUOTED.sub(lambda found: "x" * len(found[0]), text)
+    if not (asked := [*_ASKED.finditer(masked)]):
+        first, _, rest = text.partition("\n")
+        return first, rest
+    start, end = asked[-1].span(1)
+    return text[start:end], f"{text[:start]}{text[end:].lstrip(' ')}".strip()
 
 
 def _add(entries: list[Logged], event: Event) -> None:

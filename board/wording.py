@@ -8,8 +8,12 @@ from urllib.parse import quote, urlencode
 
 from markupsafe import Markup, escape
 
-from organism.errors import BrainError
+from organism.disk.files import read_text
+from organism.doors.http.file_ids import FileIds
+from organism.errors import BrainError, InputError
 from organism.kernel.brain import Brain
+from organism.organs.mind.protocol import Task
+from organism.text import frontmatter
 
 _WORD = r"(?:'[^'\n]*'|\"[^\"\n]*\"|[^\s'\"]*[^\s'\".,;])"
 # Without backticks, only words that no sentence has belong to a command: "brain research" is prose.
@@ -36,6 +40,17 @@ def file_address(reference: str) -> str:
     return f"/board/file?{urlencode({'id': reference})}"
 
 
+def task_of(brain: Brain, name: str) -> Task | None:
+    """By its id, by one of its files, or by an article that names it."""
+    mind = brain.views.mind
+    with suppress(InputError, ValueError):
+        if name.startswith("workspace:"):
+            text = read_text(FileIds(brain.workspace, mind).locate(name))
+            name = str(frontmatter.split(text)[0].get("task", ""))
+        return mind.task(name.removeprefix("task:").partition("/")[0])
+    return None
+
+
 class Wording:
     def __init__(self, brain: Brain, hide: Callable[[str], str]) -> None:
         self._brain, self._hide = brain, hide
@@ -59,15 +74,15 @@ class Wording:
     def command(self, command: str) -> Markup | None:
         """A link to where the board does what `brain COMMAND` would."""
         verb, *words = _split(command)
-        registry, mind = self._brain.registry, self._brain.views.mind
+        registry = self._brain.registry
         if verb in ("resume", "cancel") and words:
             return _LINK.format(f"/board/runs/{quote(words[0], safe='')}", "the run’s page")
         if verb in ("runs", "resume"):
             return _LINK.format("/board/runs", "the Runs page")
         if verb not in registry.agents and verb not in registry.compositions:
             return None
-        if task := next((word for word in words if mind.task(word)), None):
-            return _LINK.format(f"/board/tasks/{quote(task)}", "the task’s page")
+        if task := next(filter(None, (task_of(self._brain, word) for word in words)), None):
+            return _LINK.format(f"/board/tasks/{quote(task.id)}", "the task’s page")
         for view in registry.hooks("views").values():
             if verb in view.options["verbs"] and view.options["on"] == "page":
                 return _LINK.format(f"/board/views/{view.name}", f"the {label(view.name)} page")

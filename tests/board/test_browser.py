@@ -2,41 +2,20 @@
 
 import json
 import re
-import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.agents.journey import tutor
 from tests.agents.write import author
+from tests.board.browsing import browser as browser
+from tests.board.browsing import editor, press, tab_to
+from tests.board.browsing import page as page
 from tests.conftest import EXAMPLES
 from tests.doors.http.serving import serving
 from tests.servers.anthropic import Reply
 
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
-FLAGS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 MARKUP = '<img src=x onerror="alert(1)">'
-PATIENCE = 60_000
-
-pytestmark = [
-    pytest.mark.skipif(not CHROMIUM, reason="There is no `chromium` on PATH."),
-]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    expect.set_options(timeout=PATIENCE)
-    with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
-        yield launched
-        launched.close()
 
 
 @pytest.fixture
@@ -56,50 +35,6 @@ def served(workspace, notes, claude):
     with serving(workspace) as running:
         yield running
         claude.release()
-
-
-@pytest.fixture
-def page(browser, served):
-    """Signed in. A console error, which a CSP violation is too, fails the test."""
-    context = browser.new_context(base_url=served.url)
-    context.set_default_timeout(PATIENCE)
-    page, troubles = context.new_page(), []
-    page.refusals = []
-
-    def hear(message):
-        if "status of 409" in message.text:
-            page.refusals.append(message.text)
-        elif message.type == "error":
-            troubles.append(message.text)
-
-    page.on("console", hear)
-    page.on("pageerror", troubles.append)
-    page.on("dialog", lambda dialog: (troubles.append(dialog.message), dialog.dismiss()))
-    page.goto(served.link)
-    yield page
-    context.close()
-    assert not troubles
-
-
-def tab_to(page, target):
-    expect(target).to_be_visible()
-    element = target.element_handle()
-    for _ in range(60):
-        if element.evaluate("target => target === document.activeElement"):
-            return
-        page.keyboard.press("Tab")
-    pytest.fail(f"Tab does not reach {target}")
-
-
-def press(page, name, role="button"):
-    tab_to(page, page.get_by_role(role, name=name, exact=isinstance(name, str)))
-    page.keyboard.press("Enter")
-
-
-def editor(page, question):
-    expect(page.locator("#question")).to_have_text(question)
-    expect(page.locator("#editor")).to_be_editable()
-    return page.locator("#editor")
 
 
 def evidence_for(page, words):
@@ -195,6 +130,15 @@ def test_a_stale_edit_is_kept_and_a_failed_or_cancelled_run_goes_on(
     expect(page.locator("#outcome")).to_have_text("Cancelled")
     press(page, "Resume")
     expect(editor(page, "Research to this guideline?")).to_have_value(file.read_text())
+
+
+def test_a_run_is_cancelled_while_the_model_hangs(page, served, claude):
+    claude.queue(Reply("Thinking it over", hang=True))
+    page.goto(f"/board/runs/{served.start('write', topic='spring tides')}")
+    while not claude.requests:
+        page.wait_for_timeout(50)
+    page.get_by_role("button", name="Cancel the run").click()
+    expect(page.locator("#outcome")).to_have_text("Cancelled")  # The model was never released.
 
 
 def test_through_a_lesson(page, claude):

@@ -285,3 +285,63 @@ def test_a_parked_turn_leads_to_its_run(get, brain, monkeypatch):
     home = get("/board")
     assert home.select_one("#waiting a")["href"] == "/board/journey/t"
     assert not home.select("main > .notice")
+
+
+def test_an_agent_with_a_syntax_error_says_so_and_offers_no_form(get, brain, workspace):
+    brain("new", "faculty", "counter")
+    (workspace / "agents/faculties/counter/agent.py").write_text("def run(:\n")
+    assert "SyntaxError" in get("/board/agents").select_one(".verb:has(.bad)").text
+    page = get("/board/agents/counter")
+    assert "SyntaxError" in page.select_one(".notice.bad").text
+    assert not page.select("main form")
+
+
+def test_threads_are_paged_and_searched_and_those_only_opened_are_left_out(get, brain, workspace):
+    brain("journey", "--no-model", "--thread", "opened", "--json")
+    with closing(sqlite3.connect(Workspace(workspace).state)) as db, db:
+        for n in range(25):
+            day = f"2020-01-{n + 1:02}T00:00:00+00:00"
+            db.execute("INSERT INTO threads (id, turns, updated) VALUES (?, 1, ?)", (f"t{n}", day))
+            db.execute("INSERT INTO turns VALUES (?, 0, ?, 'Yes.', '')", (f"t{n}", f"Otter {n}"))
+    assert texts(get("/board/journey"), "#side li a")[0] == "Otter 24"
+    second = get("/board/threads" + get("/board/threads").select_one("[rel=next]")["href"])
+    assert texts(second, "main li a") == [f"Otter {n}" for n in (4, 3, 2, 1, 0)]
+    assert texts(get("/board/threads?q=13+OTTER&page=9"), "main li a") == ["Otter 13"]
+
+
+def test_a_citation_finds_its_own_namesake_and_never_marks_other_lines(get, brain, tmp_path):
+    for name in ("Otters", "Seals"):
+        text = f"---\ntags: [x]\n---\n# Log\n\nIt rained.\n\n{name} swam by.\n"
+        brain("ingest", notes(tmp_path / name, log=text))
+    assert len(get("/board/note?source=log.md").select("article")) == 2
+    address = "/board/note?source=log.md&lines=8-8&words=Seals+swam+by."
+    assert texts(get(address), ".cited") == ["Seals swam by."]
+
+    file = tmp_path / "Seals/log.md"
+    file.write_text(file.read_text().replace("It rained.", "It rained.\n\nIt hailed."))
+    brain("ingest")
+    assert texts(get(address), ".cited") == ["Seals swam by."]
+    file.write_text("---\nprivate: true\n---\nSeals swam by.\n")
+    page = get(address)
+    assert "Seals" not in page.select_one("main").text
+    assert "cannot be found" in page.text
+    assert not page.select(".cited")
+
+
+def test_a_users_own_views_page_their_rows_and_tell_an_outcome(get, brain, workspace):
+    brain("new", "conductor", "tally")
+    (workspace / "own.py").write_text(
+        "from organism import Copyable, Panel, Rows\n"
+        "def view(ctx): return Panel('Many', [Rows(['n'], [[n] for n in range(30)])])\n"
+        "def told(ctx): return Panel(parts=[Copyable('Status', ctx.decision['status'])])\n"
+    )
+    with (workspace / "registry.toml").open("a") as registry:
+        registry.write(
+            '\n[views]\nmany = { path = "own.py", on = "page" }\n'
+            'told = { path = "own.py:told", on = "outcome", verbs = ["tally"] }\n'
+        )
+    following = get("/board/views/many").select_one("[rel=next]")["href"]
+    assert texts(get(f"/board/views/many{following}"), "td") == ["25", "26", "27", "28", "29"]
+    run = brain("tally", "some words", "--auto", "--no-model", "--json").json
+    run = run if run["status"] == "done" else brain("resume", "--answer", "yes", "--json").json
+    assert texts(get(f"/board/runs/{run['run']}"), ".outcome .copyable pre") == ["done"]

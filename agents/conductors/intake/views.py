@@ -22,8 +22,10 @@ def dropped(ctx: ViewContext) -> Panel | None:
     return Panel("Dropped", [Rows(["Task", ""], rows)]) if rows else None
 
 
-def drop(ctx: ViewContext) -> Panel:
+def drop(ctx: ViewContext) -> Panel | None:
     assert ctx.task
+    if ctx.task.state == "complete":  # Its folder is the record of what went where.
+        return None
     return Panel(parts=[Form("intake", "Drop", {"drop": ctx.task.id}, stay=True, quiet=True)])
 
 

@@ -98,6 +98,8 @@ def _menu(talk: Talk) -> tuple[list[str], str]:
             talk.say("To change it first, say what to change.")
             return [BLOG, FOLDER, NEITHER], "Where should it go?"
         case "folder":
+            if talk.ctx.remote:
+                talk.say("It comes as a download. A browser saves it as usual, whatever you name.")
             return [], "Which folder should it go to?"
         case "confirm" if place.waiting:
             asked = place.waiting.checkpoint

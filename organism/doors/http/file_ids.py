@@ -8,6 +8,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from organism.disk.pictures import covers
+from organism.kernel.brain import Brain
 from organism.organs.mind.organ import MindOrgan
 from organism.text import frontmatter
 from organism.text.hidden import without_comments
@@ -47,6 +48,16 @@ def is_open(workspace: Workspace, path: Path) -> bool:
     real = Path(os.path.realpath(path))
     folders = workspace.articles, workspace.mind, pasted(workspace)
     return any(real.is_relative_to(each.resolve()) for each in folders)
+
+
+def is_editable(brain: Brain, task: str, name: str) -> bool:
+    """A stage file, or the file that an open question puts to the person, such as a proposal."""
+    if name in brain.registry.stage_files:
+        return True
+    file = brain.views.mind.locate(f"task:{task}/{name}")
+    runs = (run for run in brain.history.runs(unfinished=True, limit=-1) if run.task == task)
+    asked = (brain.question(run.id) for run in runs if run.status == "parked")
+    return any(each and each.file == file and each.policy == "person" for each in asked)
 
 
 def outside_pictures(workspace: Workspace, text: str, article: Path) -> Iterator[str]:

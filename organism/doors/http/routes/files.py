@@ -1,5 +1,6 @@
 """List the tasks, take a pasted draft, and edit a stage file or an article that has not changed."""
 
+import re
 import threading
 from collections.abc import Callable
 from hashlib import sha256
@@ -17,7 +18,6 @@ from organism.doors.http.wire import Fields, Refusal
 from organism.errors import InputError
 from organism.kernel.brain import Brain
 from organism.text import frontmatter
-from organism.text.slug import slugify
 
 
 class Edit(wire.Body):
@@ -77,8 +77,9 @@ def router(service: Service) -> APIRouter:
         edit = wire.read(Edit, fields)
         with editing, service.brains() as brain:
             file, mind = _of_a_task(brain, task, name), brain.organs.mind
-            if name not in (editable := brain.registry.stage_files):
-                raise Refusal(403, f"{name} is a record.", f"Edit one of: {', '.join(editable)}.")
+            if not file_ids.is_editable(brain, task, name):
+                mend = f"Edit one of: {', '.join(brain.registry.stage_files)}."
+                raise Refusal(403, f"{name} is a record.", mend)
             return edited(
                 brain, file, edit, is_local(request), lambda text: mind.write(task, name, text)
             )
@@ -114,7 +115,7 @@ def router(service: Service) -> APIRouter:
             raise InputError("There is no text.", "Paste some.")
         with service.brains() as brain:
             # Whoever reads it may take the file's name for its title.
-            name = slugify(body.partition("\n")[0][:200], 50)
+            name = " ".join(re.findall(r"\w+", body.partition("\n")[0])[:8])[:50].strip() or "Draft"
             file = file_ids.pasted(brain.workspace) / _version(text) / f"{name}.md"
             _vet(brain, file, "", text, is_local(request))
             write_atomic(file, text.rstrip("\n") + "\n")

@@ -29,7 +29,8 @@ _WRITE = Form(
 _DRAFT = Input(
     "cite",
     "Your draft",
-    "Its words stay as they are. Each sentence that your notes bear out gets a citation.",
+    "Its words stay as they are, and each sentence that your notes bear out gets a citation. "
+    "A first line such as `# My title` is its title.",
     lines=4,
     required=True,
     pasted=True,
@@ -59,7 +60,8 @@ def _row(ctx: ViewContext, file: Path, task: str | None) -> dict[str, Any]:
     text = ""
     with suppress(InputError):  # Its own page says why.
         text = read_text(file)
-    title = str(frontmatter.split(text)[0].get("title") or read_title(text) or file.stem)
+    named = found.title if task and (found := ctx.mind.task(task)) else file.stem
+    title = str(frontmatter.split(text)[0].get("title") or read_title(text) or named)
     alone = f"/board/views/writing?{urlencode({'article': file.name})}"
     return {
         "title": ctx.hide(title),

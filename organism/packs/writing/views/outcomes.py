@@ -26,7 +26,7 @@ def written(ctx: ViewContext) -> Panel | None:
     done = ctx.decision
     if done["status"] != "done" or not (done["article"] and done["verdict"] and ctx.task):
         return None
-    title = Path(done["article"]).name
+    title = ctx.task.title
     with suppress(InputError):
         text = read_text(ctx.mind.locate(done["article"]))
         title = str(frontmatter.split(text)[0].get("title") or read_title(text) or title)

@@ -27,6 +27,8 @@ class Post:
     changed: bool
     address: str | None
     files: list[Path]
+    folder: Path | None
+    """Where it went, if the person chose a folder for it."""
 
     @property
     def words(self) -> str:
@@ -35,7 +37,7 @@ class Post:
 
 def posts(ctx: ViewContext, task: str) -> list[Post]:
     with suppress(InputError):  # Publish reports the damage.
-        made = deliveries.read(ctx.mind, task)
+        made, outbox = deliveries.read(ctx.mind, task), ctx.mind.locate("workspace:outbox")
         return [
             Post(
                 each.target,
@@ -45,6 +47,7 @@ def posts(ctx: ViewContext, task: str) -> list[Post]:
                 if each.state == "withdrawn"
                 else opens(ctx.hide(each.address or each.location)),
                 made[each.target].receipt.files,
+                folder if (folder := made[each.target].order.folder) != outbox else None,
             )
             for each in deliveries.published(ctx.mind, task)
         ]
@@ -76,6 +79,7 @@ def results(ctx: ViewContext, post: Post) -> list[Link | Copyable]:
 
 def controls(post: Post, task: str, article: str) -> list[Form]:
     to = {"article": article, "to": post.target}
+    to |= {"folder": str(post.folder)} if post.folder else {}
     if post.state == "withdrawn":
         return []
     question = f"Take it down from {post.target}? A copy is kept, and you can publish it again."
