@@ -330,15 +330,16 @@ def test_a_citation_finds_its_own_namesake_and_never_marks_other_lines(get, brai
 
 def test_a_users_own_views_page_their_rows_and_tell_an_outcome(get, brain, workspace):
     brain("new", "conductor", "tally")
-    (workspace / "own.py").write_text(
+    (workspace / "extensions").mkdir(exist_ok=True)
+    (workspace / "extensions/own.py").write_text(
         "from organism import Copyable, Panel, Rows\n"
         "def view(ctx): return Panel('Many', [Rows(['n'], [[n] for n in range(30)])])\n"
         "def told(ctx): return Panel(parts=[Copyable('Status', ctx.decision['status'])])\n"
     )
     with (workspace / "registry.toml").open("a") as registry:
         registry.write(
-            '\n[views]\nmany = { path = "own.py", on = "page" }\n'
-            'told = { path = "own.py:told", on = "outcome", verbs = ["tally"] }\n'
+            '\n[views]\nmany = { path = "extensions/own.py", on = "page" }\n'
+            'told = { path = "extensions/own.py:told", on = "outcome", verbs = ["tally"] }\n'
         )
     following = get("/board/views/many").select_one("[rel=next]")["href"]
     assert texts(get(f"/board/views/many{following}"), "td") == ["25", "26", "27", "28", "29"]

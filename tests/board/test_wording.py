@@ -17,7 +17,7 @@ def test_commands_become_pages_and_prose_stays(workspace):
         for written, shown in {
             "Run `brain ingest FOLDER`.": f"Use {NOTES}.",
             "Add some: brain ingest FOLDER --public.": f"Add some: {NOTES}.",
-            "To go on: brain resume 0a1b": 'To go on: <a href="/board/runs/0a1b">the run’s page</a>',
+            "Go on: brain resume 0a1b": 'Go on: <a href="/board/runs/0a1b">the run’s page</a>',
             "To file it anyway: --again": "To file it anyway: “Again”",
             "Go on despite this (verdict 0123456789ab)?": "Go on despite this?",
             "Too long. See `brain write --help`.": "Too long.",
