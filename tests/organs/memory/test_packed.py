@@ -97,10 +97,10 @@ def test_the_codes_find_what_an_exact_scan_does(packed, home, notes, save, monke
 
     exact = nearest(300)
     assert all(7 in dict(hits) for hits in exact)
-    assert nearest(40) == exact
-    assert nearest(40, {*range(100)}) == nearest(300, {*range(100)}) != exact
+    assert nearest(20) == exact
+    assert nearest(20, {*range(100)}) == nearest(300, {*range(100)}) != exact
     ask(home, "DELETE FROM codes WHERE block = 0")  # As when an ingest is killed before its end.
-    assert nearest(40) == exact
+    assert nearest(20) == exact
 
 
 def test_a_stored_block_gives_way_to_any_change(packed, home, notes, save):
