@@ -64,6 +64,7 @@ def test_a_faculty_counts_the_changes_that_are_too_many(brain, notes, monkeypatc
     edit(notes)
     found = brain("retrieval", "kiln", "--json").json
     assert "last read: 3." in found["notice"]
+    assert found["notice"].count("brain ingest") == 1
     assert [(each["stale"], each["text"]) for each in found["passages"]] == [(True, "")]
 
 

@@ -30,8 +30,8 @@ from organism.organs.memory.protocol import (
     Trace,
 )
 from organism.organs.memory.search import Searcher
-from organism.organs.memory.snapshots import Snapshot, Snapshots, is_on_disk
-from organism.organs.memory.visibility import Present
+from organism.organs.memory.snapshots import BEHIND, Snapshot, Snapshots, is_on_disk
+from organism.organs.memory.visibility import CHANGED, Present
 from organism.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -290,7 +290,9 @@ class MemoryOrgan:
 
 
 def _joined(*notices: str | None) -> str | None:
-    return " ".join(filter(None, notices)) or None
+    said = " ".join(filter(None, notices))
+    # A count of the changed notes says all that this does.
+    return (said.replace(f"{CHANGED} ", "") if BEHIND in said else said) or None
 
 
 def _silently(_: str) -> None:

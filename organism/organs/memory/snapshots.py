@@ -21,6 +21,7 @@ _QUICKLY_COPIED = 50_000
 """Passages."""
 _FEW_NOTES, _FEW_BYTES = 25, 2_000_000
 _NONE = Changes({}, [])
+BEHIND = "Notes added, edited or deleted since they were last read:"
 _EARLIER = "An earlier release made this index. To search it better: brain ingest."
 
 
@@ -73,10 +74,7 @@ class Snapshots:
             self._changes = survey.changes(db, *self._rules()) if listed else _NONE
         changes, notice = self._changes, None
         if changes.notes and not _are_few(db, changes):
-            notice = (
-                f"Notes added, edited or deleted since they were last read: {changes.notes}. "
-                "To search them as they are now: brain ingest."
-            )
+            notice = f"{BEHIND} {changes.notes}. To search them as they are now: brain ingest."
         wanted = changes if changes.notes and not notice else _NONE
         if self._copy and self._copy[0] != wanted:
             self._copy[1].close()
