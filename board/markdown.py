@@ -1,7 +1,7 @@
 """Markdown that sits inside a page: a reply, a note, or an agent's AGENTS.md."""
 
 import re
-from collections.abc import Callable, Set
+from collections.abc import Set
 from html import unescape
 
 from markdown_it.token import Token
@@ -9,6 +9,8 @@ from markupsafe import Markup, escape
 
 from organism.kernel.views import note_address
 from organism.text.html import Html, is_remote
+
+from .wording import Wording
 
 _CITATION = re.compile(r"<code>([^<]+)</code>, (?:lines? (\d+(?:-\d+)?)|page (\d+))")
 _WIKILINK = re.compile(r"(!?)\[\[([^\]|#]*)(#[^\]|]*)?(?:\|([^\]]*))?\]\]")
@@ -19,9 +21,9 @@ def embedded(markdown: str) -> Markup:
     return Markup(_Embedded().render(markdown))
 
 
-def reply(markdown: str, command: Callable[[str], Markup | None]) -> Markup:
+def reply(markdown: str, wording: Wording) -> Markup:
     """Its citations lead to their notes, and its commands to the pages that do the same."""
-    return Markup(_Reply(command).render(markdown))
+    return Markup(_Reply(wording).render(markdown))
 
 
 def with_lines_marked(markdown: str, lines: Set[int]) -> Markup:
@@ -51,12 +53,15 @@ class _Embedded(Html):
 
 
 class _Reply(_Embedded):
-    def __init__(self, command: Callable[[str], Markup | None]) -> None:
+    def __init__(self, wording: Wording) -> None:
         super().__init__()
-        self._command = command
+        self._wording = wording
+
+    def _text(self, token: Token) -> str:
+        return str(self._wording.prose(token.content))
 
     def _code_inline(self, token: Token) -> str:
-        link = token.content.startswith("brain ") and self._command(token.content[6:])
+        link = token.content.startswith("brain ") and self._wording.command(token.content[6:])
         return str(link) if link else super()._code_inline(token)
 
     def _inline(self, token: Token) -> str:

@@ -51,7 +51,7 @@ class Visit:
             template,
             hide=self.scrub.text,
             say=self.wording,
-            reply=lambda text: reply(self.scrub.text(text), self.wording.command),
+            reply=lambda text: reply(self.scrub.text(text), self.wording),
             note=self.panels.context.note,
             file_address=file_address,
             chat=chat,

@@ -65,11 +65,8 @@ class Wording:
 
     def __call__(self, text: str, options: dict[str, str] | None = None) -> Markup:
         """`options` are the labels of a question's answers, which it may name in backticks."""
-        text, pieces, end = _UNSAID.sub("", self._hide(str(text))), [], 0
-        for found in _PIECE.finditer(text):
-            pieces += [escape(text[end : found.start()]), self._piece(found, options or {})]
-            end = found.end()
-        return Markup("").join([*pieces, escape(text[end:])])
+        text = _UNSAID.sub("", self._hide(str(text)))
+        return _pieced(text, lambda found: self._piece(found, options or {}))
 
     def command(self, command: str) -> Markup | None:
         """A link to where the board does what `brain COMMAND` would."""
@@ -99,8 +96,13 @@ class Wording:
                 label(name).lower() + ("" if each is True else f" “{_joined(each)}”")
                 for name, each in values
             ]
-            return self._hide(f"{label(verb)}: {', '.join(shown)}" if shown else label(verb))
+            said = f"{label(verb)}: {', '.join(shown)}" if shown else label(verb)
+            return self._hide(said).replace("“workspace:", "“")
         return None
+
+    def prose(self, text: str) -> Markup:
+        """A reply may quote a note, so only its code and its files' names are touched."""
+        return _pieced(text, lambda f: self._piece(f, {}) if f["place"] or f["code"] else f[0])
 
     def line(self, line: str, options: dict[str, str] | None = None) -> Markup:
         said = line.startswith("brain ") and self.request(_split(line)[1:])
@@ -126,6 +128,14 @@ class Wording:
 
 def label(name: str) -> str:
     return re.sub("[_-]", " ", name).strip().capitalize()
+
+
+def _pieced(text: str, shown: Callable[[re.Match[str]], str]) -> Markup:
+    pieces, end = [], 0
+    for found in _PIECE.finditer(text):
+        pieces += [text[end : found.start()], shown(found)]
+        end = found.end()
+    return Markup("").join([*pieces, text[end:]])  # It escapes all that is not markup yet.
 
 
 def _place(place: str) -> Markup:

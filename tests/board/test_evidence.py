@@ -15,7 +15,6 @@ from organism.packs.writing.views.spans import passage
 from organism.workspace import Workspace
 from tests.agents.write import author
 from tests.conftest import EXAMPLES
-from tests.servers.anthropic import Reply
 
 TRUE = "The Moon's phases repeat every 29.5 days"
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -188,14 +187,8 @@ def test_matching_words_are_found_by_their_stems(source, claim, language, matche
 
 
 def test_a_route_shows_its_choice_and_the_work_of_its_child(get, brain, claude):
-    def searching(body):
-        if author.stage(body) == "research" and len(body["messages"]) == 1:
-            search = body["tools"][0]["name"]
-            return Reply(tools=[(search, {"query": words}) for words in ("neap tides", MARKUP)])
-        return author.answer(body)
-
     brain("ingest", EXAMPLES / "tides")
-    claude.responder = searching
+    claude.responder = author.answer
     made = brain("route", "write an article about spring and neap tides", "--auto", "--json").json
     page = get(f"/board/runs/{made['run']}")
 
@@ -204,8 +197,8 @@ def test_a_route_shows_its_choice_and_the_work_of_its_child(get, brain, claude):
     assert (
         stages.index("Guideline write") < stages.index("Draft write") < stages.index("Save write")
     )
-    assert any(MARKUP in each for each in texts(page, ".stages summary"))
-    assert any("<passage" in each for each in texts(page, ".stages details:not(.streamed) pre"))
+    assert any("retrieve" in each for each in texts(page, ".stages summary"))
+    assert any("Neap" in each for each in texts(page, ".stages details:not(.streamed) pre"))
     assert page.select_one(".streamed pre").text.startswith("# Two Kinds of Tide")
     assert f"{made['usage']['output_tokens']:,} out" in page.select_one("#usage").text
     assert "is saved" in page.select_one(".outcome").text

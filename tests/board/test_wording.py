@@ -27,6 +27,9 @@ def test_commands_become_pages_and_prose_stays(workspace):
             "pytest --other failed": None,
         }.items():
             assert say(written) == (shown or written)
+        assert say.prose("Wrote workspace:articles/a.md <b> --again") == (
+            'Wrote <a href="/board/file?id=workspace%3Aarticles%2Fa.md">a.md</a> &lt;b&gt; --again'
+        )
         assert say("`no` keeps it.", {"no": "Keep the old one"}) == "“Keep the old one” keeps it."
 
 

@@ -15,7 +15,7 @@ function choose(sentence) {
   }
   for (const passage of findingOf(sentence).querySelectorAll("blockquote")) {
     const near = passage.querySelector(".near")?.offsetTop ?? 0;
-    passage.scrollTop = near < passage.clientHeight * 0.6 ? 0 : near - passage.clientHeight / 4;
+    passage.scrollTop = near < passage.clientHeight / 3 ? 0 : near - passage.clientHeight / 6;
   }
 }
 
