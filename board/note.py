@@ -1,9 +1,7 @@
 """A note as it is on disk now, with the lines that a citation names marked."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
 
 from fastapi import Response
 
@@ -13,7 +11,6 @@ from organism.organs.memory.protocol import Note
 from .markdown import with_lines_marked
 from .pages import Pages, Visit
 
-_EMBED = re.compile(r"!\[\[(?![^\]|]*\.(?!md\b)\w{2,4}[\]|])")
 _REACH = 200
 """How many lines of a note may lie between two that its passages have."""
 
@@ -72,19 +69,18 @@ def _marked(note: Note, shown: list[str], cited: range, words: str) -> set[int]:
 
 
 def _aligned(note: Note) -> Iterator[tuple[int, int]]:
-    shown, at = [_spaced(line) for line in note.text.split("\n")], 0
+    shown, at = [_bare(line) for line in note.text.split("\n")], 0
     for passage in note.passages:
-        began = at
         for number, line in enumerate(passage.text.split("\n"), passage.lines[0]):
             with suppress(ValueError):
-                if line := _spaced(line):
+                if line := _bare(line):
                     at = shown.index(line, at, at + _REACH) + 1
                     yield min(number, passage.lines[1]), at - 1
-        if at == began and passage.text:  # Its text is another note's, which one line embeds.
-            embeds = (n for n in range(at, len(shown)) if _EMBED.search(shown[n]))
-            for found in islice(embeds, 1):
-                at = found + 1
-                yield passage.lines[0], found
+
+
+def _bare(line: str) -> str:
+    """The whole note has embedded text as a quotation, and a passage has it as it is."""
+    return _spaced(line).lstrip("> ")
 
 
 def _spaced(text: str) -> str:

@@ -328,10 +328,10 @@ def test_a_citation_finds_its_own_namesake_and_never_marks_other_lines(get, brai
     assert not page.select(".cited")
 
 
-def test_a_citation_of_embedded_text_marks_the_line_that_embeds_it(get, brain, tmp_path):
+def test_a_citation_of_embedded_text_marks_that_text(get, brain, tmp_path):
     host = "# Host\n\n![[photo.png]]\n\n## Otters\n\n![[guest]]\n"
-    brain("ingest", notes(tmp_path / "zoo", host=host, guest="Otters hold hands while asleep.\n"))
-    assert texts(get("/board/note?source=host.md&lines=7"), ".cited") == ["guest"]
+    brain("ingest", notes(tmp_path / "zoo", host=host, guest="Otters hold hands.\n"))
+    assert texts(get("/board/note?source=host.md&lines=7"), ".cited") == ["Otters hold hands."]
 
 
 def test_a_users_own_views_page_their_rows_and_tell_an_outcome(get, brain, workspace):
