@@ -199,7 +199,7 @@ def test_a_route_shows_its_choice_and_the_work_of_its_child(get, brain, claude):
     )
     assert any("retrieve" in each for each in texts(page, ".stages summary"))
     assert any("passages in" in each for each in texts(page, ".stages details:not(.streamed) pre"))
-    assert page.select_one(".streamed pre").text.startswith("# Two Kinds of Tide")
+    assert page.select(".streamed pre")[-1].text.startswith("# Two Kinds of Tide")
     assert f"{made['usage']['output_tokens']:,} out" in page.select_one("#usage").text
     assert "is saved" in page.select_one(".outcome").text
     assert not page.select("main img")
