@@ -23,7 +23,7 @@ _PIECE = re.compile(
     r"|(?P<run>\b[Rr]un )?`brain (?P<command>[^`\n]+)`"
     r"|(?:(?P<bare_run>\b[Rr]un )|(?<=: )|(?<=use )|(?<=with )|(?<=See ))"
     rf"brain (?P<bare>[a-z-]+(?:{_ARGUMENT})*)(?=[.,;]|$)"
-    r"|`(?P<code>[^`\n]+)`"
+    r"|`(?P<span>[^`\n]+)`"
     r"|(?<![\w-])(?P<flag>--[a-z][a-z-]*)(?: [A-Z]{2,}\b)?"
     r"|(?<![\w/])(?P<place>(?:task:|workspace:|/site/)[^\s`]*[^\s`.,;:)])",
     re.MULTILINE,
@@ -102,7 +102,7 @@ class Wording:
 
     def prose(self, text: str) -> Markup:
         """A reply may quote a note, so only its code and its files' names are touched."""
-        return _pieced(text, lambda f: self._piece(f, {}) if f["place"] or f["code"] else f[0])
+        return _pieced(text, lambda f: self._piece(f, {}) if f["place"] or f["span"] else f[0])
 
     def line(self, line: str, options: dict[str, str] | None = None) -> Markup:
         said = line.startswith("brain ") and self.request(_split(line)[1:])
@@ -115,7 +115,7 @@ class Wording:
                 return {"Run ": "Use ", "run ": "use "}.get(run, "") + link
             if found["command"]:
                 return Markup("{}<code>brain {}</code>").format(run, command)
-        elif code := found["code"]:
+        elif code := found["span"]:
             if known := options.get(code) or self._flags.get(code):
                 return escape(f"“{known}”")
             return Markup("<code>{}</code>").format(code)

@@ -78,7 +78,8 @@ def test_the_server_and_the_board_work_with_the_packs_off(brain, workspace, tmp_
     brain("journey", "--no-model", "--thread", "t", "--say", "topics")
     (workspace / "brain.toml").write_text("[packs]\nwriting = false\nlearning = false\n")
     with serving(workspace, "none") as served:
-        assert texts(page(served, "/board"), "nav a") == ["Home", "Agents"]
+        menu = texts(page(served, "/board"), "nav a")
+        assert menu == ["Home", "Notes", "Search", "Tasks", "Runs", "Agents"]
         waiting, seen = ["/board", "/board/maintenance"], set()
         while waiting:
             seen.add(address := waiting.pop())
@@ -109,7 +110,7 @@ def view(ctx):
     return Panel({MARKUP!r}, [here, Link("run", "javascript:alert(1)")], prompts=[here])""",
         "crash": "def view(ctx): return 1 / 0",
         "wrong": "from organism import *\ndef view(ctx): return Panel(parts=[Form('ingest', 'Go', "
-        "ask=['paths'])])",
+        "ask=['colour'])])",
     }
     (shop.root / "extensions").mkdir(exist_ok=True)
     for name, code in views.items():
@@ -118,13 +119,13 @@ def view(ctx):
         shop.register(f'[views.{name}]\npath = "extensions/{name}.py"\non = "{place}"\n')
     with serving(shop.root, "none") as served:
         home = page(served, "/board")
-        assert texts(home, "#view-odd > *") == [MARKUP, "workspace:x", "run"]
+        assert texts(home, "#view-odd > *") == [MARKUP, "x", "run"]
         assert texts(home, ".example") == ["workspace:x"]
         assert not home.select("#view-odd [href], main img")
         crash, wrong = texts(home, ".notice.bad")
         assert "view crash, of workspace" in crash
         assert "ZeroDivisionError" in crash
-        assert "takes no paths from the board" in wrong
+        assert "takes no colour from the board" in wrong
 
         ideas = page(served, home.find("a", string="Ideas")["href"])
         assert MARKUP in ideas.select_one("td a").text
@@ -139,4 +140,7 @@ def test_the_doors_and_the_board_name_no_agent():
     files = [f for top in ("organism/doors", "board") for f in (ROOT / top).rglob("*")]
     code = [file for file in files if file.suffix in (".py", ".js", ".html")]
     assert code
-    assert [(f.name, found[0]) for f in code if (found := named.search(f.read_text()))] == []
+    # `review` is an event's type too: in a list of them, or compared with an event's.
+    event = re.compile(r'(?:"(?:tool_call|consult)", |\.type == |case )"review"')
+    found = [(file.name, named.search(event.sub("", file.read_text()))) for file in code]
+    assert [(name, each[0]) for name, each in found if each] == []
