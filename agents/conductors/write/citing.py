@@ -126,10 +126,10 @@ def _marked(job: Job, text: str, borne: Borne) -> str:
 
 
 def _issue(judged: Judged, rule: str, reasons: list[str]) -> OpenIssue:
-    nearest = judged.support.spans[:1] if judged.support and judged.sources else ()
+    nearest = judged.support.nearest if judged.support and judged.sources else ""
     if nearest and judged.evidence and len(judged.evidence.markdown) <= _SHOWN_WHOLE:
-        nearest = (judged.evidence.markdown.strip(),)
-    said = [f"{judged.sources[0]} says: “{' / '.join(each.splitlines())}”" for each in nearest]
+        nearest = judged.evidence.markdown.strip()
+    said = [f"{judged.sources[0]} says: “{' / '.join(nearest.splitlines())}”"] if nearest else []
     return OpenIssue(
         profile="notes",
         location=f"line {judged.claim.line}",

@@ -89,5 +89,5 @@ def _listed(judged: Judged) -> GroundedSentence:
         checked_by=list(judged.checked_by),
         unread=judged.unread,
         sources=list(judged.sources),
-        evidence=next(iter(judged.support.spans), "") if judged.support else "",
+        evidence=judged.support.nearest if judged.support else "",
     )

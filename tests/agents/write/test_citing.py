@@ -113,3 +113,14 @@ def test_a_changed_meaning_is_listed_and_an_opinion_is_not(cite, apiary, meaning
     assert [issue["quote"] for issue in done["open"]] == wrong
     assert "Mites.md" in done["open"][-1]["comment"]
     assert Path(done["article"]).read_text().count(".[^") == 1
+
+
+def test_it_quotes_the_line_that_a_sentence_is_nearest(cite, apiary):
+    table = "| hive | frames of brood |\n|---|---|\n| east | 4 |\n| west | 7 |\n"
+    keep(apiary, {"Brood.md": "We counted them on a warm afternoon. " * 5 + f"\n\n{table}"})
+    row, remark = cite(
+        "# May\n\nThe east hive had 7 frames of brood.\n\n"
+        "The colony took 6 weeks to recover, slower than my uncle after his knee operation.\n"
+    ).json["open"]
+    assert "frames of brood / east | 4”" in row["comment"]
+    assert "says: “The colony took 6 weeks to recover.”" in remark["comment"]

@@ -19,12 +19,14 @@ from organism.packs.writing.grounding.document import (
     judge,
     sought,
 )
-from organism.packs.writing.grounding.evidence import Evidence, vocabulary
+from organism.packs.writing.grounding.evidence import Evidence, content, vocabulary
 from organism.packs.writing.grounding.meaning import is_readable, read
+from organism.packs.writing.grounding.support import CLOSE
 from organism.packs.writing.grounding.unmarked import unsourced, vouched_for
 from organism.packs.writing.text.parsed import parse
 
 _PASSAGES = 5
+_FEWEST_SHARED = 3
 _ABSENT = "Nothing like it was found in the notes."
 
 T = TypeVar("T")
@@ -53,7 +55,7 @@ class Checker:
     def among(self, claim: Claim, candidates: Iterable[tuple[str, Evidence]]) -> Judged:
         """One sentence that cites nothing, against named texts that might bear on it."""
         named = list(candidates)
-        by_rules = sought(claim, named, _ABSENT)
+        by_rules = sought(claim, named, _lack(claim, named))
         return self._with_model(partial(reading.uncited, by_rules, named, named)) or by_rules
 
     def article(
@@ -116,3 +118,14 @@ class Checker:
         except BrainError as error:
             self.failure = error
             return None
+
+
+def _lack(claim: Claim, named: Sequence[tuple[str, Evidence]]) -> str:
+    """Why it is uncited. A fact with a remark added is not "nothing like" its note."""
+    for name, evidence in named:
+        said = frozenset(content(claim.text, evidence.language))
+        for span in evidence.nearest(said, 1, claim.text):
+            if len(span.terms & said) >= max(_FEWEST_SHARED, CLOSE * len(span.terms)):
+                shown = " / ".join(span.shown.splitlines())
+                return f"No note bears out all of it. {name} says: “{shown}”"
+    return _ABSENT

@@ -51,6 +51,12 @@ class Support:
             return "unsupported"
         return "doubtful" if self.faults else "supported"
 
+    @property
+    def nearest(self) -> str:
+        """The span to show a person. A table's header says nothing without a row."""
+        above = {line for span in self.spans for line in span.split("\n")[:-1] if " | " in line}
+        return next((span for span in self.spans if span not in above), "")
+
     def score(self, cosine: float | None = None) -> float:
         """From 0 to 1. `cosine` is the claim's likeness to its nearest spans, if it is known."""
         shares = [self.overlap, self.focus] if not self.translated else [0.5]
