@@ -13,6 +13,7 @@ from organism.packs.writing.grounding.checker import Checker
 from organism.packs.writing.grounding.document import Judged
 from organism.packs.writing.grounding.evidence import Evidence, tokens
 from organism.packs.writing.text.citations import MARK
+from organism.packs.writing.text.numerals import WORDS
 from organism.text.markdown import escape
 
 _PROMPTS = Path(__file__).with_name("prompts")
@@ -97,7 +98,7 @@ def _with_figures(sentence: str, old: str, new: str) -> str | None:
     """With the note's new figures for its old ones, if figures are all that has changed."""
     swaps: dict[str, str] = {}
     for was, now in replaced(_WORD.findall(old), _WORD.findall(new)):
-        if len(was) != len(now) or not all(re.search(r"\d", word) for word in (*was, *now)):
+        if len(was) != len(now) or not all(map(_is_figure, (*was, *now))):
             return None
         swaps |= {_value(a): b for a, b in zip(was, now, strict=True)}
     said = [_value(word) for word in _WORD.findall(sentence)]
@@ -107,6 +108,10 @@ def _with_figures(sentence: str, old: str, new: str) -> str | None:
     if not swaps.keys() & said and not {*map(_value, swaps.values())} <= {*said}:
         return None
     return _WORD.sub(lambda word: swaps.get(_value(word[0]), word[0]), sentence)
+
+
+def _is_figure(word: str) -> bool:
+    return bool(re.search(r"\d", word)) or all(part in WORDS for part in word.split("-"))
 
 
 def _value(word: str) -> str:

@@ -208,3 +208,11 @@ def test_a_line_is_the_same_wherever_its_note_was_cut():
     cut = source.model_copy(update={"text": rest, "parents": ["Why swarm?"], "lines": (3, 7)})
     assert lines_of(cut) == lines_of(source)[1:]
     assert [line.number for line in lines_of(cut)] == [3, 5, 7]
+
+
+def test_a_figure_in_words_is_corrected_in_the_authors_sentence(article):
+    article.change("12 kg", "twelve kg")
+    article.refresh()
+    article.change("twelve kg", "twenty-one kg")
+    article.refresh()
+    assert "We lost about twenty-one kg of our **best** honey." in article.file.read_text()
