@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from organism import KeptSource, Organism, ScriptedModel
-from organism.packs.writing.changes.lines import lines_of
+from organism.packs.writing.changes.lines import lines_of, resting
 from tests.agents.write.vault import keep
 
 NOTE = """\
@@ -216,3 +216,11 @@ def test_a_figure_in_words_is_corrected_in_the_authors_sentence(article):
     article.change("twelve kg", "twenty-one kg")
     article.refresh()
     assert "We lost about twenty-one kg of our **best** honey." in article.file.read_text()
+
+
+def test_a_sentence_copied_with_a_blocks_id_rests_on_its_own_line_alone():
+    id = "60ab3eb7-c1e8-47ad-8a18-770896a10c5c"
+    text = f"- Wax melts, see (({id})) too.\n- Honey sets.\n  id:: {id}"
+    lines = lines_of(KeptSource(id="0", kind="note", title="", origin="a.md", text=text))
+    assert resting(f"Wax melts, see (({id})) too.", lines, "en") == lines[:1]
+    assert resting(f"id:: {id}", lines, "en") == []

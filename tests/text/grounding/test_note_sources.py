@@ -115,3 +115,17 @@ def test_a_writer_may_give_a_sources_date_and_author():
 def test_lines_that_an_earlier_release_joined_still_check():
     text = "Never open it hot\nNo glaze on the foot\nCool for 2 days #kiln"
     assert verdicts(f"{' '.join(text.split())}[^1]", text) == ["supported"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "It fires as in ((60ab3eb7-c1e8-47ad-8a18-770896a10c5c)) each week.",
+        "It fires like this {{embed ((60ab3eb7-c1e8-47ad-8a18-770896a10c5c))}}",
+        "{{embed [[Kiln 2]]}} holds the pots.",
+    ],
+)
+def test_a_line_copied_with_its_apps_markup_is_verbatim_unless_it_is_no_fact(line):
+    assert verdicts(f"- {line}[^1]", f"- {line}") == ["supported"]
+    for withdrawn in (f"- ~~{line}~~", f"- TODO {line}", f"- [ ] {line}"):
+        assert verdicts(f"- {line}[^1]", withdrawn) == ["unsupported"]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
 from organism import KeptSource, Passage
-from organism.packs.writing.grounding.evidence import is_undone, tokens
+from organism.packs.writing.grounding.evidence import APP_MARKUP, is_undone, tokens
 from organism.packs.writing.text.outline import above, under
 from organism.text import note
 from organism.text.analysis import terms
@@ -115,6 +115,10 @@ def resting(sentence: str, lines: Sequence[Line], language: str) -> list[Line]:
     said = tokens(sentence)
     if same := [line for line in lines if said in (line.words, tokens(line.markdown))]:
         return same[:1]
+    if APP_MARKUP.search(sentence):  # The lines have none, and a block's id would swamp its words.
+        sentence = " ".join(node.text for node in note.parse(sentence).nodes)
+        if not tokens(sentence):
+            return []
     wanted = keys(sentence, language)
     held = {line: keys(line.text, language) & wanted for line in lines}
     left, found = set(wanted), list[Line]()

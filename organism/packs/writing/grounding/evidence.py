@@ -25,6 +25,8 @@ _TOKEN = re.compile(
 )
 _CONTRACTED = re.compile(r"\b(can)(?:not|'t)\b|\b(wo)n't\b|n't\b")
 _ADDRESS = re.compile(r"https?://[^\s<>\"”`\]]+", re.IGNORECASE)
+APP_MARKUP = re.compile(r"\(\(|\{\{|:: ")
+_MAY_BE_STRUCK = re.compile(r"~~|<[A-Za-z]")
 _LONGEST_SPAN = 1500
 _BOX = "[ ] "
 
@@ -163,6 +165,12 @@ class Evidence:
             if len(nodes) > 1 and not any(map(is_undone, nodes)):
                 joined = " ".join(node.markdown for node in nodes)
                 found.update(fold(each.text) for each in sentences(joined))
+        # A sentence may be copied with its app's markup, which the note's tree leaves out.
+        for each in sentences(self.markdown) if APP_MARKUP.search(self.markdown) else ():
+            if APP_MARKUP.search(each.markdown) and not _MAY_BE_STRUCK.search(each.markdown):
+                read = (text for node in note.parse(each.markdown).nodes for text in _said(node))
+                if found.issuperset(map(fold, read)):
+                    found.add(fold(each.text))
         return frozenset(found)
 
     @cached_property
