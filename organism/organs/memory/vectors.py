@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from organism.organs.memory import codes
 from organism.organs.memory.lexical import Hit
 
-_RESCORED, _RESCORED_SHARE = 600, 0.005
+_RESCORED, _RESCORED_SHARE = 600, 0.002
 """How many of the best guesses are compared exactly: so many, or this share of all the passages."""
 _SHORTLIST = 8
 """So many times that number get a second, closer guess."""
