@@ -175,6 +175,8 @@ def test_after_write_saves_a_new_title_the_old_file_does_not_go_back(site):
 def test_the_same_topic_again_replaces_the_post_only_with_the_file(site, answer, posts):
     site.publish(site.write()["article"])
     second = site.answer(site.write(), answer)
+    if answer == "yes":
+        assert asked(site.publish(copy(Path(second["article"]), "b.md"))) == "identity"
     for _ in range(2):
         done = site.publish(second["article"])
         assert (done["status"], len(site.posts())) == ("done", posts)

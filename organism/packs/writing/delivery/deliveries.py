@@ -71,7 +71,7 @@ def of_others(mind: MindView, task: str | None, target: str) -> list[Receipt]:
 
 def forget(mind: Mind, task: str) -> None:
     """For a task whose post has become another's."""
-    mind.write(task, FILE, "{}\n")
+    mind.write(task, FILE, "{}\n", keep=False)
 
 
 def published(mind: MindView, task: str) -> list[Published]:

@@ -139,7 +139,11 @@ class _Search:
         found = self._in_place(tasks) or self._moved(tasks) or self._copied(tasks) or Identity()
         if found.task != article.named or known[article.named].slug or found.doubt:
             return found
-        return replace(self._replacing(article.named) or found, free=article.named)
+        replaced = self._replacing(article.named)
+        if replaced and replaced.task and self._at_home(article.named):
+            name = self._name(replaced.task)
+            return Identity(replaced.task, f"It is a copy of the article that is to update {name}.")
+        return replace(replaced or found, free=article.named)
 
     def _in_place(self, tasks: list[str]) -> Identity | None:
         """The file is where a task's article was."""
