@@ -29,11 +29,13 @@ _MADE_OF = ("agents", "extensions", "profiles", "few-shot", "personas", "prompts
 _WRITES = ("mind", "articles", "illustrations", "published", "site", "outbox", ".brain")
 OWN_FOLDERS = (*_MADE_OF, *_WRITES)
 
+SHAREABLE = ("task.md", "edition.json", "deliveries.json")
+"""A task's files that hold nothing from the notes but what has been published."""
 # State, and everything in a task's folder that quotes the notes. A clone needs what is left.
 _IGNORED = (
     "/.brain/",
     "/mind/*/*/*",
-    *(f"!/mind/*/*/{name}" for name in ("task.md", "edition.json", "deliveries.json")),
+    *(f"!/mind/*/*/{name}" for name in SHAREABLE),
     "__pycache__/",
 )
 

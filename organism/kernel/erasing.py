@@ -11,9 +11,10 @@ from organism.kernel import loader
 from organism.kernel.registry import Registry
 from organism.organs.memory.organ import MemoryOrgan
 from organism.organs.memory.protocol import Quotes, Trace
+from organism.organs.mind.erasing import cut_from_json
 from organism.organs.mind.organ import MindOrgan
 from organism.text._overlap import Erased
-from organism.workspace import Workspace
+from organism.workspace import SHAREABLE, Workspace
 
 Tracing = Callable[[Quotes], Sequence[Trace]]
 
@@ -68,8 +69,12 @@ def from_a_copy(workspace: Workspace, registry: Registry, folder: Path) -> list[
                 (task.folder / "sources" / f"{source.id}.md").unlink(missing_ok=True)
     erased = Erased(part for trace in traces for part in trace.withheld)
     for file, text in _quoting(copy.mind, erased):
-        if file.name != "task.md":
+        if file.name not in SHAREABLE:
             write_atomic(file, erased.cut_from(text))
+    for file in copy.mind.rglob("*.json") if erased else ():
+        if file.name not in SHAREABLE:
+            with suppress(InputError, ValueError):  # It is no JSON, so no record of ours.
+                write_atomic(file, cut_from_json(read_text(file), erased))
     return [file.relative_to(folder) for file, _ in _quoting(copy.articles, erased)]
 
 

@@ -12,6 +12,7 @@ _A_CLAUSE = 5
 _MARK = re.compile(r"\[\^[^\]\s]+\]")
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
+_QUOTED = re.compile(r'[“"]([^“”"\n]{1,200})[”"]')
 _PIECE = re.compile(r"\S.*?(?:[.!?][\"'”’)*_]*(?:\[\^\w+\])*(?=\s)|[。！？]|$)", re.MULTILINE)
 
 
@@ -58,7 +59,8 @@ class Erased:
 
     def __init__(self, texts: Iterable[str]) -> None:
         whole = "\n".join(texts)
-        self._runs = Wording(whole).runs
+        self._whole = Wording(whole)
+        self._runs = self._whole.runs
         self._pieces = {tuple(Wording(piece).words) for piece in _PIECE.findall(whole)} - {()}
 
     def __bool__(self) -> bool:
@@ -70,10 +72,18 @@ class Erased:
             return False
         return any(self._repeats(Wording(piece)) for piece in _PIECE.findall(text))
 
+    def is_quoted_in(self, text: str) -> bool:
+        """Whether a few of their words stand in quotation marks, as in a remark on a draft."""
+        quoted = (Wording(each) for each in _QUOTED.findall(text))
+        return any(each.words and each.within(self._whole) for each in quoted)
+
     def cut_from(self, text: str) -> str:
+        """For a text from a place that is known to repeat them, where a few words count too."""
+
         def unwanted(piece: str) -> bool:
             words = Wording(_MARK.sub("", piece))
-            return self._repeats(words) or tuple(words.words) in self._pieces
+            whole = tuple(words.words) in self._pieces
+            return whole or self._repeats(words) or self.is_quoted_in(piece)
 
         return cut(text, unwanted)[0]
 

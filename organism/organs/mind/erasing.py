@@ -79,9 +79,9 @@ class Eraser:
 
 def _without(run: Run, erased: Erased, *, is_turn: bool) -> Run:
     fields: dict[str, Any] = {
-        name: json.dumps(_cut(json.loads(stored), erased))
+        name: cut_from_json(stored, erased)
         for name in _OF_A_RUN
-        if (stored := getattr(run, name)) and erased.is_in(_words(stored))
+        if (stored := getattr(run, name)) and _has(_words(stored), erased)
     }
     if run.status == "done":
         # Beside its sentences there are single words, such as the answer that fills a gap.
@@ -95,12 +95,20 @@ def _without(run: Run, erased: Erased, *, is_turn: bool) -> Run:
     return replace(run, **fields)
 
 
+def cut_from_json(stored: str, erased: Erased) -> str:
+    return json.dumps(_cut(json.loads(stored), erased))
+
+
+def _has(text: str, erased: Erased) -> bool:
+    return erased.is_in(text) or erased.is_quoted_in(text)
+
+
 def _cut(value: Any, erased: Erased) -> Any:
     if isinstance(value, dict):
         return {name: _cut(each, erased) for name, each in value.items()}
     if isinstance(value, list):
         return [_cut(each, erased) for each in value]
-    if isinstance(value, str) and erased.is_in(value):
+    if isinstance(value, str) and _has(value, erased):
         return erased.cut_from(value).strip() or ERASED
     return value
 
