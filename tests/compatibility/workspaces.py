@@ -100,7 +100,7 @@ def use(home):
     parked["write"] = _brain("write", "spring and neap tides", parks=True)["run"]
     _brain("resume", parked["write"], parks=True)
 
-    for said in ("teach me what causes tides", "a"):
+    for said in ("teach me what causes tides", "I don't know"):
         _brain("journey", "--thread", "lesson", "--say", said)
     os.environ["BRAIN_MODEL"] = "host"
     said = "teach me predicting tides"
