@@ -22,7 +22,9 @@ def test_an_article_can_be_checked_after_its_notes_are_gone_and_its_task_has_mov
     article, task, notes = written
     shutil.rmtree(notes)
     task.rename(task.parents[1] / "complete" / task.name)
-    assert brain("vitals", article, "--json").json == {"verdict": "GREEN", "reasons": []}
+    # Its citations hold by the kept sources. Only whether the notes have changed is unknown.
+    (reason,) = brain("vitals", article, "--json").json["reasons"]
+    assert (reason["check"], reason["level"]) == ("sources", "YELLOW")
 
 
 def test_a_citation_of_nothing_is_red_and_names_the_sentence(brain, written):
@@ -47,8 +49,8 @@ def test_a_lost_kept_source_is_red(brain, written):
 
 
 def test_marks_in_code_and_a_persons_own_footnotes_are_no_citations(brain, written):
-    add(written[0], "```\nre = '[^77]'\n```\n\n## On `[^78]`[^aside]\n\n[^aside]: By the way.")
-    assert brain("vitals", written[0], "--json").json["verdict"] == "GREEN"
+    add(written[0], "```\nre = '[^77]'\n```\n\n## On `[^name]`[^aside]\n\n[^aside]: By the way.")
+    assert brain("vitals", written[0], "--json").json["reasons"] == []
 
 
 def test_what_cannot_be_checked_is_yellow(brain, written):
