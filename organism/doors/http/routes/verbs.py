@@ -32,7 +32,8 @@ def router(service: Service) -> APIRouter:
             listed: list[dict[str, Any]] = []
             for verb, form in offered(brain):
                 fields = [info.alias or name for name, info in form.model_fields.items()]
-                listed.append(verb.model_dump() | {"route": route_of(verb), "fields": fields})
+                shown = verb.model_dump(exclude={"uses"})  # Only the router learns from those.
+                listed.append(shown | {"route": route_of(verb), "fields": fields})
         return service.reply({"verbs": listed})
 
     @routes.post("/faculties/{verb}", include_in_schema=False)
