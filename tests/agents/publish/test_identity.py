@@ -184,6 +184,15 @@ def test_the_same_topic_again_replaces_the_post_only_with_the_file(site, answer,
     assert not list(site.root.glob("mind/active/*"))
 
 
+def test_replacing_a_file_that_has_a_spare_copy_asks_whose_the_post_is(site):
+    first = Path(site.write()["article"])
+    site.publish(first)
+    copy(first, "spare.md")
+    parked = site.publish(site.answer(site.write(), "yes")["article"])
+    assert asked(parked) == "identity"
+    assert (site.answer(parked, "same")["status"], len(site.posts())) == ("done", 1)
+
+
 def test_after_keep_both_a_mend_goes_to_the_tasks_own_file(site):
     site.write()
     second = site.answer(site.write(), "both")

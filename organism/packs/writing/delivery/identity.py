@@ -214,12 +214,17 @@ class _Search:
                 self._article.file,
                 self._files[own],
             )
-            if task == own or not (kept.slug and there) or any(self._rivals(task)):
+            if task == own or not (kept.slug and there):
                 continue
             # `save_article` keeps there what a person agreed to replace.
             file = Path(kept.article)
             copies = self._mind.locate("workspace:articles/.earlier").glob(f"{file.stem}.*.md")
-            if any(self._resembles(task, each) for each in _articles(copies)):
+            agreed = any(self._resembles(task, each) for each in _articles(copies))
+            # A file like the old one is that article, moved out of the way, or a spare copy.
+            elsewhere = any(self._rivals(task))
+            if elsewhere and not agreed:
+                continue
+            if agreed and not elsewhere:
                 return Identity(task)
             return Identity(task, f"An earlier file of this name gave {self._name(task)}.")
         return None
