@@ -31,7 +31,7 @@ class Background:
         return await job.result()
 
     async def run(self, accept: Callable[[Brain], str]) -> Decision:
-        return await self._drive(accept, Brain.advance, Future()).result()
+        return await self._drive(accept, Brain.advance_or_join, Future()).result()
 
     async def resume(self, run: str, resume: Callable[[Brain, str], Decision]) -> Decision:
         return await self._drive(lambda _: run, resume, Future(), run).result()

@@ -22,7 +22,7 @@ class Brain(Consulter):
 
     def start(self, request: Request[D], *, auto: bool = False, by_person: bool = True) -> D:
         """Run a conductor until it ends or parks. A failure is a decision too."""
-        return cast(D, self.advance(self.run_for(request, auto=auto, by_person=by_person)))
+        return cast(D, self.advance_or_join(self.run_for(request, auto=auto, by_person=by_person)))
 
     def run_for(self, request: Request[Any], *, auto: bool = False, by_person: bool = True) -> str:
         """The run to advance: one that was cut off with this request, or else as `accept`."""
@@ -43,6 +43,30 @@ class Brain(Consulter):
         from organism.kernel.runner import Runner
 
         return Runner(self, run).advance()
+
+    def advance_or_join(self, run: str) -> Decision:
+        """As `advance`, for a caller who has not been told the run's id.
+
+        Equal requests that overlap each begin a run, since nobody knows yet that it will ask
+        anything. The first to park stays, and the others give way to it.
+        """
+        from organism.kernel import repeats
+        from organism.kernel.journal import Journal
+        from organism.kernel.runner import Runner
+
+        mind, first = self.organs.mind, None
+        is_new = not (begun := mind.store.get(run)).steps and not begun.pause
+
+        def is_spare() -> bool:
+            nonlocal first
+            if is_new and self.recorded_reads is None:
+                now = mind.store.get(run)
+                kind = loader.request_type(self.registry, self.registry.agent(now.agent))
+                first = repeats.parked_first(mind, now, Journal(self, now).load(kind, now.request))
+            return first is not None
+
+        decision = Runner(self, run, is_spare).advance()
+        return self.advance(self._join(first)) if first else decision
 
     def accept(
         self,
@@ -69,14 +93,9 @@ class Brain(Consulter):
         stored = given.model_dump_json(by_alias=True, context={"paths": mind})
         terms = repeats.Terms(auto, self.mode, by_person, remote=self._door == "http")
         # A replay's recorded answers must never reach a run that waits for a person.
-        live = self.recorded_reads is None
-        if live and (waiting := repeats.waiting(mind, conductor.name, request, stored, terms)):
-            told = f"Run {waiting.id} is already waiting with this. To start afresh, cancel it: "
-            told += f"brain cancel {waiting.id}"
-            self.listener(
-                mind.store.log.append(waiting.id, waiting.stage, "status", {"message": told})
-            )
-            return waiting.id
+        if self.recorded_reads is None:
+            for waiting in repeats.waiting(mind, conductor.name, request, stored, terms):
+                return self._join(waiting)
         mind.prune_when_due()
         origin = {"door": self._door, "by_person": by_person}
         run = mind.store.create(conductor.name, stored, auto, self._mode or "claude", **origin)
@@ -102,6 +121,13 @@ class Brain(Consulter):
         if self.views.mind.store.find(run).status not in ("running", "parked"):
             return False
         return cancelling.request(self.organs.mind.store, self._outermost(run))
+
+    def _join(self, waiting: "Run") -> str:
+        told = f"Run {waiting.id} is already waiting with this. To start afresh, cancel it: "
+        told += f"brain cancel {waiting.id}"
+        log = self.organs.mind.store.log
+        self.listener(log.append(waiting.id, waiting.stage, "status", {"message": told}))
+        return waiting.id
 
     def _cut_off(self, request: Request[Any], by_person: bool) -> str | None:
         """The run that this request repeats, if it can go on under the terms of a new one."""

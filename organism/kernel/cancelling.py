@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from organism.errors import InputError
+from organism.kernel.answers import Reply
 from organism.organs.mind.runs import Run, RunStore
 
 _UNFINISHED = ("running", "parked")
@@ -31,6 +33,13 @@ def withdraw(store: RunStore, run: str | None) -> None:
         store.set_cancelled(run, False)
         store.save(replace(found, status="running"))
         run = found.child
+
+
+def refuse_late(run: str, reply: Reply) -> None:
+    """For a cancelled run: an answer was meant for the run as it stood before."""
+    if reply.text is not None or reply.checkpoint:
+        cause = f"Run {run} was cancelled, so that answer was not used."
+        raise InputError(cause, "To be asked again, resume it with no answer.")
 
 
 def message(run: str) -> str:

@@ -1,6 +1,7 @@
 """Tell whether a request is one with which a run is already waiting."""
 
 import json
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -28,16 +29,31 @@ class _Named(list[Path]):
 
 def waiting(
     mind: "MindOrgan", agent: str, request: Request[Any], stored: str, terms: Terms
-) -> "Run | None":
+) -> Iterator["Run"]:
     for run in mind.store.waiting(agent, stored):
         if (
-            terms == (run.auto, run.model, run.by_person, run.door == "http")
+            terms == _terms(run)
             and _is_waiting(run)
             and request._joins(handed_off=bool(run.child))
             and not _edited(request, datetime.fromisoformat(run.updated))
         ):
-            return run
-    return None
+            yield run
+
+
+def parked_first(mind: "MindOrgan", run: "Run", request: Request[Any]) -> "Run | None":
+    """The run that this one's request would have joined, had it come a moment later."""
+    if not request._joins(handed_off=bool(run.child)):
+        return None
+    others = waiting(mind, run.agent, request, run.request, _terms(run))
+    return next((each for each in others if each.id != run.id and _parked_at(each)), None)
+
+
+def _terms(run: "Run") -> Terms:
+    return Terms(run.auto, run.model, run.by_person, run.door == "http")
+
+
+def _parked_at(run: "Run") -> dict[str, Any]:
+    return json.loads(run.decision or "{}").get("checkpoint") or {}
 
 
 def _is_waiting(run: "Run") -> bool:
@@ -45,8 +61,7 @@ def _is_waiting(run: "Run") -> bool:
     if run.status == "parked":
         return True
     asked = json.loads(run.checkpoint or "{}")
-    parked_at = json.loads(run.decision or "{}").get("checkpoint") or {}
-    return bool(asked.get("policy") == "change" or asked.get("id") == parked_at.get("id"))
+    return bool(asked.get("policy") == "change" or asked.get("id") == _parked_at(run).get("id"))
 
 
 def _edited(request: Request[Any], since: datetime) -> bool:

@@ -1,6 +1,7 @@
 """Drive one run from stage to stage, saving after each, until it ends or parks."""
 
 import shutil
+from collections.abc import Callable
 from contextlib import suppress
 from inspect import signature
 from typing import Any, get_type_hints
@@ -31,8 +32,11 @@ from organism.kernel.steps import Ask, HandOff, Move, Next, Relay, Step, Wait
 
 
 class Runner:
-    def __init__(self, brain: Consulter, run: str) -> None:
-        self._brain = brain
+    def __init__(
+        self, brain: Consulter, run: str, is_spare: Callable[[], bool] = lambda: False
+    ) -> None:
+        """A run that `is_spare` when it would park is cancelled, in the same transaction."""
+        self._brain, self._is_spare = brain, is_spare
         self._store = brain.organs.mind.store
         self._journal = Journal(brain, self._store.get(run))
         self._agent = brain.registry.agent(self._journal.run.agent)
@@ -60,7 +64,8 @@ class Runner:
         with self._store.hold(journal.run.id, 5 if journal.run.steps and not reply else 0.25):
             # One transaction: a refused reply changes nothing, and no cancellation slips between.
             with self._store.together():
-                if revive:
+                if revive and self._store.cancelled(journal.run.id):
+                    cancelling.refuse_late(journal.run.id, reply or Reply())
                     cancelling.withdraw(self._store, journal.run.id)
                 journal.run = self._store.get(journal.run.id)  # as the last holder left it
                 # After a pause the stage runs again as it was, so its hand-off is not tried again.
@@ -318,6 +323,8 @@ class Runner:
             decision.error = decision.error or decision.message
             decision._cause = BrainError(decision.error)
         with self._store.together():
+            if decision.status == "parked" and self._is_spare():
+                self._store.set_cancelled(journal.run.id, True)
             if decision.status == "done":
                 self._store.set_cancelled(journal.run.id, False)  # It came too late.
             elif self._store.cancelled(journal.run.id):

@@ -58,13 +58,15 @@ def test_a_queued_run_never_starts_until_it_is_resumed(shop, kernel):
     assert endings(brain, run) == ["blocked", "done"]
 
 
-def test_a_parked_run_asks_again_and_a_refused_answer_leaves_it_cancelled(shop, kernel):
+def test_a_late_answer_leaves_a_run_cancelled_and_a_resume_asks_again(shop, kernel):
     shop.asker()
     brain = kernel()
-    run = brain.start(brain.request("asker")).run
+    parked = brain.start(brain.request("asker"))
+    run = parked.run
     assert brain.cancel(run)
-    with pytest.raises(InputError, match="does not answer"):
-        brain.resume(run, Reply("perhaps"))
+    for late in Reply("yes"), Reply("perhaps"), Reply(checkpoint=parked.checkpoint.id):
+        with pytest.raises(InputError, match="was cancelled"):
+            brain.resume(run, late)
     assert brain.advance(run).status == "blocked"
     assert brain.resume(run, Reply()).status == "parked"
     assert brain.resume(run, Reply("yes")).status == "done"

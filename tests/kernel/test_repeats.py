@@ -1,6 +1,10 @@
+import asyncio
 import os
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+
+import pytest
 
 from organism import Organism
 from organism.kernel.runner import Runner
@@ -38,6 +42,28 @@ def test_many_at_once_get_the_same_run(shop):
     run = organism.run("job").run
     with ThreadPoolExecutor(8) as pool:
         assert {each.run for each in pool.map(organism.run, ["job"] * 8)} == {run}
+
+
+@pytest.mark.parametrize("asks", [True, False])
+def test_first_requests_that_overlap_leave_one_question(shop, monkeypatch, asks):
+    shop.conductor("job", ASK if asks else "return Out()", then="return Out()")
+    organism, stage, all_begun = Organism(shop.root), Runner._run_stage, threading.Barrier(4)
+
+    def together(runner):
+        all_begun.wait(20)
+        return stage(runner)
+
+    async def four():
+        plain = [asyncio.to_thread(organism.run, "job") for _ in range(2)]
+        return await asyncio.gather(*plain, organism.arun("job"), organism.arun("job"))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Runner, "_run_stage", together)
+        ended = {(each.run, each.status) for each in asyncio.run(four())}
+    assert [status for _, status in ended] == (["parked"] if asks else ["done"] * 4)
+    assert organism.resume(ended.pop()[0], "yes" if asks else None).status == "done"
+    with organism._brain() as brain:
+        assert not brain.views.mind.runs(unfinished=True)
 
 
 def test_a_file_that_has_changed_is_other_work(shop, tmp_path):

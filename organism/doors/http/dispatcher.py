@@ -13,7 +13,7 @@ from organism.doors.http.pool import Job, Pool
 from organism.doors.http.queued_answers import QueuedAnswer, QueuedAnswers
 from organism.doors.http.wire import Refusal
 from organism.errors import InputError
-from organism.kernel import answers
+from organism.kernel import answers, cancelling
 from organism.kernel.answers import Reply
 from organism.kernel.brain import Brain
 from organism.kernel.contract import Request
@@ -64,6 +64,11 @@ class Dispatcher:
                 raise Refusal(409, f"Run {run.id} is going on.", "Wait until its stream completes.")
             if run.status == "done":
                 raise Refusal(409, f"Run {run.id} has finished, and takes no answer.")
+            if brain.history.cancelled(run.id):
+                try:
+                    cancelling.refuse_late(run.id, Reply(text, checkpoint=checkpoint))
+                except InputError as late:
+                    raise Refusal(409, late.cause, late.mend) from late
             asked = brain.question(run.id)
             if checkpoint and checkpoint != (asked and asked.id):
                 cause = "That question has been answered elsewhere in the meantime."

@@ -87,6 +87,8 @@ def test_the_queue_is_bounded_and_a_waiting_run_can_be_cancelled(workspace, talk
             assert served.client.post(f"/runs/{run}/cancel").json()["cancelled"]
         assert claude.hung_up.wait(20)
         assert [served.finish(run)["status"] for run in (first, second)] == ["blocked"] * 2
+        late = served.client.post(f"/runs/{second}/answer", json={"answer": "yes"})
+        assert (late.status_code, "was cancelled" in late.text) == (409, True)
         assert served.client.post(f"/runs/{second}/answer").status_code == 202
         assert served.finish(second)["decision"]["value"] == "Again."
 
