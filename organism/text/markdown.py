@@ -7,9 +7,16 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal
 
+from organism.text._tokens import (
+    ANCHOR,
+    CONTAINERS,
+    lines_of,
+    table_lines,
+    tokens_of,
+    without_scripts,
+)
 from organism.text.hidden import hide, prose
 from organism.text.inline import Rendered, escape, render
-from organism.text.notes_parser import MAX_NESTING, block_tokens
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
@@ -19,10 +26,7 @@ __all__ = ["Block", "Kind", "blocks", "blocks_shown", "escape", "hide", "plain",
 Kind = Literal["heading", "paragraph", "item", "code", "table", "html", "footnote", "maths"]
 
 _SHORT = 4000
-_CONTAINERS = ("blockquote", "list_item", "footnote_reference")
 _TASK_BOX = re.compile(r"\A\[[^\]\d\n]\] +")
-_ANCHOR = re.compile(r"(?: \{#[\w:.-]+\}|(?:\A|[ \n])\^[A-Za-z0-9-]{4,})\Z")
-_UNSEEN = re.compile(r"<(script|style)\b.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -57,10 +61,7 @@ def _remembered(text: str) -> tuple[Block, ...]:
 def blocks_shown(shown: str, *, whole: bool = False) -> list[Block]:
     """The same, after `hide`. With `whole`, nesting too deep to be read raises ValueError."""
     env: dict[str, Any] = {}
-    tokens = block_tokens(shown.replace("\0", "\ufffd"), env)
-    if whole and any(token.nesting > 0 and token.level >= MAX_NESTING - 1 for token in tokens):
-        raise ValueError(f"its lists and quotes are nested {MAX_NESTING // 2} deep or more")
-    return _leaves(tokens, env)
+    return _leaves(tokens_of(shown, env, whole=whole), env)
 
 
 def _leaves(tokens: list[Token], env: dict[str, Any]) -> list[Block]:
@@ -69,7 +70,7 @@ def _leaves(tokens: list[Token], env: dict[str, Any]) -> list[Block]:
     rows: list[list[Token]] = []
     for index, token in enumerate(tokens):
         before = tokens[index - 1] if index else token
-        if token.type.startswith(_CONTAINERS):
+        if token.type.startswith(CONTAINERS):
             around = [*around, token] if token.nesting > 0 else around[:-1]
         elif token.type == "tr_open":
             rows.append([])
@@ -80,14 +81,14 @@ def _leaves(tokens: list[Token], env: dict[str, Any]) -> list[Block]:
             rows[-1].append(token)
         elif token.type in ("fence", "code_block"):
             code, language = token.content.rstrip("\n"), token.info.strip()
-            found.append(_block("code", _lines(token), code, around, label=language))
+            found.append(_block("code", lines_of(token), code, around, label=language))
         elif token.type == "maths_block":
-            shown = render(" ".join(token.content.split("\n")), _lines(token)[0], env)
-            found.append(_block("maths", _lines(token), token.content, around, rendered=(shown,)))
+            shown = render(" ".join(token.content.split("\n")), lines_of(token)[0], env)
+            found.append(_block("maths", lines_of(token), token.content, around, rendered=(shown,)))
         elif token.type == "html_block":
-            source = _UNSEEN.sub(lambda unseen: "\n" * unseen[0].count("\n"), token.content)
-            shown = render(source, _lines(token)[0], env)
-            found.append(_block("html", _lines(token), shown.text, around, rendered=(shown,)))
+            source = without_scripts(token.content)
+            shown = render(source, lines_of(token)[0], env)
+            found.append(_block("html", lines_of(token), shown.text, around, rendered=(shown,)))
         elif token.type == "inline" and (token.content or before.type == "heading_open"):
             opens_item = index > 1 and tokens[index - 2].type == "list_item_open"
             found.append(_text(token, before, around, opens_item, env))
@@ -97,11 +98,6 @@ def _leaves(tokens: list[Token], env: dict[str, Any]) -> list[Block]:
 def plain(text: str) -> str:
     """The rendered text, with a blank line between blocks."""
     return "\n\n".join(block.text for block in blocks(text) if block.text)
-
-
-def _lines(token: Token) -> tuple[int, int]:
-    first, last = token.map or (0, 1)
-    return first + 1, last
 
 
 def _block(
@@ -114,11 +110,11 @@ def _block(
 def _text(
     token: Token, opening: Token, around: list[Token], opens_item: bool, env: dict[str, Any]
 ) -> Block:
-    source = _ANCHOR.sub("", token.content)
+    source = ANCHOR.sub("", token.content)
     kind: Kind = "paragraph"
-    lines, level, label = _lines(token), 0, ""
+    lines, level, label = lines_of(token), 0, ""
     if opening.type == "heading_open":
-        kind, lines, level = "heading", _lines(opening), int(opening.tag[1])
+        kind, lines, level = "heading", lines_of(opening), int(opening.tag[1])
     elif notes := [outer for outer in around if outer.type == "footnote_reference_open"]:
         kind, label = "footnote", notes[-1].meta["label"]
     elif any(outer.type == "list_item_open" for outer in around):
@@ -131,8 +127,7 @@ def _text(
 
 def _table(rows: list[list[Token]], around: list[Token], env: dict[str, Any]) -> Block:
     shown = tuple(
-        render(" | ".join(cell.content for cell in row), _lines(row[0])[0], env) for row in rows
+        render(" | ".join(cell.content for cell in row), lines_of(row[0])[0], env) for row in rows
     )
-    first = _lines(rows[0][0])[0]
-    lines = first, max(first + 1, _lines(rows[-1][0])[1])
+    lines = table_lines(rows)
     return _block("table", lines, "\n".join(row.text for row in shown), around, rendered=shown)

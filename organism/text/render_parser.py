@@ -65,10 +65,10 @@ def parser() -> MarkdownIt:
     return md
 
 
-def _token(kind: str, nesting: Any = 0, **more: Any) -> Token:
+def _token(kind: str, **more: Any) -> Token:
     from markdown_it.token import Token
 
-    return Token(kind, "", nesting, block=True, **more)
+    return Token(kind, "", 0, block=True, **more)
 
 
 def _opening(kind: str, title: str, level: int) -> Token:

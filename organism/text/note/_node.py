@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
+from organism.text.fences import fenced
 from organism.text.inline import Rendered
 from organism.text.markdown import Block
 from organism.text.markdown import Kind as BlockKind
@@ -71,8 +72,7 @@ class Node:
     def markdown(self) -> str:
         """One line that renders as `text`, without links. Code and a formula keep their lines."""
         if self.kind == "code":
-            fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", self.text))])
-            return f"{fence}{self.marker.replace('`', '')}\n{self.text}\n{fence}"
+            return fenced(self.text, self.marker.replace("`", ""))
         if self.kind == "maths":
             return self.text
         said, at = "", 0

@@ -7,21 +7,26 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
+from organism.text._tokens import (
+    ANCHOR,
+    CONTAINERS,
+    lines_of,
+    table_lines,
+    tokens_of,
+    without_scripts,
+)
 from organism.text.inline import render
 from organism.text.links import is_local
 from organism.text.note._line_breaks import fragments
 from organism.text.note._node import Kind, Node, Task
 from organism.text.note._outline import split
 from organism.text.note._tags import links_in, tags_in, without_last_tags
-from organism.text.notes_parser import MAX_NESTING, block_tokens
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
 
 _BOX = re.compile(r"\[([^\]\d\n])\](?: +|$)|(?i:to-?do): +|TODO +")
 _STATES: dict[str | None, Task] = {"x": "done", "X": "done", "-": "cancelled"}
-_ANCHOR = re.compile(r"(?: \{#[\w:.-]+\}|(?:\A|[ \n])\^[A-Za-z0-9-]{4,})\Z")
-_UNSEEN = re.compile(r"<(script|style)\b.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
 _CODE = re.compile(r"(`+).*?\1")
 _LINKS = re.compile(r"\[\[[^\[\]]{1,500}\]\]|\[[^\[\]]{0,500}\]\([^\s]{1,2000}\)|https?://\S+")
 _POINTER = re.compile(r"\W*+(?:(see(?: also)?|related|cf|up|source|next|previous)\b)?\W*+", re.I)
@@ -48,12 +53,10 @@ class _Scope:
 def build(markdown: str, *, whole: bool) -> tuple[list[Node], list[str]]:
     """The nodes in order, and the names of the notes that were embedded."""
     builder = _Builder(markdown)
-    tokens = block_tokens(markdown.replace("\0", "\ufffd"), builder.env)
-    if whole and any(token.nesting > 0 and token.level >= MAX_NESTING - 1 for token in tokens):
-        raise ValueError(f"its lists and quotes are nested {MAX_NESTING // 2} deep or more")
+    tokens = tokens_of(markdown, builder.env, whole=whole)
     rows: list[list[Token]] = []
     for index, token in enumerate(tokens):
-        if token.type.startswith(("blockquote", "list_item", "footnote_reference")):
+        if token.type.startswith(CONTAINERS):
             builder.enter(token) if token.nesting > 0 else builder.leave()
         elif token.type == "tr_open":
             rows.append([])
@@ -104,7 +107,7 @@ class _Builder:
         for each in self.scopes[-2:] if scope.empty and _is_item(scope) else [scope]:
             each.headings = [above for above in each.headings if above.level < level]
             each.lead_in = None
-        first, last = _lines(opening)
+        first, last = lines_of(opening)
         if node := self._text("heading", token.content, first, (first, last)):
             node.level, node.lines = level, (first, last)
             self._push_heading(scope, node)
@@ -115,20 +118,20 @@ class _Builder:
         if kind == "embed":
             self.embedded += links_in(token.content)
         elif token.content:
-            title = self._text("statement", token.content, _lines(token)[0], _lines(token))
+            title = self._text("statement", token.content, lines_of(token)[0], lines_of(token))
             if scope.opening and not scope.owner:
                 scope.owner = title
         scope.empty = False
 
     def paragraph(self, token: Token) -> None:
-        scope, block = self.scopes[-1], _lines(token)
+        scope, block = self.scopes[-1], lines_of(token)
         if scope.empty and _ADMONITION.match(token.content):
             scope.quotes = False
         text, _, label = token.content.rpartition("\n")
         if not (text and token.type == "inline" and self._heads_the_next_bullets(label, block[1])):
             text, label = token.content, ""
         if token.type == "html_block":
-            parts = [(0, _UNSEEN.sub(lambda unseen: "\n" * unseen[0].count("\n"), token.content))]
+            parts = [(0, without_scripts(token.content))]
         else:
             parts = [*fragments(text)] if "\n" in text else [(0, text)]
         scopes = self.scopes
@@ -148,12 +151,12 @@ class _Builder:
         item = self.scopes[-1].opening
         if not (item and _is_item(self.scopes[-1]) and _SHORT_LABEL.fullmatch(source.strip())):
             return False
-        first, last = _lines(item)
+        first, last = lines_of(item)
         own, following = split(self.lines[first - 1]), split("".join(self.lines[last : last + 1]))
         return line == last and bool(following.bullet) and following.column == own.column
 
     def verbatim(self, token: Token) -> None:
-        lines, text = _lines(token), token.content.rstrip("\n")
+        lines, text = lines_of(token), token.content.rstrip("\n")
         if token.type == "maths_block":
             shown = render(" ".join(text.split("\n")), lines[0], {})
             self._add(Node("maths", lines, text, block=lines, _shown=shown))
@@ -161,17 +164,16 @@ class _Builder:
             self._add(Node("code", lines, text, marker=token.info.strip(), block=lines))
 
     def table(self, rows: list[list[Token]]) -> None:
-        first = _lines(rows[0][0])[0]
-        block = first, max(first + 1, _lines(rows[-1][0])[1])
+        block = table_lines(rows)
         headers = [cell.content if len(rows) > 1 else "" for cell in rows[0]]
-        names = [render(header, first, self.env).text for header in headers]
+        names = [render(header, block[0], self.env).text for header in headers]
         for row in rows[1:] or rows:
             filled = [(at, cell.content) for at, cell in enumerate(row) if cell.content]
             parts = [f"{headers[at]}: {value}" if names[at] else value for at, value in filled]
             # Under an empty corner, the first cell names the row.
             named = len(filled) > 1 and not filled[0][0] and not names[0] and any(names)
             source = f"{parts[0]}: {'; '.join(parts[1:])}" if named else "; ".join(parts)
-            if node := self._text("row", source, _lines(row[0])[0], block):
+            if node := self._text("row", source, lines_of(row[0])[0], block):
                 values = (render(cell.content, 0, self.env).text for cell in row)
                 node.cells = tuple(zip(names, values, strict=True))
 
@@ -207,7 +209,7 @@ class _Builder:
 
     def _text(self, kind: Kind, source: str, line: int, block: tuple[int, int]) -> Node | None:
         last = line + source.rstrip().count("\n")
-        source = _ANCHOR.sub("", source) if "^" in source or "{#" in source else source
+        source = ANCHOR.sub("", source) if "^" in source or "{#" in source else source
         marks = _CODE.sub("", source) if "`" in source else source
         tags = tags_in(marks) if "#" in marks else []
         asides: list[str] = []
@@ -264,8 +266,3 @@ def _is_label(node: Node) -> bool:
         return False
     bold = all(run.emphasis == "**" for run in node._shown.runs) and node.text[-1] not in ".!"
     return bold or (node.text.endswith((":", "：", "?", "？")) and ". " not in node.text)
-
-
-def _lines(token: Token) -> tuple[int, int]:
-    first, last = token.map or (0, 1)
-    return first + 1, last
