@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from urllib.parse import unquote
 
 from organism.disk import pictures
 from organism.disk.files import read_text
@@ -97,9 +96,8 @@ class _Reader:
             return isinstance(why, Excluded)
 
     def _picture(self, address: str, origin: Path) -> bytes:
-        decoded = unquote(re.split("[?#]", address.removeprefix("file://"))[0]).replace("\\", "/")
         reasons = []
-        for name in filter(pictures.is_named_as_one, dict.fromkeys([decoded, address])):
+        for name in filter(pictures.is_named_as_one, pictures.file_names(address)):
             try:
                 path = self._files.find(name, origin)
             except Refused as why:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from organism.disk.picture_metadata import without_metadata
 from organism.text.links import is_local
@@ -43,6 +44,12 @@ def picture_kind(content: bytes) -> str | None:
     kinds = (k for k, opening in _SIGNATURES.items() if re.match(opening, content, re.DOTALL))
     kind = next(kinds, None)
     return None if kind == "svg" and _SCRIPT.search(content) else kind
+
+
+def file_names(address: str) -> list[str]:
+    """What an address may mean: the file that it decodes to, or one that is named as typed."""
+    decoded = unquote(re.split("[?#]", address.removeprefix("file://"))[0]).replace("\\", "/")
+    return list(dict.fromkeys([decoded, address]))
 
 
 def is_named_as_one(name: str) -> bool:

@@ -5,9 +5,8 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import unquote
 
-from organism.disk.pictures import covers
+from organism.disk.pictures import covers, file_names
 from organism.kernel.brain import Brain
 from organism.organs.mind.organ import MindOrgan
 from organism.text import frontmatter
@@ -64,8 +63,7 @@ def outside_pictures(workspace: Workspace, text: str, article: Path) -> Iterator
     """Publishing sends an article's pictures along, so its text can name a file too."""
     shown = [link.address for link in links(without_comments(text)) if link.shows and link.local]
     for address in (*covers(frontmatter.split(text)[0]).values(), *shown):
-        decoded = unquote(re.split("[?#]", address.removeprefix("file://"))[0]).replace("\\", "/")
-        if not all(_stays(workspace, name, article) for name in (address, decoded)):
+        if not all(_stays(workspace, name, article) for name in file_names(address)):
             yield address
 
 
