@@ -16,7 +16,7 @@ from organism.text.privacy import says_public
 if TYPE_CHECKING:
     from organism.organs.memory.passages import Cut
 
-__all__ = ["Note", "Unread", "fingerprint", "read_markdown", "read_note", "read_source"]
+__all__ = ["Note", "Unread", "fingerprint", "read_markdown", "read_note"]
 
 _IDS = ("id", "uid", "uuid")
 
@@ -48,12 +48,6 @@ class Note:
 def fingerprint(path: Path) -> str:
     """The note's digest, without parsing it. Raises Unread if the file cannot be had."""
     return _digest(_content(path))
-
-
-def read_source(path: Path) -> tuple[str, dict[str, Any]]:
-    """A text note's text and front matter, or Unread. Other formats have neither."""
-    content = _content(path)
-    return (content, source.fields_of(content)) if isinstance(content, str) else ("", {})
 
 
 def read_note(

@@ -21,8 +21,8 @@ class EventLog:
         number = self._state.insert(query, run, stage, at, kind, json.dumps(data))
         return Event(number, run, stage, at, kind, data)
 
-    def of_run(self, run: str, after: int = 0) -> list[Event]:
-        return self._events("", "run = ? AND id > ?", run, after)
+    def of_run(self, run: str) -> list[Event]:
+        return self._events("", "run = ?", run)
 
     def last(self) -> int:
         return int(self._state.sql("SELECT coalesce(max(id), 0) FROM events")[0][0])

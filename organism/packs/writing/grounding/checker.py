@@ -45,11 +45,9 @@ class Checker:
         self.failure: BrainError | None = None
         """Why the entailment model read nothing, if it was needed and is not turned off."""
 
-    def against(
-        self, claim: Claim | str, evidence: Evidence, sources: Sequence[str] = ()
-    ) -> Judged:
-        """One sentence against the evidence that it cites. `sources` names that evidence."""
-        judged = compared(single(claim) if isinstance(claim, str) else claim, evidence, sources)
+    def against(self, claim: Claim | str, evidence: Evidence) -> Judged:
+        """One sentence against the evidence that it cites."""
+        judged = compared(single(claim) if isinstance(claim, str) else claim, evidence)
         return (is_readable(judged) and self._with_model(partial(read, judged))) or judged
 
     def among(self, claim: Claim, candidates: Iterable[tuple[str, Evidence]]) -> Judged:
