@@ -1,6 +1,5 @@
 """Draft a profile and its examples from a person's past writing, which is never indexed."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from pydantic import Field
 from organism import ConductorContext, InputError, ModelError, Prompt, Record, render
 from organism.packs.writing.text.piece import Piece
 from organism.packs.writing.voice.few_shot import Example
+from organism.packs.writing.voice.profiles import check_name
 from organism.packs.writing.voice.store import Voices
 from organism.text.counts import counted
 
@@ -33,8 +33,7 @@ class Portrait(Record):
 
 def draft(name: str, paths: Sequence[Path], ctx: ConductorContext) -> IngestDecision:
     # Saving checks this too, but only after the model has been paid.
-    if not re.fullmatch(r"\w[\w-]{0,59}", name):
-        raise InputError(f"{name!r} cannot name a profile.", "Use letters, digits and hyphens.")
+    check_name(name)
     read = ctx.memory.read(paths, _MOST_FILES)
     skipped = [SkippedFile(**each.model_dump()) for each in read.skipped]
     pieces: dict[str, Piece] = {}

@@ -5,6 +5,7 @@ from typing import get_args
 
 from organism import ConductorContext, InputError, Task, read_text
 from organism.packs.writing.text.citations import footnotes
+from organism.packs.writing.text.fields import fields_of
 from organism.packs.writing.voice.store import Voices
 from organism.text import frontmatter
 from organism.text.headers import read_title
@@ -112,10 +113,7 @@ def _derived(request: WriteRequest, ctx: ConductorContext, article: Path) -> Sta
 def _for_citing(request: WriteRequest, ctx: ConductorContext, file: Path) -> State:
     """A draft that was cited before stays in its task, which has the sources that it names."""
     text = read_text(file, LONGEST_DRAFT)
-    try:
-        fields = frontmatter.parse(text)[0]
-    except ValueError as error:
-        raise InputError(f"In {file}, {error}.", "Correct it, or remove it.") from error
+    fields = fields_of(text, file)
     if any(note.source for note in footnotes(text).values()):
         return _existing(request, ctx, _task_of(file, ctx))
     if not hide(text).strip():

@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
-from organism import FacultyContext, InputError, read_text
+from organism import FacultyContext, read_text
 from organism.packs.writing.grounding.checker import Checker
 from organism.packs.writing.grounding.claims import claims
 from organism.packs.writing.grounding.document import Judged, Sources, is_own
 from organism.packs.writing.sources import traced
 from organism.packs.writing.text.citations import footnotes
+from organism.packs.writing.text.fields import fields_of
 from organism.packs.writing.text.unwrapping import unwrapped
 from organism.text import frontmatter
 
@@ -25,10 +26,7 @@ def judge_file(
     ctx: FacultyContext, checker: Checker, file: Path, notices: list[str]
 ) -> list[Judged]:
     text, signature = _read(file), ctx.settings.write.signature
-    try:
-        task = str(frontmatter.parse(text)[0].get("task", ""))
-    except ValueError as error:
-        raise InputError(f"In {file}, {error}.", "Correct it, or remove it.") from error
+    task = str(fields_of(text, file).get("task", ""))
     said = claims(text, signature)
     if own := sum(is_own(claim) and claim.states for claim in said):
         notices.append(f"Marked as your own, and not checked: {own}.")

@@ -8,8 +8,7 @@ from urllib.parse import quote, urlencode
 from organism import Form, Input, Link, Panel, Template, ViewContext, read_text
 from organism.errors import InputError
 from organism.packs.writing.delivery import editions
-from organism.text import frontmatter
-from organism.text.headers import read_title
+from organism.packs.writing.text.fields import title_of
 
 from . import publishing
 from .standing import posts, stale
@@ -61,7 +60,7 @@ def _row(ctx: ViewContext, file: Path, task: str | None) -> dict[str, Any]:
     with suppress(InputError):  # Its own page says why.
         text = read_text(file)
     named = found.title if task and (found := ctx.mind.task(task)) else file.stem
-    title = str(frontmatter.split(text)[0].get("title") or read_title(text) or named)
+    title = title_of(text) or named
     alone = f"/board/views/writing?{urlencode({'article': file.name})}"
     return {
         "title": ctx.hide(title),

@@ -8,9 +8,8 @@ from urllib.parse import quote
 
 from organism import Copyable, Form, Link, Panel, Template, ViewContext, read_text
 from organism.errors import InputError
-from organism.text import frontmatter
+from organism.packs.writing.text.fields import title_of
 from organism.text.counts import counted
-from organism.text.headers import read_title
 
 from .standing import posts, results
 
@@ -29,7 +28,7 @@ def written(ctx: ViewContext) -> Panel | None:
     title = ctx.task.title
     with suppress(InputError):
         text = read_text(ctx.mind.locate(done["article"]))
-        title = str(frontmatter.split(text)[0].get("title") or read_title(text) or title)
+        title = title_of(text) or title
     told = [f"“{title}” is saved."]
     if issues := len(done["open"]):
         what = "sentence" if ctx.request["cite"] else "issue"

@@ -64,9 +64,13 @@ def _ruled_out(prose: str) -> list[str]:
     return [name for name in _DEVICES if asked.refuses(name) or name in bare]
 
 
-def save(root: Path, name: str, prose: str, rules: ProfileRules) -> tuple[Path, Path | None]:
+def check_name(name: str) -> None:
     if not re.fullmatch(r"\w[\w-]{0,59}", name):
         raise InputError(f"{name!r} cannot name a profile.", "Use letters, digits and hyphens.")
+
+
+def save(root: Path, name: str, prose: str, rules: ProfileRules) -> tuple[Path, Path | None]:
+    check_name(name)
     path = root / "profiles" / f"{name}.md"
     text = frontmatter.join(rules.model_dump(exclude_none=True), f"\n{prose.strip()}\n")
     return path, write_keeping(path, text, path.parent / ".earlier")
