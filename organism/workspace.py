@@ -3,10 +3,9 @@
 import os
 import shlex
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
 from organism.disk.files import full_path, write_atomic
 from organism.errors import InputError
@@ -50,15 +49,35 @@ class PackTables(NamedTuple):
     """False if a pack could not be read, so that an unknown table may be its."""
 
 
-@dataclass(frozen=True)
 class Workspace:
-    root: Path
-    named: bool = field(default=False, compare=False)
-    """Whether the user chose it, by flag or by `BRAIN_WORKSPACE`."""
-    tables: PackTables | None = field(default=None, compare=False, repr=False)
-    """Set by the kernel, which knows the packs."""
-    copy_of: Path | None = field(default=None, compare=False, repr=False)
-    """The workspace for which this one stands in a test. Its MCP servers stay there."""
+    # Not a dataclass: importing that module would add a sixth to the time of `brain --help`.
+    def __init__(
+        self,
+        root: Path,
+        named: bool = False,
+        tables: PackTables | None = None,
+        copy_of: Path | None = None,
+    ) -> None:
+        self.root: Final = root
+        self.named: Final = named
+        """Whether the user chose it, by flag or by `BRAIN_WORKSPACE`."""
+        self.tables: Final = tables
+        """Set by the kernel, which knows the packs."""
+        self.copy_of: Final = copy_of
+        """The workspace for which this one stands in a test. Its MCP servers stay there."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Workspace) and other.root == self.root
+
+    def __hash__(self) -> int:
+        return hash(self.root)
+
+    def __repr__(self) -> str:
+        return f"Workspace({self.root!r})"
+
+    def reread(self, tables: PackTables | None = None) -> "Workspace":
+        """The same workspace, with its settings not yet read, so that an edit to them is seen."""
+        return Workspace(self.root, self.named, tables or self.tables, self.copy_of)
 
     @classmethod
     def find(cls, named: Path | None = None) -> "Workspace":

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from contextvars import copy_context
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Generic, TypeVar
 
@@ -113,7 +113,7 @@ class Worker:
 
     def _brain(self) -> Brain:
         """A new one each time, so that edits to the settings and the registry count at once."""
-        return Brain(replace(self.workspace), model=self.model, door=self.door)
+        return Brain(self.workspace.reread(), model=self.model, door=self.door)
 
 
 def _cancel(brain: Brain, run: str | None) -> None:

@@ -1,8 +1,6 @@
 """What a `registry.toml` may declare: each kind of entry, its keys, and the type it becomes."""
 
 import re
-from dataclasses import dataclass
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -58,8 +56,7 @@ _FORMS = {
 }
 
 
-@dataclass(frozen=True)
-class Agent:
+class Agent(NamedTuple):
     name: str
     pack: str
     tier: Tier
@@ -156,5 +153,7 @@ def fields(kind: str, entry: object) -> dict[str, Any]:
 
 
 def did_you_mean(word: str, known: list[str]) -> str:
+    from difflib import get_close_matches
+
     nearest = get_close_matches(word.lower(), known, n=1)
     return f"Did you mean `{nearest[0]}`?" if nearest else ""

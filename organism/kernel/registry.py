@@ -2,7 +2,6 @@
 
 import re
 import sys
-from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any, ClassVar
 
@@ -149,7 +148,7 @@ class Registry:
             kept: dict[str, Any] = {
                 key: tuple(name for name in each if name not in lost) for key, each in edges.items()
             }
-            self.agents[agent.name] = replace(agent, **kept)
+            self.agents[agent.name] = agent._replace(**kept)
 
     def _conductors(self, name: str) -> list[str]:
         if name not in ("work.driver", "work.closer"):

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, get_args
 
@@ -42,7 +41,7 @@ class Services:
         backend: "Backend | None" = None,
     ) -> None:
         self.registry = registry or Registry.load(workspace)
-        self.workspace = replace(workspace, tables=_tables(self.registry))
+        self.workspace = workspace.reread(_tables(self.registry))
         self.listener = listener
         self.recorded_reads: dict[str, list[str]] | None = None
         """In a replay, what stands for the outside."""

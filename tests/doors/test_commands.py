@@ -111,7 +111,7 @@ def test_help_imports_neither_pydantic_nor_a_provider_sdk():
     ran = subprocess.run(command, capture_output=True, text=True, check=True)
     imported = {line.split()[-1].partition(".")[0] for line in ran.stderr.splitlines()}
     assert "organism" in imported
-    assert not imported & {"pydantic", "anthropic", "google", "networkx"}
+    assert not imported & {"pydantic", "anthropic", "google", "networkx", "dataclasses"}
 
 
 @pytest.mark.parametrize("command", ["runs --workspace", "board --out", "install --dir", "backup"])

@@ -46,7 +46,7 @@ class RetrievalOpinion(Opinion):
     found: bool
     """Whether the notes cover the query; for a menu, whether it has any entry."""
     mode: Literal["lexical", "hybrid"] = "lexical"
-    passages: list[Passage] = Field(default_factory=list)
+    passages: list[Passage] = []
     lacking: list[str] = []
     """In a lexical search, the words that are in no note, if they are half of the query or more."""
     topics: list[MenuEntry] | None = None
@@ -91,7 +91,7 @@ class RetrievalRequest(Request[RetrievalOpinion]):
         default=None, description="Search only this note, or the notes under this folder."
     )
     tag: list[str] = Field(
-        default_factory=list, description="Keep passages with this tag, or one nested under it."
+        default=[], description="Keep passages with this tag, or one nested under it."
     )
     since: datetime.date | None = Field(
         default=None, description="Keep notes dated this day or later, as 2026-03-01."

@@ -4,7 +4,6 @@ import os
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -63,7 +62,7 @@ class Brains:
         self._shared: dict[str, tuple[object, Any]] = {}
 
     def __call__(self, *, local: bool = False) -> Brain:
-        workspace = replace(self._workspace)
+        workspace = self._workspace.reread()
         settings = workspace.settings
         timeout = settings.model.timeout_seconds
         claude = self._share("claude", timeout, lambda: Claude(timeout))

@@ -3,7 +3,6 @@
 import re
 import sys
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -70,7 +69,7 @@ class Scrubbers:
         return self._latest[1]
 
     def _folders(self, notes: list[Path]) -> dict[str, str]:
-        workspace = replace(self._brain.workspace)
+        workspace = self._brain.workspace.reread()
         root = workspace.root
         names = {Path(sys.prefix): "python:", Path(organism.__file__).parents[1]: "package:"}
         names |= {path: f"notes:{path.name}" for path in notes}
