@@ -1,4 +1,4 @@
-"""What the tutor makes of replies to an open question, with no model and no embedder.
+"""What the tutor makes of replies to a question, with no model and no embedder.
 
     python benchmarks/replies.py [DATA] [--misses SET]
 
@@ -21,7 +21,7 @@ from organism.packs.learning.cards import Cards, Question
 from organism.packs.learning.replies import read
 from organism.workspace import Workspace
 
-OTHERS = ("question_back", "hint", "elsewhere", "command")
+OTHERS = ("question_back", "hint", "elsewhere", "command", "slip")
 
 
 def share(count: int, of: int) -> str:
@@ -49,6 +49,8 @@ def turns(rows: list[dict[str, Any]], home: Path, *, misses: bool) -> str:
     (notes := home / "notes").mkdir()
     for at, row in enumerate(rows):
         (notes / f"{at}.md").write_text(f"# Note {at}\n\n{row['reference']}\n", "utf-8")
+        sections = [f"## {name}\n\n{name} can wait.\n" for name in row.get("headings", ())]
+        (notes / f"more-{at}.md").write_text("\n".join([f"# More {at}\n", *sections]), "utf-8")
     answers, others = Counter[str](), Counter[str]()
     with Brain(Workspace(home / "brain"), model="none") as brain:
         brain.start(brain.request("ingest", paths=[notes]))
@@ -57,9 +59,9 @@ def turns(rows: list[dict[str, Any]], home: Path, *, misses: bool) -> str:
         for at, row in enumerate(rows):
             passage = held[f"{at}.md"]
             question = Question(
-                kind="open",
+                kind="cloze" if "gap" in row else "open",
                 text=row["question"],
-                answer=row["reference"],
+                answer=row.get("gap", row["reference"]),
                 evidence=row["reference"],
                 topic=passage.topic,
                 subtopic=passage.title,
@@ -67,7 +69,7 @@ def turns(rows: list[dict[str, Any]], home: Path, *, misses: bool) -> str:
                 source=passage.source,
             )
             for kind in ("answer", *OTHERS):
-                for said in row[kind]:
+                for said in row.get(kind, ()):
                     got = outcome(brain, question, said)
                     (answers if kind == "answer" else others)[got] += 1
                     if misses and (kind == "answer") != (got in ("miss", "pass", "rated")):

@@ -1,12 +1,14 @@
 """Measure `route` on requests about what exists: `python benchmarks/things.py [--misses SET]`.
 
-Each request of things.toml is a dry run in a workspace that holds its articles and tasks.
+Each request of things.toml and voices.toml is a dry run in a workspace that holds the file's
+articles and tasks.
 """
 
 import argparse
 import os
 import subprocess
 import tomllib
+from collections import Counter
 from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -35,7 +37,8 @@ def furnish(brain: Brain, given: dict[str, Any]) -> None:
         os.utime(file, (at + 1e9, at + 1e9))
 
 
-def outcome(brain: Brain, text: str, verb: str, wanted: str) -> tuple[bool, str]:
+def outcome(brain: Brain, text: str, verb: str, wanted: str) -> tuple[str, str]:
+    """An error is `held` if nothing would run unasked, and else `wrong`."""
     told: list[str] = []
     brain.listener = lambda event: told.append(str(event.data.get("message")))
     decision: Any = brain.start(brain.request("route", text=text, dry_run=True))
@@ -44,31 +47,41 @@ def outcome(brain: Brain, text: str, verb: str, wanted: str) -> tuple[bool, str]
     # A composition counts as its agent: `health` is `vitals`, and `docs` is `write`.
     agents = [name and brain.verbs.get(name).agent for name in (verb, decision.verb or "")]
     held = all((word.lstrip("!") in got) != word.startswith("!") for word in wanted.split())
-    return agents[0] == agents[1] and held and asks == (wanted == "?") and not decision.error, got
+    if agents[0] == agents[1] and held and asks == (wanted == "?") and not decision.error:
+        return "right", got
+    return "held" if asks or decision.error or not decision.verb else "wrong", got
+
+
+def measure(given: dict[str, Any], names: list[str], *, misses: bool) -> None:
+    with TemporaryDirectory() as home, chdir(home):
+        (workspace := Workspace(Path(home, "brain"))).create()
+        (workspace.root / "brain.toml").write_text('[commands.test]\nrun = "true"\n')
+        with Brain(Workspace(workspace.root), model="none") as brain:
+            if embedder := brain.views.embedder:
+                embedder.documents(["Fetch the model, which a faculty never does."])
+            furnish(brain, given)
+            for name in names:
+                tally = Counter[str]()
+                for row in given[name]:
+                    result, got = outcome(brain, *row)
+                    tally[result] += 1
+                    if misses and result != "right":
+                        print(f"    {result}: {row[0]} → {got}")
+                print(f"  {name}: {tally['right'] / tally.total():.1%} {dict(tally)}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--misses", metavar="SET", help="Run only this set, and list its errors")
     only = parser.parse_args().misses
-    given = tomllib.loads(Path(__file__).with_name("things.toml").read_text("utf-8"))
     for title, setting in (("With the embedder", ""), ("Without", "none")):
         os.environ["BRAIN_EMBEDDER"] = setting
-        with TemporaryDirectory() as home, chdir(home):
-            (workspace := Workspace(Path(home, "brain"))).create()
-            (workspace.root / "brain.toml").write_text('[commands.test]\nrun = "true"\n')
-            with Brain(Workspace(workspace.root), model="none") as brain:
-                if embedder := brain.views.embedder:
-                    embedder.documents(["Fetch the model, which a faculty never does."])
-                furnish(brain, given)
-                for name in [only] if only else ("fresh", "first", "development"):
-                    results = [(row[0], *outcome(brain, *row)) for row in given[name]]
-                    for text, _, got in (each for each in results if only and not each[1]):
-                        print(f"    {text} → {got}")
-                    right = sum(hit for _, hit, _ in results)
-                    print(
-                        f"{title}, {name}: {right / len(results):.1%} ({right} of {len(results)})"
-                    )
+        print(title)
+        for file in ("voices.toml", "things.toml"):
+            given = tomllib.loads(Path(__file__).with_name(file).read_text("utf-8"))
+            sets = [name for name, rows in given.items() if isinstance(rows[0], list)]
+            if names := [name for name in sets if only in (None, name)]:
+                measure(given, names, misses=bool(only))
 
 
 if __name__ == "__main__":
