@@ -1,6 +1,6 @@
 """A reply in a lesson. What kind it is comes first, and only an answer is graded."""
 
-from organism.packs.learning import replies
+from organism.packs.learning import picking, replies
 from organism.packs.learning.cards import Question
 from organism.packs.learning.replies import Reading
 from organism.text.analysis import terms
@@ -9,13 +9,13 @@ from organism.text.markdown import escape
 from . import choosing, commands, contesting, free_text, grading, lesson, study
 from .place import Action, Offer, Option
 from .talk import Talk
-from .teaching.display import brief
+from .teaching.display import RATINGS, brief
 from .teaching.state import Lesson
 
-_LONGEST_NAME = 8
+_LONGEST_NAME, _MOST_OF_A_NAME = 12, 0.5
 _HARMLESS = ("question", "unclear", "hint", "elsewhere", "ready", "progress", "help", "contest")
 """A mistake about these changes nothing, so they are not asked about."""
-_TOO_LATE = ("answer", "unknown", "reveal", "ready", "hint")
+_TOO_LATE = ("answer", "unknown", "reveal", "ready", "hint", "slip")
 """Once the answer has been shown."""
 _GUESSES = {
     "answer": "It is my answer",
@@ -30,6 +30,7 @@ _GUESSES = {
     "quit": "Stop for now",
     "right": "My last answer was right",
     "wrong": "My last answer was wrong",
+    "slip": "It corrects my last answer",
     "void": "Don't count my last reply",
 }
 
@@ -47,6 +48,8 @@ def follow(talk: Talk, said: str) -> Action:
     if free_text.is_request(said):
         return free_text.follow(talk, said)
     reading = replies.read("lesson", said, asked=question.text, expected=question.answer)
+    if now.unsure_of is None and _corrects(talk, question, said, reading):
+        return None
     if now.unsure_of is not None and reading.kind in _TOO_LATE:
         talk.teach(lesson.ask_for_a_rating(now))
     elif reading.kind == "answer":
@@ -73,7 +76,7 @@ def picked(talk: Talk, offer: Offer, option: Option) -> Action:
 
 def _act(talk: Talk, kind: str, said: str, subject: str = "") -> Action:
     ctx, now, voice = talk.ctx, talk.place.lesson, talk.persona.prose
-    if kind in commands.KINDS:
+    if kind in (*commands.KINDS, "slip"):
         return commands.follow(talk, kind, said)
     if kind == "ready" or not now:
         talk.say("Then here is the question." if now else "")
@@ -93,8 +96,11 @@ def _act(talk: Talk, kind: str, said: str, subject: str = "") -> Action:
 
 
 def _answer(talk: Talk, now: Lesson, question: Question, said: str, reading: Reading) -> None:
-    name = _name_in_the_menus(talk, said, whole=True)
-    if name and not set(terms(said)) & set(terms(question.answer)):
+    if grading.is_a_stray_key(question, said):
+        talk.teach(lesson.stray_key(talk.ctx, now, talk.persona.prose))
+        return
+    echoes = set(terms(said)) & set(terms(question.answer))
+    if not echoes and (name := _a_place_named(talk, question, said)):
         _ask_what_was_meant(talk, said, "answer", name)
     elif graded := lesson.try_answer(talk.ctx, now, said, talk.persona.prose, sure=reading.sure):
         talk.teach(graded)
@@ -102,9 +108,29 @@ def _answer(talk: Talk, now: Lesson, question: Question, said: str, reading: Rea
         _ask_what_was_meant(talk, said, "answer")
 
 
+def _corrects(talk: Talk, question: Question, said: str, reading: Reading) -> bool:
+    """Follow "I meant A", which after a miss is about that, and otherwise about this question."""
+    meant, is_slip = picking.meant(said), reading.kind == "slip"
+    if not (is_slip or meant):
+        return False
+    last, answers = contesting.just_missed(talk), grading.is_plain_answer(question, meant)
+    mends = bool(last and grading.is_plain_answer(last, meant))
+    if last and ((is_slip and (reading.sure or mends)) or (mends and not answers)):
+        contesting.correct(talk, said)
+    elif answers and not last:
+        _act(talk, "answer", meant)
+    elif is_slip or mends:
+        _ask_what_was_meant(talk, said, "slip" if last else "void")
+    else:
+        return False
+    return True
+
+
 def _own_rating(said: str) -> lesson.OwnRating | None:
     ratings: list[lesson.OwnRating] = ["right", "partly", "wrong"]
     if (at := choosing.lettered(said, len(ratings))) is not None:
+        return ratings[at]
+    if len(said.split()) > 1 and (at := picking.picked(said, RATINGS)) is not None:
         return ratings[at]
     reading = replies.read("rating", said)
     return next((each for each in ratings if each == reading.kind and reading.sure), None)
@@ -123,7 +149,7 @@ def _ask_what_was_meant(talk: Talk, said: str, likely: str, name: str = "") -> N
 
 
 def _offer_to_go(talk: Talk, said: str, subject: str) -> None:
-    name = _name_in_the_menus(talk, said, whole=False)
+    name = _name_in_the_menus(talk, said)
     if not name and subject and talk.ctx.memory.about(subject).notes:
         name = subject
     options = [Option(label="Show the topics", kind="topics")]
@@ -136,13 +162,36 @@ def _offer_to_go(talk: Talk, said: str, subject: str) -> None:
     talk.place.offer = Offer(said=said[:2000], options=options, question=question, leads=True)
 
 
-def _name_in_the_menus(talk: Talk, said: str, *, whole: bool) -> str:
-    """Another topic or subtopic that the reply is the name of, or else holds."""
-    if whole and len(said.split()) > _LONGEST_NAME:
-        return ""
-    memory, typed = talk.ctx.memory, choosing.key(said)
+def _menus(talk: Talk) -> list[str]:
+    memory = talk.ctx.memory
     topics = [topic.name for topic in memory.topics()]
     names = [*topics, *(each.name for topic in topics for each in memory.subtopics(topic))]
-    keys = {choosing.key(name): name for name in names if name != talk.place.subtopic}
-    fits = [key for key in keys if key and (key == typed if whole else f" {key} " in f" {typed} ")]
+    return [name for name in names if name != talk.place.subtopic]
+
+
+def _name_in_the_menus(talk: Talk, said: str) -> str:
+    """Another topic or subtopic whose name the reply holds."""
+    keys, typed = {choosing.key(name): name for name in _menus(talk)}, choosing.key(said)
+    fits = [key for key in keys if key and f" {key} " in f" {typed} "]
     return keys[max(fits, key=len)] if fits else ""
+
+
+def _a_place_named(talk: Talk, question: Question, said: str) -> str:
+    """Another topic, note or section that the reply is the name of.
+
+    At a gap, where the reply would count as a miss, most of a name is doubt enough.
+    """
+    if question.options or len(said.split()) > _LONGEST_NAME:
+        return ""
+    memory = talk.ctx.memory
+    near = [*memory.passages(question.topic), *memory.search(said, k=20, mode="lexical").passages]
+    others = (each for each in near if each.id != question.passage)
+    names = [*_menus(talk), *(name for each in others for name in (each.title, *each.headings))]
+    names = [*dict.fromkeys(names)]
+    if named := choosing.named(said, names):
+        return named[0]
+    if question.kind == "open" or not (typed := set(terms(said))):
+        return ""
+    shares = {name: len(typed & (own := set(terms(name)))) / len(typed | own) for name in names}
+    best = max(shares, key=shares.__getitem__, default="")
+    return best if shares.get(best, 0) >= _MOST_OF_A_NAME else ""

@@ -28,9 +28,9 @@ _BEFORE: dict[StepName, StepName] = {
 
 
 def follow(talk: Talk, kind: str, said: str) -> Action:
-    if kind != "resume":
+    if kind in _BY_KIND:
         return _BY_KIND[kind](talk)
-    trips.resume(talk, said)
+    (trips.resume if kind == "resume" else contesting.correct)(talk, said)
     return None
 
 

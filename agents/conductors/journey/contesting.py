@@ -1,8 +1,10 @@
 """Let the learner overrule a verdict of the lesson in hand, or of the one just finished."""
 
+from organism.packs.learning import picking
+from organism.packs.learning.cards import Cards, Question
 from organism.text.markdown import escape
 
-from . import lesson, verdicts
+from . import choosing, grading, lesson, verdicts
 from .place import Offer, Option
 from .talk import Talk
 from .teaching import display
@@ -29,6 +31,29 @@ def change(talk: Talk, claim: verdicts.Claim, which: int = -1) -> None:
             talk.teach(lesson.pass_on(talk.ctx, mended, talk.persona.prose))
         else:
             place.lesson = mended
+
+
+def just_missed(talk: Talk) -> Question | None:
+    """The question before the open one, if it was missed."""
+    now = talk.place.lesson or talk.place.finished
+    last = now.verdicts[-1] if now and now.verdicts else None
+    if not (now and last) or last.right or last.at < now.at - 1:
+        return None
+    cards = talk.ctx.mind.open(Cards).all()
+    return next((card.question for card in cards if card.id == last.card), None)
+
+
+def correct(talk: Talk, said: str) -> None:
+    """The last reply was a slip. It counts as what was meant, or not at all if that is unsaid."""
+    last, meant = just_missed(talk), picking.meant(said)
+    if last and last.kind == "open" and choosing.key(meant) in ("yes", "a", "1"):
+        change(talk, "right")  # The slip was in their own rating.
+    elif not (last and grading.is_plain_answer(last, meant)):
+        change(talk, "void")
+    elif grading.chosen(last, meant) in (None, last.answer):
+        change(talk, "right")
+    else:
+        talk.say("That is not the answer either, so it stays a miss.")
 
 
 def offer(talk: Talk) -> None:

@@ -53,7 +53,8 @@ def _command(talk: Talk, said: str) -> str | None:
     """At a menu, only those that look back: any other words may be the name of a subject."""
     place = talk.place
     kinds = ["resume"] * bool(place.left)
-    kinds += ["right", "wrong", "void", "contest"] * bool(place.finished and place.step == "next")
+    if place.finished and place.step == "next":
+        kinds += ["right", "wrong", "void", "slip", "contest"]
     reading = replies.read("lesson", said) if kinds else None
     return reading.kind if reading and reading.sure and reading.kind in kinds else None
 

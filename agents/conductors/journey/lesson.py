@@ -241,6 +241,17 @@ def skip(ctx: ConductorContext, lesson: Lesson, voice: str) -> Said:
     return Turn(ctx, lesson, voice).leave("missed" if lesson.misses else "skipped")
 
 
+def stray_key(ctx: ConductorContext, lesson: Lesson, voice: str) -> Said:
+    """A letter where there are no options. At a second try, it is taken as a wish to get on."""
+    note = "This question has no options, so that is not counted."
+    if not lesson.misses:
+        again = current(ctx, lesson)
+        return Said(display.paragraphs(note, again.text), again.options, lesson)
+    turn = Turn(ctx, lesson, voice)
+    turn.say(f"{note} We go on, and `back` returns to this part.")
+    return turn.leave("missed")
+
+
 def pass_on(ctx: ConductorContext, lesson: Lesson, voice: str) -> Said:
     return Turn(ctx, lesson, voice).leave("self-rated")
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
+from organism.packs.learning import picking
+
 from ..ingest.contract import IngestRequest
 from . import answering, articles, choosing, commands, free_text, grading, menus, study, trips
 from .contract import StepName
@@ -47,9 +49,10 @@ def _follow(talk: Talk, said: str) -> Action:
 
 
 def _picked(offer: Offer, said: str) -> Option | None:
-    if (at := choosing.lettered(said, len(offer.options))) is not None:
-        return offer.options[at]
     labels = [option.label for option in offer.options]
+    for at in (choosing.lettered(said, len(labels)), picking.picked(said, labels)):
+        if at is not None:
+            return offer.options[at]
     if named := choosing.named(said, labels):
         return offer.options[labels.index(named[0])]
     reply = choosing.meant(said, ["yes", "no"], menus.SYNONYMS) if offer.leads else None

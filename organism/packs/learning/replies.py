@@ -14,7 +14,9 @@ from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from organism.packs.learning.edits import tokens
+from organism.packs.learning import grammar
+from organism.packs.learning.edits import distance, tokens
+from organism.packs.learning.grammar import VERBS, WH
 from organism.text.analysis import terms
 from organism.text.stopwords import STOPWORDS
 
@@ -31,10 +33,8 @@ _SURE, _TORN = 0.3, 0.15
 _ECHO = 0.5
 _DOUBT = 0.08
 """An answer's head start: one that is taken for something else has to be typed again."""
-_WH = frozenset({"what", "what's", "why", "how", "who", "whom", "whose", "which", "where", "when"})
-_VERBS = frozenset(
-    "is are was were am do does did can could will would should has have".split()  # noqa: SIM905
-)
+_TALK = 0.25
+"""The share of a reply's words that no answer has, from which it may be about the lesson itself."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +66,7 @@ class _Reader:
             for kind, texts in examples.items()
         }
         self._known = set[str]().union(*self._words.values())
+        self._talk = self._known - self._words.get("answer", set()) - STOPWORDS["en"]
         self._forms = [(self._form(text), kind) for kind in examples for text in examples[kind]]
         self._exact = {form: kind for form, kind in self._forms if _SUBJECT not in form.split()}
 
@@ -96,7 +97,29 @@ class _Reader:
         if kind == "unknown" and not self._words[kind].issuperset(tokens(said)):
             kind = "reveal"  # Giving up is a miss, and "I don't know what you mean" is none.
         torn = second == "answer" and lead < _TORN
+        if kind == "answer" and (doubt := self._doubt(said, own, point, given)):
+            kind, torn = second if doubt == "talk" else doubt, True
         return Reading(kind, lead >= _SURE, torn, self._subject(said, kind))
+
+    def _doubt(self, said: str, own: set[str], point: set[str], given: set[str]) -> str | None:
+        """What else a reply may be, if it has the form of an answer and little of the right one.
+
+        Any unknown words have that form, and to rate them would show the answer.
+        """
+        if len(own & point) > _ECHO * len(own):
+            return None
+        if grammar.is_a_question(said):
+            return "question"
+        if own & point or grammar.is_a_statement(said):
+            return None
+        typed = tokens(said)
+        if len(typed) == 1 and len(typed[0]) > 3:
+            slips = (kind for form, kind in self._exact.items() if _is_swapped(typed[0], form))
+            if kind := next((each for each in slips if each != "answer"), None):
+                return kind
+        talk = [word for word in typed if word in self._talk and not given & {*terms(word, "en")}]
+        is_talk = len(talk) >= _TALK * len(typed) or (grammar.is_personal(said) and not own & given)
+        return "talk" if is_talk else None
 
     def _form(self, text: str, on_subject: Collection[str] = ()) -> str:
         form: list[str] = []
@@ -123,13 +146,17 @@ class _Reader:
         return " ".join(typed[first : last + 1]).strip('.,;:!?¿？"“”')
 
 
+def _is_swapped(typed: str, word: str) -> bool:
+    return sorted(typed) == sorted(word) and distance(typed, word, 1) == 1
+
+
 def _asks(text: str) -> bool:
     return text.rstrip(" !.").endswith(("?", "？", "؟"))
 
 
 def _takes_yes_or_no(asked: str, expected: str) -> bool:
     opening = tokens(re.split(r"[.:,] ", asked)[-1])[:1]
-    return bool(_VERBS.intersection(opening)) or tokens(expected)[:1] in (["yes"], ["no"])
+    return bool(VERBS.intersection(opening)) or tokens(expected)[:1] in (["yes"], ["no"])
 
 
 def _features(form: str) -> dict[str, float]:
@@ -138,7 +165,7 @@ def _features(form: str) -> dict[str, float]:
     features = {word: 0.9 ** min(at, 8) for at, word in reversed([*enumerate(said)])}
     for at, pair in enumerate(pairwise(["^", *said, "$"])):
         features.setdefault(" ".join(pair), 0.9 ** min(at, 8))
-    parts = ["WH" if word in _WH else "VERB" if word in _VERBS else word for word in said]
+    parts = ["WH" if word in WH else "VERB" if word in VERBS else word for word in said]
     marked = _ASKS in said
     inverted = "VERB" in parts[1:4] or said[:1] == ["what's"]
     shape = [f"^ {parts[:2]}", f"^ {parts[:1]} {marked}"]

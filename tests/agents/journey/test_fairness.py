@@ -8,6 +8,7 @@ import pytest
 
 from organism.kernel.brain import Brain
 from organism.packs.learning.cards import Cards
+from organism.packs.learning.picking import picked
 from organism.packs.learning.replies import read
 from organism.workspace import Workspace
 from tests.agents.journey import tutor
@@ -199,3 +200,99 @@ def test_skipped_questions_are_no_part_of_progress(brain, say, notes):
     say("teach me spring and neap tides", "skip", "skip", "I don't know")
     assert "0 of 1 known" in say("progress").reply
     assert brain("mastery", "--json").json["progress"][0]["answered"] == 1
+
+
+@pytest.fixture
+def camera(brain, tmp_path):
+    (folder := tmp_path / "camera").mkdir()
+    (folder / "Exposure.md").write_text(
+        "# Exposure\n\nThe *aperture* is the opening that lets light through the lens.\n\n"
+        "The *shutter* is the curtain that decides how long the light comes in.\n\n"
+        "The *sensor* is the chip that turns the light into a picture.\n\n"
+        "The *viewfinder* is the window that shows what the picture will hold.\n"
+    )
+    (folder / "Care.md").write_text(
+        "# Care\n\n## Dust\n\nBlow it off the glass.\n\n## Cold weather\n\nKeep a battery warm.\n"
+    )
+    brain("ingest", folder)
+
+
+def letters(turn):
+    """The right option's and a wrong one's."""
+    gapped = re.search(r"_____ is the (\w+)", turn.reply)[1]
+    term = {"opening": "aperture", "curtain": "shutter", "chip": "sensor", "window": "viewfinder"}
+    right = turn.options.index(term[gapped])
+    return "ABCD"[right], "ABCD"[right == 0]
+
+
+@pytest.mark.parametrize(
+    ("said", "at"),
+    [
+        ("aperture, right?", 0),
+        ("the second one", 1),
+        ("I'll go with C", 2),
+        ("um b I think", 1),
+        ("not sure but the last one", 2),
+        ("A, because it lets light in", 0),
+        *[
+            (each, None)
+            for each in (
+                "what is aperture",
+                "not ISO",
+                "ISO or aperture",
+                "one second",
+                "go to ISO",
+            )
+        ],
+        ("it's a guess", None),
+    ],
+)
+def test_an_option_is_picked_in_any_hedge_and_not_by_a_mention(said, at):
+    assert picked(said, ["aperture", "shutter speed", "ISO"]) == at
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "who wrote that",
+        "ok so do all languages need this",
+        "it is made of what",
+        "let me find a pen",
+        "qiut",
+    ],
+)
+def test_what_may_be_no_answer_does_not_reveal_the_answer(say, book, rated, said):
+    assert "you decide" not in say("teach me scope", said).reply
+    assert rated() == []
+
+
+def test_a_stray_letter_is_no_miss(say, book, rated):
+    assert "no options" in say("teach me scope", "b").reply
+    assert "no options" in say("teach me iterators", "2").reply
+    assert rated() == []
+
+
+@pytest.mark.parametrize(("said", "name"), [("Dust", "Dust"), ("weather", "Cold weather")])
+def test_a_heading_of_another_section_is_asked_about_at_a_gap(say, camera, rated, said, name):
+    turn = say("teach me exposure")
+    while turn.options:
+        turn = say("skip")
+    assert "fills the gap" in turn.reply
+    assert (say(said).options[0], rated()) == (f"Go to {name}", [])
+
+
+@pytest.mark.parametrize(
+    ("said", "left"),
+    [
+        ("I hit the wrong key, I meant {right}", ["good"]),
+        ("ah, that was supposed to be {right}", ["good"]),
+        ("sorry I meant {wrong}", ["again"]),
+        ("my finger slipped", []),
+    ],
+)
+def test_a_slip_counts_as_what_was_meant(say, camera, rated, said, left):
+    right, wrong = letters(say("teach me exposure"))
+    say(wrong)
+    if "It corrects my last answer" in say(said.format(right=right, wrong=wrong)).options:
+        say("It corrects my last answer")
+    assert [card.last for card in rated()] == left

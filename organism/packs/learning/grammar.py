@@ -1,0 +1,79 @@
+"""Tell a question from a statement by the order of its words, since many people type no mark."""
+
+import re
+
+from organism.packs.learning.edits import tokens
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+WH = _set("what what's whats why how how's who who's whom whose which where where's when")
+VERBS = _set("is are was were am do does did can could will would should has have")
+_OPENERS = _set("so ok okay um uh er hmm oh but and also wait sorry please well like hey btw then")
+_PREPOSITIONS = _set("in on at to for from by of with during under after since")
+_PRONOUNS = _set("i you he she it we they there")
+_SUBJECTS = _PRONOUNS | _set("the a an this that these those my your any some all other")
+_GUESS = re.compile(r"(?:is|was|could|would|does|do|will|can|are) (?:it|they|that|the answer)\b")
+_TELLING = _set("it it's its they they're he she there the a an because cause since by to for if")
+_HEDGE = re.compile(
+    r"(?i)\bi(?:['’]?[md]| am| would| will|['’]ll)? (?:\w+ )?"
+    r"(?:think|guess|believe|reckon|suppose|say|sure|go with|know because)\b|\blet me guess\b"
+)
+_I, _FOR_ME = _set("i i'm im i've i'll let's lets"), _set("me please pls plz")
+_ASIDES = _set("mean same also too still always ever any")
+"""With one of these, "is it …" asks about the subject, and is no guess at the answer."""
+
+
+def is_a_question(text: str) -> bool:
+    """Not so a guess ("is it the heap"), or a clause ("when it is cold", "how far it goes")."""
+    clauses = [_opened(clause) for clause in re.split(r"[,.;:!] ", text)]
+    first, *later = [*filter(None, clauses)] or [[""]]
+    return _asks(first) or any(each[0] in WH - {"which", "who"} and _asks(each) for each in later)
+
+
+def _opened(clause: str) -> list[str]:
+    said = tokens(clause)
+    while said and said[0] in _OPENERS:
+        del said[0]
+    return said
+
+
+def _asks(said: list[str]) -> bool:
+    if said[0] in _PREPOSITIONS and WH.intersection(said[1:2]):
+        said = said[1:]
+    first, rest = said[0], said[1:]
+    if first in VERBS:
+        if _GUESS.match(" ".join(said)):
+            return bool(_ASIDES.intersection(rest))
+        # "Is lighter" and "has a crack" only leave out their subject.
+        inverted = bool(_SUBJECTS.intersection(rest[:1])) and first not in ("has", "have")
+        return len(rest) > 2 and (inverted or first in ("do", "does", "did"))
+    if first not in WH:
+        # "It is made of what", "based on which rule".
+        return (len(said) > 1 and said[-1] in WH - {"why"}) or any(
+            before in _PREPOSITIONS and word in ("what", "which") and after not in _SUBJECTS | VERBS
+            for before, word, after in zip(said, rest, rest[1:], strict=False)
+        )
+    if first.endswith("s") or rest[:1] == ["come"]:
+        return True
+    verb = next((at for at, word in enumerate(rest) if word in VERBS), len(rest))
+    subject = next((at for at, word in enumerate(rest) if word in _SUBJECTS), len(rest))
+    if first in ("when", "where"):
+        return verb == 0
+    # In a clause the subject comes before any verb: "how long the wire is".
+    if first == "who" or "of" in rest[:2]:
+        return True
+    return not (subject < min(verb, len(rest) - 1, 3) or 1 < verb == len(rest) - 1)
+
+
+def is_a_statement(text: str) -> bool:
+    """It opens as a reason does, or with a subject that is neither the speaker nor the hearer."""
+    return bool(_TELLING.intersection(_opened(text)[:1]))
+
+
+def is_personal(text: str) -> bool:
+    """It asks something for the speaker, or tells of them in more than a hedge."""
+    text = _HEDGE.sub(" ", text)
+    return bool(_FOR_ME.intersection(tokens(text)) or _I.intersection(_opened(text)[:1]))
