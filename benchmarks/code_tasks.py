@@ -9,14 +9,14 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from organism.agents.conductors.intake import reading
+from organism.agents.conductors.intake import parsing
 
 from organism.git.repository import Repository
 from organism.packs.coding import diff, rules, survey
 
 
 def outcomes(name: str, ideas: list[str]) -> None:
-    read = [reading.read(idea) for idea in ideas]
+    read = [parsing.read(idea) for idea in ideas]
     counts = Counter("asked" if each.may_be_code else each.type for each in read)
     shares = ", ".join(f"{kind} {count / len(read):.1%}" for kind, count in counts.most_common())
     print(f"intake with no --repo, {len(read):,} {name}: {shares}")

@@ -131,7 +131,7 @@ class Organism:
     def test(self, cases: str | os.PathLike[str], *, repeat: int = 1) -> "Report":
         """Run a file of cases, as `brain test` does."""
         from organism.doors.cases.report import Report
-        from organism.doors.cases.trying import try_all
+        from organism.doors.cases.running import try_all
 
         if repeat < 1:
             raise InputError(f"`repeat` is {repeat}.", "Give at least 1.")

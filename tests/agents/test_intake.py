@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import get_args
 
 import pytest
-from organism.agents.conductors.intake import reading
+from organism.agents.conductors.intake import parsing
 from organism.agents.conductors.intake.contract import IntakeRequest, WorkType
 
 from organism import Organism
@@ -40,7 +40,7 @@ from tests.conftest import EXAMPLES
     ],
 )
 def test_an_idea_gives_its_topic_type_and_size(text, topic, kind, size):
-    idea = reading.read(text)
+    idea = parsing.read(text)
     assert (idea.topic, idea.type, idea.size) == (topic, kind, size)
 
 
@@ -129,7 +129,7 @@ def repository(tmp_path):
     ],
 )
 def test_an_idea_that_may_be_code_is_asked_about_and_with_a_repository_has_a_type(text, kind, asks):
-    assert (reading.read(text, code=True).type, reading.read(text).may_be_code) == (kind, asks)
+    assert (parsing.read(text, code=True).type, parsing.read(text).may_be_code) == (kind, asks)
 
 
 def test_it_asks_which_repository_and_records_it(workspace, repository, monkeypatch):

@@ -15,7 +15,7 @@ from organism import (
     Record,
     Step,
 )
-from organism.packs.coding import reading
+from organism.packs.coding import diff_reader
 from organism.packs.coding.actions import Coding
 from organism.packs.coding.commands import CANNOT_RUN, last_lines, watched
 from organism.packs.coding.job import Job
@@ -142,8 +142,8 @@ def collect(state: State, ctx: ConductorContext) -> Step:
     _require_a_change(job, commit, edited=False)
 
     ctx.status("Reviewing the change")
-    wanted = reading.Wanted(folder=str(clone.root), base=change.fork, commit=commit)
-    ctx.mind.write(state.task, DIFF, reading.changes(wanted).patch(), keep=False)
+    wanted = diff_reader.Wanted(folder=str(clone.root), base=change.fork, commit=commit)
+    ctx.mind.write(state.task, DIFF, diff_reader.changes(wanted).patch(), keep=False)
     goal = ctx.mind.read(state.task, PLAN) or job.goal
     opinion = ctx.consult(ReviewRequest(dir=clone.root, base=change.fork, commit=commit, goal=goal))
     found = opinion.model_dump(include={"issues", "notice", "whole"})

@@ -7,7 +7,7 @@ from typing import get_args
 from organism import Ask, Checkpoint, ConductorContext, InputError, Next, Step, Task
 from organism.text.slug import slugify
 
-from . import likeness, reading, shelving, software
+from . import dropping, duplicates, parsing, software
 from .contract import Autonomy, IntakeDecision, IntakeRequest, Size
 
 _LEVELS: tuple[Autonomy, ...] = get_args(Autonomy)
@@ -17,16 +17,16 @@ _NOT_CODE = ("article", "post", "docs", "research", "chore")
 
 def run(request: IntakeRequest, ctx: ConductorContext) -> Step:
     if request.drop:
-        return shelving.drop(request.drop, ctx)
+        return dropping.drop(request.drop, ctx)
     if request.restore:
-        return shelving.restore(request.restore, ctx)
+        return dropping.restore(request.restore, ctx)
     if request.repo or request.type in _CODE:
         ctx.verbs.work("feature", {})  # Refuses, if the pack that would work on it is off.
     if request.repo:
         return _file(request, _repository(request.repo, request), ctx)
     doubt = (
         "feature" in ctx.verbs.work_types()
-        and reading.read(request.text, request.type, coder=bool(_known(ctx))).may_be_code
+        and parsing.read(request.text, request.type, coder=bool(_known(ctx))).may_be_code
     )
     return _ask(request, ctx) if doubt or request.type in _CODE else _file(request, None, ctx)
 
@@ -92,18 +92,18 @@ def _repository(folder: Path, request: IntakeRequest) -> Path:
 
 
 def _file(request: IntakeRequest, repository: Path | None, ctx: ConductorContext) -> IntakeDecision:
-    idea = reading.read(request.text, request.type, code=bool(repository))
+    idea = parsing.read(request.text, request.type, code=bool(repository))
     # Named after the run, so that a resumed run files no second task, nor finds its own.
     name = f"{slugify(idea.topic, 40)}-{ctx.run[:6]}"
     place = str(repository or "")
     others = [
         t for t in ctx.mind.tasks() if t.id != name and t.headers.get("repository", "") == place
     ]
-    if not request.again and (twin := likeness.duplicate(idea, others)):
+    if not request.again and (twin := duplicates.duplicate(idea, others)):
         told = f"Already filed, in {twin.folder}\nNothing was changed. To file it anyway: --again"
         return _decision(twin, told).model_copy(update={"duplicate": True})
 
-    similar = likeness.similar(idea, others, ctx)
+    similar = duplicates.similar(idea, others, ctx)
     size = request.size or idea.size
     autonomy = _autonomy(idea, size, request.autonomy, ctx.by_person)
     issue = request.issue or software.issue(request.text)
@@ -137,7 +137,7 @@ def _file(request: IntakeRequest, repository: Path | None, ctx: ConductorContext
     return decision
 
 
-def _autonomy(idea: reading.Idea, size: Size, asked: Autonomy | None, by_person: bool) -> Autonomy:
+def _autonomy(idea: parsing.Idea, size: Size, asked: Autonomy | None, by_person: bool) -> Autonomy:
     usual: Autonomy = "supervised" if size == "large" else "safe"
     if idea.type == "chore" or idea.wants_a_person:
         usual = "human-required"

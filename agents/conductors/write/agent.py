@@ -11,7 +11,7 @@ from organism.text import frontmatter
 from organism.text.counts import counted
 from organism.text.slug import slugify
 
-from . import brief, changes, edits, opening, prose, reviews, saving
+from . import brief, changes, hand_edits, opening, prose, reviews, saving
 from . import draft as drafting
 from . import guideline as planning
 from . import research as researching
@@ -57,7 +57,7 @@ def go_on(state: State, ctx: ConductorContext) -> Step:
             return Next(make, state)
         if job.overtaken(name):
             state.file = name
-            return Ask(edits.offer_to_redo(job, name), redo, state)
+            return Ask(hand_edits.offer_to_redo(job, name), redo, state)
         issues = reviews.still_open(job, job.read("draft.md")) if name == "draft" else []
         ctx.report(job.decision(open=issues))
         if name == state.request.until:
@@ -148,7 +148,7 @@ def draft(state: State, ctx: ConductorContext) -> Step:
         body = prose.compose(job, findings, earlier, change=state.request.instructions)
     elif job.is_edited("draft") and not job.in_the_way("draft"):
         earlier = changes.body(job, job.read("draft.md"), findings)
-        body = prose.compose(job, findings, earlier, change=edits.CATCH_UP)
+        body = prose.compose(job, findings, earlier, change=hand_edits.CATCH_UP)
     else:
         body = prose.compose(job, findings)
     return _attempted(job, drafting.frame(job, body, findings))
@@ -199,7 +199,7 @@ def save(state: State, ctx: ConductorContext) -> Step:
     if any(job.outdated(name) or job.overtaken(name) for name in _STAGES):
         return Next(go_on, state)
     text = drafting.frame(
-        job, edits.honoured(job, job.read("draft.md")), job.findings(), final=True
+        job, hand_edits.honoured(job, job.read("draft.md")), job.findings(), final=True
     )
     fields = frontmatter.split(text)[0]
     slug = slugify(str(fields["title"])) + ("-post" if fields["format"] == "post" else "")
@@ -244,7 +244,7 @@ def replace(state: State, ctx: ConductorContext) -> Step:
         message = f"Kept {file} as you left it. The revision is {job.folder / 'draft.md'}"
         return job.decision(status="blocked", article=file, message=message)
     if not answer and state.article not in ("", digest(now)) and now != text:
-        return Ask(edits.article_edited(file), replace, state)
+        return Ask(hand_edits.article_edited(file), replace, state)
     return saving.saved(job, file.stem, text, replacing=True)
 
 
@@ -260,7 +260,7 @@ def _made(job: Job, name: StageFile, text: str, inputs: str) -> Step:
     if job.in_the_way(name):
         state.file, state.made_from = name, inputs
         proposed = job.write(f"proposed/{name}.md", text, keep=False)
-        return Ask(edits.edited_meanwhile(job, name, proposed), choose, state)
+        return Ask(hand_edits.edited_meanwhile(job, name, proposed), choose, state)
     _keep(job, name, text, inputs)
     return _after(state, name)
 

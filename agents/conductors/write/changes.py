@@ -13,7 +13,7 @@ from organism.text import frontmatter
 from organism.text.analysis import terms
 from organism.text.markdown import plain
 
-from . import edits, guideline
+from . import guideline, hand_edits
 from .guideline import Guideline, Order
 from .job import Job
 from .reading import length
@@ -52,7 +52,7 @@ def amended(job: Job) -> str:
 
 def body(job: Job, text: str, findings: Sequence[Finding] = ()) -> str:
     """An article's or a draft's own words, with its marks under the findings' numbers."""
-    text, kept = edits.honoured(job, text), job.ctx.mind.sources(job.state.task)
+    text, kept = hand_edits.honoured(job, text), job.ctx.mind.sources(job.state.task)
     numbers = {}
     for label, note in footnotes(text).items():
         same = [finding for finding in findings if finding.source.id == note.source]

@@ -8,8 +8,8 @@ from organism.packs.writing.changes.lines import Line, figures, lines_of, restin
 from organism.packs.writing.grounding.checker import Checker
 from organism.packs.writing.grounding.document import Judged
 from organism.packs.writing.text.article import OWN_DRAFT
+from organism.packs.writing.text.offsets import Span, places, rewritten
 from organism.packs.writing.text.parsed import parse
-from organism.packs.writing.text.places import Span, places, rewritten
 from organism.text import frontmatter
 from organism.text.slug import slugify
 

@@ -1,4 +1,4 @@
-"""Give a draft the frame that code owns, and tell in a line what was written."""
+"""Add the front matter, references and signature to a draft, and say how long it is."""
 
 from collections.abc import Sequence
 

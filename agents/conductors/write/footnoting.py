@@ -16,7 +16,7 @@ from organism.packs.writing.text.research import (
     write_research,
 )
 
-from .dossier import kept
+from .collector import kept
 from .job import Job
 from .quoting import whole
 

@@ -12,7 +12,7 @@ from organism.text.headers import read_title
 from organism.text.markdown import hide
 from organism.text.slug import slugify
 
-from . import guideline, outside, research
+from . import guideline, mcp_sources, research
 from .contract import LONGEST_DRAFT, LONGEST_INSTRUCTIONS, Format, WriteRequest
 from .job import ORIGIN, Job, State
 
@@ -34,7 +34,7 @@ def open_task(request: WriteRequest, ctx: ConductorContext) -> State | None:
     if request.from_:
         return _derived(request, ctx, request.from_)
     addresses = research.addresses_in(f"{request.topic} {request.instructions}")
-    beyond = request.web or addresses or outside.servers(ctx)
+    beyond = request.web or addresses or mcp_sources.servers(ctx)
     if beyond or research.about(ctx, request.topic, request.notes):
         return _filed(request, ctx, request.topic, request.format or "article")
     return None

@@ -9,8 +9,8 @@ from organism.packs.writing.delivery import deliveries
 from organism.packs.writing.grounding.checker import Checker
 from organism.packs.writing.grounding.document import Sources
 from organism.packs.writing.text.citations import MARK, without_marks
+from organism.packs.writing.text.offsets import Span, places, rewritten
 from organism.packs.writing.text.parsed import ParsedArticle, parse
-from organism.packs.writing.text.places import Span, places, rewritten
 
 from ...faculties.vitals.contract import VitalsRequest
 from . import mending, saving

@@ -11,8 +11,8 @@ from organism.text.analysis import terms
 from organism.text.counts import counted
 
 from ...faculties.retrieval.contract import RetrievalRequest
-from . import fixed_order, outside
-from .dossier import Dossier
+from . import mcp_sources, research_by_rules
+from .collector import QuoteCollector
 from .guideline import Guideline
 from .quoting import whole
 from .research_loop import Researcher
@@ -85,41 +85,41 @@ def gather(
     `addresses` are read even without `web`. `code` asks for steps and code blocks too.
     `on_progress` gets the whole text after each citation.
     """
-    dossier = Dossier(ctx, task, topic, plan.outline, on_progress)
-    given = _read(ctx, dossier, addresses)
+    collector = QuoteCollector(ctx, task, topic, plan.outline, on_progress)
+    given = _read(ctx, collector, addresses)
     typed = without_addresses(topic)
     if not (subject := typed or (given[0].title if given else "")):
         return None
     # A page's title does not get to choose which notes are quoted.
     best = _retrieved(ctx, typed, notes) if typed else []
-    sources = outside.servers(ctx)
+    sources = mcp_sources.servers(ctx)
     if not (best or given or web or sources):
         return None
     # Only the web needs a model to decide what to read next. Code finds what the notes say.
     explores = web or bool(addresses or sources)
-    if ctx.model.calls_tools and (explores or not fixed_order.are_few(best, plan)):
+    if ctx.model.calls_tools and (explores or not research_by_rules.are_few(best, plan)):
         retrieve = partial(_within, ctx, best, notes, _PASSAGES_FOR_A_TOOL)
         researcher = Researcher(
-            ctx, dossier, topic, plan, retrieve, web=web, addresses=addresses, code=code
+            ctx, collector, topic, plan, retrieve, web=web, addresses=addresses, code=code
         )
         if explores:
             researcher.run()
         else:
             researcher.sift(best)
-            _cite(ctx, dossier, _rest_of_short_notes(dossier, subject, best))
-        if dossier.findings:
-            return dossier.text() if explores else _done(ctx, dossier)
+            _cite(ctx, collector, _rest_of_short_notes(collector, subject, best))
+        if collector.findings:
+            return collector.text() if explores else _done(ctx, collector)
         ctx.status("The model cited nothing, so the research runs in its fixed order.")
     # The user vouches for a page that they named. One that a search found must be on the topic.
-    pages = rank(subject, given) + (_found(ctx, dossier, subject, addresses) if web else [])
+    pages = rank(subject, given) + (_found(ctx, collector, subject, addresses) if web else [])
     if ctx.model.off:
         retrieve = partial(about, ctx, notes=notes)
-        quotes = fixed_order.sentences(subject, plan, retrieve, best, pages, code=code)
+        quotes = research_by_rules.sentences(subject, plan, retrieve, best, pages, code=code)
     else:
-        retrieve = partial(_within, ctx, best, notes, fixed_order.PASSAGES_FOR_A_HEADING)
-        quotes = fixed_order.passages(subject, plan, retrieve, best, pages)
-    _cite(ctx, dossier, quotes)
-    return _done(ctx, dossier) if dossier.findings else None
+        retrieve = partial(_within, ctx, best, notes, research_by_rules.PASSAGES_FOR_A_HEADING)
+        quotes = research_by_rules.passages(subject, plan, retrieve, best, pages)
+    _cite(ctx, collector, quotes)
+    return _done(ctx, collector) if collector.findings else None
 
 
 def _retrieved(ctx: ConductorContext, topic: str, notes: Path | None) -> list[Passage]:
@@ -130,48 +130,52 @@ def _retrieved(ctx: ConductorContext, topic: str, notes: Path | None) -> list[Pa
     return found
 
 
-def _read(ctx: ConductorContext, dossier: Dossier, addresses: Sequence[str]) -> list[Passage]:
+def _read(
+    ctx: ConductorContext, collector: QuoteCollector, addresses: Sequence[str]
+) -> list[Passage]:
     if not addresses:
         return []
     with ctx.tool("fetch_page", addresses=[*addresses]) as result:
-        found = dossier.read(addresses)
-        result.append(f"Read {sum(a in dossier.pages for a in addresses)} of {len(addresses)}.")
+        found = collector.read(addresses)
+        result.append(f"Read {sum(a in collector.pages for a in addresses)} of {len(addresses)}.")
     return found
 
 
 def _found(
-    ctx: ConductorContext, dossier: Dossier, subject: str, known: Sequence[str]
+    ctx: ConductorContext, collector: QuoteCollector, subject: str, known: Sequence[str]
 ) -> list[Passage]:
     """Only the topic is searched for: the outline is made from the notes, which are private."""
     with ctx.tool("web_search", query=subject) as addresses, suppress(BrainError):
-        # The dossier notes a failure.
-        addresses += [hit.address for hit in dossier.search(subject) if hit.address not in known]
-    passages = _read(ctx, dossier, addresses[:_PAGES_FROM_A_SEARCH])
+        # The collector notes a failure.
+        addresses += [hit.address for hit in collector.search(subject) if hit.address not in known]
+    passages = _read(ctx, collector, addresses[:_PAGES_FROM_A_SEARCH])
     return rank(subject, passages, 0.6)[:_PASSAGES_FOR_A_TOPIC]
 
 
 def _rest_of_short_notes(
-    dossier: Dossier, heading: str, best: Sequence[Passage]
-) -> fixed_order.Quotes:
-    quoted = [passage for passage in best if dossier.quotes_from(passage)]
-    for passage in fixed_order.with_short_notes(quoted, best):
+    collector: QuoteCollector, heading: str, best: Sequence[Passage]
+) -> research_by_rules.Quotes:
+    quoted = [passage for passage in best if collector.quotes_from(passage)]
+    for passage in research_by_rules.with_short_notes(quoted, best):
         if passage not in quoted:
             yield heading, whole(passage)
 
 
-def _cite(ctx: ConductorContext, dossier: Dossier, quotes: fixed_order.Quotes) -> None:
+def _cite(
+    ctx: ConductorContext, collector: QuoteCollector, quotes: research_by_rules.Quotes
+) -> None:
     for heading, group in groupby(quotes, key=lambda pair: pair[0]):
         with ctx.tool("cite", heading=heading) as result:
-            before = len(dossier.findings)
+            before = len(collector.findings)
             for _, quote in group:
                 try:
-                    dossier.cite(heading, quote)
+                    collector.cite(heading, quote)
                 except BrainError as error:
                     ctx.status(f"Left out a quote from {quote.passage.source}: {error}")
-            result.append(f"Kept {counted(len(dossier.findings) - before, 'quote')}.")
+            result.append(f"Kept {counted(len(collector.findings) - before, 'quote')}.")
 
 
-def _done(ctx: ConductorContext, dossier: Dossier) -> str:
+def _done(ctx: ConductorContext, collector: QuoteCollector) -> str:
     with ctx.tool("done") as result:
-        result.append(f"{counted(len(dossier.findings), 'quote')} in all.")
-    return dossier.text()
+        result.append(f"{counted(len(collector.findings), 'quote')} in all.")
+    return collector.text()

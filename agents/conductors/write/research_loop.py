@@ -10,9 +10,9 @@ from pydantic import Field
 
 from organism import BrainError, ConductorContext, Passage, Prompt, Record, Tool, render
 
-from .dossier import Dossier
+from .collector import QuoteCollector
 from .guideline import Guideline
-from .outside import Consult, Outside
+from .mcp_sources import Consult, McpSources
 from .quoting import locate
 from .web import passages_of, rank
 
@@ -55,7 +55,7 @@ class Researcher:
     def __init__(
         self,
         ctx: ConductorContext,
-        dossier: Dossier,
+        collector: QuoteCollector,
         topic: str,
         plan: Guideline,
         retrieve: Callable[[str], list[Passage]],
@@ -64,7 +64,7 @@ class Researcher:
         addresses: Sequence[str],
         code: bool,
     ) -> None:
-        self._ctx, self._dossier, self._topic, self._plan = ctx, dossier, topic, plan
+        self._ctx, self._collector, self._topic, self._plan = ctx, collector, topic, plan
         self._retrieve, self._web = retrieve, web
         self._allowed = set(addresses)
         self._labels: dict[str, str] = {}
@@ -98,12 +98,12 @@ class Researcher:
                 Tool("fetch_page", "Read the parts of pages that suit query.", Fetch, self._pages),
                 Tool("fetch_transcript", "The same for a YouTube video.", Video, self._video),
             ]
-        outside = Outside(self._ctx)
-        for what, reason in outside.failures.items():
-            self._dossier.failed(what, reason)
-        if outside.tools:
-            read = partial(self._outside, outside)
-            tools.append(Tool("read_source", outside.description(), Consult, read))
+        mcp = McpSources(self._ctx)
+        for what, reason in mcp.failures.items():
+            self._collector.failed(what, reason)
+        if mcp.tools:
+            read = partial(self._read_mcp, mcp)
+            tools.append(Tool("read_source", mcp.description(), Consult, read))
         gist = "Cite the best quotes for every heading from all that was found, shown or not."
         return [
             *tools,
@@ -117,7 +117,7 @@ class Researcher:
         return self._show(found, self._share) if found else "The notes have nothing on that."
 
     def _search(self, call: Query) -> str:
-        hits = self._dossier.search(call.query)
+        hits = self._collector.search(call.query)
         self._allowed.update(hit.address for hit in hits)
         while len(shown := render(_PROMPTS / "research-hits.md", hits=hits)) > self._share:
             if len(hits) == 1:
@@ -125,9 +125,9 @@ class Researcher:
             hits = hits[:-1]
         return shown or "The search found nothing."
 
-    def _outside(self, outside: Outside, call: Consult) -> str:
-        page = outside.read(call)
-        self._dossier.pages[page.address] = page
+    def _read_mcp(self, mcp: McpSources, call: Consult) -> str:
+        page = mcp.read(call)
+        self._collector.pages[page.address] = page
         passages = rank(self._topic, passages_of(page))
         return self._show(passages, self._share) if passages else "It gave no text."
 
@@ -138,8 +138,8 @@ class Researcher:
         # An address that the model composes could carry the notes to whoever asked for them.
         if not self._allowed.issuperset(call.addresses):
             raise BrainError("Fetch only addresses from the request or a search, exactly as given.")
-        passages = rank(call.query or self._topic, self._dossier.read(call.addresses))
-        failures = self._dossier.failures
+        passages = rank(call.query or self._topic, self._collector.read(call.addresses))
+        failures = self._collector.failures
         failed = [
             f"Address {n}: {failures[a]}" for n, a in enumerate(call.addresses, 1) if a in failures
         ]
@@ -184,7 +184,7 @@ class Researcher:
             raise BrainError(cause, "Copy one unbroken stretch of it, word for word.")
         heading = " ".join(candidate.heading.split())
         agreed = (point for point in self._plan.outline if point.casefold() == heading.casefold())
-        self._dossier.cite(next(agreed, heading), quote)
+        self._collector.cite(next(agreed, heading), quote)
 
     def _synthesize(self) -> str:
         """One call serves every heading, and no passage is sent to it twice."""
@@ -204,10 +204,10 @@ class Researcher:
         shown = self._fitting([*ranked.values()], room)
         found = self._ctx.model.structured(prompt(self._listing(shown, len(new))), Quotes).quotes
         self._sifted.update(shown)
-        before, refused = len(self._dossier.findings), 0
+        before, refused = len(self._collector.findings), 0
         for candidate in found:
             try:
                 self._keep(candidate)
             except BrainError:
                 refused += 1
-        return f"New quotes kept: {len(self._dossier.findings) - before}. Refused: {refused}."
+        return f"New quotes kept: {len(self._collector.findings) - before}. Refused: {refused}."

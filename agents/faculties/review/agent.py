@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from organism import FacultyContext, ModelError
-from organism.packs.coding.reading import Changes, Wanted
+from organism.packs.coding.diff_reader import Changes, Wanted
 
 from . import judgement
 from .contract import ReviewOpinion, ReviewRequest

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from organism import FacultyContext, Prompt, Record, render
 from organism.packs.coding.diff import FileDiff
-from organism.packs.coding.reading import Changes
+from organism.packs.coding.diff_reader import Changes
 from organism.packs.coding.records import Issue
 
 _PROMPTS = Path(__file__).with_name("prompts")

@@ -1,4 +1,4 @@
-"""Hold a result's JSON against what a case expects of it."""
+"""Compare the JSON of a result with what a case expects of it."""
 
 import json
 import re

@@ -124,7 +124,7 @@ def test(
     ] = 1,
 ) -> int:
     from organism.doors.cases.report import Report
-    from organism.doors.cases.trying import try_all
+    from organism.doors.cases.running import try_all
 
     def opener(workspace: Workspace) -> "Brain":
         return replace(invocation, workspace=workspace).brain()

@@ -53,12 +53,12 @@ def run(
     """`hear` is given the new lines, a few times a second."""
     job = {"command": command, "cwd": str(folder), "env": {**inherited(), **env}}
     job["stdin"] = str(stdin or "")
-    keeper = [sys.executable, "-P", str(Path(__file__).with_name("keeper.py"))]
+    supervisor = [sys.executable, "-P", str(Path(__file__).with_name("supervisor.py"))]
     deadline, heard = time.monotonic() + seconds, 0
     with tempfile.TemporaryFile() as log:
-        # Leaving the block closes the keeper's stdin, and waits until it has stopped everything.
+        # Leaving the block closes the supervisor's stdin, and waits until all has stopped.
         with subprocess.Popen(
-            keeper, stdin=subprocess.PIPE, stdout=log, stderr=log, start_new_session=True
+            supervisor, stdin=subprocess.PIPE, stdout=log, stderr=log, start_new_session=True
         ) as process:
             assert process.stdin
             process.stdin.write(json.dumps(job).encode() + b"\n")

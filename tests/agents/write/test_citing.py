@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from organism.packs.writing.text.citations import footnotes
+from organism.packs.writing.text.offsets import places
 from organism.packs.writing.text.parsed import parse
-from organism.packs.writing.text.places import places
 from organism.text import frontmatter
 from tests.agents.write.vault import keep
 

@@ -1,4 +1,4 @@
-"""The sentences of a document that state something, apart from its frame and its furniture."""
+"""The sentences of a document that state something, without its front matter and references."""
 
 import re
 from collections.abc import Sequence

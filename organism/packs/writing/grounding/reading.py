@@ -1,4 +1,4 @@
-"""With the entailment model: which sentences are voice, and what bears the others out."""
+"""With the entailment model: tell opinions from claims, and find the source of each claim."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace

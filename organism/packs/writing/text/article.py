@@ -1,4 +1,4 @@
-"""An article's frame, which code owns: front matter, references and the signature."""
+"""The parts of an article that code writes: front matter, references and the signature."""
 
 import re
 from collections.abc import Mapping

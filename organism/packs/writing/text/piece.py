@@ -1,4 +1,4 @@
-"""A piece of writing as its checks see it: the body, line for line, without the frame."""
+"""A piece of writing as its checks see it: line for line, without front matter or references."""
 
 import re
 from bisect import bisect_right

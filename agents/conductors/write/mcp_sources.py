@@ -21,7 +21,7 @@ def servers(ctx: ConductorContext) -> list[str]:
     return opened if opened and ctx.model.calls_tools else []
 
 
-class Outside:
+class McpSources:
     """One tool serves for all, since the model's API refuses many a stranger's schema."""
 
     def __init__(self, ctx: ConductorContext) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from organism import ConductorContext, Task
 from organism.text.analysis import language, terms
 
-from .reading import Idea
+from .parsing import Idea
 
 _SHARED_TERMS = 0.5
 _COSINE = 0.65

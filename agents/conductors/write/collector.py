@@ -9,12 +9,12 @@ from organism import BrainError, ConductorContext, Hit, KeptSource, Page, Passag
 from organism.packs.writing.text.citations import source_id
 from organism.packs.writing.text.research import FIRST_TYPED, Finding, reads_back, write_research
 
-from .outside import SCHEME
+from .mcp_sources import SCHEME
 from .reading import Quote
 from .web import passages_of
 
 
-class Dossier:
+class QuoteCollector:
     def __init__(
         self,
         ctx: ConductorContext,
