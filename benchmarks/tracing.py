@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from organism.organs.memory.organ import MemoryOrgan
-from organism.text._overlap import Wording
+from organism.text._overlap import WordRuns
 from organism.workspace import Workspace
 
 FATES = ("public", "marked", "excluded", "deleted")
@@ -29,7 +29,7 @@ def main(folder: Path) -> None:
         memory.ingest([notes], public=True)
         every = (p for topic in memory.topics() for p in memory.passages(topic.name))
         # A passage of a few words is no one note's.
-        quotes = [(p.source, p.text) for p in every if len(Wording(p.text).words) >= 8]
+        quotes = [(p.source, p.text) for p in every if len(WordRuns(p.text).words) >= 8]
         quotes = [quote for quote in quotes if quote[0].endswith(".md")]
         same = sum(trace.unchanged for trace in memory.trace(quotes))
         print(f"untouched: {same} of {len(quotes)} passages are unchanged")

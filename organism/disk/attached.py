@@ -7,7 +7,7 @@ from pathlib import Path
 
 from organism.disk import pictures
 from organism.disk.files import read_text
-from organism.disk.linked_files import Ambiguous, Excluded, LinkedFiles, Refused
+from organism.disk.linked_files import Ambiguous, Excluded, LinkedFiles, LinkRefused
 from organism.errors import InputError
 from organism.privacy import may_leave
 from organism.text import _selections, frontmatter
@@ -29,12 +29,12 @@ class Attached:
     pictures: dict[str, bytes] = field(default_factory=dict)
     notes: dict[str, str] = field(default_factory=dict)
     """Markdown. Its own embeds and pictures have addresses that are in here too."""
-    refused: dict[str, Refused] = field(default_factory=dict)
+    refused: dict[str, LinkRefused] = field(default_factory=dict)
     naming: list[str] = field(default_factory=list)
     """The fields of the front matter that link to a note that is private or excluded."""
 
     @property
-    def ambiguous(self) -> dict[str, Refused]:
+    def ambiguous(self) -> dict[str, LinkRefused]:
         return {name: why for name, why in self.refused.items() if isinstance(why, Ambiguous)}
 
 
@@ -83,16 +83,16 @@ class _Reader:
                 self.found.notes[key] = self._note(address, chain)
             else:
                 self.found.pictures[key] = self._picture(address, chain[-1])
-        except Refused as why:
+        except LinkRefused as why:
             self.found.refused[key] = why
         except (OSError, ValueError, RuntimeError):
-            self.found.refused[key] = Refused("it cannot be read")
+            self.found.refused[key] = LinkRefused("it cannot be read")
 
     def is_withheld(self, name: str, origin: Path) -> bool:
         try:
             path = self._files.find(f"{name.removesuffix('.md')}.md", origin, is_note=True)
             return self._files.privacy(path, read_text(path)) == "withheld"
-        except (Refused, InputError, OSError, ValueError, RuntimeError) as why:
+        except (LinkRefused, InputError, OSError, ValueError, RuntimeError) as why:
             return isinstance(why, Excluded)
 
     def _picture(self, address: str, origin: Path) -> bytes:
@@ -100,33 +100,33 @@ class _Reader:
         for name in filter(pictures.is_named_as_one, pictures.file_names(address)):
             try:
                 path = self._files.find(name, origin)
-            except Refused as why:
+            except LinkRefused as why:
                 reasons.append(why)
                 continue
             if content := pictures.read(path, keep_metadata=self._keep_metadata):
                 return content
-        raise reasons[0] if reasons else Refused(f"it is not {pictures.FIT}")
+        raise reasons[0] if reasons else LinkRefused(f"it is not {pictures.FIT}")
 
     def _note(self, address: str, chain: tuple[Path, ...]) -> str:
         name, _, part = (each.strip() for each in address.partition("#"))
         self._embeds += 1
         if len(chain) > _DEEPEST or self._embeds > _MOST_EMBEDS:
-            raise Refused(f"only {_MOST_EMBEDS} embeds, {_DEEPEST} deep, are followed")
+            raise LinkRefused(f"only {_MOST_EMBEDS} embeds, {_DEEPEST} deep, are followed")
         path = chain[-1]
         if name:
             path = self._files.find(f"{name.removesuffix('.md')}.md", path, is_note=True)
         if not part and path in map(Path.resolve, chain):
-            raise Refused("it embeds itself")
+            raise LinkRefused("it embeds itself")
         try:
             text = read_text(path)
         except InputError as error:
-            raise Refused("it is not text") from error
+            raise LinkRefused("it is not text") from error
         is_the_article = path.resolve() == chain[0].resolve()
         if not (is_the_article or may_leave(self._files.privacy(path, text), "target")):
-            raise Refused("it is a note that is not public")
+            raise LinkRefused("it is a note that is not public")
         whole = without_comments(text)
         if not (body := "\n".join(_selections.embedded(whole.split("\n"), part)).strip()):
-            raise Refused("the note has no such part" if part else "the note is empty")
+            raise LinkRefused("the note has no such part" if part else "the note is empty")
         own = f"embed-{self._embeds}"
         body = _with_footnotes(body, whole, own)
 

@@ -13,15 +13,15 @@ from organism.text.privacy import Private, open_fields, says_public
 from organism.workspace import Workspace
 
 
-class Refused(Exception):
+class LinkRefused(Exception):
     """The message says why, after "Left out NAME: "."""
 
 
-class Ambiguous(Refused):
+class Ambiguous(LinkRefused):
     pass
 
 
-class Excluded(Refused):
+class Excluded(LinkRefused):
     pass
 
 
@@ -47,7 +47,7 @@ class LinkedFiles:
         if not (allowed := sorted(p for p in named if not self.is_excluded(p))):
             if there or named:
                 raise Excluded("it is in an excluded folder")
-            raise Refused("it is missing")
+            raise LinkRefused("it is missing")
         least = min(_distance(origin, path) for path in allowed)
         nearest = [path for path in allowed if _distance(origin, path) == least]
         if len({path.read_bytes() for path in nearest}) > 1:

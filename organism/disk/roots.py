@@ -25,7 +25,7 @@ class Root(Record):
     """Tells the folder from an empty mount point of the same name."""
 
 
-class Place(NamedTuple):
+class NotePlace(NamedTuple):
     source: str
     topic: str
     public: bool
@@ -81,14 +81,18 @@ class Roots:
     def is_public(self, path: Path | str) -> bool:
         return next((r.public for r in self.around(path) if r.public is not None), False)
 
-    def place(self, note: Path, says_public: bool | None, included: Iterable[str] = ()) -> Place:
+    def place(
+        self, note: Path, says_public: bool | None, included: Iterable[str] = ()
+    ) -> NotePlace:
         folder = self.folder(note)
         source = note.relative_to(folder)
         named = next((root.topic for root in self.around(note) if root.topic), None)
         subfolders = dropwhile(lambda name: name.lower() in _GENERIC, source.parts[:-1])
         if says_public is None:
             says_public = all(map(self.is_public, [str(note), *included]))
-        return Place(source.as_posix(), named or next(subfolders, _name(folder)), bool(says_public))
+        return NotePlace(
+            source.as_posix(), named or next(subfolders, _name(folder)), bool(says_public)
+        )
 
     def remember(self, path: Path, topic: str | None, public: bool | None) -> None:
         """Add or update a root. A setting given now replaces those of the roots inside it."""

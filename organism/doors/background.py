@@ -7,7 +7,7 @@ from concurrent.futures import Future
 from contextlib import suppress
 from typing import TypeVar
 
-from organism.doors.worker import Job
+from organism.doors.worker import ThreadJob
 from organism.kernel.brain import Brain
 from organism.kernel.contract import Decision
 from organism.kernel.interrupt import POLL_SECONDS
@@ -26,7 +26,7 @@ class Background:
         self._streams: dict[Callable[[], None], str] = {}
 
     async def do(self, work: Callable[[Brain], T]) -> T:
-        job = Job(self._opener, work, lambda event: None)
+        job = ThreadJob(self._opener, work, lambda event: None)
         job.start()
         return await job.result()
 
@@ -97,7 +97,7 @@ class Background:
         drive: Callable[[Brain, str], Decision],
         named: Future[str],
         known: str = "",
-    ) -> Job[Decision]:
+    ) -> ThreadJob[Decision]:
         def work(brain: Brain) -> Decision:
             self._driven[job] = run = accept(brain)
             named.set_result(run)
@@ -111,7 +111,7 @@ class Background:
                 if run and watched.startswith(run):
                     wake()
 
-        job: Job[Decision] = Job(self._opener, work, tell)
+        job: ThreadJob[Decision] = ThreadJob(self._opener, work, tell)
         if known:  # At once, or a stream that opens now would find it still parked.
             self._driven[job] = known
         job.start()

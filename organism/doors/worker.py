@@ -22,7 +22,7 @@ T = TypeVar("T")
 Watcher = Callable[[Event], Awaitable[None]]
 
 
-class Job(Generic[T]):
+class ThreadJob(Generic[T]):
     """Work on a Brain of its own, in a thread. `tell` gets each event there, and at last None."""
 
     def __init__(
@@ -98,7 +98,7 @@ class Worker:
             with suppress(RuntimeError):  # The loop has closed.
                 loop.call_soon_threadsafe(events.put_nowait, event)
 
-        job = Job(self._brain, work, send)
+        job = ThreadJob(self._brain, work, send)
         job.start()
         try:
             while event := await events.get():

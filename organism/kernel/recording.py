@@ -25,7 +25,7 @@ from organism.record import Record, explain
 _AGAIN = "Record it again, with `brain runs RUN --record FILE`."
 
 
-class Said(Reply):
+class RecordedCall(Reply):
     asked: str = ""
     """A hash of the prompt."""
     usage: Usage
@@ -40,7 +40,7 @@ class Recording(Record):
     model: Mode
     answers: list[tuple[str, str]] = []
     """Each checkpoint's name, and what the person said."""
-    replies: list[Said] = []
+    replies: list[RecordedCall] = []
     host: dict[str, str] = {}
     """The host's replies, by a hash of the prompt."""
     reads: dict[str, list[str]] = {}
@@ -77,7 +77,7 @@ def save(brain: Brain, id: str, file: Path) -> Recording:
         elif run.model == "host":
             host[key] = kept
         else:
-            replies.append(Said(**json.loads(kept), usage=usage))
+            replies.append(RecordedCall(**json.loads(kept), usage=usage))
     made = Recording(
         recording=1,
         agent=run.agent,

@@ -112,7 +112,7 @@ class Runner:
             journal.emit("status", {"message": ""})
             try:
                 stage = journal.run.stage
-                with spans.Span(f"stage {stage}", {"organism.stage": stage}):
+                with spans.TraceSpan(f"stage {stage}", {"organism.stage": stage}):
                     step = self._run_stage()
             except Pause as pause:
                 with self._store.together():

@@ -17,7 +17,7 @@ _FINISH = {"end_turn": "stop", "stop_sequence": "stop", "max_tokens": "length"}
 _FINISH |= {"tool_use": "tool_call", "refusal": "content_filter"}
 
 
-class Span:
+class TraceSpan:
     """Does nothing unless a tracer provider has been set, which takes importing the library."""
 
     def __init__(self, name: str, attributes: dict[str, Any], kind: str = "INTERNAL") -> None:
@@ -65,25 +65,27 @@ class Span:
         return os.environ.get(CONTENT, "").lower() in ("true", "span_only", "span_and_event")
 
 
-def of_agent(name: str, tier: str) -> Span:
+def of_agent(name: str, tier: str) -> TraceSpan:
     facts = {"gen_ai.operation.name": "invoke_agent", "gen_ai.agent.name": name}
     facts |= {"gen_ai.provider.name": "organism", "organism.tier": tier}
-    return Span(f"invoke_agent {name}", facts)
+    return TraceSpan(f"invoke_agent {name}", facts)
 
 
-def of_tool(name: str, call: str) -> Span:
+def of_tool(name: str, call: str) -> TraceSpan:
     facts = {"gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": name}
-    return Span(f"execute_tool {name}", facts | {"gen_ai.tool.call.id": call})
+    return TraceSpan(f"execute_tool {name}", facts | {"gen_ai.tool.call.id": call})
 
 
-def of_call(model: str, request: "Request", label: str) -> Span:
+def of_call(model: str, request: "Request", label: str) -> TraceSpan:
     facts = {"gen_ai.operation.name": "chat", "gen_ai.provider.name": "anthropic"}
     facts |= {"gen_ai.request.model": model}
     facts |= {"gen_ai.output.type": "json" if request.shape else "text"}
-    return Span(f"chat {model}", facts | ({"gen_ai.prompt.name": label} if label else {}), "CLIENT")
+    return TraceSpan(
+        f"chat {model}", facts | ({"gen_ai.prompt.name": label} if label else {}), "CLIENT"
+    )
 
 
-def end_call(span: Span, request: "Request", reply: "Reply", usage: Usage) -> None:
+def end_call(span: TraceSpan, request: "Request", reply: "Reply", usage: Usage) -> None:
     finish = _FINISH.get(reply.stop, reply.stop)
     span.set(
         {

@@ -16,7 +16,7 @@ _QUOTED = re.compile(r'[“"]([^“”"\n]{1,200})[”"]')
 _PIECE = re.compile(r"\S.*?(?:[.!?][\"'”’)*_]*(?:\[\^\w+\])*(?=\s)|[。！？]|$)", re.MULTILINE)
 
 
-class Wording:
+class WordRuns:
     def __init__(self, text: str) -> None:
         self.words: list[str] = _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
 
@@ -28,11 +28,11 @@ class Wording:
     def _joined(self) -> str:
         return f" {' '.join(self.words)} "
 
-    def within(self, other: "Wording") -> bool:
+    def within(self, other: "WordRuns") -> bool:
         """Whether the other has all of these words, in a row."""
         return not self.words or self._joined in other._joined
 
-    def share(self, other: "Wording") -> float:
+    def share(self, other: "WordRuns") -> float:
         """From 0 to 1. A text shorter than a run is either there or not."""
         if not self.runs:
             return float(self.within(other))
@@ -59,35 +59,35 @@ class Erased:
 
     def __init__(self, texts: Iterable[str]) -> None:
         whole = "\n".join(texts)
-        self._whole = Wording(whole)
+        self._whole = WordRuns(whole)
         self._runs = self._whole.runs
-        self._pieces = {tuple(Wording(piece).words) for piece in _PIECE.findall(whole)} - {()}
+        self._pieces = {tuple(WordRuns(piece).words) for piece in _PIECE.findall(whole)} - {()}
 
     def __bool__(self) -> bool:
         return bool(self._pieces)
 
     def is_in(self, text: str) -> bool:
         """Whether the text repeats a sentence of them. A few words could be anyone's."""
-        if self._runs.isdisjoint(Wording(text).runs):
+        if self._runs.isdisjoint(WordRuns(text).runs):
             return False
-        return any(self._repeats(Wording(piece)) for piece in _PIECE.findall(text))
+        return any(self._repeats(WordRuns(piece)) for piece in _PIECE.findall(text))
 
     def is_quoted_in(self, text: str) -> bool:
         """Whether a few of their words stand in quotation marks, as in a remark on a draft."""
-        quoted = (Wording(each) for each in _QUOTED.findall(text))
+        quoted = (WordRuns(each) for each in _QUOTED.findall(text))
         return any(each.words and each.within(self._whole) for each in quoted)
 
     def cut_from(self, text: str) -> str:
         """For a text from a place that is known to repeat them, where a few words count too."""
 
         def unwanted(piece: str) -> bool:
-            words = Wording(_MARK.sub("", piece))
+            words = WordRuns(_MARK.sub("", piece))
             whole = tuple(words.words) in self._pieces
             return whole or self._repeats(words) or self.is_quoted_in(piece)
 
         return cut(text, unwanted)[0]
 
-    def _repeats(self, words: Wording) -> bool:
+    def _repeats(self, words: WordRuns) -> bool:
         shared = len(words.runs & self._runs)
         if shared >= _A_CLAUSE or 0 < len(words.runs) <= 2 * shared:
             return True

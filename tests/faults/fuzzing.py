@@ -95,7 +95,7 @@ PARSERS = {
     "front matter": lambda text: frontmatter.split(f"---\n{text}\n---\n"),
     "headers": headers.read_headers,
     "guideline": _refusing(
-        InputError, lambda text: guideline.read(text, guideline.Order("t", "article", "p", ""))
+        InputError, lambda text: guideline.read(text, guideline.Assignment("t", "article", "p", ""))
     ),
     "research": lambda text: research.read_research(text, {_SOURCE.id: _SOURCE}),
     "requirements": requirements.read_requirements,

@@ -18,7 +18,7 @@ from organism import (
 from organism.packs.coding import diff_reader
 from organism.packs.coding.actions import Coding
 from organism.packs.coding.commands import CANNOT_RUN, last_lines, watched
-from organism.packs.coding.job import Job
+from organism.packs.coding.job import CodeJob
 from organism.packs.coding.records import AGENT_LOG, BRIEF, DIFF, PLAN, TARGET, Change, Reviewed
 
 from ...faculties.review.contract import ReviewRequest
@@ -54,7 +54,7 @@ class State(Record):
 
 def run(request: CodeRequest, ctx: ConductorContext) -> Step:
     ctx.verbs.work("feature", {})  # Refuses before any work, if there would be no review.
-    job = Job(ctx.mind, ctx.settings, Path(request.task).name)
+    job = CodeJob(ctx.mind, ctx.settings, Path(request.task).name)
     task = job.task
     if request.close:
         return begin_closing(request, job, ctx)
@@ -73,7 +73,7 @@ def run(request: CodeRequest, ctx: ConductorContext) -> Step:
 
 
 def begin(state: State, ctx: ConductorContext) -> Step:
-    job = Job(ctx.mind, ctx.settings, state.task)
+    job = CodeJob(ctx.mind, ctx.settings, state.task)
     if ctx.answer and not ctx.answer.yes:
         return CodeDecision(status="blocked", task=job.task.folder, message="Nothing was started.")
     if not Change.read(ctx.mind, state.task):
@@ -87,7 +87,7 @@ def begin(state: State, ctx: ConductorContext) -> Step:
 
 def open_worktree(state: State, ctx: ConductorContext) -> Step:
     ctx.mind.move(state.task, "active")
-    job = Job(ctx.mind, ctx.settings, state.task)
+    job = CodeJob(ctx.mind, ctx.settings, state.task)
     ctx.hands.open(Coding).open_worktree(job)
     job.change.opened = True
     job.change.write(ctx.mind, state.task)
@@ -204,9 +204,9 @@ def deliver(state: State, ctx: ConductorContext) -> Step:
     return messages.decision(job, ctx, message="\n".join(lines), **told)
 
 
-def _job(state: State, ctx: ConductorContext) -> Job:
+def _job(state: State, ctx: ConductorContext) -> CodeJob:
     """With its worktree in order, whatever was moved or deleted while the run waited."""
-    job = Job(ctx.mind, ctx.settings, state.task)
+    job = CodeJob(ctx.mind, ctx.settings, state.task)
     ctx.hands.open(Coding).open_worktree(job)
     ctx.report(messages.decision(job, ctx, verdict=state.verdict))
     return job
@@ -225,7 +225,7 @@ def _take_over(task: str, ctx: ConductorContext) -> None:
         ctx.status(f"This takes the place of run {other.id}")
 
 
-def _run_agent(job: Job, brief: Path, state: State, ctx: ConductorContext) -> None:
+def _run_agent(job: CodeJob, brief: Path, state: State, ctx: ConductorContext) -> None:
     streamed = 0
 
     def hear(lines: str) -> None:
@@ -251,13 +251,13 @@ def _run_agent(job: Job, brief: Path, state: State, ctx: ConductorContext) -> No
         raise BrainError(f"{cause.rstrip()}\n", f"{log} has its output. {kept}")
 
 
-def _require_a_change(job: Job, commit: str, *, edited: bool) -> None:
+def _require_a_change(job: CodeJob, commit: str, *, edited: bool) -> None:
     if not edited and job.clone.tree(commit) == job.clone.tree(job.change.fork):
         said = f"{job.task.folder / AGENT_LOG} has what the agent said. " * bool(job.settings.agent)
         mend = f"{said}Make the change there, or say more in {PLAN}. Then resume."
         raise BrainError(f"There is no change in {job.checkout.folder}.", mend)
 
 
-def _stopped(job: Job, ctx: ConductorContext, why: str, **told: object) -> CodeDecision:
+def _stopped(job: CodeJob, ctx: ConductorContext, why: str, **told: object) -> CodeDecision:
     again = f"The work is in {job.checkout.folder}\nTo go on: {ctx.command('resume', ctx.run)}"
     return messages.decision(job, ctx, status="blocked", message=f"{why}\n{again}", **told)

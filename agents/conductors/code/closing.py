@@ -7,7 +7,7 @@ from organism import Ask, Checkpoint, ConductorContext, InputError, Next, Order,
 from organism.packs.coding import pulls
 from organism.packs.coding.actions import Coding, Conflict
 from organism.packs.coding.commands import watched
-from organism.packs.coding.job import Job
+from organism.packs.coding.job import CodeJob
 from organism.packs.coding.records import TARGET, Delivery
 
 from . import messages
@@ -26,7 +26,7 @@ class Closing(Record):
     said: list[str] = []
 
 
-def begin_closing(request: CodeRequest, job: Job, ctx: ConductorContext) -> Step:
+def begin_closing(request: CodeRequest, job: CodeJob, ctx: ConductorContext) -> Step:
     if not job.delivery:
         mend = f"To deliver it: {ctx.command('code', '--task', job.task.id)}"
         raise InputError(
@@ -158,8 +158,8 @@ def clean_up(state: Closing, ctx: ConductorContext) -> Step:
     return _outcome(state, ctx)
 
 
-def _job(state: Closing, ctx: ConductorContext) -> tuple[Job, Delivery]:
-    job = Job(ctx.mind, ctx.settings, state.task)
+def _job(state: Closing, ctx: ConductorContext) -> tuple[CodeJob, Delivery]:
+    job = CodeJob(ctx.mind, ctx.settings, state.task)
     if not (delivery := job.delivery):
         raise InputError(f"{Delivery.file} of {state.task} is gone.", "Deliver the task again.")
     if job.checkout.exists:
@@ -168,7 +168,7 @@ def _job(state: Closing, ctx: ConductorContext) -> tuple[Job, Delivery]:
     return job, delivery
 
 
-def _merged(job: Job, pull: pulls.Pull, base: str, commit: str) -> str | None:
+def _merged(job: CodeJob, pull: pulls.Pull, base: str, commit: str) -> str | None:
     """The last commit of the branch that is in the base, by this run or by anyone."""
     if pull.state == "MERGED":
         return pull.head or commit
@@ -178,7 +178,7 @@ def _merged(job: Job, pull: pulls.Pull, base: str, commit: str) -> str | None:
     return tip if tip and job.clone.arrived(tip, base) else commit
 
 
-def _join(state: Closing, job: Job, base: str, commit: str, ctx: ConductorContext) -> str:
+def _join(state: Closing, job: CodeJob, base: str, commit: str, ctx: ConductorContext) -> str:
     """Made once for each pair, so that a yes to a YELLOW still holds in the next stage."""
     if state.joined[:2] != (base, commit) or not job.clone.has(state.joined[2]):
         state.joined = base, commit, ctx.hands.open(Coding).join(job, base, commit, state.issue)
@@ -196,6 +196,8 @@ def _outcome(state: Closing, ctx: ConductorContext) -> CodeDecision:
     return messages.decision(job, ctx, message="\n".join(lines), **told)
 
 
-def _stopped(job: Job, ctx: ConductorContext, cause: str = "", mend: str = "", **told: Any) -> Step:
+def _stopped(
+    job: CodeJob, ctx: ConductorContext, cause: str = "", mend: str = "", **told: Any
+) -> Step:
     message = "\n".join(filter(None, [cause, f"Nothing was merged. {mend}".strip()]))
     return messages.decision(job, ctx, status="blocked", message=message, **told)

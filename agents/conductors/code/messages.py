@@ -4,7 +4,7 @@ from typing import Any
 
 from organism import ConductorContext
 from organism.packs.coding.clone import Clone
-from organism.packs.coding.job import Job
+from organism.packs.coding.job import CodeJob
 from organism.packs.coding.records import Reviewed
 from organism.text.counts import counted
 
@@ -13,7 +13,7 @@ from .contract import CodeDecision
 _SHOWN = 8
 
 
-def decision(job: Job, ctx: ConductorContext, **outcome: Any) -> CodeDecision:
+def decision(job: CodeJob, ctx: ConductorContext, **outcome: Any) -> CodeDecision:
     task, delivery = ctx.mind.task(job.task.id), job.delivery
     return CodeDecision(
         task=task.folder if task else None,
@@ -25,7 +25,7 @@ def decision(job: Job, ctx: ConductorContext, **outcome: Any) -> CodeDecision:
     )
 
 
-def pull_request(job: Job) -> str:
+def pull_request(job: CodeJob) -> str:
     """Only the task's own words: the plan quotes the notes."""
     return job.public(f"{job.task.title}\n\n{job.goal}")
 
@@ -35,7 +35,7 @@ def shortened(feedback: str) -> str:
     return "\n".join([first, *["    …"] * (len(rest) > _SHOWN), *rest[-_SHOWN:]])
 
 
-def manifest(job: Job, commit: str, review: Reviewed) -> str:
+def manifest(job: CodeJob, commit: str, review: Reviewed) -> str:
     """All that a person needs in order to let the commit go."""
     lines = [job.clone.summary(job.change.fork, commit)]
     lines.append(f"Review: {counted(len(review.issues), 'issue')}. {review.notice or ''}".strip())
@@ -43,7 +43,7 @@ def manifest(job: Job, commit: str, review: Reviewed) -> str:
     return "\n".join(lines)
 
 
-def tests(job: Job, commit: str) -> list[str]:
+def tests(job: CodeJob, commit: str) -> list[str]:
     if not (run := job.test_run) or job.clone.tree(run.commit) != job.clone.tree(commit):
         return []
     left = ", ".join([*run.litter][:_SHOWN]) + ", …" * (len(run.litter) > _SHOWN)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from organism import ConductorContext, render
 from organism.packs.coding import survey, testing
-from organism.packs.coding.job import Job
+from organism.packs.coding.job import CodeJob
 from organism.packs.coding.records import PLAN
 from organism.text.analysis import terms
 
@@ -23,7 +23,7 @@ _DONE = {
 }
 
 
-def plan(job: Job, ctx: ConductorContext) -> tuple[str, str]:
+def plan(job: CodeJob, ctx: ConductorContext) -> tuple[str, str]:
     """The file, and the question that sums it up."""
     clone, title = job.clone, job.task.title
     start, _ = clone.tips(base := clone.base(), base)
@@ -49,7 +49,7 @@ def plan(job: Job, ctx: ConductorContext) -> tuple[str, str]:
     return f"{page}\n", question
 
 
-def brief(job: Job, ctx: ConductorContext, feedback: list[str]) -> str:
+def brief(job: CodeJob, ctx: ConductorContext, feedback: list[str]) -> str:
     """From the plan as it stands now, with whatever the person has changed in it."""
     plan = ctx.mind.read(job.task.id, PLAN) or f"# {job.task.title}\n\n{job.goal}"
     begun = job.checkout.head() != job.change.fork or bool(job.edits())

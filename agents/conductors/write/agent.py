@@ -17,7 +17,7 @@ from . import guideline as planning
 from . import research as researching
 from .citing import cite
 from .contract import StageFile, WriteDecision, WriteRequest
-from .job import UNFINISHED, Attempt, Job, State, digest
+from .job import UNFINISHED, Attempt, State, WriteJob, digest
 from .refreshing import refresh
 
 _QUESTIONS: dict[StageFile, str] = {
@@ -38,7 +38,7 @@ def run(request: WriteRequest, ctx: ConductorContext) -> Step:
         message = researching.uncovered(ctx, request.topic, request.notes)
         return WriteDecision(status="blocked", message=message)
     ctx.work_on(state.task)
-    ctx.report(Job(state, ctx).decision())
+    ctx.report(WriteJob(state, ctx).decision())
     if request.cite or request.refresh:
         return Next(cite if request.cite else refresh, state)
     return Next(offer_change if request.revise else go_on, state)
@@ -46,7 +46,7 @@ def run(request: WriteRequest, ctx: ConductorContext) -> Step:
 
 def go_on(state: State, ctx: ConductorContext) -> Step:
     """Make the first file that is missing or outdated, or show the first that is not yet seen."""
-    job = Job(state, ctx)
+    job = WriteJob(state, ctx)
     if ctx.answer and not ctx.answer.yes:
         message = f"Stopped, and the task is kept. To go on: {ctx.command('resume', ctx.run)}"
         return job.decision(status="blocked", message=message)
@@ -74,7 +74,7 @@ def go_on(state: State, ctx: ConductorContext) -> Step:
 
 def redo(state: State, ctx: ConductorContext) -> Step:
     """Take the answer to whether a person's own file should follow a later edit."""
-    job = Job(state, ctx)
+    job = WriteJob(state, ctx)
     if not (ctx.answer and ctx.answer.yes):
         job.settle(state.file)
         return Next(go_on, state)
@@ -85,7 +85,7 @@ def redo(state: State, ctx: ConductorContext) -> Step:
 
 def choose(state: State, ctx: ConductorContext) -> Step:
     """Take the answer to whether a new file replaces the one that was edited as it was made."""
-    job, name = Job(state, ctx), state.file
+    job, name = WriteJob(state, ctx), state.file
     if ctx.answer and ctx.answer.yes:
         _keep(job, name, job.read(f"proposed/{name}.md"), state.made_from)
     else:
@@ -95,7 +95,7 @@ def choose(state: State, ctx: ConductorContext) -> Step:
 
 def guideline(state: State, ctx: ConductorContext) -> Step:
     ctx.status("Planning the piece")
-    job = Job(state, ctx)
+    job = WriteJob(state, ctx)
     order = job.agreed()[0]
     findings = job.findings()
     sectioned = any(finding.section for finding in findings)
@@ -106,7 +106,7 @@ def guideline(state: State, ctx: ConductorContext) -> Step:
 
 def research(state: State, ctx: ConductorContext) -> Step:
     ctx.status("Researching")
-    job, request = Job(state, ctx), state.request
+    job, request = WriteJob(state, ctx), state.request
     inputs, (order, plan) = job.inputs("research"), job.agreed()
     ctx.memory.ingest([request.notes] if request.notes else [], embed=False)
 
@@ -133,7 +133,7 @@ def research(state: State, ctx: ConductorContext) -> Step:
 
 def draft(state: State, ctx: ConductorContext) -> Step:
     ctx.status("Drafting")
-    job = Job(state, ctx)
+    job = WriteJob(state, ctx)
     state.inputs, state.attempts = job.inputs("draft"), []
     if not (findings := job.findings()):
         raise InputError("research.md has no source left.", "Add one, or delete it to start over.")
@@ -155,7 +155,7 @@ def draft(state: State, ctx: ConductorContext) -> Step:
 
 
 def review(state: State, ctx: ConductorContext) -> Step:
-    job, latest = Job(state, ctx), state.attempts[-1]
+    job, latest = WriteJob(state, ctx), state.attempts[-1]
     if again := _start_again(job):
         return again
     ctx.status(f"Reviewing draft {latest.draft}")
@@ -165,7 +165,7 @@ def review(state: State, ctx: ConductorContext) -> Step:
 
 
 def revise(state: State, ctx: ConductorContext) -> Step:
-    job = Job(state, ctx)
+    job = WriteJob(state, ctx)
     if again := _start_again(job):
         return again
     number, issues = reviews.to_mend(job)
@@ -183,7 +183,7 @@ def revise(state: State, ctx: ConductorContext) -> Step:
 
 
 def keep_best(state: State, ctx: ConductorContext) -> Step:
-    job, best = Job(state, ctx), reviews.best(state.attempts)
+    job, best = WriteJob(state, ctx), reviews.best(state.attempts)
     if again := _start_again(job):
         return again
     if best is not state.attempts[-1]:
@@ -195,7 +195,7 @@ def keep_best(state: State, ctx: ConductorContext) -> Step:
 
 
 def save(state: State, ctx: ConductorContext) -> Step:
-    job = Job(state, ctx)
+    job = WriteJob(state, ctx)
     if any(job.outdated(name) or job.overtaken(name) for name in _STAGES):
         return Next(go_on, state)
     text = drafting.frame(
@@ -210,7 +210,7 @@ def save(state: State, ctx: ConductorContext) -> Step:
 
 def offer_change(state: State, ctx: ConductorContext) -> Step:
     """Restate a change to a saved article. Nothing is touched, or paid for, before a yes."""
-    job, file = Job(state, ctx), state.request.revise
+    job, file = WriteJob(state, ctx), state.request.revise
     assert file
     saving.require_saved(ctx, file)
     amended = changes.amended(job)
@@ -232,7 +232,7 @@ def offer_change(state: State, ctx: ConductorContext) -> Step:
 
 
 def replace(state: State, ctx: ConductorContext) -> Step:
-    job, file = Job(state, ctx), state.request.revise
+    job, file = WriteJob(state, ctx), state.request.revise
     assert file
     now = read_text(file)
     text = changes.with_front_matter(now, job.read("draft.md"))
@@ -255,7 +255,7 @@ _STAGES: dict[StageFile, Callable[[State, ConductorContext], Step]] = {
 }
 
 
-def _made(job: Job, name: StageFile, text: str, inputs: str) -> Step:
+def _made(job: WriteJob, name: StageFile, text: str, inputs: str) -> Step:
     state = job.state
     if job.in_the_way(name):
         state.file, state.made_from = name, inputs
@@ -265,7 +265,7 @@ def _made(job: Job, name: StageFile, text: str, inputs: str) -> Step:
     return _after(state, name)
 
 
-def _keep(job: Job, name: StageFile, text: str, inputs: str) -> None:
+def _keep(job: WriteJob, name: StageFile, text: str, inputs: str) -> None:
     if name == "guideline":
         job.note_addresses(text)
     if name == "draft":
@@ -279,7 +279,7 @@ def _after(state: State, name: StageFile) -> Step:
     return Next(replace if name == "draft" else draft, state)
 
 
-def _start_again(job: Job) -> Step | None:
+def _start_again(job: WriteJob) -> Step | None:
     """No more is spent on drafts whose guideline or research has been edited since."""
     if job.state.inputs == job.inputs("draft"):
         return None
@@ -287,7 +287,7 @@ def _start_again(job: Job) -> Step | None:
     return Next(draft if job.state.request.revise else go_on, job.state)
 
 
-def _attempted(job: Job, text: str) -> Step:
+def _attempted(job: WriteJob, text: str) -> Step:
     state = job.state
     state.iterations += 1
     state.attempts.append(Attempt(draft=job.keep_draft(text)))

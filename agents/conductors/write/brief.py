@@ -13,14 +13,16 @@ from organism.text.analysis import language
 from organism.text.markdown import escape, plain
 from organism.text.note import Node
 
-from .guideline import Guideline, Order
+from .guideline import Assignment, Guideline
 from .reading import length
 
 _POST_CHARACTERS = 2500
 _EXHIBITS = ("code", "maths", "row")
 
 
-def assemble(order: Order, plan: Guideline, findings: Sequence[Finding], voice: Profile) -> str:
+def assemble(
+    order: Assignment, plan: Guideline, findings: Sequence[Finding], voice: Profile
+) -> str:
     label = phrases(language(" ".join(plain(f.quote) for f in findings))).brief
     labels = [f"*{label}*"] if label else []
     asked = read_requirements(order.instructions)

@@ -14,8 +14,8 @@ from organism.text.analysis import terms
 from organism.text.markdown import plain
 
 from . import guideline, hand_edits
-from .guideline import Guideline, Order
-from .job import Job
+from .guideline import Assignment, Guideline
+from .job import WriteJob
 from .reading import length
 
 _SHORTER = re.compile(r"\b(?:shorter|shorten|briefer|trim|more concise|too long)\b", re.I)
@@ -30,7 +30,7 @@ _WITHOUT_A_MODEL = (
 )
 
 
-def amended(job: Job) -> str:
+def amended(job: WriteJob) -> str:
     """guideline.md with the change in it, so that the checks hold the revision to the change."""
     request = job.state.request
     assert request.revise
@@ -50,7 +50,7 @@ def amended(job: Job) -> str:
     return guideline.amend(job.read("guideline.md"), headers)
 
 
-def body(job: Job, text: str, findings: Sequence[Finding] = ()) -> str:
+def body(job: WriteJob, text: str, findings: Sequence[Finding] = ()) -> str:
     """An article's or a draft's own words, with its marks under the findings' numbers."""
     text, kept = hand_edits.honoured(job, text), job.ctx.mind.sources(job.state.task)
     numbers = {}
@@ -73,7 +73,7 @@ def with_front_matter(earlier: str, revised: str) -> str:
     return frontmatter.join(before | fields, text)
 
 
-def _words(order: Order, now: int) -> int | None:
+def _words(order: Assignment, now: int) -> int | None:
     for wish, factor in ((_SHORTER, 0.6), (_LONGER, 1.6)):
         if wish.search(order.instructions) and not order.words:
             return min(max(round(now * factor / 10) * 10, 40), 20_000)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from organism import Ask, Checkpoint, ConductorContext, Passage, Step, read_text
-from organism.packs.writing.changes.lines import Line, figures, lines_of, resting
+from organism.packs.writing.changes.lines import SourceLine, figures, lines_of, resting
 from organism.packs.writing.grounding.checker import Checker
 from organism.packs.writing.grounding.document import Judged
 from organism.packs.writing.text.article import OWN_DRAFT
@@ -17,18 +17,18 @@ from ...faculties.grounding.contract import GroundingRequest
 from . import reviews, saving
 from .contract import LONGEST_DRAFT, OpenIssue
 from .footnoting import Footnotes, list_in_research
-from .job import Job, State
+from .job import State, WriteJob
 
 _MARKABLE = ("paragraph", "item", "table row")
 _LACKING = "uncited"
 _SHOWN_WHOLE = 160
 
-Borne = Mapping[Span, tuple[Judged, list[Line]]]
+Borne = Mapping[Span, tuple[Judged, list[SourceLine]]]
 """By its place in the file: a sentence, and the lines of the notes that bear it out."""
 
 
 def cite(state: State, ctx: ConductorContext) -> Step:
-    job, file = Job(state, ctx), state.request.cite
+    job, file = WriteJob(state, ctx), state.request.cite
     assert file
     ctx.status("Looking for each sentence in the notes")
     text = _with_task(job, read_text(file, LONGEST_DRAFT))
@@ -56,7 +56,7 @@ def cite(state: State, ctx: ConductorContext) -> Step:
     return Ask(outcome, cite, state) if isinstance(outcome, Checkpoint) else outcome
 
 
-def _with_task(job: Job, text: str) -> str:
+def _with_task(job: WriteJob, text: str) -> str:
     fields, body, _ = frontmatter.split(text)
     if fields.get("task") == job.state.task:
         return text
@@ -65,8 +65,8 @@ def _with_task(job: Job, text: str) -> str:
 
 
 def _sought(
-    job: Job, text: str, file: Path
-) -> tuple[dict[Span, tuple[Judged, list[Line]]], list[OpenIssue]]:
+    job: WriteJob, text: str, file: Path
+) -> tuple[dict[Span, tuple[Judged, list[SourceLine]]], list[OpenIssue]]:
     ctx, signature = job.ctx, job.ctx.settings.write.signature
     article = parse(text, signature)
     spans: dict[tuple[int, str], list[Span | None]] = {}
@@ -97,7 +97,7 @@ def _sought(
     return borne, issues
 
 
-def _with_its_figures(job: Job, sentence: str, file: Path) -> Passage | None:
+def _with_its_figures(job: WriteJob, sentence: str, file: Path) -> Passage | None:
     """The passage that it must come from, although it says something else of those figures."""
     if len(own := figures(sentence)) < 2:
         return None
@@ -106,14 +106,14 @@ def _with_its_figures(job: Job, sentence: str, file: Path) -> Passage | None:
     return next((each for each in others if own <= figures(each.excerpt)), None)
 
 
-def _lines(ctx: ConductorContext, judged: Judged, language: str) -> list[Line]:
+def _lines(ctx: ConductorContext, judged: Judged, language: str) -> list[SourceLine]:
     passages = [p for name in judged.sources for p in ctx.memory.note(name).passages]
     read = " ".join(judged.evidence.markdown.split()) if judged.evidence else ""
     passages = [p for p in passages if " ".join(p.text.split()) in read] or passages
     return resting(judged.claim.text, [line for p in passages for line in lines_of(p)], language)
 
 
-def _marked(job: Job, text: str, borne: Borne) -> str:
+def _marked(job: WriteJob, text: str, borne: Borne) -> str:
     language = parse(text, job.ctx.settings.write.signature).language
     notes = Footnotes(text, language, [line for _, lines in borne.values() for line in lines])
     edits = [

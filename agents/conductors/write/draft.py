@@ -1,4 +1,4 @@
-"""Add the front matter, references and signature to a draft, and say how long it is."""
+"""Add the front matter, references and signature to a draft, and sum it up in a line."""
 
 from collections.abc import Sequence
 
@@ -15,11 +15,11 @@ from organism.text.headers import read_title
 from organism.text.markdown import blocks, plain
 from organism.text.sentences import sentences
 
-from .job import Job
+from .job import WriteJob
 from .reading import length
 
 
-def frame(job: Job, text: str, findings: Sequence[Finding], *, final: bool = False) -> str:
+def frame(job: WriteJob, text: str, findings: Sequence[Finding], *, final: bool = False) -> str:
     """Add the front matter, references and signature. Framing twice changes nothing."""
     try:
         typed = frontmatter.parse(text)[0]

@@ -13,7 +13,7 @@ from organism.text.note import Node
 from organism.text.sentences import Sentence
 from organism.text.standalone import Footing
 
-from .reading import Quote, Reading, length, size
+from .reading import PassageReading, Quote, length, size
 
 LONGEST_RUN = 90
 LONGEST_BRANCH = 130
@@ -25,7 +25,7 @@ _EASE = {Footing.FREE: 1.0, Footing.LEANS: 0.6, Footing.LOST: 0.3}
 
 @dataclass(frozen=True, eq=False)
 class Excerpt:
-    reading: Reading
+    reading: PassageReading
     picks: Picks
     """In order. Their parents come with them."""
 
@@ -59,12 +59,14 @@ class Quotable:
     """It is the first thing that the passage says."""
 
 
-def entire(reading: Reading) -> list[Excerpt]:
+def entire(reading: PassageReading) -> list[Excerpt]:
     """All that a passage says, as one excerpt for each paragraph and each list."""
     return [Excerpt(reading, all_of(reading.subtrees(group))) for group in _groups(reading)]
 
 
-def quotables(readings: Sequence[Reading], among: Sequence[Passage], topic: str) -> list[Quotable]:
+def quotables(
+    readings: Sequence[PassageReading], among: Sequence[Passage], topic: str
+) -> list[Quotable]:
     """Every excerpt that could stand alone. Many of them overlap.
 
     `among` is all that was found, which shows what code is common to many notes.
@@ -83,7 +85,7 @@ def quotables(readings: Sequence[Reading], among: Sequence[Passage], topic: str)
     return [quotable for cutter in cutters for quotable in cutter.quotables()]
 
 
-def _groups(reading: Reading) -> list[list[Node]]:
+def _groups(reading: PassageReading) -> list[list[Node]]:
     """The outermost nodes: a paragraph with what it leads in to, a list, or a table."""
     groups: list[list[Node]] = []
     for node in reading.nodes:
@@ -101,7 +103,7 @@ def _groups(reading: Reading) -> list[list[Node]]:
 class _Cutter:
     note_has_examples = False
 
-    def __init__(self, reading: Reading, shared: Set[str]) -> None:
+    def __init__(self, reading: PassageReading, shared: Set[str]) -> None:
         self.reading, self.shared, self.nodes = reading, shared, reading.nodes
         self.at = {node: index for index, node in enumerate(self.nodes)}
         exhibits = [self.at[node] for node in self.nodes if _shows_an_exhibit(node)]

@@ -8,7 +8,7 @@ from organism import Passage
 from organism.text.markdown import plain
 
 from .excerpts import Excerpt
-from .relevance import Candidate, Said, Subject, share
+from .relevance import ArticleSubject, Candidate, Statement, share
 
 MARGINAL = 0.55
 """A passage that fits less than this, against the best one, is left out."""
@@ -47,7 +47,7 @@ def choose(
     """
     if not passages:
         return []
-    subject = Subject(topic, passages)
+    subject = ArticleSubject(topic, passages)
     chosen = _short_notes(subject, words) if whole else []
     done = {candidate.excerpt.passage.source for candidate in chosen}
     rest = [c for c in subject.candidates(MARGINAL) if c.excerpt.passage.source not in done]
@@ -58,7 +58,7 @@ def choose(
     if outline:
         known = {passage.id for passage in passages}
         added = {passage.id: passage for passage in more if passage.id not in known}
-        subject = Subject(topic, [*passages, *added.values()]) if added else subject
+        subject = ArticleSubject(topic, [*passages, *added.values()]) if added else subject
         sections = _follow(outline, sections, subject, words)
     return [
         Section(heading, [candidate.excerpt for candidate in chosen])
@@ -72,7 +72,7 @@ def outline(topic: str, passages: Sequence[Passage], words: int = 550) -> list[s
     return [section.heading for section in choose(topic, passages, words=words)]
 
 
-def _short_notes(subject: Subject, words: int) -> list[Candidate]:
+def _short_notes(subject: ArticleSubject, words: int) -> list[Candidate]:
     """All of each note that fits, in rank order, or most of the first."""
     chosen: list[Candidate] = []
     room = words * SHORT
@@ -175,7 +175,7 @@ def _own_lines(excerpt: Excerpt) -> set[tuple[int, int]]:
     return {node.lines for node in picks[shared:]}
 
 
-def _alike(one: Said, other: Said) -> bool:
+def _alike(one: Statement, other: Statement) -> bool:
     if one.denies != other.denies or not one.figures <= other.figures:
         return False
     both = len(one.terms & other.terms)
@@ -183,7 +183,7 @@ def _alike(one: Said, other: Said) -> bool:
     return within or (both >= 2 and both >= 0.7 * len(one.terms | other.terms))
 
 
-def _arrange(chosen: list[Candidate], subject: Subject) -> dict[str, list[Candidate]]:
+def _arrange(chosen: list[Candidate], subject: ArticleSubject) -> dict[str, list[Candidate]]:
     """Group by heading: the best note first, and each note in its own order.
 
     The other notes that state a date come last, in the order of events.
@@ -206,7 +206,7 @@ def _arrange(chosen: list[Candidate], subject: Subject) -> dict[str, list[Candid
 def _follow(
     headings: Sequence[str],
     natural: dict[str, list[Candidate]],
-    subject: Subject,
+    subject: ArticleSubject,
     words: int,
 ) -> dict[str, list[Candidate]]:
     unclaimed = {_key(heading): chosen for heading, chosen in natural.items()}
@@ -234,7 +234,7 @@ def _by_match(match: dict[int, float]) -> _Worth:
     return lambda candidate, _: match[id(candidate)] * candidate.merit * (0.5 + max(candidate.fit))
 
 
-def _match(heading: str, candidate: Candidate, subject: Subject) -> float:
+def _match(heading: str, candidate: Candidate, subject: ArticleSubject) -> float:
     """How well an excerpt suits a heading that the user typed; 0 if it does not."""
     if _key(heading) == _key(candidate.heading):
         return 1.5

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from itertools import count
 
 from organism import KeptSource, Passage
-from organism.packs.writing.changes.lines import Line, keys
+from organism.packs.writing.changes.lines import SourceLine, keys
 from organism.packs.writing.text.citations import definitions, footnotes, marks, reference
 from organism.packs.writing.text.phrases import phrases
 from organism.packs.writing.text.research import (
@@ -17,14 +17,14 @@ from organism.packs.writing.text.research import (
 )
 
 from .collector import kept
-from .job import Job
+from .job import WriteJob
 from .quoting import whole
 
 
 class Footnotes:
     """The labels of one text, and the passages that new ones stand for."""
 
-    def __init__(self, text: str, language: str, lines: Sequence[Line]) -> None:
+    def __init__(self, text: str, language: str, lines: Sequence[SourceLine]) -> None:
         """`lines` are all that will be cited."""
         homes = {line.home.id: line.home for line in lines if isinstance(line.home, Passage)}
         self.passages = {
@@ -35,9 +35,9 @@ class Footnotes:
         self._free = (str(number) for number in count(1) if str(number) not in taken)
         self._language = language
         self._labels: dict[tuple[str, str], str] = {}
-        self._lines: dict[str, list[Line]] = {}
+        self._lines: dict[str, list[SourceLine]] = {}
 
-    def labels(self, lines: Sequence[Line], instead_of: str = "") -> list[str]:
+    def labels(self, lines: Sequence[SourceLine], instead_of: str = "") -> list[str]:
         """One for each passage of these lines. A label that they replace is used again."""
         found = []
         for line in lines:
@@ -75,7 +75,7 @@ class Footnotes:
         return f"[^{label}]: {reference(source, (min(numbers), max(numbers)), self._language)}"
 
 
-def _narrowed(passage: Passage, cited: Sequence[Line], language: str) -> Passage:
+def _narrowed(passage: Passage, cited: Sequence[SourceLine], language: str) -> Passage:
     """Without the bullets that are about something else, such as the rest of a day's note.
 
     A source goes to the model, and may be quoted in public.
@@ -96,7 +96,7 @@ def _narrowed(passage: Passage, cited: Sequence[Line], language: str) -> Passage
     return passage if text == passage.text else passage.model_copy(update=changes)
 
 
-def list_in_research(job: Job, passages: Mapping[str, Sequence[Passage]]) -> None:
+def list_in_research(job: WriteJob, passages: Mapping[str, Sequence[Passage]]) -> None:
     """Keep these, each list in place of the source whose id it is under. "" replaces none."""
     mind, task = job.ctx.mind, job.state.task
     text = job.read("research.md") or write_research(job.state.topic, [])

@@ -43,7 +43,7 @@ class Guideline(Record):
 
 
 @dataclass(frozen=True)
-class Order:
+class Assignment:
     """The part that the user gives."""
 
     topic: str
@@ -61,7 +61,7 @@ class Order:
 
 def plan(
     ctx: ConductorContext,
-    order: Order,
+    order: Assignment,
     passages: Sequence[Passage],
     findings: Sequence[Finding] = (),
     origin: str = "",
@@ -114,7 +114,7 @@ def _cut(text: str, size: int) -> str:
     return text if len(whole) <= size else whole[: max(size, 0)].decode(errors="ignore") + " […]"
 
 
-def write(order: Order, guideline: Guideline) -> str:
+def write(order: Assignment, guideline: Guideline) -> str:
     headers = {
         "- Topic": order.topic,
         "- Format": order.format,
@@ -130,13 +130,13 @@ def write(order: Order, guideline: Guideline) -> str:
     return f"{write_headers(guideline.title, headers)}\n## Outline\n\n{points}\n{_ADVICE}\n"
 
 
-def read(text: str, given: Order) -> tuple[Order, Guideline]:
+def read(text: str, given: Assignment) -> tuple[Assignment, Guideline]:
     """A file that a person may have rewritten. What they removed is taken from `given`."""
     headers = read_headers(text)
     named = headers.get("format", "").lower().strip("`. ") or given.format
     if not (format := next((each for each in get_args(Format) if each == named), None)):
         raise InputError(f"guideline.md has `Format: {named}`.", "Use article, post or docs.")
-    order = Order(
+    order = Assignment(
         topic=headers.get("topic") or given.topic,
         format=format,
         profile=headers.get("profile") or given.profile,

@@ -8,7 +8,7 @@ from organism.text.headers import read_title
 from organism.text.markdown import blocks, escape
 
 from .contract import StageFile
-from .job import Job
+from .job import WriteJob
 
 CATCH_UP = (
     "The guideline or the research has changed since the author edited this draft by hand. Bring "
@@ -17,7 +17,7 @@ CATCH_UP = (
 )
 
 
-def offer_to_redo(job: Job, name: StageFile) -> Checkpoint:
+def offer_to_redo(job: WriteJob, name: StageFile) -> Checkpoint:
     if name == "research":
         changed, how = "The guideline's topic, length, outline or addresses", "Research again?"
     else:
@@ -33,7 +33,7 @@ def offer_to_redo(job: Job, name: StageFile) -> Checkpoint:
     return Checkpoint(name="redraft", policy="person", question=question, file=file)
 
 
-def edited_meanwhile(job: Job, name: StageFile, proposed: Path) -> Checkpoint:
+def edited_meanwhile(job: WriteJob, name: StageFile, proposed: Path) -> Checkpoint:
     question = (
         f"{name}.md was edited while a new one was being made, which is now "
         f"proposed/{proposed.name}. `no` goes on with yours. Replace yours (a copy is kept)?"
@@ -53,7 +53,7 @@ def article_edited(file: Path) -> Checkpoint:
     )
 
 
-def honoured(job: Job, text: str) -> str:
+def honoured(job: WriteJob, text: str) -> str:
     """The text with an edited `title:` line as its heading too. Says what cannot be honoured."""
     fields, made = frontmatter.split(text)[0], frontmatter.split(job.made())[0]
     if fields.get("format") not in (None, made.get("format"), job.agreed()[0].format):

@@ -57,7 +57,7 @@ class State(Record):
     """A digest of the saved article, as the change that is under way found it."""
 
 
-class Job:
+class WriteJob:
     """The ledger maps the digest of each file that `write` made to the digest of its inputs.
 
     So only what depends on an edit is redone. A file whose digest is not there is a person's
@@ -88,10 +88,12 @@ class Job:
     def write(self, name: str, text: str, *, keep: bool = True) -> Path:
         return self.ctx.mind.write(self.state.task, name, text, keep=keep)
 
-    def agreed(self) -> tuple[guideline.Order, guideline.Guideline]:
+    def agreed(self) -> tuple[guideline.Assignment, guideline.Guideline]:
         request = self.state.request
         profile = request.profile or self.ctx.settings.write.profile
-        given = guideline.Order(self.state.topic, self.state.format, profile, request.instructions)
+        given = guideline.Assignment(
+            self.state.topic, self.state.format, profile, request.instructions
+        )
         return guideline.read(self.read("guideline.md"), given)
 
     def findings(self) -> list[Finding]:

@@ -7,8 +7,8 @@ from pathlib import Path
 from pydantic import Field
 
 from organism import ConductorContext, ModelError, Prompt, Record, render
-from organism.packs.writing.changes.drift import Change, Standing
-from organism.packs.writing.changes.lines import Line, replaced
+from organism.packs.writing.changes.drift import LineChange, Standing
+from organism.packs.writing.changes.lines import SourceLine, replaced
 from organism.packs.writing.grounding.checker import Checker
 from organism.packs.writing.grounding.document import Judged
 from organism.packs.writing.grounding.evidence import Evidence, tokens
@@ -53,11 +53,11 @@ def mended(ctx: ConductorContext, sentences: Sequence[tuple[Standing, str]]) -> 
     ]
 
 
-def _changes(standing: Standing) -> list[Change]:
+def _changes(standing: Standing) -> list[LineChange]:
     return [change for each in standing.changes.values() for change in each]
 
 
-def _lines(standing: Standing) -> list[Line]:
+def _lines(standing: Standing) -> list[SourceLine]:
     return [
         *dict.fromkeys(
             [*(line for each in standing.now.values() for line in each), *standing.others]
@@ -160,6 +160,6 @@ def _by_model(
     return [" ".join(mend.sentence.split()) for mend in mends]
 
 
-def _told(change: Change) -> str:
+def _told(change: LineChange) -> str:
     lost = change.kind == "removed"
     return f"{change.note} no longer bears out a part of it." if lost else str(change)

@@ -14,7 +14,7 @@ from organism.text.slug import slugify
 
 from . import guideline, mcp_sources, research
 from .contract import LONGEST_DRAFT, LONGEST_INSTRUCTIONS, Format, WriteRequest
-from .job import ORIGIN, Job, State
+from .job import ORIGIN, State, WriteJob
 
 
 def open_task(request: WriteRequest, ctx: ConductorContext) -> State | None:
@@ -64,7 +64,7 @@ def _existing(request: WriteRequest, ctx: ConductorContext, name: str) -> State:
     state = State(request=request, task=name, topic=topic, format=request.format or typed)
     if request.revise or request.refresh or request.cite:
         return state  # Nothing changes before the person's yes.
-    job = Job(state, ctx)
+    job = WriteJob(state, ctx)
     state.request = _as_filed(request, task, job)
     job.take_up()
     flags = {
@@ -78,7 +78,7 @@ def _existing(request: WriteRequest, ctx: ConductorContext, name: str) -> State:
     return state
 
 
-def _as_filed(request: WriteRequest, task: Task, job: Job) -> WriteRequest:
+def _as_filed(request: WriteRequest, task: Task, job: WriteJob) -> WriteRequest:
     """What task.md asks for, where no flag says otherwise."""
     # A guideline that is there already may be a person's, and holds the instructions itself.
     filed = "" if job.read("guideline.md") else task.headers.get("instructions", "")

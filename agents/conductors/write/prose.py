@@ -18,7 +18,7 @@ from organism.text.quotes import fold
 from organism.text.sentences import sentences
 
 from .contract import OpenIssue
-from .job import ORIGIN, Job
+from .job import ORIGIN, WriteJob
 
 _PROMPTS = Path(__file__).with_name("prompts")
 _SOURCE_OVERHEAD = 90
@@ -35,7 +35,7 @@ class NoRoom(InputError):
 
 
 def compose(
-    job: Job,
+    job: WriteJob,
     findings: Sequence[Finding],
     earlier: str = "",
     issues: Sequence[OpenIssue] = (),
@@ -110,7 +110,7 @@ def _files_shown(text: str) -> set[str]:
     return {link.address for link in links(text) if link.shows and link.local}
 
 
-def _richest(job: Job, user: str, research: int) -> Prompt:
+def _richest(job: WriteJob, user: str, research: int) -> Prompt:
     """The prompt with the most guidance that still leaves room for the research."""
     prompts = list(_prompts(job, user))
     for prompt in prompts:
@@ -122,7 +122,7 @@ def _richest(job: Job, user: str, research: int) -> Prompt:
     return prompt
 
 
-def _prompts(job: Job, user: str) -> Iterator[Prompt]:
+def _prompts(job: WriteJob, user: str) -> Iterator[Prompt]:
     voices, order = job.ctx.mind.open(Voices), job.agreed()[0]
     profile = voices.profile(order.profile)
     craft, voice = voices.craft(order.format, profile.without), profile.prose

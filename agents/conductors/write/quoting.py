@@ -12,7 +12,7 @@ from organism.text.quotes import fold
 from organism.text.sentences import Sentence
 
 from .excerpts import Excerpt
-from .reading import Quote, Reading
+from .reading import PassageReading, Quote
 
 _LONGEST = 8_000
 
@@ -28,7 +28,7 @@ def whole(passage: Passage) -> Quote:
 
 def locate(passage: Passage, wanted: str) -> Quote | None:
     """The whole sentences that hold `wanted`, with their parents, so no "not" is ever cut off."""
-    reading = Reading(passage)
+    reading = PassageReading(passage)
     nodes = [node for node in reading.tree.nodes if node in reading.nodes or node.level]
     units = [unit for unit in _units(nodes) if unit[0]]
     text = " ".join(words for words, _, _ in units)
@@ -48,7 +48,7 @@ def locate(passage: Passage, wanted: str) -> Quote | None:
     return reading.quote(picks) if picks else None
 
 
-def procedures(reading: Reading) -> Iterator[Excerpt]:
+def procedures(reading: PassageReading) -> Iterator[Excerpt]:
     """Each run of ordered steps and code, after the paragraph that leads in to it."""
 
     def wanted(node: Node) -> bool:

@@ -40,16 +40,18 @@ def _pieces(picks: Picks) -> Iterator[Sentence | Node]:
         yield from chosen or (node,)
 
 
-def read(passages: Sequence[Passage]) -> list["Reading"]:
+def read(passages: Sequence[Passage]) -> list["PassageReading"]:
     """Open tasks state no fact, so they are left out unless the first note is a checklist."""
-    first = [Reading(passage) for passage in passages if passage.source == passages[0].source]
+    first = [
+        PassageReading(passage) for passage in passages if passage.source == passages[0].source
+    ]
     nodes = [node for reading in first for node in reading.nodes if not node.level]
     to_do = sum(any(each.task == "open" for each in (node, *node.parents)) for node in nodes)
     checklist = passages[0].source if 2 * to_do > len(nodes) else None
-    return [Reading(passage, tasks=passage.source == checklist) for passage in passages]
+    return [PassageReading(passage, tasks=passage.source == checklist) for passage in passages]
 
 
-class Reading:
+class PassageReading:
     def __init__(self, passage: Passage, *, tasks: bool = True) -> None:
         """Without `tasks`, what is still to do is not content."""
         self.passage = passage

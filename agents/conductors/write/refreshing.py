@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from organism import Ask, Checkpoint, ConductorContext, InputError, Passage, Step, read_text
-from organism.packs.writing.changes.drift import Drift, Standing, drift
+from organism.packs.writing.changes.drift import SourceDrift, Standing, drift
 from organism.packs.writing.delivery import deliveries
 from organism.packs.writing.grounding.checker import Checker
 from organism.packs.writing.grounding.document import Sources
@@ -15,7 +15,7 @@ from organism.packs.writing.text.parsed import ParsedArticle, parse
 from ...faculties.vitals.contract import VitalsRequest
 from . import mending, saving
 from .footnoting import Footnotes, list_in_research
-from .job import Job, State, digest
+from .job import State, WriteJob, digest
 
 _PROPOSAL = "proposed/refreshed.md"
 # Stands where a sentence was, until the space or the line that it leaves has been closed.
@@ -26,7 +26,7 @@ _EMPTY_LINE = re.compile(
 
 
 @dataclass
-class Proposal:
+class ProposedUpdate:
     text: str
     told: list[str] = field(default_factory=list)
     passages: dict[str, list[Passage]] = field(default_factory=dict)
@@ -34,7 +34,7 @@ class Proposal:
 
 
 def refresh(state: State, ctx: ConductorContext) -> Step:
-    job, file = Job(state, ctx), state.request.refresh
+    job, file = WriteJob(state, ctx), state.request.refresh
     assert file
     saving.require_saved(ctx, file)
     if ctx.answer and not ctx.answer.yes:
@@ -72,11 +72,13 @@ def refresh(state: State, ctx: ConductorContext) -> Step:
     return decision
 
 
-def _these(proposal: Proposal) -> str:
+def _these(proposal: ProposedUpdate) -> str:
     return "this change" if len(proposal.told) == 1 else f"these {len(proposal.told)} changes"
 
 
-def _proposed(ctx: ConductorContext, text: str, article: ParsedArticle, found: Drift) -> Proposal:
+def _proposed(
+    ctx: ConductorContext, text: str, article: ParsedArticle, found: SourceDrift
+) -> ProposedUpdate:
     stale = {id for each in found.affected for id in each.changes}
     retired = {label for label, id in article.cited.items() if id in stale}
     touched = [each for each in found.sentences if stale & each.now.keys()]
@@ -90,7 +92,7 @@ def _proposed(ctx: ConductorContext, text: str, article: ParsedArticle, found: D
 
     cited = [line for each in touched for id in sorted(stale) for line in each.now.get(id, [])]
     notes, edits = Footnotes(text, article.language, cited), []
-    proposal = Proposal(text, passages={id: [] for id in sorted(stale)})
+    proposal = ProposedUpdate(text, passages={id: [] for id in sorted(stale)})
     for n, standing in enumerate(touched):
         now = {
             label: notes.labels(standing.now.get(article.cited[label], []), label)

@@ -29,7 +29,7 @@ _CONTENTLESS = re.compile(
 )
 
 
-class Said(NamedTuple):
+class Statement(NamedTuple):
     """One sentence. Two with the same terms disagree if the rest differs."""
 
     terms: Terms
@@ -47,10 +47,10 @@ class Candidate:
     """How good the excerpt is, whatever the passage."""
     defines: bool
     """It says what a part of the topic is."""
-    says: tuple[Said, ...]
+    says: tuple[Statement, ...]
 
 
-class Subject:
+class ArticleSubject:
     """A topic, read in the language of its passages, which come best note first."""
 
     def __init__(self, topic: str, passages: Sequence[Passage]) -> None:
@@ -110,9 +110,9 @@ class Subject:
             fits.append(own**0.35 * home)
         return [fit / max(fits) for fit in fits]
 
-    def _says(self, excerpt: Excerpt) -> tuple[Said, ...]:
+    def _says(self, excerpt: Excerpt) -> tuple[Statement, ...]:
         return tuple(
-            Said(
+            Statement(
                 self.terms(text),
                 is_negative(words(text), self.language),
                 frozenset(re.findall(r"\d+", text)),

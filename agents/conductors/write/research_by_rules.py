@@ -8,7 +8,7 @@ from organism.text.analysis import language, terms
 from . import extract
 from .guideline import Guideline
 from .quoting import procedures, whole
-from .reading import Quote, Reading, length
+from .reading import PassageReading, Quote, length
 from .web import rank
 
 PASSAGES_FOR_A_HEADING = 4
@@ -106,7 +106,7 @@ def _quotes(
 
 
 def _steps(passage: Passage) -> list[Quote]:
-    return [excerpt.quote for excerpt in procedures(Reading(passage))]
+    return [excerpt.quote for excerpt in procedures(PassageReading(passage))]
 
 
 def _holds(one: Quote, other: Quote) -> bool:

@@ -12,7 +12,7 @@ from organism.text.quotes import fold
 from ...faculties.grounding.contract import GroundingOpinion, GroundingRequest
 from ...faculties.style.contract import StyleRequest
 from .contract import OpenIssue
-from .job import REVIEW, Attempt, Job
+from .job import REVIEW, Attempt, WriteJob
 from .reading import length
 
 _PENALTIES = {"low": 1, "medium": 10, "high": 100}
@@ -24,7 +24,7 @@ _MAY_GO, _WORDS_THAT_MAY_GO = 0.15, 40
 _CALL_FOR_CUTS = ("post-length", "instructions-characters", "instructions-sentences")
 
 
-def review(job: Job, attempt: Attempt) -> list[OpenIssue]:
+def review(job: WriteJob, attempt: Attempt) -> list[OpenIssue]:
     """Review drafts/N.md, worst issue first. Keep that as reviews/N.json, and mark the attempt."""
     number = attempt.draft
     file = job.folder / "drafts" / f"{number}.md"
@@ -67,7 +67,9 @@ def review(job: Job, attempt: Attempt) -> list[OpenIssue]:
     return issues
 
 
-def keep(job: Job, number: int, issues: Sequence[OpenIssue], grounding: GroundingOpinion) -> None:
+def keep(
+    job: WriteJob, number: int, issues: Sequence[OpenIssue], grounding: GroundingOpinion
+) -> None:
     ruled = [each for each in grounding.sentences if "model" in each.checked_by]
     read = [each.text for each in ruled if each.sources]
     voice = [each.text for each in ruled if each.verdict == "voice"]
@@ -77,7 +79,7 @@ def keep(job: Job, number: int, issues: Sequence[OpenIssue], grounding: Groundin
     job.write(f"reviews/{number}.json", text + "\n")
 
 
-def _least_words(job: Job, words: int, issues: Sequence[OpenIssue]) -> int:
+def _least_words(job: WriteJob, words: int, issues: Sequence[OpenIssue]) -> int:
     """What must be left of a first draft, once all that its review has a right to cut is gone."""
     if any(issue.rule in _CALL_FOR_CUTS for issue in issues):
         return 0
@@ -103,7 +105,7 @@ def best(attempts: Sequence[Attempt]) -> Attempt:
     return min(reversed(attempts), key=lambda each: (each.unsupported, each.gutted, each.penalty))
 
 
-def to_mend(job: Job) -> tuple[int, list[OpenIssue]]:
+def to_mend(job: WriteJob) -> tuple[int, list[OpenIssue]]:
     """The latest draft that is whole, and all of its issues. A later gutting is one of them."""
     attempts = job.state.attempts
     whole = next(attempt for attempt in reversed(attempts) if not attempt.gutted)
@@ -138,19 +140,19 @@ def pressing(issues: Sequence[OpenIssue]) -> list[OpenIssue]:
     return [issue for issue in issues if issue.severity != "low"]
 
 
-def stored(job: Job, name: str) -> list[OpenIssue]:
+def stored(job: WriteJob, name: str) -> list[OpenIssue]:
     try:
         return [OpenIssue.model_validate(each) for each in json.loads(job.read(name))["issues"]]
     except (ValueError, KeyError, TypeError):
         return []  # Deleted or mangled by hand. Vitals checks the article afresh anyway.
 
 
-def adopt(job: Job, number: int) -> None:
+def adopt(job: WriteJob, number: int) -> None:
     """Make this review the one that goes with draft.md."""
     job.write(REVIEW, job.read(f"reviews/{number}.json"), keep=False)
 
 
-def still_open(job: Job, text: str) -> list[OpenIssue]:
+def still_open(job: WriteJob, text: str) -> list[OpenIssue]:
     """The kept draft's pressing issues, less those whose words a person has since changed."""
     shown = fold(plain(text))
     return [issue for issue in pressing(stored(job, REVIEW)) if fold(issue.quote) in shown]

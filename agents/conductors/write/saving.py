@@ -12,7 +12,7 @@ from ...faculties.vitals.contract import VitalsRequest
 from . import reviews
 from .contract import OpenIssue, WriteDecision
 from .draft import measure
-from .job import Job
+from .job import WriteJob
 
 
 def is_saved(ctx: ConductorContext, file: Path) -> bool:
@@ -26,7 +26,7 @@ def require_saved(ctx: ConductorContext, file: Path) -> None:
 
 
 def save(
-    job: Job, slug: str, text: str, issues: Sequence[OpenIssue] | None = None
+    job: WriteJob, slug: str, text: str, issues: Sequence[OpenIssue] | None = None
 ) -> Checkpoint | WriteDecision:
     """The question to ask, if another article has that name. Call it again with the answer."""
     ctx = job.ctx
@@ -46,7 +46,12 @@ def save(
 
 
 def saved(
-    job: Job, slug: str, text: str, *, replacing: bool, issues: Sequence[OpenIssue] | None = None
+    job: WriteJob,
+    slug: str,
+    text: str,
+    *,
+    replacing: bool,
+    issues: Sequence[OpenIssue] | None = None,
 ) -> WriteDecision:
     """`issues` are by default those that the review left open."""
     ctx, request = job.ctx, job.state.request

@@ -19,7 +19,7 @@ def run(invocation: Invocation, folder: Path | None, *, remove: bool, tables: bo
         raise InputError("--remove and --write-agents-surface do not go together.", "Give one.")
     with output.aside():
         catalogue = Catalogue() if remove else Catalogue.of(invocation.registry)
-    changes, regenerated, lines = installing.Changes(), [], []
+    changes, regenerated, lines = installing.Installation(), [], []
     try:
         if tables:
             regenerated = surface.write(_surface(invocation, catalogue))
@@ -63,7 +63,7 @@ def _surface(invocation: Invocation, catalogue: Catalogue) -> surface.Surface:
     return wanted
 
 
-def _installed(invocation: Invocation, root: Path, changes: installing.Changes) -> list[str]:
+def _installed(invocation: Invocation, root: Path, changes: installing.Installation) -> list[str]:
     counts = f"{counted(len(changes.written), 'file')} written, {len(changes.unchanged)} unchanged"
     if changes.removed:
         counts += f", {len(changes.removed)} removed"

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from organism.doors.cli import output
 from organism.doors.cli.invocation import Invocation
-from organism.doors.http.server import Server
+from organism.doors.http.server import HttpServer
 from organism.errors import InputError
 
 _SHORTEST_SAFE_KEY = 16
@@ -23,7 +23,7 @@ def run(invocation: Invocation, host: str, port: int) -> int:
     workspace = invocation.workspace
     if not workspace.exists:
         output.notice(f"Making a workspace at {workspace.root}")
-    with Server(workspace, key, host, port, "none" if invocation.no_model else None) as server:
+    with HttpServer(workspace, key, host, port, "none" if invocation.no_model else None) as server:
         if not server.loopback:
             output.notice("Other machines can reach this, unencrypted. Put a TLS proxy before it.")
             if len(key) < _SHORTEST_SAFE_KEY:

@@ -9,7 +9,7 @@ from typing import Any
 
 from organism.doors import conversation
 from organism.doors.http.brains import Brains
-from organism.doors.http.pool import Job, Pool
+from organism.doors.http.pool import Pool, QueuedJob
 from organism.doors.http.queued_answers import QueuedAnswer, QueuedAnswers
 from organism.doors.http.wire import Refusal
 from organism.errors import InputError
@@ -152,7 +152,7 @@ class Dispatcher:
     def _queue(self, brain: Brain, run: Run, kept: QueuedAnswer | None) -> None:
         lane = _lane(conversation.thread_of(brain, run)) or run.id
         self._mishaps.pop((run.id, run.updated), None)
-        self._pool.add(Job(run.id, lane, partial(self._drive, run, kept)))
+        self._pool.add(QueuedJob(run.id, lane, partial(self._drive, run, kept)))
 
     def _drive(self, run: Run, kept: QueuedAnswer | None) -> None:
         try:

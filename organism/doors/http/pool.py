@@ -9,7 +9,7 @@ from organism.doors.http.wire import Refusal
 
 
 @dataclass(frozen=True)
-class Job:
+class QueuedJob:
     run: str
     lane: str
     work: Callable[[], None]
@@ -21,8 +21,8 @@ class Pool:
         self._queue = queue
         self._finished = finished
         self._lock = threading.Lock()
-        self._waiting: dict[str, Job] = {}
-        self._running: dict[str, Job] = {}
+        self._waiting: dict[str, QueuedJob] = {}
+        self._running: dict[str, QueuedJob] = {}
         self._closed = False
 
     def state(self, run: str) -> Literal["queued", "running"] | None:
@@ -44,7 +44,7 @@ class Pool:
                     "Try again soon, or raise `queue` under [server] in brain.toml.",
                 )
 
-    def add(self, job: Job) -> None:
+    def add(self, job: QueuedJob) -> None:
         with self._lock:
             self._waiting[job.run] = job
             self._start_what_can()
@@ -69,7 +69,7 @@ class Pool:
                 # A daemon, so that a silent model cannot keep a stopped server alive.
                 threading.Thread(target=self._do, args=(job,), daemon=True).start()
 
-    def _do(self, job: Job) -> None:
+    def _do(self, job: QueuedJob) -> None:
         try:
             job.work()
         finally:

@@ -16,7 +16,7 @@ from organism.errors import InputError
 from organism.workspace import Workspace
 
 
-class Server:
+class HttpServer:
     """Listening from the moment it is made, and answering from `run` until `stop` or a signal."""
 
     def __init__(

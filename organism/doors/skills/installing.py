@@ -24,7 +24,7 @@ _BUILT_IN = "built-in"
 
 
 @dataclass
-class Changes:
+class Installation:
     skills: list[str] = field(default_factory=list)
     written: list[Path] = field(default_factory=list)
     unchanged: list[Path] = field(default_factory=list)
@@ -33,9 +33,9 @@ class Changes:
     """What was left as it is, and why."""
 
 
-def install(root: Path, catalogue: Catalogue, workspace: Workspace, *, prune: bool) -> Changes:
+def install(root: Path, catalogue: Catalogue, workspace: Workspace, *, prune: bool) -> Installation:
     """With `prune`, the skill of a verb that has gone is removed, but not another workspace's."""
-    changes, wanted = Changes(), set()
+    changes, wanted = Installation(), set()
     own = f"workspace-{crc32(bytes(workspace.root)):08x}"
     for skill in catalogue.skills:
         files = dict(_files(root, skill, workspace, changes))
@@ -51,8 +51,8 @@ def install(root: Path, catalogue: Catalogue, workspace: Workspace, *, prune: bo
     return changes
 
 
-def remove(root: Path) -> Changes:
-    changes = Changes()
+def remove(root: Path) -> Installation:
+    changes = Installation()
     for file in _installed(root):
         _remove(root, file, changes)
     return changes
@@ -68,7 +68,7 @@ def command() -> list[str]:
 
 
 def _files(
-    root: Path, skill: Skill, workspace: Workspace, changes: Changes
+    root: Path, skill: Skill, workspace: Workspace, changes: Installation
 ) -> Iterator[tuple[Path, str]]:
     """The skill's files, less those of an assistant where its name is someone else's."""
     words = command()
@@ -100,7 +100,7 @@ def _linked(file: Path) -> bool:
     return file.name == "SKILL.md" and file.parent.is_symlink()
 
 
-def _write(file: Path, text: str, changes: Changes) -> None:
+def _write(file: Path, text: str, changes: Installation) -> None:
     stamp = read_stamp(file)
     if stamp and stamp.edited:
         changes.kept[file] = "You have edited it. For a fresh one, delete it and install again."
@@ -117,7 +117,7 @@ def _installed(root: Path) -> list[Path]:
     return sorted(file for file in found if not _linked(file))
 
 
-def _remove(root: Path, file: Path, changes: Changes) -> None:
+def _remove(root: Path, file: Path, changes: Installation) -> None:
     if not (stamp := read_stamp(file)):
         return
     if stamp.edited:

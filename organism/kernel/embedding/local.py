@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     import numpy
     from numpy.typing import NDArray
 
-    from organism.kernel.embedding.network import Network
+    from organism.kernel.embedding.network import EmbeddingNetwork
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 
@@ -25,7 +25,7 @@ class LocalEmbedder:
         folder = root / os.path.expanduser(self.model)  # noqa: PTH111 - never raises
         is_path = self.model.startswith((".", "/", "~")) or (settings.model and folder.is_dir())
         self._folder = folder if is_path else None
-        self._network: Network | None = None
+        self._network: EmbeddingNetwork | None = None
 
     @property
     def name(self) -> str:
@@ -57,7 +57,7 @@ class LocalEmbedder:
     def queries(self, texts: Sequence[str]) -> "NDArray[numpy.float32]":
         return self._loaded(download=None).embed(texts)
 
-    def _loaded(self, download: Callable[[str], None] | None) -> "Network":
+    def _loaded(self, download: Callable[[str], None] | None) -> "EmbeddingNetwork":
         if self._network:
             return self._network
         if self._folder:

@@ -21,7 +21,7 @@ _MOST_THREADS = 8
 _loading = threading.Lock()
 
 
-def shared(files: ModelFiles) -> "Network":
+def shared(files: ModelFiles) -> "EmbeddingNetwork":
     """One network for all of a process's threads, loaded again only if its files change."""
     stats = [file.stat() for file in files if file.exists()]
     with _loading:
@@ -29,11 +29,11 @@ def shared(files: ModelFiles) -> "Network":
 
 
 @lru_cache(maxsize=2)
-def _load(files: ModelFiles, _edition: object) -> "Network":
-    return Network(files)
+def _load(files: ModelFiles, _edition: object) -> "EmbeddingNetwork":
+    return EmbeddingNetwork(files)
 
 
-class Network:
+class EmbeddingNetwork:
     def __init__(self, files: ModelFiles) -> None:
         self._files = files
         options = onnxruntime.SessionOptions()

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from numpy import float32
     from numpy.typing import NDArray
 
-    from organism.kernel.entailment.network import Network
+    from organism.kernel.entailment.network import EntailmentNetwork
 
 Progress = Callable[[str], None]
 
@@ -157,7 +157,7 @@ def _check_runtime() -> None:
 
 
 @lru_cache(maxsize=1)
-def _loaded(folder: Path, graph: Path) -> "Network":
-    from organism.kernel.entailment.network import Network
+def _loaded(folder: Path, graph: Path) -> "EntailmentNetwork":
+    from organism.kernel.entailment.network import EntailmentNetwork
 
-    return Network(folder, graph)
+    return EntailmentNetwork(folder, graph)

@@ -18,7 +18,7 @@ _MOST_THREADS = 4
 Row = NDArray[numpy.float32]
 
 
-class Network:
+class EntailmentNetwork:
     def __init__(self, folder: Path, graph: Path) -> None:
         self._config = json.loads((folder / "config.json").read_bytes())
         self._labels = {label.lower(): int(n) for n, label in self._config["id2label"].items()}

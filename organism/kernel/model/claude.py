@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from organism.errors import InputError, ModelError
 from organism.kernel.interrupt import relayed, sleep
-from organism.kernel.model.connection import Line, client
+from organism.kernel.model.connection import OpenReply, client
 from organism.kernel.model.exchange import Json, Listener, Message, Reply, Request
 from organism.kernel.model.failures import ADDRESS, LATER, NoEffort, Passing, diagnose, quotable
 from organism.kernel.model.shapes import enforceable
@@ -121,7 +121,7 @@ class Claude:
     def _try(self, body: Json, listener: Listener) -> tuple[Reply, Usage]:
         message = None
         try:
-            with closing(Line()) as line:
+            with closing(OpenReply()) as line:
                 for snapshot, text in relayed(self._stream(body, line)):
                     message = snapshot
                     if text:
@@ -138,7 +138,7 @@ class Claude:
         reply = Reply(content=_content(message), stop=message.stop_reason, reason=reason)
         return reply, _usage(message)
 
-    def _stream(self, body: Json, line: Line) -> Iterator[tuple["Received", str]]:
+    def _stream(self, body: Json, line: OpenReply) -> Iterator[tuple["Received", str]]:
         """The message so far and its newest text. A listener's own errors never pass here."""
         client = self._client
         import anthropic

@@ -31,7 +31,7 @@ def _client(key: str, address: str, timeout: float, process: int) -> "Anthropic"
     )
 
 
-class Line:
+class OpenReply:
     """One thread reads a reply, and another may close it, so that the server stops writing."""
 
     def __init__(self) -> None:

@@ -39,7 +39,7 @@ SCHEMA = (
 )
 
 
-class Block(NamedTuple):
+class PackedCodes(NamedTuple):
     """The codes of a block's passages in one language. Numbers are little-endian."""
 
     block: int
@@ -56,8 +56,8 @@ class Block(NamedTuple):
     """The first 64 signs of each vector, then the next 64 of each, and so on."""
 
 
-def blocks(db: sqlite3.Connection) -> Iterator[Block]:
-    yield from map(Block._make, db.execute("SELECT * FROM codes"))
+def blocks(db: sqlite3.Connection) -> Iterator[PackedCodes]:
+    yield from map(PackedCodes._make, db.execute("SELECT * FROM codes"))
     for number in _loose(db):
         yield from _coded(db, number)
 
@@ -83,7 +83,7 @@ def may_lack_vectors(db: sqlite3.Connection, languages: list[str]) -> list[tuple
 
 
 def signs(vectors: "NDArray[float32]") -> bytes:
-    """`Block.bits` for the rows of a matrix."""
+    """`PackedCodes.bits` for the rows of a matrix."""
     import numpy
 
     packed = numpy.packbits(vectors > 0, axis=1)
@@ -102,7 +102,7 @@ def _loose(db: sqlite3.Connection) -> list[int]:
     return [number for number in range((last >> _SHIFT) + 1) if number not in stored]
 
 
-def _coded(db: sqlite3.Connection, number: int) -> list[Block]:
+def _coded(db: sqlite3.Connection, number: int) -> list[PackedCodes]:
     import numpy
 
     query = (
@@ -114,7 +114,7 @@ def _coded(db: sqlite3.Connection, number: int) -> list[Block]:
     for language, group in groupby(rows, key=lambda row: row["language"]):
         every = list(group)
         if not (own := [row for row in every if row["vector"]]):
-            coded.append(Block(number, language, len(every)))
+            coded.append(PackedCodes(number, language, len(every)))
             continue
         vectors = numpy.frombuffer(b"".join(row["vector"] for row in own), "<f2").astype("<f4")
         vectors = vectors.reshape(len(own), -1)
@@ -123,5 +123,5 @@ def _coded(db: sqlite3.Connection, number: int) -> list[Block]:
         ids = numpy.array([row["passage"] for row in own], "<i8")
         distances = numpy.linalg.norm(vectors, axis=1)
         arrays = ids.tobytes(), centre.tobytes(), distances.tobytes(), signs(vectors)
-        coded.append(Block(number, language, len(every) - len(own), *arrays))
+        coded.append(PackedCodes(number, language, len(every) - len(own), *arrays))
     return coded

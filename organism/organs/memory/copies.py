@@ -21,7 +21,7 @@ from organism.organs.memory.discovery import (
     suffixes,
 )
 from organism.text import analysis, frontmatter
-from organism.text._overlap import Wording
+from organism.text._overlap import WordRuns
 from organism.text.hidden import without_comments
 
 HELD = 0.5
@@ -39,20 +39,20 @@ class Copies:
         self._db, self._roots, self._exclusions = db, roots, exclusions
         self._texts: dict[str, str] = {}
         self._by_word: dict[str, dict[str, list[str]]] = {}
-        self._wordings: dict[str, Wording] = {}
+        self._wordings: dict[str, WordRuns] = {}
 
     def source(self, path: str) -> str:
         return printable(Path(path).relative_to(self._roots.folder(Path(path))).as_posix())
 
-    def wording(self, path: str) -> Wording:
+    def wording(self, path: str) -> WordRuns:
         """All that the file says, in its comments too."""
         if path not in self._wordings:
-            self._wordings[path] = Wording(self._text(path))
+            self._wordings[path] = WordRuns(self._text(path))
         return self._wordings[path]
 
     def holders(self, text: str, like: str, *, indexed: bool = True) -> dict[str, float]:
         """The files of the same kind as `like` that have most of the text, with their shares."""
-        sought = Wording(text)
+        sought = WordRuns(text)
         if not sought.runs:
             return {}  # So few words could stand anywhere.
         having = self._unindexed_by_word(_kind(like))
@@ -65,14 +65,14 @@ class Copies:
         shares = {path: sought.share(self.wording(path)) for path in likely}
         return {path: share for path, share in shares.items() if share >= HELD}
 
-    def is_commented(self, words: Wording, path: str) -> bool:
+    def is_commented(self, words: WordRuns, path: str) -> bool:
         """For words that the file has and its passages lack, which a heading would explain too."""
         if not path.lower().endswith(_MARKDOWN):
             return True
         lines = self._text(path).split("\n")
         first = frontmatter.split(self._text(path))[2] - 1
         pairs = [*zip(lines, without_comments(self._text(path)).split("\n"), strict=False)]
-        hidden = Wording("\n".join(line for line, shown in pairs[first:] if line != shown))
+        hidden = WordRuns("\n".join(line for line, shown in pairs[first:] if line != shown))
         return words.within(hidden) or not words.runs.isdisjoint(hidden.runs)
 
     @cached_property
@@ -105,7 +105,7 @@ class Copies:
         if kind not in self._by_word:
             having = self._by_word[kind] = defaultdict[str, list[str]](list)
             for path in (path for path in self._unindexed if _kind(path) == kind):
-                for word in set(Wording(self._text(path)).words):
+                for word in set(WordRuns(self._text(path)).words):
                     having[word].append(path)
         return self._by_word[kind]
 

@@ -21,7 +21,7 @@ _REFUSED = "refused"
 
 
 @dataclass
-class Listing:
+class FileListing:
     stamps: dict[str, str] = field(default_factory=dict)
     """Each note's absolute path, with its stamp."""
     skipped: list[Skipped] = field(default_factory=list)
@@ -40,9 +40,9 @@ class Listing:
         return path not in self.stamps and not any(map(Path(path).is_relative_to, self.unreachable))
 
 
-def list_notes(starts: Collection[Path], exclusions: Exclusions) -> Listing:
+def list_notes(starts: Collection[Path], exclusions: Exclusions) -> FileListing:
     """The notes at or under each start."""
-    listing = Listing()
+    listing = FileListing()
     named = {str(start) for start in starts}
     readable = suffixes()
     waiting = sorted(named, reverse=True)
@@ -138,7 +138,7 @@ def _list_file(
     starts: Collection[Path],
     readable: Collection[str],
     exclusions: Exclusions,
-    listing: Listing,
+    listing: FileListing,
 ) -> None:
     suffix = os.path.splitext(path)[1].lower()
     is_link = stat.S_ISLNK(status.st_mode)

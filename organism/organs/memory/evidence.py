@@ -27,7 +27,7 @@ _SYNONYMS = re.compile(r" / |[(),]| aka ")
 
 
 @dataclass(frozen=True)
-class Subject:
+class SubjectTerms:
     terms: Sequence[Term]
     is_name: bool
     """Each word of "binary search tree" narrows it. A description has words to spare."""
@@ -53,7 +53,7 @@ class Subject:
         return not (self.is_name or narrowed) and 2 * len(held) > len(self.terms)
 
 
-class Verdict(NamedTuple):
+class Aboutness(NamedTuple):
     part: list[Passage] | None
     """None is the whole note."""
     labelled: bool
@@ -69,8 +69,8 @@ class _Line:
 
 
 @dataclass
-class Evidence:
-    subject: Subject
+class NoteEvidence:
+    subject: SubjectTerms
     passages: Sequence[Passage]
     language: str
     labels: Sequence[Label] = ()
@@ -96,7 +96,7 @@ class Evidence:
         nodes = (node for passage in self.passages for node in note.parse(passage.text).nodes)
         return sum(len(self._terms(node.text)) for node in nodes if not node.navigation)
 
-    def verdict(self) -> Verdict | None:
+    def verdict(self) -> Aboutness | None:
         subject, name = self.subject, self.name
         said = subject.among({term for counts in self.counts for term in counts})
         headed = self._held(*(heading for p in self.passages for heading in p.headings))
@@ -109,26 +109,26 @@ class Evidence:
             label.held == subject.whole and (label.share == 1 or not label.is_tag)
             for label in self.labels
         ):
-            return Verdict(None, True)
+            return Aboutness(None, True)
         lines = self._lines()
         if any(self._gives_other_names(line) for line in lines[:1]):
-            return Verdict(None, True)
+            return Aboutness(None, True)
         if self._opens_with_it(lines):
-            return Verdict(None, False)
+            return Aboutness(None, False)
         named = subject.weight(name.held) >= _NAMES_ENOUGH
         sections, items = self._sections(), [line for line in lines if self._heads(line)]
         if named and not (sections and subject.is_name):
             in_full = name.share == 1 and not self._mentions_a_narrower_thing(lines)
             held = self._filed.union(headed, *(line.held for line in lines))
             if in_full and subject.is_met_by(held):
-                return Verdict(None, False)
+                return Aboutness(None, False)
             # As "caching/Eviction policies" is, if it also speaks of caches and of eviction.
             if self._filed == said == subject.whole:
-                return Verdict(None, True)
+                return Aboutness(None, True)
             if self._says_the_name(lines) and self._dwelling(lines, False):
-                return Verdict(None, False)
+                return Aboutness(None, False)
         if described and not sections and (name.share == 1 or self._is_outlined(lines)):
-            return Verdict(None, False)
+            return Aboutness(None, False)
         if not subject.is_met_by(anywhere):
             return None
         if not subject.is_name and anywhere == subject.whole and not sections:
@@ -137,10 +137,10 @@ class Evidence:
             sections = sections or self._sections_that_say_the_rest()
         dwelling = self._dwelling(lines, self.words > _SHORT) if self._says_the_name(lines) else []
         if dwelling and not sections and self._pervades(dwelling):
-            return Verdict(None, False)
+            return Aboutness(None, False)
         if not (chosen := [*items, *dwelling]) and not sections:
             return None
-        return Verdict(self._part(sections, chosen), bool(sections or items))
+        return Aboutness(self._part(sections, chosen), bool(sections or items))
 
     @cached_property
     def _filed(self) -> Held:

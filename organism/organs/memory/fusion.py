@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from organism.organs.memory.lexical import Hit
+from organism.organs.memory.lexical import WordHit
 
 DEPTH = 100
 """How many passages each side puts forward."""
 _MEANING = 0.5
 
 
-def fuse(by_words: Sequence[Hit], by_meaning: Sequence[Hit]) -> list[Hit]:
+def fuse(by_words: Sequence[WordHit], by_meaning: Sequence[WordHit]) -> list[WordHit]:
     """Mix the two scores, each scaled from 0 to 1. Both lists come best first.
 
     `by_meaning` has every passage of `by_words` that has a vector. One that has none keeps the
@@ -18,7 +18,7 @@ def fuse(by_words: Sequence[Hit], by_meaning: Sequence[Hit]) -> list[Hit]:
     """
     words, meaning = _scaled(by_words), _scaled(by_meaning)
     mixed = [
-        Hit(passage, (1 - _MEANING) * words.get(passage, 0) + _MEANING * score)
+        WordHit(passage, (1 - _MEANING) * words.get(passage, 0) + _MEANING * score)
         for passage, score in meaning.items()
     ]
     ranked = sorted(mixed, key=lambda hit: -hit.score)
@@ -26,11 +26,11 @@ def fuse(by_words: Sequence[Hit], by_meaning: Sequence[Hit]) -> list[Hit]:
         if passage not in meaning:
             above = ranked[rank - 1].score if rank else 1
             below = ranked[rank].score if rank < len(ranked) else 0
-            ranked.insert(rank, Hit(passage, min(above, max(score, below))))
+            ranked.insert(rank, WordHit(passage, min(above, max(score, below))))
     return ranked
 
 
-def _scaled(hits: Sequence[Hit]) -> dict[int, float]:
+def _scaled(hits: Sequence[WordHit]) -> dict[int, float]:
     if not hits:
         return {}
     # A short list has left nothing out, so its last is not the mark of a passage with no merit.

@@ -17,14 +17,14 @@ Menu = dict[str, list[int]]
 """Each entry's name, with its passages' rows, both in reading order."""
 
 
-class Entry(NamedTuple):
+class MenuNote(NamedTuple):
     source: str
     title: str
     chapter: str | None
     passages: list[int]
 
 
-def by_note(notes: Sequence[Entry]) -> Menu:
+def by_note(notes: Sequence[MenuNote]) -> Menu:
     """A book's chapters; else the titles; else, if those are too many, the notes in groups."""
     if len({note.chapter for note in notes} - {None, ""}) >= FEWEST:
         chapters = _gather(notes, lambda note: note.chapter or note.title)
@@ -56,11 +56,11 @@ def shortened(menu: Menu) -> Menu:
     return ranges
 
 
-def _by_folder(notes: Sequence[Entry], loose: str | None = None) -> Menu:
+def _by_folder(notes: Sequence[MenuNote], loose: str | None = None) -> Menu:
     levels = zip(*(note.source.split("/")[:-1] for note in notes), strict=False)
     shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
 
-    def name(note: Entry) -> str:
+    def name(note: MenuNote) -> str:
         first, *rest = note.source.split("/")[shared:]
         words = re.sub(r"(?<!\d)[-_]|[-_](?!\d)", " ", first).strip() or first
         return words[0].upper() + words[1:] if rest else loose or note.title
@@ -68,10 +68,10 @@ def _by_folder(notes: Sequence[Entry], loose: str | None = None) -> Menu:
     return _gather(notes, name)
 
 
-def _by_prefix(notes: Sequence[Entry], pattern: re.Pattern[str]) -> Menu:
+def _by_prefix(notes: Sequence[MenuNote], pattern: re.Pattern[str]) -> Menu:
     """Files such as ch04-01 and ch04-02, under the first one's title; daily notes by month."""
 
-    def prefix(note: Entry) -> str:
+    def prefix(note: MenuNote) -> str:
         stem = note.source.rpartition("/")[2].rpartition(".")[0].casefold()
         return found[0] if (found := pattern.match(stem)) else stem
 
@@ -87,7 +87,7 @@ def _by_prefix(notes: Sequence[Entry], pattern: re.Pattern[str]) -> Menu:
     return _gather(notes, lambda note: names[prefix(note)])
 
 
-def _gather(notes: Sequence[Entry], name: Callable[[Entry], str]) -> Menu:
+def _gather(notes: Sequence[MenuNote], name: Callable[[MenuNote], str]) -> Menu:
     menu: Menu = {}
     for note in notes:
         menu.setdefault(name(note), []).extend(note.passages)

@@ -12,7 +12,7 @@ from organism.organs.memory.query import GENERIC
 from organism.text import analysis
 
 if TYPE_CHECKING:
-    from organism.organs.memory.reading import Note
+    from organism.organs.memory.reading import FileNote
 
 _NUMBERING = re.compile(r"\A(?:[a-z]{1,8}[-_]?(?=\d+[-_]))?\d[\d._-]*[-_ ]+")
 _ASIDE = re.compile(r"\(([^()]*)\)")
@@ -30,7 +30,7 @@ class Label(NamedTuple):
     """How much of the label those are. "Mitre joint" has half for "scarf joint"."""
 
 
-def store(db: sqlite3.Connection, at: int, note: "Note") -> None:
+def store(db: sqlite3.Connection, at: int, note: "FileNote") -> None:
     db.execute("DELETE FROM labels WHERE note = ?", (at,))
     kinds: dict[frozenset[str], str] = {}
     for kind, labels in (

@@ -34,7 +34,7 @@ class Term(NamedTuple):
     """Its inverse document frequency: the rarer, the more it says about the query."""
 
 
-class Hit(NamedTuple):
+class WordHit(NamedTuple):
     passage: int
     score: float
 
@@ -61,9 +61,9 @@ class WordIndex:
 
     def rank(
         self, db: sqlite3.Connection, terms: Sequence[Term], k: int, scope: Collection[int] | None
-    ) -> list[Hit]:
+    ) -> list[WordHit]:
         lists = [(term.weight, *self._read(db, term.forms)) for term in terms if term.passages]
-        hits = list(starmap(Hit, self._scorer.best(lists, k, scope)))
+        hits = list(starmap(WordHit, self._scorer.best(lists, k, scope)))
         # Pairs of characters overlap, so they are always neighbours and their order says nothing.
         spaced = [term for term in terms if term.passages and analysis.is_spaced(term.word)]
         if len(spaced) > 1:
@@ -71,7 +71,7 @@ class WordIndex:
             weights = [term.weight for term in spaced]
             for rank, (passage, score) in enumerate(hits[:_REREAD]):
                 gain = _nearness(places, weights, indexed(db, passage).terms)
-                hits[rank] = Hit(passage, score + _NEARNESS * gain)
+                hits[rank] = WordHit(passage, score + _NEARNESS * gain)
         return sorted(hits, key=lambda hit: -hit.score)
 
     def _read(self, db: sqlite3.Connection, forms: frozenset[str]) -> tuple[Any, Any]:

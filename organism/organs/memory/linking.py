@@ -15,12 +15,14 @@ from organism.organs.memory.formats.names import SUFFIX
 from organism.organs.memory.visibility import Present
 
 if TYPE_CHECKING:
-    from organism.organs.memory.reading import Note
+    from organism.organs.memory.reading import FileNote
 
 _LISTED = 8
 
 
-def store(db: sqlite3.Connection, at: int, path: str, note: "Note", passages: list[int]) -> None:
+def store(
+    db: sqlite3.Connection, at: int, path: str, note: "FileNote", passages: list[int]
+) -> None:
     """Keep what the note is called, and what each of its passages links to."""
     db.execute("DELETE FROM names WHERE note = ?", (at,))
     db.execute("DELETE FROM links WHERE note = ?", (at,))

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from organism.errors import BrainError
-from organism.organs.memory.lexical import Hit
+from organism.organs.memory.lexical import WordHit
 from organism.organs.memory.protocol import Embedder
 from organism.organs.memory.query import Query
 
@@ -15,7 +15,7 @@ _OTHER_MODEL = "A multilingual model can be named under [embedding] in brain.tom
 
 
 class Comparison(NamedTuple):
-    hits: list[Hit]
+    hits: list[WordHit]
     """Cosines, best first. None at all means that the search is lexical."""
     notice: str | None = None
     calibrated: bool = False

@@ -57,9 +57,11 @@ def _menu(db: sqlite3.Connection, present: Present, topic: str) -> Menu:
     rows = db.execute(f"SELECT {columns} {_OF_TOPIC.format('')}", [topic]).fetchall()
     withdrawn = present.withdrawn(topic)
     rows = [row for row in rows if row["note"] not in withdrawn]
-    notes: dict[int, grouping.Entry] = {}
+    notes: dict[int, grouping.MenuNote] = {}
     for number, note, source, title, chapter, _ in rows:
-        notes.setdefault(note, grouping.Entry(source, title, chapter, [])).passages.append(number)
+        notes.setdefault(note, grouping.MenuNote(source, title, chapter, [])).passages.append(
+            number
+        )
     if roles := _by_role(db, topic, rows):
         return grouping.shortened(roles)
     menu = grouping.by_note(list(notes.values()))

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from organism.disk.exclusions import Exclusions
 from organism.disk.roots import Roots
 from organism.organs.memory.discovery import join_stamps, stamp, stamp_included
-from organism.organs.memory.reading import Note, Unread, read_note
+from organism.organs.memory.reading import FileNote, Unread, read_note
 from organism.workspace import Workspace
 
 BATCH = 50
@@ -22,14 +22,14 @@ _MOST_PROCESSES = 2
 """More would only wait for the one process that writes."""
 
 
-class Reading(NamedTuple):
+class ReadOutcome(NamedTuple):
     path: str
     stamp: str
-    note: Note | None
+    note: FileNote | None
     refusal: str = ""
 
 
-def read(path: str, roots: Roots, exclusions: Exclusions) -> Reading:
+def read(path: str, roots: Roots, exclusions: Exclusions) -> ReadOutcome:
     # Stamps are taken first, so that an edit made during the reading shows next time.
     own = stamp(path)
     included: dict[str, str] = {}
@@ -41,16 +41,16 @@ def read(path: str, roots: Roots, exclusions: Exclusions) -> Reading:
     try:
         note = read_note(Path(path), roots.folder(Path(path)), allowed=allowed)
     except Unread as reason:
-        return Reading(path, own, None, str(reason))
+        return ReadOutcome(path, own, None, str(reason))
     # `allowed` may be asked about files that the note does not use.
     used = {str(f): included.get(str(f)) or stamp_included(f, exclusions) for f in note.depends}
     refused = {file: was for file, was in included.items() if not exclusions.allows(file)}
-    return Reading(path, join_stamps(own, used | refused), note)
+    return ReadOutcome(path, join_stamps(own, used | refused), note)
 
 
 def read_all(
     paths: Sequence[str], workspace: Workspace, roots: Roots, exclusions: Exclusions
-) -> Iterator[list[Reading]]:
+) -> Iterator[list[ReadOutcome]]:
     batches = [paths[start : start + BATCH] for start in range(0, len(paths), BATCH)]
     count = min(os.cpu_count() or 1, _MOST_PROCESSES)
     if count < 2 or len(paths) < _WORTH_SHARING:
@@ -79,11 +79,11 @@ def _start(stack: ExitStack, job: object) -> "subprocess.Popen[bytes]":
     return process
 
 
-def _receive(process: "subprocess.Popen[bytes]") -> list[Reading] | None:
+def _receive(process: "subprocess.Popen[bytes]") -> list[ReadOutcome] | None:
     """The next batch. None if the process died: its notes are then read here."""
     assert process.stdout
     try:
-        return [Reading(*fields) for fields in pickle.load(process.stdout)]
+        return [ReadOutcome(*fields) for fields in pickle.load(process.stdout)]
     except (EOFError, pickle.UnpicklingError):
         process.kill()
         process.stdout.read()

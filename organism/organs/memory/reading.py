@@ -16,13 +16,13 @@ from organism.text.privacy import says_public
 if TYPE_CHECKING:
     from organism.organs.memory.passages import Cut
 
-__all__ = ["Note", "Unread", "fingerprint", "read_markdown", "read_note"]
+__all__ = ["FileNote", "Unread", "fingerprint", "read_markdown", "read_note"]
 
 _IDS = ("id", "uid", "uuid")
 
 
 @dataclass(frozen=True)
-class Note:
+class FileNote:
     digest: str
     title: str
     language: str
@@ -52,7 +52,7 @@ def fingerprint(path: Path) -> str:
 
 def read_note(
     path: Path, root: Path | None = None, *, allowed: Callable[[Path], bool] | None = None
-) -> Note:
+) -> FileNote:
     """The note, or Unread. It includes only `allowed` files under `root`, by default its folder."""
     from organism.organs.memory import passages
     from organism.organs.memory.order import is_contents
@@ -69,7 +69,7 @@ def read_note(
     except ValueError as error:
         raise Unread(f"It cannot be parsed: {str(error).rstrip('.')}.") from error
     prose = (node.text for node in tree.nodes if node.kind not in ("code", "maths"))
-    return Note(
+    return FileNote(
         digest=_digest(content),
         title=tree.title,
         language=analysis.language(" ".join(prose)),

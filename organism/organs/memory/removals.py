@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from organism.organs.memory.protocol import Quotes, Trace
 
 if TYPE_CHECKING:
-    from organism.organs.memory.reading import Note
+    from organism.organs.memory.reading import FileNote
 
 Erase = Callable[[Quotes, Callable[[Quotes], Sequence[Trace]]], None]
 """Is given the passages, and the means to tell what has become of each."""
@@ -22,16 +22,16 @@ def whole(db: sqlite3.Connection, path: str) -> None:
     db.execute(_OWE)
 
 
-def edited(db: sqlite3.Connection, path: str, note: "Note") -> None:
+def edited(db: sqlite3.Connection, path: str, note: "FileNote") -> None:
     """Call it before the note is stored again. A sentence that was only reworded is no removal."""
     same = {each.text for each in note.passages}
     if not (lost := [row for row in db.execute(_PASSAGES, (path,)) if row["text"] not in same]):
         return
-    from organism.text._overlap import Wording, cut  # a search needs none of it
+    from organism.text._overlap import WordRuns, cut  # a search needs none of it
 
-    now = Wording("\n".join(same))
+    now = WordRuns("\n".join(same))
     for source, text in lost:
-        if cut(text, lambda sentence: Wording(sentence).share(now) < 0.5)[1]:
+        if cut(text, lambda sentence: WordRuns(sentence).share(now) < 0.5)[1]:
             db.execute("INSERT INTO removals VALUES (?, ?)", (source, text))
             db.execute(_OWE)
 

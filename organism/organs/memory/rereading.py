@@ -8,7 +8,7 @@ from organism.disk.exclusions import Exclusions
 from organism.disk.roots import Roots
 from organism.organs.memory import maintenance, rows
 from organism.organs.memory.readers import read
-from organism.organs.memory.survey import Changes
+from organism.organs.memory.survey import NoteChanges
 
 
 def in_memory(
@@ -16,7 +16,7 @@ def in_memory(
     roots: Roots,
     exclusions: Exclusions,
     earlier: Iterable[str],
-    changes: Changes,
+    changes: NoteChanges,
 ) -> sqlite3.Connection:
     """A copy with the changes made, and with the notes of an earlier release read again.
 

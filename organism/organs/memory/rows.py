@@ -12,14 +12,14 @@ from organism.organs.memory import indexing, labels, linking, removals
 from organism.organs.memory.discovery import digest, included_files, printable
 
 if TYPE_CHECKING:
-    from organism.organs.memory.reading import Note
+    from organism.organs.memory.reading import FileNote
 
 
 READER = 4
 """Raise this when a change to reading or analysis would index the same file differently."""
 
 
-def store(db: sqlite3.Connection, roots: Roots, path: str, stamp: str, note: "Note") -> None:
+def store(db: sqlite3.Connection, roots: Roots, path: str, stamp: str, note: "FileNote") -> None:
     """Add or update the note."""
     indexed_by = {
         "reader": READER,
@@ -82,7 +82,7 @@ def move(db: sqlite3.Connection, roots: Roots, old: str, new: str, stamp: str) -
     )
 
 
-def _store_passages(db: sqlite3.Connection, note_id: int, note: "Note") -> list[int]:
+def _store_passages(db: sqlite3.Connection, note_id: int, note: "FileNote") -> list[int]:
     """Returns their ids."""
     query = "SELECT key, plain, parents, tags, id FROM passages WHERE note = ?"
     stored = db.execute(f"{query} ORDER BY first_line, id", (note_id,))

@@ -12,7 +12,7 @@ from organism.organs.memory import coverage, labels
 from organism.organs.memory.discovery import is_current
 from organism.organs.memory.filters import Filters, newest_first
 from organism.organs.memory.fusion import DEPTH, fuse
-from organism.organs.memory.lexical import Hit, Term, WordIndex, indexed
+from organism.organs.memory.lexical import Term, WordHit, WordIndex, indexed
 from organism.organs.memory.meaning import Comparison, Meaning
 from organism.organs.memory.protocol import About, Embedder, Passage, Search
 from organism.organs.memory.query import parse
@@ -111,9 +111,9 @@ def _by_note(
     db: sqlite3.Connection,
     index: WordIndex,
     terms: Sequence[Term],
-    hits: list[Hit],
+    hits: list[WordHit],
     scope: set[int] | None,
-) -> list[Hit]:
+) -> list[WordHit]:
     """Raise the passages of a note that the query names, and lower those of an outdated one."""
     called = labels.matching(db, terms) if len(terms) <= _LONGEST_NAME else {}
     fits = {note: fit for note in called if (fit := labels.fit(called[note], terms)) >= _LEAST_FIT}
@@ -129,7 +129,7 @@ def _by_note(
             scores[at] *= 1 + _NAMED * fits[note] ** 2
     for at in index.outdated.intersection(scores):
         scores[at] *= _OUTDATED
-    return [Hit(at, scores[at]) for at in sorted(scores, key=scores.__getitem__, reverse=True)]
+    return [WordHit(at, scores[at]) for at in sorted(scores, key=scores.__getitem__, reverse=True)]
 
 
 def _is_filed_under(db: sqlite3.Connection, passage: int, terms: Sequence[Term]) -> bool:
@@ -144,7 +144,7 @@ def _is_filed_under(db: sqlite3.Connection, passage: int, terms: Sequence[Term])
 
 
 def _listing(db: sqlite3.Connection, filters: Filters, scope: set[int], k: int) -> Search:
-    passages = [_passage(db, Hit(at, 0), []) for at in newest_first(db, scope)[: max(k, 0)]]
+    passages = [_passage(db, WordHit(at, 0), []) for at in newest_first(db, scope)[: max(k, 0)]]
     for passage in passages:
         passage.excerpt = "\n".join(map(_printable, filters.lines(passage))) or passage.excerpt
     notices = [f"These are the newest {k} of {len(scope)} passages."] * (len(scope) > k)
@@ -160,7 +160,7 @@ def _unknown_words(terms: Sequence[Term]) -> str | None:
     return f"In no note: {', '.join(unknown)}." if unknown else None
 
 
-def _passage(db: sqlite3.Connection, hit: Hit, terms: Sequence[Term]) -> Passage:
+def _passage(db: sqlite3.Connection, hit: WordHit, terms: Sequence[Term]) -> Passage:
     row = db.execute(
         "SELECT * FROM passages JOIN notes ON notes.id = passages.note WHERE passages.id = ?",
         (hit.passage,),

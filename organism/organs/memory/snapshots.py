@@ -11,7 +11,7 @@ from organism.disk.roots import Roots
 from organism.organs.memory import postings, rows, survey
 from organism.organs.memory.discovery import stamp
 from organism.organs.memory.schema import MIGRATIONS
-from organism.organs.memory.survey import Changes
+from organism.organs.memory.survey import NoteChanges
 
 _QUICKLY_READ = 5000
 """Passages. So many are read again in a few seconds."""
@@ -20,7 +20,7 @@ _QUICKLY_LISTED = 10_000
 _QUICKLY_COPIED = 50_000
 """Passages."""
 _FEW_NOTES, _FEW_BYTES = 25, 2_000_000
-_NONE = Changes({}, [])
+_NONE = NoteChanges({}, [])
 BEHIND = "Notes added, edited or deleted since they were last read:"
 _EARLIER = "An earlier release made this index. To search it better: brain ingest."
 
@@ -39,8 +39,8 @@ class Snapshots:
         self._rules = rules
         self._stored: sqlite3.Connection | None = None
         self._stamp = ""
-        self._copy: tuple[Changes, sqlite3.Connection] | None = None
-        self._changes: Changes | None = _NONE
+        self._copy: tuple[NoteChanges, sqlite3.Connection] | None = None
+        self._changes: NoteChanges | None = _NONE
 
     def close(self) -> None:
         for db in filter(None, [self._stored, self._copy and self._copy[1]]):
@@ -96,7 +96,7 @@ def is_on_disk(db: sqlite3.Connection) -> bool:
     return bool(db.execute("PRAGMA database_list").fetchone()["file"])
 
 
-def _are_few(db: sqlite3.Connection, changes: Changes) -> bool:
+def _are_few(db: sqlite3.Connection, changes: NoteChanges) -> bool:
     size = sum(int(each.split()[0]) for each in changes.due.values())
     few = len(changes.due) <= _FEW_NOTES and size <= _FEW_BYTES
     return few and postings.size(db) <= _QUICKLY_COPIED

@@ -11,7 +11,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from organism.organs.memory import coverage, labels, linking, whole
-from organism.organs.memory.evidence import Evidence, Subject, Verdict
+from organism.organs.memory.evidence import Aboutness, NoteEvidence, SubjectTerms
 from organism.organs.memory.lexical import Term, WordIndex
 from organism.organs.memory.protocol import About
 from organism.organs.memory.query import GENERIC, parse
@@ -32,13 +32,13 @@ _KIND = re.compile(
 
 class _Candidate(NamedTuple):
     row: sqlite3.Row
-    evidence: Evidence
+    evidence: NoteEvidence
     score: float
 
 
 class _Choice(NamedTuple):
     note: _Candidate
-    verdict: Verdict
+    verdict: Aboutness
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ class Chooser:
     def _namesakes(self, text: str) -> list[_Choice]:
         return [c for c in _choose(self._candidates(text)) if c.note.evidence.is_namesake]
 
-    def _subject(self, text: str) -> Subject:
+    def _subject(self, text: str) -> SubjectTerms:
         words = parse(text, self.languages).words
         particular = [word for word in words if word.typed not in GENERIC] or words
         terms = self.index.terms(self.db, particular)
@@ -97,7 +97,7 @@ class Chooser:
         phrases = [analysis.words(phrase) for phrase in text.split(",")]
         pairs = (pair for phrase in phrases for pair in pairwise(phrase))
         joined = {frozenset([number[a], number[b]]) for a, b in pairs if {a, b} <= number.keys()}
-        return Subject(terms, len(terms) <= 2 or (len(terms) == 3 and len(joined) > 1), joined)
+        return SubjectTerms(terms, len(terms) <= 2 or (len(terms) == 3 and len(joined) > 1), joined)
 
     def _respelt(self, term: Term, subject: Sequence[Term]) -> Term:
         """A word in no note, as one that is a slip away: a name, or near the subject's others."""
@@ -144,7 +144,7 @@ class Chooser:
         )
 
     def _candidate(
-        self, note: int, subject: Subject, called: Sequence[labels.Label], best: float
+        self, note: int, subject: SubjectTerms, called: Sequence[labels.Label], best: float
     ) -> _Candidate | None:
         row = self.db.execute("SELECT * FROM notes WHERE id = ?", (note,)).fetchone()
         if not (row["passages"] and self.present.is_open(row)):
@@ -156,13 +156,13 @@ class Chooser:
         ).fetchall()
         counts = [Counter(terms.split()) for _, terms in bodies]
         passages = self.present.passages([at for at, _ in bodies])
-        evidence = Evidence(subject, passages, row["language"], called, counts)
+        evidence = NoteEvidence(subject, passages, row["language"], called, counts)
         name = evidence.name
         named = subject.weight(name.held) * (1 + name.share) / 2
         return _Candidate(row, evidence, named + _said(subject, counts) + best / 2)
 
 
-def _said(subject: Subject, counts: Sequence[Counter[str]]) -> float:
+def _said(subject: SubjectTerms, counts: Sequence[Counter[str]]) -> float:
     """From 0 to 1: how often the note says the subject's words, for its length."""
     damping = 1.5 + sum(map(Counter.total, counts)) / 250
     times = [sum(each[form] for each in counts for form in term.forms) for term in subject.terms]
@@ -172,7 +172,7 @@ def _said(subject: Subject, counts: Sequence[Counter[str]]) -> float:
 def _choose(candidates: Sequence[_Candidate]) -> list[_Choice]:
     """The best note, and any others that the writer has put under the subject too."""
     namesakes = [each for each in candidates if each.evidence.is_namesake]
-    own = [_Choice(each, Verdict(None, True)) for each in namesakes if each.evidence.words]
+    own = [_Choice(each, Aboutness(None, True)) for each in namesakes if each.evidence.words]
     if any(c.note.evidence.words > _STUB and not c.note.row["outdated"] for c in own):
         return own
     verdicts = ((each, each.evidence.verdict()) for each in candidates if each not in namesakes)
@@ -203,6 +203,6 @@ def _is_neighbour(note: _Candidate, candidates: Sequence[_Candidate]) -> bool:
     return 0 < own.share < 1 and any(name.share == 1 and own.held < name.held for name in names)
 
 
-def _is_nearly_namesake(note: Evidence) -> bool:
+def _is_nearly_namesake(note: NoteEvidence) -> bool:
     """As "Spaced repetition systems" is of "spaced repetition"."""
     return note.name.held == note.subject.whole and note.name.share > 0.5

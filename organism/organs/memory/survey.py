@@ -10,7 +10,7 @@ from typing import NamedTuple
 from organism.disk.exclusions import Exclusions
 from organism.disk.roots import Root, Roots
 from organism.organs.memory.discovery import (
-    Listing,
+    FileListing,
     content_digest,
     digest,
     is_current,
@@ -34,7 +34,7 @@ _ALL_EXCLUDED = "It has no note to read, or all are excluded, hidden or git-igno
 
 @dataclass
 class Survey:
-    listing: Listing
+    listing: FileListing
     known: dict[str, sqlite3.Row]
     """What the index holds, by path."""
     missing: list[Path]
@@ -83,7 +83,7 @@ def survey(
     return found
 
 
-class Changes(NamedTuple):
+class NoteChanges(NamedTuple):
     due: dict[str, str]
     """The notes that are new or edited, each with its stamp."""
     gone: list[str]
@@ -95,7 +95,7 @@ class Changes(NamedTuple):
         return len(self.due) + len(self.gone)
 
 
-def changes(db: sqlite3.Connection, roots: Roots, exclusions: Exclusions) -> Changes:
+def changes(db: sqlite3.Connection, roots: Roots, exclusions: Exclusions) -> NoteChanges:
     """What has changed under all the roots. No note is parsed, unless an earlier release's is."""
     found = survey(db, roots, [root.path for root in roots.outermost()], exclusions)
     refused = dict(db.execute("SELECT path, stamp FROM refused").fetchall())
@@ -110,7 +110,7 @@ def changes(db: sqlite3.Connection, roots: Roots, exclusions: Exclusions) -> Cha
 
     due = {path: found.listing.stamps[path] for path in found.due if is_change(path)}
     owed = db.execute("SELECT 1 FROM chores UNION ALL SELECT 1 FROM removals").fetchall()
-    return Changes(due, found.gone, bool(earlier or found.touched or owed))
+    return NoteChanges(due, found.gone, bool(earlier or found.touched or owed))
 
 
 def folders(db: sqlite3.Connection, roots: Roots, exclusions: Exclusions) -> list[Folder]:

@@ -12,10 +12,10 @@ from organism.organs.memory import moves
 from organism.organs.memory.copies import HELD, Copies
 from organism.organs.memory.discovery import included_files, is_current, printable, split_stamps
 from organism.organs.memory.protocol import Passage, Quotes, Trace
-from organism.organs.memory.reading import Note
+from organism.organs.memory.reading import FileNote
 from organism.organs.memory.survey import is_missing
 from organism.privacy import STRICTEST_FIRST, Privacy
-from organism.text._overlap import Wording, cut
+from organism.text._overlap import WordRuns, cut
 
 
 class _Kept(NamedTuple):
@@ -23,7 +23,7 @@ class _Kept(NamedTuple):
 
     privacy: Privacy
     reason: str
-    shown: Wording = Wording("")
+    shown: WordRuns = WordRuns("")
     """What it says outside its comments."""
     unindexed: list[Passage] | None = None
 
@@ -41,7 +41,7 @@ class Tracer:
         return [self._trace(origin, text) for origin, text in quotes]
 
     def _trace(self, origin: str, text: str) -> Trace:
-        origin, quoted = printable(origin), Wording(text)
+        origin, quoted = printable(origin), WordRuns(text)
         if not (found := self._find(origin, text, quoted)):
             return self._lost(origin, text)
         # Where it could be either of two, never guess in the direction that publishes.
@@ -51,10 +51,10 @@ class Tracer:
         if privacy == "withheld":
             return Trace(privacy=privacy, reason=reason, source=source, withheld=[text])
         left, taken = cut(text, lambda sentence: self._is_taken_back(sentence, path))
-        if taken and not Wording(left).words:
+        if taken and not WordRuns(left).words:
             reason = "has that passage commented out, or moved to a private note"
             return Trace(privacy="withheld", reason=reason, source=source, withheld=[text])
-        _, changed = cut(left, lambda sentence: not Wording(sentence).within(shown))
+        _, changed = cut(left, lambda sentence: not WordRuns(sentence).within(shown))
         return Trace(
             privacy=privacy,
             reason=reason,
@@ -65,7 +65,7 @@ class Tracer:
             unindexed=unindexed,
         )
 
-    def _find(self, origin: str, text: str, quoted: Wording) -> list[str]:
+    def _find(self, origin: str, text: str, quoted: WordRuns) -> list[str]:
         named = self._named(origin)
         if holding := [path for path in named if self._share(quoted, path) >= HELD]:
             return holding
@@ -97,7 +97,7 @@ class Tracer:
         rules = self._exclusions
         return [path for path in every if rules.allows(path) or rules.excludes(path)] or every
 
-    def _share(self, quoted: Wording, path: str) -> float:
+    def _share(self, quoted: WordRuns, path: str) -> float:
         if (shown := quoted.share(self._kept(path).shown)) >= HELD:
             return shown
         return max(shown, quoted.share(self._copies.wording(path)))
@@ -107,7 +107,7 @@ class Tracer:
 
     def _is_taken_back(self, sentence: str, path: str) -> bool:
         """Whether its note now has it only in a comment, or has lost it to a private note."""
-        words, shown = Wording(sentence), self._kept(path).shown
+        words, shown = WordRuns(sentence), self._kept(path).shown
         if words.within(shown):
             return False
         whole = self._copies.wording(path)
@@ -158,8 +158,8 @@ class Tracer:
         public = self._roots.place(Path(path), says_public, included_files(stamps)).public
         fresh = _passages(note, self._copies.source(path), public=public) if note else None
         if public:
-            return _Kept("public", "is public", Wording("\n".join(texts)), fresh)
-        return _Kept("private", "is not public", Wording("\n".join(texts)), fresh)
+            return _Kept("public", "is public", WordRuns("\n".join(texts)), fresh)
+        return _Kept("private", "is not public", WordRuns("\n".join(texts)), fresh)
 
     def _is_as_indexed(self, row: sqlite3.Row) -> bool:
         from organism.organs.memory.rows import READER
@@ -171,7 +171,7 @@ class Tracer:
         )
 
 
-def _passages(note: Note, source: str, *, public: bool) -> list[Passage]:
+def _passages(note: FileNote, source: str, *, public: bool) -> list[Passage]:
     return [
         Passage(
             id=f"{note.digest}-{number}",

@@ -9,7 +9,7 @@ import numpy
 from numpy.typing import NDArray
 
 from organism.organs.memory import codes
-from organism.organs.memory.lexical import Hit
+from organism.organs.memory.lexical import WordHit
 
 _RESCORED, _RESCORED_SHARE = 600, 0.002
 """How many of the best guesses are compared exactly: so many, or this share of all the passages."""
@@ -51,7 +51,7 @@ class VectorIndex:
         k: int,
         scope: Collection[int] | None,
         also: Collection[int],
-    ) -> list[Hit]:
+    ) -> list[WordHit]:
         """The cosines of the `k` nearest passages and of those in `also` that have a vector."""
         ids = self._ids
         places = numpy.arange(len(ids))
@@ -70,7 +70,7 @@ class VectorIndex:
             wanted = _least(-cosines, k) | numpy.isin(ids, list(also))
             ids, cosines = ids[wanted], cosines[wanted]
         order = numpy.lexsort((ids, -cosines))
-        return list(map(Hit, ids[order].tolist(), cosines[order].tolist()))
+        return list(map(WordHit, ids[order].tolist(), cosines[order].tolist()))
 
     def _by_signs(self, away: NDArray[numpy.float32]) -> NDArray[numpy.float32]:
         """Each passage's squared distance from the query, by the law of cosines.

@@ -8,8 +8,8 @@ from typing import Any
 
 from organism.organs.mind.events import brief
 from organism.organs.mind.runs import Run, RunStore
-from organism.organs.mind.state import State
-from organism.text._overlap import Erased, Wording
+from organism.organs.mind.state import StateStore
+from organism.text._overlap import Erased, WordRuns
 
 ERASED = "(Erased: it quoted a note that is now private or deleted.)"
 _OF_A_RUN = ("request", "state", "checkpoint", "answer", "decision", "pause")
@@ -20,12 +20,12 @@ _WORKING = ("chunk", "tool_call", "tool_result", "review")
 class Eraser:
     """A run keeps its place in the history, its cost and its outcome. It loses only words."""
 
-    def __init__(self, state: State, runs: RunStore) -> None:
+    def __init__(self, state: StateStore, runs: RunStore) -> None:
         self._state, self._sql, self._runs = state, state.sql, runs
 
     def may_quote(self, text: str) -> bool:
         """A quick first test, for when there are many texts."""
-        return any(hash(run) in self._every_run for run in Wording(text).runs)
+        return any(hash(run) in self._every_run for run in WordRuns(text).runs)
 
     def erase(self, erased: Erased) -> bool:
         """Returns whether there was anything to erase."""
@@ -44,7 +44,7 @@ class Eraser:
 
     @cached_property
     def _every_run(self) -> set[int]:
-        return {hash(run) for _, text in self._texts() for run in Wording(text).runs}
+        return {hash(run) for _, text in self._texts() for run in WordRuns(text).runs}
 
     def _texts(self) -> Iterator[tuple[str, str]]:
         """Each run, with all the words that are stored under it."""

@@ -4,14 +4,14 @@ import json
 from typing import Any
 
 from organism.organs.mind.events import SHAPES, Event
-from organism.organs.mind.state import State, now
+from organism.organs.mind.state import StateStore, now
 
 FAMILY = """WITH RECURSIVE family (id) AS
     (SELECT ?1 UNION SELECT runs.id FROM runs JOIN family ON runs.parent = family.id)"""
 
 
 class EventLog:
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: StateStore) -> None:
         self._state = state
 
     def append(self, run: str, stage: str, kind: str, data: dict[str, Any]) -> Event:

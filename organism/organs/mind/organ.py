@@ -23,7 +23,7 @@ from organism.organs.mind.protocol import (
     Turn,
 )
 from organism.organs.mind.runs import RunStore
-from organism.organs.mind.state import State
+from organism.organs.mind.state import StateStore
 from organism.organs.mind.threads import ThreadStore
 from organism.text import frontmatter
 from organism.text.headers import read_headers, read_title, write_headers
@@ -57,8 +57,8 @@ class MindOrgan(_released.Methods):
         return ThreadStore(self._state, self.store)
 
     @cached_property
-    def _state(self) -> State:
-        return State(self._workspace, readonly=self._readonly)
+    def _state(self) -> StateStore:
+        return StateStore(self._workspace, readonly=self._readonly)
 
     def eraser(self) -> "Eraser":
         from organism.organs.mind.erasing import Eraser

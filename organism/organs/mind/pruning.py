@@ -5,7 +5,7 @@ import shutil
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
-from organism.organs.mind.state import State
+from organism.organs.mind.state import StateStore
 from organism.workspace import Workspace
 
 _OLD = """WITH RECURSIVE
@@ -27,7 +27,7 @@ class Pruned(NamedTuple):
     artifacts: int = 0
 
 
-def when_due(workspace: Workspace, state: State, days: int) -> None:
+def when_due(workspace: Workspace, state: StateStore, days: int) -> None:
     """At most once a day, and never before the store has had the rule for that many days."""
     due = "SELECT 1 FROM pruning WHERE last != date('now') AND began < date('now', ?)"
     if days and state.sql(due, f"-{days} days"):
@@ -35,7 +35,7 @@ def when_due(workspace: Workspace, state: State, days: int) -> None:
         prune(workspace, state, days)
 
 
-def prune(workspace: Workspace, state: State, days: int) -> Pruned:
+def prune(workspace: Workspace, state: StateStore, days: int) -> Pruned:
     cutoff = datetime.now(UTC) - timedelta(days=days)
     # In one transaction, so that no run is resumed between being chosen and being pruned.
     with state.together():

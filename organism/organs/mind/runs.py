@@ -12,7 +12,7 @@ from organism.errors import BrainError, InputError
 from organism.organs.mind.log import FAMILY, EventLog
 from organism.organs.mind.migrations import AT_A_QUESTION
 from organism.organs.mind.protocol import RunSummary
-from organism.organs.mind.state import State, now
+from organism.organs.mind.state import StateStore, now
 from organism.workspace import Workspace
 
 _GRANTED = "granted"
@@ -49,7 +49,7 @@ class Run:
 
 
 class RunStore:
-    def __init__(self, workspace: Workspace, state: State) -> None:
+    def __init__(self, workspace: Workspace, state: StateStore) -> None:
         self._workspace = workspace
         self._sql = state.sql
         self.together, self._durably = state.together, state.durably

@@ -13,7 +13,7 @@ from organism.organs.mind.migrations import MIGRATIONS
 from organism.workspace import Workspace
 
 
-class State:
+class StateStore:
     def __init__(self, workspace: Workspace, *, readonly: bool) -> None:
         self._path = workspace.state
         self._readonly = readonly

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, ClassVar
 
 from organism.disk.database import Migration
-from organism.organs.mind.state import State
+from organism.organs.mind.state import StateStore
 from organism.workspace import Workspace
 
 
@@ -37,9 +37,9 @@ class Store:
         return self._database.together()
 
     @cached_property
-    def _database(self) -> State:
+    def _database(self) -> StateStore:
         name, workspace, readonly = self.__opening
-        state = State(workspace, readonly=readonly)
+        state = StateStore(workspace, readonly=readonly)
         try:
             state.migrate(name, self.migrations)
         except BaseException:

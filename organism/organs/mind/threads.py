@@ -5,7 +5,7 @@ import time
 from organism.errors import BrainError, StaleError
 from organism.organs.mind.protocol import Thread, Turn
 from organism.organs.mind.runs import RunStore
-from organism.organs.mind.state import State, now
+from organism.organs.mind.state import StateStore, now
 
 _PATIENCE_SECONDS = 120
 
@@ -19,7 +19,7 @@ def refuse_stale(thread: Thread | None, turn: int | None) -> None:
 
 
 class ThreadStore:
-    def __init__(self, state: State, runs: RunStore) -> None:
+    def __init__(self, state: StateStore, runs: RunStore) -> None:
         self._state = state
         self._runs = runs
 

@@ -9,14 +9,14 @@ from organism.git.github import GitHub
 from organism.git.worktree import Conflict as Conflict
 from organism.git.worktree import Worktree
 from organism.packs.coding import commands, testing
-from organism.packs.coding.job import Job
+from organism.packs.coding.job import CodeJob
 from organism.packs.coding.records import Delivery, Shipment
 
 
 class Coding(Actions):
     """Each method can be done twice, and then does nothing more."""
 
-    def open_worktree(self, job: Job) -> None:
+    def open_worktree(self, job: CodeJob) -> None:
         with job.locked():
             if job.change.opened and job.checkout.folder.exists():
                 job.checkout.reconnect()
@@ -25,7 +25,7 @@ class Coding(Actions):
                     delivery.commit if (delivery := job.delivery) else job.change.fork
                 )
 
-    def run_agent(self, job: Job, brief: Path, hear: Callable[[str], None]) -> commands.Ended:
+    def run_agent(self, job: CodeJob, brief: Path, hear: Callable[[str], None]) -> commands.Ended:
         assert job.settings.agent
         folder, seconds = job.checkout.folder, job.settings.agent_seconds
         env = testing.environment(job.clone, folder) | {"BRAIN_BRIEF": str(brief)}
@@ -33,7 +33,7 @@ class Coding(Actions):
         del env["PYTHONPATH"]
         return commands.run(job.settings.agent, folder, seconds, env=env, stdin=brief, hear=hear)
 
-    def commit(self, job: Job, pushed: str | None) -> str | None:
+    def commit(self, job: CodeJob, pushed: str | None) -> str | None:
         """Commit what was left, and take in what others pushed. Returns a hook's refusal."""
         clone, checkout, delivery = job.clone, job.checkout, job.delivery
         checkout.return_to_branch()
@@ -54,7 +54,7 @@ class Coding(Actions):
             raise BrainError(cause, mend)
         return None
 
-    def push(self, clearance: Clearance | None, job: Job) -> Delivery:
+    def push(self, clearance: Clearance | None, job: CodeJob) -> Delivery:
         """The order's text is the pull request: its title, a blank line, and its body."""
         order = self.spend(clearance, "effect").order
         shipment, clone = _cleared(order.read(Shipment), job), job.clone
@@ -73,14 +73,14 @@ class Coding(Actions):
             delivery.location = delivery.pull_request
         return delivery
 
-    def join(self, job: Job, base: str, commit: str, issue: str | None) -> str:
+    def join(self, job: CodeJob, base: str, commit: str, issue: str | None) -> str:
         """The commit that merges the two. No branch moves. Raises `Conflict`."""
         message = f"Merge {job.change.branch}\n\n{job.public(job.task.title)}"
         with job.locked():
             scratch = Worktree(job.clone, job.worktrees / f"{job.name}.merge")
             return scratch.merge(base, commit, message + f"\n\nCloses #{issue}" * bool(issue))
 
-    def merge(self, clearance: Clearance | None, job: Job) -> None:
+    def merge(self, clearance: Clearance | None, job: CodeJob) -> None:
         """Git refuses if the base has moved since the test, and gh if the branch has."""
         shipment = _cleared(self.spend(clearance, "merge").order.read(Shipment), job)
         clone, base = job.clone, job.change.base
@@ -93,14 +93,14 @@ class Coding(Actions):
         else:
             clone.git("update-ref", f"refs/heads/{base}", shipment.result, shipment.base)
 
-    def close_issue(self, job: Job, issue: str) -> str:
+    def close_issue(self, job: CodeJob, issue: str) -> str:
         delivery = _merged(job)
         if not (forge := job.clone.forge):
             return f"Issue #{issue} could not be closed without gh. Close it if it is still open."
         forge.close_issue(issue, f"Merged: {delivery.location}")
         return f"Closed issue #{issue}."
 
-    def clean_up(self, job: Job) -> list[str]:
+    def clean_up(self, job: CodeJob) -> list[str]:
         """Remove what the merge has made needless, and say what is kept, and why."""
         clone, checkout, branch = job.clone, job.checkout, job.change.branch
         delivery, said = _merged(job), []
@@ -136,14 +136,14 @@ class Coding(Actions):
         return said
 
 
-def _cleared(shipment: Shipment, job: Job) -> Shipment:
+def _cleared(shipment: Shipment, job: CodeJob) -> Shipment:
     if (shipment.task, shipment.terms) != (job.task.id, job.terms):
         cause = "The repository or its settings changed after the check, so the clearance is void."
         raise BrainError(cause, "Resume the run to check it again.")
     return shipment
 
 
-def _merged(job: Job) -> Delivery:
+def _merged(job: CodeJob) -> Delivery:
     if (delivery := job.delivery) and delivery.merged:
         return delivery
     raise BrainError(f"{job.change.branch} has not been merged.", "Run `brain prm` first.")

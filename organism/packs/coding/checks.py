@@ -13,7 +13,7 @@ from organism.disk.files import write_atomic
 from organism.git.worktree import Worktree
 from organism.packs.coding import diff, testing
 from organism.packs.coding.commands import last_lines
-from organism.packs.coding.job import Job
+from organism.packs.coding.job import CodeJob
 from organism.packs.coding.records import Reviewed, Shipment, TestRun
 
 _LINES_SHOWN = 15
@@ -23,7 +23,7 @@ _DECLARE = "Set `test` under [coding] in brain.toml."
 def tests(subject: Subject) -> Iterator[Reason]:
     if not (shipment := _shipment(subject)):
         return
-    job = Job(subject.mind(), subject.settings, shipment.task)
+    job = CodeJob(subject.mind(), subject.settings, shipment.task)
     clone, commit = job.clone, shipment.result or shipment.commit
     # The base says how it is tested. Only where it has no tests does the change get a say.
     usual = testing.command(clone, shipment.base or shipment.fork)
@@ -46,7 +46,7 @@ def secrets(subject: Subject) -> Iterator[Reason]:
     """A push sends every commit, so what a later one has removed counts too."""
     if not (shipment := _shipment(subject)):
         return
-    job = Job(subject.mind(), subject.settings, shipment.task)
+    job = CodeJob(subject.mind(), subject.settings, shipment.task)
     clone, fork = job.clone, shipment.fork
     now = {file.path: file.added for file in diff.between(clone, fork, shipment.commit)}
     yield from subject.leaks(now, "Remove it")
@@ -89,7 +89,7 @@ def _shipment(subject: Subject) -> Shipment | None:
     return None
 
 
-def _run(job: Job, command: str, commit: str) -> TestRun:
+def _run(job: CodeJob, command: str, commit: str) -> TestRun:
     """The gate is passed again after each answer, so the same files are not tested twice."""
     terms = f"{job.clone.tree(commit)} {job.settings.test_seconds} {command}"
     terms, last = sha256(terms.encode()).hexdigest()[:16], job.test_run
@@ -107,7 +107,7 @@ def _run(job: Job, command: str, commit: str) -> TestRun:
 
 
 @contextmanager
-def _holding(job: Job, commit: str) -> Iterator[Path]:
+def _holding(job: CodeJob, commit: str) -> Iterator[Path]:
     """The task's worktree if it holds just this commit, and otherwise one that is made for it."""
     own = job.checkout
     if own.exists and own.head() == commit and not job.edits():

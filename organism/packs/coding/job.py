@@ -19,7 +19,7 @@ from organism.text.credentials import redact, secret_variables
 from organism.text.slug import slugify
 
 
-class Job:
+class CodeJob:
     def __init__(self, mind: MindView, settings: Any, task: str) -> None:
         if not (found := mind.task(task)):
             raise InputError(f"There is no task {task!r}.", "Use a name from mind/draft/.")

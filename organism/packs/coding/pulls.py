@@ -6,7 +6,7 @@ from pathlib import Path
 from organism import Record
 from organism.git.github import GitHub
 from organism.git.repository import Repository
-from organism.packs.coding.job import Job
+from organism.packs.coding.job import CodeJob
 
 READER = "code-pull"
 
@@ -22,7 +22,7 @@ class Pull(Record):
         return "".join(f"\n  {name}" for name, each in self.checks.items() if each == outcome)
 
 
-def argument(job: Job) -> str:
+def argument(job: CodeJob) -> str:
     clone, delivery = job.clone, job.delivery
     pull = delivery and not delivery.merged and delivery.pull_request
     return json.dumps([str(clone.root), clone.remote, clone.timeout, pull])

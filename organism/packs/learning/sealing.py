@@ -11,7 +11,7 @@ from hashlib import sha256
 
 from organism import MemoryView, Passage, Store, Trace
 from organism.packs.learning.cards import Question
-from organism.text._overlap import Wording
+from organism.text._overlap import WordRuns
 from organism.text.markdown import plain
 
 _BLANK = Question(
@@ -69,7 +69,7 @@ class SealedCards(Store):
         from cryptography.fernet import Fernet
 
         sentences = re.split(r"(?<=[.!?。:])\s+|\n", quote(question)[1])
-        words = max((Wording(sentence).words for sentence in sentences), key=len)
+        words = max((WordRuns(sentence).words for sentence in sentences), key=len)
         key = _key(words)
         self.sql(
             "REPLACE INTO cards_sealed VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
@@ -84,7 +84,7 @@ class SealedCards(Store):
 
 
 def _keys(passage: Passage, length: int) -> Iterator[str]:
-    words = Wording(plain(passage.text)).words
+    words = WordRuns(plain(passage.text)).words
     return (_key(words[at : at + length]) for at in range(len(words) - length + 1))
 
 

@@ -9,7 +9,7 @@ from organism.packs.writing.text.citations import MARK, SOURCE_ID, footnotes
 from organism.packs.writing.text.research import Research
 from organism.privacy import Way
 from organism.text import frontmatter
-from organism.text._overlap import Erased, Wording, cut
+from organism.text._overlap import Erased, WordRuns, cut
 from organism.text.analysis import language, terms
 from organism.text.hidden import hide
 
@@ -69,7 +69,7 @@ def usable(memory: MemoryView, research: Research) -> Research:
             found.left_out.append(f"what is now private or commented out in {name}")
             source = finding.source.model_copy(update={"text": trace.text})
             finding = replace(finding, source=source, quote=shut.cut_from(finding.quote))
-            if not Wording(finding.quote).words:
+            if not WordRuns(finding.quote).words:
                 continue
         found.findings.append(finding)
     found.left_out = list(dict.fromkeys(found.left_out))
@@ -89,7 +89,7 @@ def _resting(text: str, id: str, traces: Mapping[str, Trace]) -> Callable[[str],
     """Tests whether a sentence has the withheld words, or cites the source and is nearest them."""
     labels = {label for label, note in footnotes(text).items() if note.source == id}
     withheld, left = "\n".join(traces[id].withheld), traces[id].text
-    shut, still_open = Wording(withheld), Wording("\n".join(t.text for t in traces.values()))
+    shut, still_open = WordRuns(withheld), WordRuns("\n".join(t.text for t in traces.values()))
     code = language(withheld + left)
     shut_terms, open_terms = set(terms(withheld, code)), set(terms(left, code))
 
@@ -97,7 +97,7 @@ def _resting(text: str, id: str, traces: Mapping[str, Trace]) -> Callable[[str],
         if SOURCE_ID.search(sentence):
             return False  # A footnote, which names its source and says nothing.
         bare = MARK.sub("", sentence)
-        words = Wording(bare)
+        words = WordRuns(bare)
         if labels.intersection(MARK.findall(sentence)):
             said = set(terms(bare, code))
             if not left.strip() or len(said & shut_terms) > len(said & open_terms):

@@ -10,7 +10,7 @@ from organism.text._properties import PROPERTY, front_matter, page_properties
 from organism.text.hidden import hide
 from organism.text.note import _inline_markup, _outline
 from organism.text.note._metadata import is_machinery
-from organism.text.note._outline import Line
+from organism.text.note._outline import OutlineLine
 from organism.text.note._tags import TAG, WIKILINK, links_in, tags_in
 
 _DESCRIPTIONS = ("description", "summary", "definition", "abstract")
@@ -83,7 +83,7 @@ class _Cleaner:
         for index, (name, value) in found.items():
             self.result.fields.setdefault(name, value)
             # A description is a sentence of the person's, and may be all that the page says.
-            self.lines[index] = Line("", "", "", value if name in _DESCRIPTIONS else "")
+            self.lines[index] = OutlineLine("", "", "", value if name in _DESCRIPTIONS else "")
 
     def convert_org_blocks(self) -> None:
         """Logseq writes `#+BEGIN_QUOTE` and its kin in Markdown too."""
@@ -215,7 +215,7 @@ class _Cleaner:
         self.result.links += links_in(text)
 
     @staticmethod
-    def _is_prose(above: Line) -> bool:
+    def _is_prose(above: OutlineLine) -> bool:
         return above.body.rstrip().endswith((".", "]]")) or len(above.body) > 100
 
     def clean_running_text(self) -> None:
@@ -227,7 +227,7 @@ class _Cleaner:
                 self._clean_run(first, lines)
             first += len(lines)
 
-    def _clean_run(self, first: int, lines: list[Line]) -> None:
+    def _clean_run(self, first: int, lines: list[OutlineLine]) -> None:
         def omit(kind: str, start: int, end: int) -> None:
             span = first + start + 1, first + end + 1
             self.result.omitted.append(Omission(cast(Literal["struck", "machinery"], kind), span))
@@ -243,4 +243,4 @@ class _Cleaner:
         self.result.omitted.append(Omission("machinery", (first + 1, last + 1)))
         self.lines[first].body, self.lines[first].role = "", "text"
         for index in range(first + 1, last + 1):
-            self.lines[index] = Line(self.lines[first].quote, "", "", "")
+            self.lines[index] = OutlineLine(self.lines[first].quote, "", "", "")

@@ -16,7 +16,7 @@ _RULE = re.compile(r"([-*_])(?:[ \t]*\1){2,}+\s*")
 
 
 @dataclass(slots=True)
-class Line:
+class OutlineLine:
     quote: str
     indent: str
     bullet: str
@@ -36,22 +36,22 @@ class Line:
         return not self.bullet and not self.body.strip()
 
 
-def split(text: str) -> Line:
+def split(text: str) -> OutlineLine:
     found = _LINE.match(text)
     assert found
     if found[3] and _RULE.fullmatch(text, found.start(3)):
-        return Line(found[1], found[2], "", text[found.start(3) :])
+        return OutlineLine(found[1], found[2], "", text[found.start(3) :])
     # Text copied from a web page may have a no-break space after its bullet.
-    return Line(found[1], found[2], (found[3] or "").replace("\xa0", " "), found[4])
+    return OutlineLine(found[1], found[2], (found[3] or "").replace("\xa0", " "), found[4])
 
 
-def fence_of(line: Line) -> tuple[str, str] | None:
+def fence_of(line: OutlineLine) -> tuple[str, str] | None:
     """The marks and the language, if the line could open a fence."""
     found = _FENCE.match(line.body) if "``" in line.body or "~~~" in line.body else None
     return (found[1], found[2].strip()) if found else None
 
 
-def find_code(lines: list[Line]) -> None:
+def find_code(lines: list[OutlineLine]) -> None:
     """Set each line's role."""
     at, in_list = 0, False
     while at < len(lines):
@@ -76,7 +76,7 @@ def find_code(lines: list[Line]) -> None:
         at = end + 1
 
 
-def _fence_end(lines: list[Line], start: int, marks: str) -> tuple[int, bool]:
+def _fence_end(lines: list[OutlineLine], start: int, marks: str) -> tuple[int, bool]:
     opening = lines[start]
     inside = opening.column + len(opening.bullet)
     for at in range(start + 1, len(lines)):
@@ -91,9 +91,9 @@ def _fence_end(lines: list[Line], start: int, marks: str) -> tuple[int, bool]:
     return len(lines) - 1, False
 
 
-def drop_empty_bullets(lines: list[Line]) -> None:
+def drop_empty_bullets(lines: list[OutlineLine]) -> None:
     """An empty `-` under a line would underline it as a heading. Its own text may come later."""
-    waiting: Line | None = None
+    waiting: OutlineLine | None = None
     for line in lines:
         if line.role in ("code", "closes") or line.blank:
             continue
@@ -101,7 +101,7 @@ def drop_empty_bullets(lines: list[Line]) -> None:
             line.indent, line.bullet = waiting.indent, waiting.bullet.strip() + " "
         waiting = None
         if line.bullet and not line.body.strip():
-            waiting = Line("", line.indent, line.bullet, "")
+            waiting = OutlineLine("", line.indent, line.bullet, "")
             line.indent = line.bullet = line.body = ""
 
 
@@ -111,7 +111,7 @@ class _Item(NamedTuple):
     content: int
 
 
-def reindent(lines: list[Line]) -> None:
+def reindent(lines: list[OutlineLine]) -> None:
     """Move only the lines that CommonMark would misplace."""
     items: list[_Item] = []
     quote, shift, after_gap = 0, 0, True
@@ -142,7 +142,7 @@ def _shift(items: list[_Item]) -> int:
     return items[-1].now - items[-1].was if items else 0
 
 
-def _place(line: Line, items: list[_Item], sibling: _Item | None) -> int:
+def _place(line: OutlineLine, items: list[_Item], sibling: _Item | None) -> int:
     margin, column = items[-1].content if items else 0, line.column + _shift(items)
     if column < margin or (column >= margin + 4 and (line.bullet or line.role == "opens")):
         column = margin

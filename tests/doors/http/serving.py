@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import httpx2
 import pytest
 
-from organism.doors.http.server import Server
+from organism.doors.http.server import HttpServer
 from organism.workspace import Workspace
 
 KEY = "test-key-0123456789abcdef"
@@ -16,7 +16,7 @@ KEY = "test-key-0123456789abcdef"
 
 @dataclass
 class Served:
-    server: Server
+    server: HttpServer
     client: httpx2.Client
     """Sends the key."""
 
@@ -53,7 +53,7 @@ def payloads(stream):
 @contextmanager
 def serving(root, model=None):
     """`model="none"` is `--no-model`. [server] in brain.toml is read now, and the rest on use."""
-    with Server(Workspace(root.resolve()), KEY, "127.0.0.1", 0, model) as server:
+    with HttpServer(Workspace(root.resolve()), KEY, "127.0.0.1", 0, model) as server:
         thread = threading.Thread(target=server.run, daemon=True)
         thread.start()
         try:

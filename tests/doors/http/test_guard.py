@@ -5,7 +5,7 @@ import httpx2
 import pytest
 
 from organism.doors.http.guard import OPEN
-from organism.doors.http.server import Server
+from organism.doors.http.server import HttpServer
 from organism.errors import InputError
 from organism.workspace import Workspace
 from tests.doors.http.serving import KEY, serving
@@ -66,15 +66,15 @@ def test_host_and_body_size_are_held_to_the_settings(workspace, limits):
             assert served.client.post("/faculties/retrieval", content=body).status_code == 400
 
         with pytest.raises(InputError, match="Another `brain serve`"):
-            Server(Workspace(workspace), KEY, "127.0.0.1", 0)
+            HttpServer(Workspace(workspace), KEY, "127.0.0.1", 0)
         with pytest.raises(InputError, match="--port"):
-            Server(Workspace(workspace), KEY, "127.0.0.1", int(served.url.rpartition(":")[2]))
+            HttpServer(Workspace(workspace), KEY, "127.0.0.1", int(served.url.rpartition(":")[2]))
 
 
 @pytest.mark.parametrize("own", ["", KEY])
 def test_the_command_prints_a_key_only_if_it_made_one(brain, monkeypatch, own):
     monkeypatch.setenv("BRAIN_API_KEY", own)
-    monkeypatch.setattr(Server, "run", lambda _: None)
+    monkeypatch.setattr(HttpServer, "run", lambda _: None)
     monkeypatch.setattr("sys.setswitchinterval", lambda _: None)
     outcome = brain("serve", "--port", 0)
     key = re.search(r"http://127.0.0.1:\d+/board\?key=(\S+)", outcome.out)[1]

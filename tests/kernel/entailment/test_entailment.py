@@ -7,7 +7,7 @@ import pytest
 from safetensors.numpy import save_file
 
 from organism.kernel.entailment.local import LocalEntailment
-from organism.kernel.entailment.network import Network
+from organism.kernel.entailment.network import EntailmentNetwork
 
 SWAPPED = ("--claim", "The ocean pulls the moon.", "--evidence", "The moon pulls the ocean.")
 CONFIG = {
@@ -78,13 +78,15 @@ def model(tmp_path, workspace, monkeypatch):
 def test_the_network_gives_what_transformers_gives_for_the_same_weights(model, tmp_path):
     LocalEntailment(str(model), tmp_path).fetch(print)
     [graph] = tmp_path.glob("assets/**/model.onnx")
-    logits = Network(model, graph)._run("logits", IDS)
+    logits = EntailmentNetwork(model, graph)._run("logits", IDS)
     assert list(logits) == pytest.approx([0.8822, -0.5086, -1.2362], abs=0.02)
 
 
 def test_only_what_is_new_is_read_and_no_text_is_kept(model, tmp_path, monkeypatch):
-    asked, read = [], Network.read
-    monkeypatch.setattr(Network, "read", lambda self, new: asked.extend(new) or read(self, new))
+    asked, read = [], EntailmentNetwork.read
+    monkeypatch.setattr(
+        EntailmentNetwork, "read", lambda self, new: asked.extend(new) or read(self, new)
+    )
     pairs = [("the moon", "an ocean"), ("an ocean", "the moon")]
     first = LocalEntailment(str(model), tmp_path).odds(pairs[:1])
     assert LocalEntailment(str(model), tmp_path).odds(pairs)[:1] == first

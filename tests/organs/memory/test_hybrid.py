@@ -11,7 +11,7 @@ from organism.errors import BrainError
 from organism.kernel.embedding.choose import embedder
 from organism.organs.memory import indexing
 from organism.organs.memory.fusion import fuse
-from organism.organs.memory.lexical import Hit
+from organism.organs.memory.lexical import WordHit
 from organism.organs.memory.organ import MemoryOrgan
 
 EXAMPLES = Path(__file__).parents[3] / "examples" / "notes"
@@ -140,8 +140,10 @@ def test_a_language_that_the_model_does_not_suit_keeps_its_ranks(hybrid, model, 
 def test_fusion_never_moves_a_passage_that_has_no_vector():
     draw = random.Random(0)
     for _ in range(200):
-        words = [Hit(n, 200 - n) for n in range(draw.randrange(120))]
-        near = [Hit(n, draw.uniform(-0.2, 1)) for n in draw.sample(range(150), draw.randrange(150))]
+        words = [WordHit(n, 200 - n) for n in range(draw.randrange(120))]
+        near = [
+            WordHit(n, draw.uniform(-0.2, 1)) for n in draw.sample(range(150), draw.randrange(150))
+        ]
         fused = fuse(words, sorted(near, key=lambda hit: -hit.score))
         assert all(fused[n].passage == n for n, _ in words if n not in dict(near))
         assert sorted(dict(fused)) == sorted({*dict(words), *dict(near)})

@@ -11,7 +11,7 @@ _PAGE_NUMBER = re.compile(
 _AT_AN_END = re.compile(r"^\d{1,4}(?= )|(?<= )\d{1,4}$")
 
 
-class Line(NamedTuple):
+class PrintedLine(NamedTuple):
     text: str
     page: int
     left: float
@@ -25,14 +25,14 @@ class Line(NamedTuple):
     """It stands for a whole table, and its text is Markdown."""
 
 
-def body_size(lines: Sequence[Line]) -> float:
+def body_size(lines: Sequence[PrintedLine]) -> float:
     sizes: Counter[float] = Counter()
     for line in lines:
         sizes[line.size] += len(line.text)
     return max(sizes, key=sizes.__getitem__, default=10)
 
 
-def without_margins(pages: Sequence[Sequence[Line]]) -> list[Line]:
+def without_margins(pages: Sequence[Sequence[PrintedLine]]) -> list[PrintedLine]:
     """Leave out what stands apart at a page's edge and recurs, or counts the pages."""
     lines = [line for page in pages for line in page]
     largest = 1.25 * body_size(lines)
@@ -47,7 +47,7 @@ def without_margins(pages: Sequence[Sequence[Line]]) -> list[Line]:
     return [line for line in lines if line not in margins]
 
 
-def _edges(page: Sequence[Line]) -> Iterator[Line]:
+def _edges(page: Sequence[PrintedLine]) -> Iterator[PrintedLine]:
     """The top and bottom row or two, if a gap parts them from the rest."""
     heights = sorted({round(line.y) for line in page})
     for rows in (heights, heights[::-1]):
@@ -60,7 +60,7 @@ def _edges(page: Sequence[Line]) -> Iterator[Line]:
             yield from (n for n in page if round(n.y) == rows[0] and _PAGE_NUMBER.fullmatch(n.text))
 
 
-def _signs(line: Line) -> Iterator[tuple[int, str | int]]:
+def _signs(line: PrintedLine) -> Iterator[tuple[int, str | int]]:
     """What the line would share with the same running head on another page."""
     height = round(line.y / 3)
     # Sentences and tables that differ only in a figure are text.

@@ -8,17 +8,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from organism.organs.memory.formats.margins import Line, body_size
+from organism.organs.memory.formats.margins import PrintedLine, body_size
 from organism.organs.memory.formats.markup import LOWERED, RAISED, STRUCK, joined
-from organism.organs.memory.formats.pdf_page import Page, Rule, Word
+from organism.organs.memory.formats.pdf_page import PrintedPage, PrintedWord, Rule
 
-Row = list[Word]
+Row = list[PrintedWord]
 
 _LONGEST_TERM = 40
 _SIMPLE = re.compile(r"[\d.]+|[^\W\d]")
 
 
-def rows(page: Page) -> list[Row]:
+def rows(page: PrintedPage) -> list[Row]:
     """In the order in which they were printed, which keeps columns apart."""
     found: list[Row] = []
     for word in _with_fractions(page):
@@ -29,10 +29,10 @@ def rows(page: Page) -> list[Row]:
     return found
 
 
-def line(row: Row, page: int) -> Line:
+def line(row: Row, page: int) -> PrintedLine:
     base = _base(row)
     fixed = sum(len(w.text) * (1 if w.font.fixed else -9) for w in row) > 0
-    return Line(text(row), page, row[0].left, row[-1].right, base.y, base.font.size, fixed)
+    return PrintedLine(text(row), page, row[0].left, row[-1].right, base.y, base.font.size, fixed)
 
 
 def text(row: Row) -> str:
@@ -52,7 +52,7 @@ def text(row: Row) -> str:
     return unicodedata.normalize("NFC", re.sub("\xad$", "-", whole).replace("\xad", ""))
 
 
-def with_footnotes(lines: list[Line], rules: Sequence[Rule]) -> list[Line]:
+def with_footnotes(lines: list[PrintedLine], rules: Sequence[Rule]) -> list[PrintedLine]:
     """Raise the number that opens a footnote, where it is printed on the line."""
     labels: set[str] = set()
     size, found = body_size(lines), []
@@ -68,7 +68,7 @@ def with_footnotes(lines: list[Line], rules: Sequence[Rule]) -> list[Line]:
     return found
 
 
-def _sets_off(rule: Rule, note: Line) -> bool:
+def _sets_off(rule: Rule, note: PrintedLine) -> bool:
     """Whether it is the short rule above a page's footnotes."""
     above = 0 < rule.at - note.y < 12 * note.size
     return (
@@ -76,7 +76,7 @@ def _sets_off(rule: Rule, note: Line) -> bool:
     )
 
 
-def _base(row: Row) -> Word:
+def _base(row: Row) -> PrintedWord:
     """A word on the line's own baseline, and of its usual size."""
     if all(word.y == row[0].y and word.font is row[0].font for word in row):
         return row[0]
@@ -87,7 +87,7 @@ def _base(row: Row) -> Word:
     return next(word for word in row if (round(word.y), word.font.size) == usual)
 
 
-def _continues(row: Row, word: Word) -> bool:
+def _continues(row: Row, word: PrintedWord) -> bool:
     last = row[-1]
     if not (word.upright or last.upright):
         return abs(word.left - last.left) < word.font.size / 2
@@ -95,7 +95,7 @@ def _continues(row: Row, word: Word) -> bool:
     return abs(word.y - large.y) < 0.62 * max(word.font.size, large.font.size)
 
 
-def _with_fractions(page: Page) -> list[Word]:
+def _with_fractions(page: PrintedPage) -> list[PrintedWord]:
     """Write what stands over and under a bar on one line, as `(a + b)/2`."""
     words = list(page.words)
     for bar in sorted(page.across, key=lambda rule: rule.end - rule.start):
@@ -126,7 +126,7 @@ def _with_fractions(page: Page) -> list[Word]:
     return words
 
 
-def _with_root(bar: Rule, words: list[Word]) -> bool:
+def _with_root(bar: Rule, words: list[PrintedWord]) -> bool:
     """Put brackets round what is under the bar, if it is a root's."""
     for at, sign in enumerate(words):
         if sign.text[-1] != "√" or math.hypot(sign.right - bar.start, (sign.y - bar.at) / 5) > 4:
@@ -140,12 +140,12 @@ def _with_root(bar: Rule, words: list[Word]) -> bool:
     return False
 
 
-def _is_at(bar: Rule, word: Word) -> bool:
+def _is_at(bar: Rule, word: PrintedWord) -> bool:
     reach = 1.3 * word.font.size
     return abs(word.y - bar.at) < reach and bar.spans(word.left) and bar.spans(word.right)
 
 
-def _is_beside(bar: Rule, word: Word) -> bool:
+def _is_beside(bar: Rule, word: PrintedWord) -> bool:
     gap = max(bar.start - word.right, word.left - bar.end) / word.font.size
     return -0.2 < gap < 1.2 and 0.1 < (bar.at - word.y) / word.font.size < 0.5
 

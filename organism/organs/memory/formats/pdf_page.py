@@ -36,7 +36,7 @@ class Font(NamedTuple):
 
 
 @dataclass(slots=True)
-class Word:
+class PrintedWord:
     """Or the part of one that stands on one baseline."""
 
     text: str
@@ -60,13 +60,13 @@ class Rule(NamedTuple):
         return self.start - 1 <= place <= self.end + 1
 
 
-class Page(NamedTuple):
-    words: list[Word]
+class PrintedPage(NamedTuple):
+    words: list[PrintedWord]
     across: list[Rule]
     down: list[Rule]
 
 
-def printed(page: Any, text: Any) -> Page:
+def printed(page: Any, text: Any) -> PrintedPage:
     across: list[Rule] = []
     down: list[Rule] = []
     for left, bottom, right, top in _strokes(page):
@@ -85,7 +85,7 @@ def printed(page: Any, text: Any) -> Page:
         if crossed and rule.end - rule.start < _width(crossed) + 2 * crossed[0].font.size:
             for word in crossed:
                 word.struck = True
-    return Page(words, across, down)
+    return PrintedPage(words, across, down)
 
 
 def _joined(rules: list[Rule]) -> list[Rule]:
@@ -99,7 +99,7 @@ def _joined(rules: list[Rule]) -> list[Rule]:
     return whole
 
 
-def _width(words: list[Word]) -> float:
+def _width(words: list[PrintedWord]) -> float:
     return max(word.right for word in words) - min(word.left for word in words)
 
 
@@ -147,7 +147,7 @@ class _Reader:
         self.x, self.y, self.box = ctypes.c_double(), ctypes.c_double(), raw.FS_RECTF()
         self.fonts: dict[bytes, tuple[Font, bool]] = {}
 
-    def words(self) -> Iterator[Word]:
+    def words(self) -> Iterator[PrintedWord]:
         at = units = 0
         for found in _WORD.finditer(self.content):
             units += _units(self.content[at : found.start(2)])
@@ -157,7 +157,7 @@ class _Reader:
             if even and not (self.rules and self._is_ruled(whole)):
                 yield whole
                 continue
-            singles: list[Word] = []
+            singles: list[PrintedWord] = []
             offset = units
             for letter in letters:
                 singles.append(self._word(letter, offset, spaced and not singles)[0])
@@ -168,7 +168,7 @@ class _Reader:
                 first.right = max(letter.right for letter in (first, *rest))
                 yield first
 
-    def _is_ruled(self, word: Word) -> bool:
+    def _is_ruled(self, word: PrintedWord) -> bool:
         """Whether a part of it may be struck."""
         return any(
             rule.start < word.right and word.left < rule.end
@@ -176,11 +176,11 @@ class _Reader:
             if 0.1 < (rule.at - word.y) / word.font.size < 0.5
         )
 
-    def _setting(self, letter: Word) -> tuple[int, bool]:
+    def _setting(self, letter: PrintedWord) -> tuple[int, bool]:
         x, y, size = (letter.left + letter.right) / 2, letter.y, letter.font.size
         return round(y) * letter.upright, any(_crosses(rule, x, y, size) for rule in self.rules)
 
-    def _word(self, letters: str, offset: int, spaced: bool) -> tuple[Word, bool]:
+    def _word(self, letters: str, offset: int, spaced: bool) -> tuple[PrintedWord, bool]:
         """The word, and whether it is all in one run, which has one font and one baseline."""
         first, last = offset, offset + _units(letters[:-1])
         if self.shifted:
@@ -191,7 +191,7 @@ class _Reader:
         raw.FPDFText_GetLooseCharBox(self.text, last, self.box)
         run = bytes(raw.FPDFText_GetTextObject(self.text, first))
         font, upright = self._font(first, run)
-        word = Word(letters.translate(TIDY), left, self.box.right, y, font, spaced, upright)
+        word = PrintedWord(letters.translate(TIDY), left, self.box.right, y, font, spaced, upright)
         return word, not upright or run == bytes(raw.FPDFText_GetTextObject(self.text, last))
 
     def _font(self, index: int, run: bytes) -> tuple[Font, bool]:

@@ -6,9 +6,9 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from organism.organs.memory.formats import markup, pdf_lines, tables
-from organism.organs.memory.formats.margins import Line
+from organism.organs.memory.formats.margins import PrintedLine
 from organism.organs.memory.formats.pdf_lines import Row
-from organism.organs.memory.formats.pdf_page import Page, Word
+from organism.organs.memory.formats.pdf_page import PrintedPage, PrintedWord
 
 _NEAR = 4
 _LIST_MARKER = re.compile(r"\W|\(?\w{1,2}[.)]|\[\w+\]|\d+(?:\.\d+)+")
@@ -24,10 +24,10 @@ class _Box(NamedTuple):
     bottom: float
 
 
-def lines(page: Page, number: int) -> list[Line]:
+def lines(page: PrintedPage, number: int) -> list[PrintedLine]:
     """The page's lines, where each table is one line that holds its Markdown."""
-    found: list[Line] = []
-    loose: list[Word] = []
+    found: list[PrintedLine] = []
+    loose: list[PrintedWord] = []
     placed = [(_box(word, page), word) for word in page.words]
     for boxed, run in groupby(placed, key=lambda pair: bool(pair[0])):
         pairs = list(run)
@@ -40,7 +40,7 @@ def lines(page: Page, number: int) -> list[Line]:
     return pdf_lines.with_footnotes([line for line in found if line.text], page.across)
 
 
-def _box(word: Word, page: Page) -> _Box | None:
+def _box(word: PrintedWord, page: PrintedPage) -> _Box | None:
     x, y = (word.left + word.right) / 2, word.y + 0.6 * word.font.size
     if len(sides := [rule.at for rule in page.down if rule.spans(y)]) < 2 or not word.upright:
         return None
@@ -55,7 +55,7 @@ def _box(word: Word, page: Page) -> _Box | None:
     return None if top is None or bottom is None else _Box(left, right, top, bottom)
 
 
-def _ruled(words: Sequence[tuple[_Box, Word]]) -> _Grid | None:
+def _ruled(words: Sequence[tuple[_Box, PrintedWord]]) -> _Grid | None:
     cells: dict[_Box, Row] = {}
     for box, word in words:
         cells.setdefault(box, []).append(word)
@@ -78,7 +78,7 @@ def _distinct(places: list[float]) -> list[float]:
     return places[:1] + [after for before, after in pairwise(places) if after - before > _NEAR]
 
 
-def _unruled(page: Page, number: int) -> Iterator[Line]:
+def _unruled(page: PrintedPage, number: int) -> Iterator[PrintedLine]:
     split = [(row, _cells(row)) for row in pdf_lines.rows(page)]
     for gapped, run in groupby(split, key=lambda pair: len(pair[1]) > 1):
         rows, cells = zip(*run, strict=True)
@@ -119,7 +119,7 @@ def _aligned(rows: Sequence[list[Row]]) -> _Grid | None:
     return grid
 
 
-def _line(grid: _Grid, number: int, ruled_off: bool) -> Line:
+def _line(grid: _Grid, number: int, ruled_off: bool) -> PrintedLine:
     texts = [[_text(cell) for cell in row] for row in grid]
     # Two rows head the columns where a cell of the first stands over several of the second.
     grouped = any(a and a is b for a, b in pairwise(grid[0])) and len(grid) > 2
@@ -139,5 +139,5 @@ def _is_headed(grid: _Grid, texts: list[list[str]]) -> bool:
 
 
 def _text(cell: Row) -> str:
-    rows = pdf_lines.rows(Page(cell, [], []))
+    rows = pdf_lines.rows(PrintedPage(cell, [], []))
     return markup.escape_inside(" ".join(map(pdf_lines.text, rows)))

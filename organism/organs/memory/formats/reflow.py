@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from organism.organs.memory.formats.document import fenced
-from organism.organs.memory.formats.margins import Line, body_size
+from organism.organs.memory.formats.margins import PrintedLine, body_size
 from organism.organs.memory.formats.markup import RAISED, STRUCK, escape
 from organism.text.boundaries import ends
 
@@ -31,12 +31,14 @@ class Bookmark(NamedTuple):
     y: float
 
 
-def reflow(lines: Sequence[Line], bookmarks: Sequence[Bookmark]) -> Iterator[tuple[str, int]]:
+def reflow(
+    lines: Sequence[PrintedLine], bookmarks: Sequence[Bookmark]
+) -> Iterator[tuple[str, int]]:
     """Each block as Markdown, with its page."""
     lines = [line for line in lines if not _LEADER.search(line.text[-50:])]
     style = _Style(lines)
     headings, printed = _place(bookmarks, lines)
-    groups: list[list[Line]] = []
+    groups: list[list[PrintedLine]] = []
     for index, line in enumerate([*lines, None]):
         if line is None or index in headings:
             for group in style.rejoined(groups):
@@ -53,7 +55,7 @@ def reflow(lines: Sequence[Line], bookmarks: Sequence[Bookmark]) -> Iterator[tup
 
 
 def _place(
-    bookmarks: Sequence[Bookmark], lines: Sequence[Line]
+    bookmarks: Sequence[Bookmark], lines: Sequence[PrintedLine]
 ) -> tuple[dict[int, list[Bookmark]], set[int]]:
     """The bookmarks by the line that each stands before, and the lines that print their titles."""
     pages = defaultdict(list)
@@ -80,14 +82,14 @@ def _key(title: str) -> str:
     return re.sub(r"[\W_]", "", bare.casefold())
 
 
-def _opens_footnote(line: Line) -> bool:
+def _opens_footnote(line: PrintedLine) -> bool:
     return bool(re.match(RAISED.pattern(r"\d+|[*†‡]") + r" ?(?![A-Z][a-z]?\b)\w", line.text))
 
 
 class _Style:
     """How this document is set."""
 
-    def __init__(self, lines: Sequence[Line]) -> None:
+    def __init__(self, lines: Sequence[PrintedLine]) -> None:
         lines = [line for line in lines if not line.table]
         self.size = body_size(lines)
         steps = Counter(
@@ -103,7 +105,7 @@ class _Style:
         self.larger = sorted({n.size for n in lines if n.size > 1.12 * self.size}, reverse=True)
         self.words = Counter(word for line in lines for word in _WORD.findall(line.text.lower()))
 
-    def parts(self, group: Sequence[Line], line: Line) -> bool:
+    def parts(self, group: Sequence[PrintedLine], line: PrintedLine) -> bool:
         """Whether the line starts a new block."""
         last = group[-1]
         drop = last.y - line.y
@@ -138,18 +140,20 @@ class _Style:
         stub = last.right - last.left < 0.5 * self.width and last.size not in self.larger
         return stub and not line.text[0].islower()
 
-    def rejoined(self, groups: Sequence[list[Line]]) -> Iterator[list[Line]]:
+    def rejoined(self, groups: Sequence[list[PrintedLine]]) -> Iterator[list[PrintedLine]]:
         """The blocks, with a paragraph whole and what was printed in the middle of it after it."""
         at = 0
         while at < len(groups):
-            asides: list[list[Line]] = []
+            asides: list[list[PrintedLine]] = []
             group, at = groups[at], at + 1
             while count := self._interruption(group, groups[at : at + _MOST_ASIDES]):
                 asides += groups[at : at + count]
                 group, at = group + groups[at + count], at + count + 1
             yield from (group, *asides)
 
-    def _interruption(self, group: Sequence[Line], after: Sequence[Sequence[Line]]) -> int:
+    def _interruption(
+        self, group: Sequence[PrintedLine], after: Sequence[Sequence[PrintedLine]]
+    ) -> int:
         """How many blocks of a figure, a table or footnotes stand before the paragraph's rest."""
         last = group[-1]
         broken = last.text.endswith("-")
@@ -167,15 +171,17 @@ class _Style:
             return count if resumes and any(map(self._is_aside, after[:count])) else 0
         return 0
 
-    def _is_aside(self, block: Sequence[Line]) -> bool:
+    def _is_aside(self, block: Sequence[PrintedLine]) -> bool:
         first = block[0]
         small = first.size < 0.95 * self.size and not first.fixed
         return small or first.table or _opens_footnote(first) or bool(_CAPTION.match(first.text))
 
-    def _is_label(self, block: Sequence[Line]) -> bool:
+    def _is_label(self, block: Sequence[PrintedLine]) -> bool:
         return all(line.right - line.left < 0.5 * self.width and not line.fixed for line in block)
 
-    def written(self, group: Sequence[Line], guess_headings: bool) -> Iterator[tuple[str, int]]:
+    def written(
+        self, group: Sequence[PrintedLine], guess_headings: bool
+    ) -> Iterator[tuple[str, int]]:
         first = group[0]
         if first.table:
             yield first.text, first.page
@@ -205,7 +211,7 @@ class _Style:
             if text[start:].strip():
                 yield escape(text[start:]), page
 
-    def _joined(self, group: Sequence[Line]) -> tuple[str, list[tuple[int, int]]]:
+    def _joined(self, group: Sequence[PrintedLine]) -> tuple[str, list[tuple[int, int]]]:
         """The text, and the offset and number of each page that it runs on to."""
         text, turns = group[0].text, []
         for last, line in pairwise(group):

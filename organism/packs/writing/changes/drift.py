@@ -7,7 +7,7 @@ from typing import Literal
 
 from organism import InputError, KeptSource, MemoryView, Passage, Trace
 from organism.packs.writing.changes import lines
-from organism.packs.writing.changes.lines import Line, figures, keys, lines_of
+from organism.packs.writing.changes.lines import SourceLine, figures, keys, lines_of
 from organism.packs.writing.grounding.checker import Checker
 from organism.packs.writing.grounding.document import Sources
 from organism.packs.writing.grounding.evidence import Evidence, tokens
@@ -26,14 +26,14 @@ _A_CORRECTION = 2
 
 
 @dataclass(frozen=True)
-class Change:
+class LineChange:
     """What has happened to one line that a sentence rests on."""
 
     kind: Kind
     note: str
     """Its name now."""
-    old: Line
-    new: Line | None = None
+    old: SourceLine
+    new: SourceLine | None = None
 
     def __str__(self) -> str:
         new = self.new
@@ -70,11 +70,11 @@ class Standing:
     """One sentence, or one line of code, and how its sources stand."""
 
     unit: Unit
-    now: dict[str, list[Line]] = field(default_factory=dict)
+    now: dict[str, list[SourceLine]] = field(default_factory=dict)
     """By each source's id, what the lines that it rests on have become."""
-    changes: dict[str, list[Change]] = field(default_factory=dict)
+    changes: dict[str, list[LineChange]] = field(default_factory=dict)
     """By source, those that bear on it."""
-    others: list[Line] = field(default_factory=list)
+    others: list[SourceLine] = field(default_factory=list)
     """The lines that it rests on in sources that have not changed."""
 
     @property
@@ -83,7 +83,7 @@ class Standing:
 
 
 @dataclass
-class Drift:
+class SourceDrift:
     sentences: list[Standing] = field(default_factory=list)
     """All that rest on a source whose note has changed at all."""
     unreachable: list[str] = field(default_factory=list)
@@ -96,9 +96,9 @@ class Drift:
 
 def drift(
     text: str, sources: Sources, memory: MemoryView, checker: Checker, signature: str | None
-) -> Drift:
+) -> SourceDrift:
     """What has been made private is left to the privacy check, which must not quote it."""
-    article, found = parse(text, signature), Drift()
+    article, found = parse(text, signature), SourceDrift()
     cited = [id for id in article.cited.values() if id in sources.listed] or [*sources.listed]
     versions: dict[str, _Versions] = {}
     notes: dict[str, list[Passage] | None] = {}
@@ -217,10 +217,10 @@ class _Versions:
         kept = {tuple(line.words) for line in self._old}
         self._new = [line for line in self._now if tuple(line.words) not in kept]
 
-    def follow(self, old: Line, sentence: str) -> tuple[list[Line], Change | None]:
+    def follow(self, old: SourceLine, sentence: str) -> tuple[list[SourceLine], LineChange | None]:
         """What the line has become, and the change if it bears on the sentence."""
         if self._lost:
-            return [], Change(self._lost, self._name, old)
+            return [], LineChange(self._lost, self._name, old)
         same = [line for line in self._now if line.words == old.words]
         same.sort(
             key=lambda line: (not old.is_still(line), line.home.headings != old.home.headings)
@@ -228,14 +228,14 @@ class _Versions:
         new = same[0] if same else lines.successor(old, self._new, self._language)
         if not new:
             private = f" {' '.join(old.words)} " in f" {' '.join(self._withheld)} "
-            return [], None if private else Change("removed", self._name, old)
+            return [], None if private else LineChange("removed", self._name, old)
         if self._bears(old, new, sentence):
-            return [new], Change("changed", self._name, old, new)
+            return [new], LineChange("changed", self._name, old, new)
         if added := next(self._corrections(new), None):
-            return [new, added], Change("added", self._name, old, added)
-        return [new], Change("outdated", self._name, old, new) if self._outdated else None
+            return [new, added], LineChange("added", self._name, old, added)
+        return [new], LineChange("outdated", self._name, old, new) if self._outdated else None
 
-    def _bears(self, old: Line, new: Line, sentence: str) -> bool:
+    def _bears(self, old: SourceLine, new: SourceLine, sentence: str) -> bool:
         if old.is_still(new):
             return False
         if not old.same_state(new) or old.is_exact:
@@ -261,7 +261,7 @@ class _Versions:
         return all(not each.flagged and "nli" in each.checked_by for each in judged)
 
     @cached_property
-    def _added(self) -> list[Line]:
+    def _added(self) -> list[SourceLine]:
         """The new lines that are not old ones reworded. A new row or command corrects none."""
         still = {tuple(line.words) for line in self._now}
         lost = (line for line in self._old if tuple(line.words) not in still)
@@ -269,7 +269,7 @@ class _Versions:
         records = ("row", "code", "maths")
         return [line for line in self._new if line not in reworded and line.kind not in records]
 
-    def _corrections(self, line: Line) -> Iterator[Line]:
+    def _corrections(self, line: SourceLine) -> Iterator[SourceLine]:
         """New lines in its passage that say much the same, with another figure or a denial."""
         mine = keys(line.text, self._language) - figures(line.text)
         known = figures(" ".join(each.text for each in self._old)) | figures(line.text)
@@ -284,5 +284,5 @@ class _Versions:
                 if refigured or self._denies(other) != self._denies(line):
                     yield other
 
-    def _denies(self, line: Line) -> bool:
+    def _denies(self, line: SourceLine) -> bool:
         return is_negative(words(line.text), self._language)

@@ -20,7 +20,7 @@ _MOST_LINES = 4
 
 
 @dataclass(frozen=True)
-class Line:
+class SourceLine:
     """A sentence, a table's row or a line of code."""
 
     text: str
@@ -48,21 +48,21 @@ class Line:
     def shown(self) -> str:
         return "[ ] " * self.undone + self.text
 
-    def is_still(self, now: "Line") -> bool:
+    def is_still(self, now: "SourceLine") -> bool:
         return self.words == now.words and self.same_state(now) and self.same_parents(now)
 
-    def same_state(self, now: "Line") -> bool:
+    def same_state(self, now: "SourceLine") -> bool:
         """Whether both are facts, or both tasks, quotations or questions."""
         was, is_now = ((e.undone, e.quoted, e.text.endswith(("?", "？"))) for e in (self, now))
         return was == is_now
 
-    def same_parents(self, now: "Line") -> bool:
+    def same_parents(self, now: "SourceLine") -> bool:
         """A source may have been kept without its outermost parents."""
         inner = now.parents[max(len(now.parents) - len(self.parents), 0) :]
         return [*map(tokens, self.parents)] == [*map(tokens, inner)]
 
 
-def lines_of(home: Passage | KeptSource) -> list[Line]:
+def lines_of(home: Passage | KeptSource) -> list[SourceLine]:
     """The same for a line wherever its note was cut into passages."""
     rows = home.text.split("\n")
     # A passage's parents reach only as far as its first paragraph, which leads in to other lines.
@@ -77,13 +77,13 @@ def lines_of(home: Passage | KeptSource) -> list[Line]:
 
 def _lines(
     home: Passage | KeptSource, parents: Sequence[str], rows: Sequence[str], first: int
-) -> Iterator[Line]:
+) -> Iterator[SourceLine]:
     added = 2 * len(parents)
     for node in note.parse(under(parents, "\n".join(rows))).nodes if rows else ():
         state = (_parents(node), is_undone(node), node.quoted, node.kind)
         for text, markdown, number in _pieces(node):
             if node.lines[0] > added and text.strip():
-                yield Line(text, markdown, *state, home, first + number - added - 1)
+                yield SourceLine(text, markdown, *state, home, first + number - added - 1)
 
 
 def _pieces(node: Node) -> Iterator[tuple[str, str, int]]:
@@ -110,7 +110,7 @@ def figures(text: str) -> set[str]:
     return {word.replace(",", "") for word in tokens(text) if word[0].isdigit()}
 
 
-def resting(sentence: str, lines: Sequence[Line], language: str) -> list[Line]:
+def resting(sentence: str, lines: Sequence[SourceLine], language: str) -> list[SourceLine]:
     """The fewest lines that hold what it says. All of them, if it shares too few words."""
     said = tokens(sentence)
     if same := [line for line in lines if said in (line.words, tokens(line.markdown))]:
@@ -121,7 +121,7 @@ def resting(sentence: str, lines: Sequence[Line], language: str) -> list[Line]:
             return []
     wanted = keys(sentence, language)
     held = {line: keys(line.text, language) & wanted for line in lines}
-    left, found = set(wanted), list[Line]()
+    left, found = set(wanted), list[SourceLine]()
     while held and len(found) < _MOST_LINES:
         best = max(held, key=lambda line: (len(held[line] & left), len(held[line])))
         if not (gained := held.pop(best) & left):
@@ -132,16 +132,18 @@ def resting(sentence: str, lines: Sequence[Line], language: str) -> list[Line]:
     return found if found and covered else [*lines]
 
 
-def successor(old: Line, candidates: Sequence[Line], language: str) -> Line | None:
+def successor(
+    old: SourceLine, candidates: Sequence[SourceLine], language: str
+) -> SourceLine | None:
     """The line that it has become, among those that are new."""
     mine = keys(old.text, language)
 
-    def likeness(new: Line) -> float:
+    def likeness(new: SourceLine) -> float:
         theirs = keys(new.text, language)
         shared = 2 * len(mine & theirs) / (len(mine) + len(theirs) or 1)
         return max(SequenceMatcher(None, old.words, new.words).ratio(), shared)
 
-    def rank(new: Line) -> tuple[float, int]:
+    def rank(new: SourceLine) -> tuple[float, int]:
         return likeness(new) + 0.1 * (new.home.headings == old.home.headings), -abs(
             new.number - old.number
         )

@@ -12,12 +12,12 @@ from organism.text import frontmatter
 
 
 @lru_cache(1)
-def examined(subject: Subject) -> "Article":
+def examined(subject: Subject) -> "ExaminedArticle":
     """The checks of one verdict share one reading."""
-    return Article(subject)
+    return ExaminedArticle(subject)
 
 
-class Article:
+class ExaminedArticle:
     def __init__(self, subject: Subject) -> None:
         self.text, self.mind, self._subject = unwrapped(subject.text), subject.mind, subject
 

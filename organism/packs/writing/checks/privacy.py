@@ -6,7 +6,7 @@ from collections.abc import Callable, Container, Iterator
 from contextlib import suppress
 
 from organism import InputError, KeptSource, MemoryView, Reason, Subject
-from organism.packs.writing.checks.article import Article, examined
+from organism.packs.writing.checks.article import ExaminedArticle, examined
 from organism.packs.writing.checks.sources import published
 from organism.packs.writing.delivery import deliveries
 from organism.packs.writing.sources import permitted, taken_from, traced
@@ -34,12 +34,12 @@ def _still_out(subject: Subject, targets: list[str]) -> Iterator[Reason]:
     assert subject.file
     commands = (["brain", "publish", str(subject.file), "--to", to, "--withdraw"] for to in targets)
     withdraw = " and ".join(f"`{shlex.join(command)}`" for command in commands)
-    for message in dict.fromkeys(_taken_back(Article(subject), subject.memory)):
+    for message in dict.fromkeys(_taken_back(ExaminedArticle(subject), subject.memory)):
         mend = f"Publish it again without that, or run {withdraw}."
         yield Reason.yellow("privacy", f"{subject.file.name} is published. {message}", mend)
 
 
-def _taken_back(article: Article, memory: Callable[[], MemoryView]) -> Iterator[str]:
+def _taken_back(article: ExaminedArticle, memory: Callable[[], MemoryView]) -> Iterator[str]:
     kept = dict(article.sources.kept) if article.sources else {}
     drawn_on = {*(article.cited or (article.sources.listed if article.sources else ()))}
     if unkept := [*_by_their_footnotes(article, kept)]:
@@ -58,7 +58,7 @@ def _taken_back(article: Article, memory: Callable[[], MemoryView]) -> Iterator[
                 yield f"“{sentence}” is from a part of {name} that is now private or commented out."
 
 
-def _by_their_footnotes(article: Article, kept: Container[str]) -> Iterator[KeptSource]:
+def _by_their_footnotes(article: ExaminedArticle, kept: Container[str]) -> Iterator[KeptSource]:
     """A clone of the workspace has no kept sources, so each citing sentence stands for its own."""
     if all(id in kept for id in article.cited):
         return

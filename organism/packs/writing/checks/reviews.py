@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pydantic import ValidationError
 
 from organism import InputError, Reason, Subject, _released
-from organism.packs.writing.checks.article import Article, examined
+from organism.packs.writing.checks.article import ExaminedArticle, examined
 from organism.packs.writing.grounding.claims import claims
 from organism.packs.writing.grounding.document import is_own
 from organism.packs.writing.text.article import OWN_DRAFT, bare, body_of, signed_lines
@@ -94,7 +94,7 @@ def review(subject: Subject) -> Iterator[Reason]:
             yield Reason.yellow("review", message, "Reword it, or go on if you disagree.")
 
 
-def _layout(article: Article, text: str) -> list[Finding]:
+def _layout(article: ExaminedArticle, text: str) -> list[Finding]:
     guideline = read_headers(article.read("guideline.md"))
     format = article.fields.get("format")
     # Without the guideline's length: how long it ends up is the person's to decide.
@@ -106,12 +106,12 @@ def _layout(article: Article, text: str) -> list[Finding]:
     )
 
 
-def _voice(article: Article) -> Profile | None:
+def _voice(article: ExaminedArticle) -> Profile | None:
     try:
         return article.mind().open(Voices).profile(str(article.fields.get("profile", "default")))
     except InputError:
         return None  # A profile that is gone leaves the house layout.
 
 
-def _words(article: Article, text: str) -> str:
+def _words(article: ExaminedArticle, text: str) -> str:
     return fold(plain(body_of(text, article.signature)))

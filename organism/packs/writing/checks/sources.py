@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from organism import InputError, Reason, Subject, read_text
 from organism.packs.writing.changes.drift import drift
-from organism.packs.writing.checks.article import Article, examined
+from organism.packs.writing.checks.article import ExaminedArticle, examined
 from organism.packs.writing.delivery import deliveries, editions
 from organism.packs.writing.grounding.checker import Checker
 
@@ -18,7 +18,7 @@ def sources(subject: Subject) -> Iterator[Reason]:
     for task in subject.mind().tasks():
         try:
             if (own := published(subject, task.id)) and own.file:
-                yield from _reasons(own, Article(own), f"{own.file.name}: ")
+                yield from _reasons(own, ExaminedArticle(own), f"{own.file.name}: ")
         except InputError as error:
             yield Reason.yellow("sources", error.cause, error.mend or "Look into that.")
 
@@ -31,7 +31,7 @@ def published(subject: Subject, task: str) -> Subject | None:
     return None
 
 
-def _reasons(subject: Subject, article: Article, name: str) -> Iterator[Reason]:
+def _reasons(subject: Subject, article: ExaminedArticle, name: str) -> Iterator[Reason]:
     if not article.sources:
         return
     memory, checker = subject.memory(), Checker(subject)

@@ -32,7 +32,7 @@ _ABSENT = "Nothing like it was found in the notes."
 T = TypeVar("T")
 
 
-class Services(Protocol):
+class HasEntailment(Protocol):
     """An agent's context, a check's subject, or a view's context."""
 
     @property
@@ -40,7 +40,7 @@ class Services(Protocol):
 
 
 class Checker:
-    def __init__(self, services: Services) -> None:
+    def __init__(self, services: HasEntailment) -> None:
         self._services = services
         self.failure: BrainError | None = None
         """Why the entailment model read nothing, if it was needed and is not turned off."""

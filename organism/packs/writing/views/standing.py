@@ -21,7 +21,7 @@ STATES = {
 
 
 @dataclass(frozen=True)
-class Post:
+class PostStatus:
     target: str
     state: str
     changed: bool
@@ -35,11 +35,11 @@ class Post:
         return STATES.get(self.state, self.state)
 
 
-def posts(ctx: ViewContext, task: str) -> list[Post]:
+def posts(ctx: ViewContext, task: str) -> list[PostStatus]:
     with suppress(InputError):  # Publish reports the damage.
         made, outbox = deliveries.read(ctx.mind, task), ctx.mind.locate("workspace:outbox")
         return [
-            Post(
+            PostStatus(
                 each.target,
                 each.state,
                 bool(each.changed) and each.state != "withdrawn",
@@ -62,7 +62,7 @@ def stale(ctx: ViewContext, task: str, text: str) -> list[Standing]:
     return []
 
 
-def results(ctx: ViewContext, post: Post) -> list[Link | Copyable]:
+def results(ctx: ViewContext, post: PostStatus) -> list[Link | Copyable]:
     """The page, or the texts to take elsewhere."""
     found: list[Link | Copyable] = []
     if post.address:
@@ -77,7 +77,7 @@ def results(ctx: ViewContext, post: Post) -> list[Link | Copyable]:
     return found
 
 
-def controls(post: Post, task: str, article: str) -> list[Form]:
+def controls(post: PostStatus, task: str, article: str) -> list[Form]:
     to = {"article": article, "to": post.target}
     to |= {"folder": str(post.folder)} if post.folder else {}
     if post.state == "withdrawn":
