@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from organism.settings import CommandSettings
 
 _KEPT_BYTES = 20_000
-_CANNOT_RUN = (126, 127)
+CANNOT_RUN = (126, 127)
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f]")
 
 
@@ -66,7 +66,7 @@ def run_declared(
                 _kill(process)
         start = log.seek(max(0, log.seek(0, os.SEEK_END) - _KEPT_BYTES))
         output = readable(log.read(), cut=start > 0)
-    if code in _CANNOT_RUN:
+    if code in CANNOT_RUN:
         cause = f"The command {name} could not run: {output[-300:] or f'exit {code}'}."
         raise BrainError(cause, f"Install what it needs, or correct [commands.{name}].")
     return Finished(code, output)
@@ -81,8 +81,7 @@ def readable(printed: bytes, *, cut: bool) -> str:
 
 
 def _kill(process: "subprocess.Popen[bytes]") -> None:
-    if hasattr(os, "killpg"):
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(process.pid, signal.SIGKILL)
     process.kill()
     process.wait()

@@ -1,5 +1,6 @@
 """A person's clone and its remote. Nothing here moves its HEAD, index, files or branches."""
 
+import shutil
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
@@ -70,6 +71,11 @@ class Repository:
         ref = f"refs/heads/{branch}"
         lease = f"--force-with-lease={ref}:{commit}"
         self.git("push", "--no-follow-tags", lease, self.remote, f":{ref}")
+
+    def remove_worktree(self, folder: Path) -> None:
+        shutil.rmtree(folder, ignore_errors=True)
+        # Not `prune`, which would also forget the user's worktrees on a disk that is unplugged.
+        self.attempt("worktree", "remove", "--force", "--force", str(folder))
 
     def files(self, commit: str) -> set[str]:
         return set(self.git("ls-tree", "-r", "-z", "--name-only", commit).split("\0")) - {""}

@@ -1,6 +1,5 @@
 """A checkout of our own, on a detached HEAD, so that the clone gains no branch."""
 
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -46,9 +45,7 @@ class Worktree:
 
     def remove(self) -> None:
         self._mark.unlink(missing_ok=True)
-        shutil.rmtree(self.folder, ignore_errors=True)
-        # Not `prune`, which would also forget the user's worktrees on a disk that is unplugged.
-        self._repository.attempt("worktree", "remove", "--force", "--force", str(self.folder))
+        self._repository.remove_worktree(self.folder)
 
     def merge(self, base: str, head: str, message: str) -> str:
         """The commit that merges `head` into `base`."""

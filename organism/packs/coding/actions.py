@@ -114,9 +114,8 @@ class Coding(Actions):
             # A file that someone saved while the tests ran looks just like one that they left.
             for path in job.litter:
                 if (left := checkout.folder / path).is_file():
-                    (kept := job.task.folder / "left" / path).parent.mkdir(
-                        parents=True, exist_ok=True
-                    )
+                    kept = job.task.folder / "left" / path
+                    kept.parent.mkdir(parents=True, exist_ok=True)
                     shutil.copy2(left, kept)
             with job.locked():
                 checkout.remove()

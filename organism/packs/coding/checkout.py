@@ -1,6 +1,5 @@
 """A task's own worktree, on its own branch."""
 
-import shutil
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
@@ -50,8 +49,7 @@ class Checkout:
         self._clone.attempt("worktree", "repair", str(self.folder))
 
     def remove(self) -> None:
-        shutil.rmtree(self.folder, ignore_errors=True)
-        self._clone.attempt("worktree", "remove", "--force", "--force", str(self.folder))
+        self._clone.remove_worktree(self.folder)
 
     def head(self) -> str:
         return self.git("rev-parse", "HEAD")

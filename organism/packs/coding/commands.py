@@ -13,10 +13,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
+from organism.disk.shell import CANNOT_RUN as CANNOT_RUN
 from organism.disk.shell import readable
 from organism.git.programs import inherited
 
-CANNOT_RUN = (126, 127)
 _KEPT_BYTES = 60_000
 _HEARD_BYTES = 4_000
 _BEAT = 0.25
