@@ -169,3 +169,13 @@ def test_an_answer_that_is_not_text_is_refused(shop):
     organism = Organism(shop.root, model="none")
     with pytest.raises(InputError, match="True is not text"):
         organism.resume(organism.run("asker").run, True)
+
+
+@pytest.mark.parametrize("line", ['answers = ["yes"]', "auto = true"])
+def test_a_facultys_case_takes_nothing_that_only_a_conductor_would_use(shop, brain, tmp_path, line):
+    shop.faculty("judge", "return Out()")
+    (file := tmp_path / "cases.toml").write_text(
+        f'[[case]]\nagent = "judge"\n{line}\nexpect.favourable = true'
+    )
+    refused = brain("test", file)
+    assert (refused.code, f"takes no `{line.split()[0]}`" in refused.err) == (2, True)

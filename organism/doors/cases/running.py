@@ -66,6 +66,10 @@ def _request(brain: Brain, case: Case, file: Path, workspace: Workspace) -> Requ
         raise InputError(
             "It names no agent.", 'Put agent = "NAME" in it, or at the top of the file.'
         )
+    unused = [name for name in ("answers", "auto") if getattr(case, name)]
+    if unused and brain.verbs.get(case.agent).tier != "conductor":
+        cause = f"{case.agent} is a faculty, which asks nothing, so it takes no `{unused[0]}`."
+        raise InputError(cause, "Leave it out.")
     paths = PortablePaths(file.parent, workspace, brain.views.mind)
     fields = case.request | brain.verbs.fixed(case.agent)
     return paths.read(brain.verbs.request_type(case.agent), fields)
