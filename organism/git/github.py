@@ -98,3 +98,10 @@ def _parsed(ran: Ran) -> Any:
         )
     except ValueError:
         raise BrainError(f"`{ran.name}` did not print JSON.", "Update gh, then resume.") from None
+
+
+def promise(issue: str, *, can_close: bool) -> str:
+    """What a person is told of the linked issue before a merge."""
+    if can_close:
+        return f"Issue #{issue} will be closed."
+    return f"Issue #{issue} is left for you to close: that takes gh and a GitHub remote."

@@ -107,7 +107,7 @@ def inspect_merge(state: Closing, ctx: ConductorContext) -> Step:
             f"{change.base} has moved, and the two were tested together." * moved,
             f"Checks passed: {len(pull.checks)}." * bool(pull.checks),
             gate.show() * (gate.verdict == "YELLOW"),
-            f"Issue #{state.issue} will be closed." * bool(state.issue),
+            job.clone.issue_after_merge(state.issue) if state.issue else "",
         ]
         question = Checkpoint(
             name="merge", policy="person", question="\n".join(filter(None, lines))

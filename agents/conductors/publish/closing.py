@@ -106,7 +106,7 @@ def inspect_merge(state: Closing, ctx: ConductorContext) -> Step:
         f"Merge {where} at {review.head[:12]} into {review.into}?",
         f" {review.changes}",
         unchecked or f"Checks passed: {len(review.checks)}.",
-        f"Issue #{review.issue} will be closed." if review.issue else "",
+        review.of_issue,
         _what_readers_see(review),
     ]
     options = ["yes", "live", "no"] if review.draft else ["yes", "no"]

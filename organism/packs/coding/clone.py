@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from organism import InputError
-from organism.git.github import GitHub
+from organism.git.github import GitHub, promise
 from organism.git.repository import Repository
 from organism.packs.coding.settings import RepositorySettings
 
@@ -30,6 +30,9 @@ class Clone(Repository):
     def forge(self) -> GitHub | None:
         wanted = self.remote and self.settings.pull_request and shutil.which("gh")
         return github if wanted and (github := GitHub(self)).serves() else None
+
+    def issue_after_merge(self, issue: str) -> str:
+        return promise(issue, can_close=bool(self.forge))
 
     def base(self) -> str:
         """The name of the branch that new work starts from."""

@@ -21,7 +21,7 @@ def test_with_a_forge_it_waits_for_checks_and_only_a_person_merges(shop, gh):
     waiting = shop.do("resume", asked["run"])
     assert (waiting["status"], "pending" in waiting["checkpoint"]["question"]) == ("parked", True)
     gh.set(checks={"build": "pass"})
-    assert shop.do("resume", asked["run"])["checkpoint"]["name"] == "merge"
+    assert "Issue #7 will be closed" in shop.do("resume", asked["run"])["checkpoint"]["question"]
 
     gh.set(checks={"build": "fail"})  # after the question, before the yes
     assert (shop.answer(asked, "yes")["status"], shop.total()) == ("blocked", "total=100")
@@ -34,6 +34,11 @@ def test_with_a_forge_it_waits_for_checks_and_only_a_person_merges(shop, gh):
     assert (shop.total(), shop.git("rev-list", "--count", "trunk")) == ("total=90", "2")
     assert ([*gh["closed"]], shop.states(), shop.worktrees()) == (["7"], ["complete"], [])
     assert shop.branches() == shop.branches(shop.clone) == []
+
+
+def test_with_no_forge_it_does_not_promise_to_close_the_issue(shop):
+    shop.deliver()
+    assert "#4 is left for you to close" in shop.do("prm", "--issue", 4)["checkpoint"]["question"]
 
 
 def test_new_commits_stop_it_until_they_have_passed_the_gate(shop, gh):

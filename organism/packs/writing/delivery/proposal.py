@@ -7,6 +7,7 @@ from typing import Literal, Protocol, runtime_checkable
 from organism import Clearance
 from organism.disk import locks
 from organism.errors import BrainError, InputError, RuleError
+from organism.git.github import promise
 from organism.order import Cargo, Order
 from organism.packs.writing.delivery.protocol import Receipt, Target
 from organism.record import Record
@@ -23,9 +24,15 @@ class Review(Record):
     withdraws: bool = False
     """Whether it removes the post."""
     issue: str | None = None
+    closes_issue: bool = True
+    """False where there is no forge to close it at."""
     checks: dict[str, Literal["pass", "fail", "pending"]] = {}
     merged: Receipt | None = None
     """Set if the merge has happened already."""
+
+    @property
+    def of_issue(self) -> str:
+        return promise(self.issue, can_close=self.closes_issue) if self.issue else ""
 
 
 @runtime_checkable

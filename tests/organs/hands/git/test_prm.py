@@ -103,7 +103,7 @@ def test_without_gh_no_checks_is_yellow_and_git_merges(brain, blog, publish, ans
     assert (several.code, "tides.md" in several.err, "waves.md" in several.err) == (2, True, True)
     asked = brain("prm", article, "--json").json
     assert (asked["verdict"], asked["checkpoint"]["name"]) == ("YELLOW", "yellow")
-    assert answer("yes")["checkpoint"]["name"] == "merge"
+    assert "Issue #7 is left for you to close" in answer("yes")["checkpoint"]["question"]
     assert (answer("no")["status"], merged(blog)) == ("blocked", False)
 
     blog.push("trunk", {"meanwhile.md": "Another change"})

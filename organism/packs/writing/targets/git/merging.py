@@ -25,7 +25,8 @@ class Merging:
         return Review(
             head=standing.head,
             into=memo["base"],
-            issue=self._issue or memo.get("issue"),
+            issue=(issue := self._issue or memo.get("issue")),
+            closes_issue=bool(issue) and self._has_forge(receipt),
             changes=self._repository.git(*stat, env={"LC_ALL": "C"}),
             draft=not withdraws and (text is None or is_draft(text, memo["generator"])),
             withdraws=withdraws,
@@ -73,7 +74,7 @@ class Merging:
         linked = _once_merged(receipt).get("issue")
         if not (issue := self._issue or linked):
             return None
-        if "pull" not in receipt.memo and not self._blog.has_pull_requests:
+        if not self._has_forge(receipt):
             return f"Issue #{issue} could not be closed without gh. Close it if it is still open."
         self._blog.github.close_issue(issue, f"Merged: {receipt.location}")
         return f"Closed issue #{issue}."
@@ -93,6 +94,9 @@ class Merging:
         elif tip:
             said.append(f"Kept the branch {branch}, which has commits that were not merged.")
         return said
+
+    def _has_forge(self, receipt: Receipt) -> bool:
+        return "pull" in receipt.memo or self._blog.has_pull_requests
 
     def _standing(self, receipt: Receipt) -> Standing:
         if "pull" in receipt.memo and not shutil.which("gh"):
