@@ -136,12 +136,40 @@ def test_moved_and_retitled_at_once_it_updates_its_post_and_keeps_the_old(site, 
     assert (again["changed"], again["kept"]) == (False, None)
 
 
-def test_a_file_that_is_reused_for_another_article_is_asked_about(site):
-    site.publish(site.save("draft.md"))
-    parked = site.publish(site.save("draft.md", "Bread", BREAD))
+THANKS = "\n\nThanks for reading. I write every week, so do come back, and tell a friend."
+NAMING = "---\ntask: pools\n---\n"
+REUSED = {
+    "wholly": (f"# Tide pools\n\n{POOLS}", f"# Bread\n\n{BREAD}"),
+    "with its closing lines": (f"# Week 1\n\n{POOLS}{THANKS}", f"# Week 2\n\n{BREAD}{THANKS}"),
+    "after one line": ("# Pools\n\nGo at low water.", "# Bread\n\nLet it rise slowly."),
+    "with its task": (f"{NAMING}# Pools\n\n{POOLS}", f"{NAMING}# Bread\n\n{BREAD}"),
+    "with no title": (POOLS + THANKS, BREAD + THANKS),
+    "under a standing title": (f"# This week\n\n{POOLS}", f"# This week\n\n{BREAD}"),
+}
+
+
+@pytest.mark.parametrize("how", REUSED)
+def test_a_file_that_is_reused_for_another_article_is_asked_about(site, how):
+    (site.root / "mind/active/pools").mkdir()
+    (site.root / "mind/active/pools/task.md").write_text("# Pools\n")
+    file, (old, new) = site.save("draft.md"), REUSED[how]
+    file.write_text(old)
+    site.publish(file)
+    (first,) = site.root.glob("published/site/posts/*/post.json")
+    was = first.read_text()
+    file.write_text(new)
+    parked = site.publish(file)
     assert asked(parked) == "identity"
-    site.answer(parked, "yes")
-    assert site.posts() == {"bread": "Bread", "tide-pools": "Tide pools"}
+    assert site.answer(parked, "yes")["status"] == "done"
+    file.write_text(f"{new} More.")
+    assert site.publish(file)["status"] == "done"
+    assert (len(site.posts()), first.read_text()) == (2, was)
+
+
+def test_a_new_title_with_a_new_paragraph_is_an_edit(site, article):
+    article.write_text(article.read_text() + THANKS)
+    assert site.publish(retitle(article, "Second"))["status"] == "done"
+    assert site.posts() == {"first": "Second"}
 
 
 def test_two_files_that_swap_names_keep_their_posts(site):

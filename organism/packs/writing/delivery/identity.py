@@ -22,7 +22,7 @@ from organism.text.hidden import without_comments
 from organism.text.quotes import fold
 from organism.text.slug import slugify
 
-_SAME, _RELATED, _UNLIKE = 0.7, 0.3, 0.05
+_SAME, _MOSTLY, _RELATED, _UNLIKE = 0.7, 0.5, 0.3, 0.05
 """Shares of text in common. An edit to one sentence in ten leaves about 0.8."""
 
 
@@ -47,11 +47,13 @@ class Article:
 
     @cached_property
     def title(self) -> str:
+        return self.stated_title or " ".join(self.file.stem.split())
+
+    @cached_property
+    def stated_title(self) -> str:
         stated = without_comments(str(self.fields.get("title") or ""))
         own = "" if self.named else stated.strip()
-        return " ".join(
-            (own or read_title(unwrapped(self.text)) or stated or self.file.stem).split()
-        )
+        return " ".join((own or read_title(unwrapped(self.text)) or stated).split())
 
     @cached_property
     def sketch(self) -> str:
@@ -154,7 +156,7 @@ class _Search:
         moved_in = (each for each in tasks if self._fit(each, article) > self._fit(task, article))
         if any(self._titled(each, article) and not self._at_home(each) for each in moved_in):
             return None
-        if self._resembles(task, article) or not self._was_delivered(task):
+        if self._is_an_edit(task, article) or not self._was_delivered(task):
             return Identity(task)
         if any(self._titled(task, other) for other in self._rivals(task)):
             return None
@@ -257,6 +259,24 @@ class _Search:
             return article.named in (task, kept.named)
         unlike = self._like(task, article) < _UNLIKE and not is_slight(kept.sketch)
         return self._titled(task, article) or not unlike
+
+    def _is_an_edit(self, task: str, article: Article) -> bool:
+        """Whether it may replace the post unasked.
+
+        A file that is used for next week's piece keeps its path, its front matter and its closing
+        lines, so those prove nothing. Nor does a title that is only the file's name.
+        """
+        if not self._resembles(task, article):
+            return False
+        kept = self._known[task]
+        like, slight = self._like(task, article), is_slight(kept.sketch)
+        if self._titled(task, article) and (article.stated_title or slight):
+            return bool(article.named) or slight or like >= _UNLIKE
+        if not slight:
+            return like >= _MOSTLY
+        # Two single lines have too few letters to compare, so a word of the title must serve.
+        akin = {*fold(kept.title).split()} & {*fold(article.title).split()}
+        return like >= _UNLIKE or bool(akin and is_slight(article.sketch))
 
     def _has_had(self, task: str, title: str) -> bool:
         """0.1.0 kept no earlier titles, but the slug, the task and its draft tell some."""
