@@ -21,6 +21,8 @@ FORMULA = re.compile(
 )
 CLOSERS = {"$$": "$$", "\\[": "\\]"}
 _MOST_LINES = 200
+_BAR = re.compile(r"(?<!\\)\|")
+_RULE = re.compile(r"[ \t>|:]*+-[ \t|:-]*+")
 _OPENS = re.compile(r"\$|\\.|\]\([^\s()]*\)|https?://\S+")
 """What may open a formula, and what hides a `$`: an escape, or an address."""
 _ANOTHER_BLOCK = re.compile(r"\n[ \t>]*(?:\n|[-*+] |#|\||\d+[.)] )")
@@ -63,6 +65,27 @@ def read_maths(md: MarkdownIt) -> None:
     interrupts: Any = {"alt": ["paragraph", "reference", "blockquote", "list"]}
     md.block.ruler.before("table", "maths_block", _block, interrupts)
     md.inline.ruler.before("escape", "maths", _inline)
+
+
+def with_bars_escaped(text: str, masked: str) -> str:
+    """So that `$|x|$` splits no cell of a table. `masked` is the text with its code blanked."""
+    lines, columns = text.split("\n"), 0
+    for number, line in enumerate(shown := masked.split("\n")):
+        rows = [number]
+        if not lines[number].strip(" \t>"):
+            columns = 0
+        elif not columns and number and "|" in line and _RULE.fullmatch(line):
+            columns, rows = _cells(line), [number - 1]
+        # Only in a row with cells to spare: in `|5$|6$|` the bar is a border.
+        for row in (each for each in rows if columns and _cells(lines[each]) > columns):
+            for start, end in reversed(formulas(shown[row])):
+                was = lines[row]
+                lines[row] = was[:start] + _BAR.sub(r"\\|", was[start:end]) + was[end:]
+    return "\n".join(lines)
+
+
+def _cells(row: str) -> int:
+    return len(_BAR.split(row.strip(" \t>").removeprefix("|").removesuffix("|")))
 
 
 def _inline(state: StateInline, silent: bool) -> bool:

@@ -7,7 +7,8 @@ from functools import cache
 from html import unescape
 from typing import TYPE_CHECKING, Any
 
-from organism.text._maths import read_maths
+from organism.text._maths import read_maths, with_bars_escaped
+from organism.text.hidden import prose
 from organism.text.notes_parser import read_wide_headings
 
 if TYPE_CHECKING:
@@ -57,6 +58,7 @@ def parser() -> MarkdownIt:
     md.inline.ruler.before("autolink", "styled", _styled)
     md.inline.ruler.at("footnote_ref", mark)
     md.inline.ruler.before("autolink", "picture_tag", _picture_tag)
+    md.core.ruler.before("block", "bars", _bars_in_formulas)
     md.core.ruler.after("block", "callouts", _pair_callouts)
     md.core.ruler.after("callouts", "alerts", _alerts_and_boxes)
     md.core.ruler.before("footnote_tail", "notes_place", _mark_notes_place)
@@ -75,6 +77,11 @@ def _opening(kind: str, title: str, level: int) -> Token:
     title = title.strip()
     title = title[1:-1] if title[:1] + title[-1:] in ("[]", '""') else title
     return _token("callout_open", info=_KINDS.get(kind.lower(), "note"), content=title, level=level)
+
+
+def _bars_in_formulas(state: StateCore) -> None:
+    if "|" in state.src:
+        state.src = with_bars_escaped(state.src, prose(state.src))
 
 
 def _callout_line(state: StateBlock, line: int, _end: int, silent: bool) -> bool:

@@ -1,7 +1,9 @@
 """An article arrives as it was meant, or the person is told beforehand."""
 
+import re
 from datetime import UTC, datetime
 from html import unescape
+from pathlib import Path
 
 import pytest
 
@@ -147,3 +149,25 @@ def test_a_definition_that_nothing_uses_stays_behind(preview, unseen):
     ]
     body = preview("\n\n".join([kept[0], unseen, *kept[1:]])).post.body
     assert body == "\n\n".join(kept) + "\n"
+
+
+def test_the_bars_of_a_formula_split_no_table_cell():
+    rows = ["| $|x|$ | b |", "|---|---|", "| $P(A|B)$ | $|y|$ |", "|5$|6$|", "| $5 | $6 |"]
+    table = "\n".join(rows)
+    for text in table, "\n".join(f"> {row}" for row in rows):
+        cells = re.findall(r"<t[hd]>(.*?)</t[hd]>", re.sub("</?code>", "", Html().render(text)))
+        assert cells == ["$|x|$", "b", "$P(A|B)$", "$|y|$", "5$", "6$", "$5", "$6"]
+    assert table in Html().render(f"```\n{table}\n```")
+
+
+def test_a_page_has_one_h1_and_an_embed_stands_under_its_section(vault):
+    vault.save("crabs.md", "Crabs\n=====\n\nThey hide.\n\n## Claws\n\n```\n# code\n```\n")
+    texts = {
+        "1 Shore, 2 Life, 3 Crabs, 4 Claws, 2 End": "# Shore\n\n## Life\n\n![[crabs]]\n\n## End",
+        "1 Shore, 2 Crabs, 3 Claws": "# Shore\n\n![[crabs]]",
+        "1 Shore, 2 One, 3 Part": "---\ntitle: Shore\n---\n# One\n\nText.\n\n## Part",
+    }
+    for number, (outline, text) in enumerate(texts.items()):
+        done = vault.publish(vault.save(f"shore{number}.md", text))
+        html = Path(done.json["location"]).read_text()
+        assert ", ".join(map(" ".join, re.findall(r"<h(\d)[^>]*>(\w+)", html))) == outline

@@ -10,12 +10,12 @@ from urllib.parse import unquote
 from organism.disk.attached import is_note
 from organism.disk.pictures import picture_kind
 from organism.order import Cargo
+from organism.packs.writing.text.headings import MARGIN, under
 from organism.text.links import Link, rewrite
-from organism.text.markdown import escape
+from organism.text.markdown import blocks, escape
 from organism.text.slug import slugify
 
 _ON_DISK = re.compile(r"file:|obsidian:|vscode:|~|[A-Z]:[\\/]|/(?:home|Users)/|.*\.mdx?$", re.I)
-_MARGIN = re.compile(r"(?:[ \t>]|[-*+] |\d{1,9}[.)] )*")
 _SIZE = re.compile(r"(?:^|\|)\d+(?:x\d+)?$")
 
 
@@ -27,6 +27,7 @@ class Attachments:
 
     def embed(self, body: str) -> str:
         """Put each embedded note's text in its place, if it is public."""
+        headings = [block for block in blocks(body) if block.level] if "![[" in body else []
 
         def change(link: Link) -> str | None:
             if not (link.shows and is_note(link)):
@@ -35,11 +36,13 @@ class Attachments:
                 self._leave_out(link.address)
                 return ""
             before = body[body.rfind("\n", 0, link.start) + 1 : link.start]
-            margin = re.sub(r"[^\s>]", " ", found[0]) if (found := _MARGIN.match(before)) else ""
+            margin = re.sub(r"[^\s>]", " ", found[0]) if (found := MARGIN.match(before)) else ""
+            line = body.count("\n", 0, link.start) + 1
+            section = next((each.level for each in reversed(headings) if each.lines[0] < line), 1)
             # Its footnotes are defined, and its block ids end lines, only if it stands apart.
             lines = [
                 *([] if len(margin) == len(before) else ["", ""]),
-                *self.embed(text).split("\n"),
+                *under(section, self.embed(text)).split("\n"),
             ]
             return f"\n{margin}".join([*lines, "", ""])
 

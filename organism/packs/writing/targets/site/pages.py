@@ -12,6 +12,7 @@ from pydantic import Field, field_validator
 
 from organism.packs.writing.targets.options import Options
 from organism.packs.writing.targets.site.archive import Entry
+from organism.packs.writing.text.headings import under
 from organism.text.html import Html, is_remote
 
 if TYPE_CHECKING:
@@ -92,7 +93,7 @@ def _body(entry: Entry, folder: str, *, cards: bool) -> str:
     html = Html(
         picture=picture, sources=entry.citations, cards=cards, language=entry.language, maths=True
     )
-    return html.render(entry.body)
+    return html.render(under(1, entry.body))  # The title is the page's one h1.
 
 
 def _urn(entry: Entry) -> str:
