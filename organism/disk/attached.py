@@ -7,7 +7,7 @@ from pathlib import Path
 
 from organism.disk import pictures
 from organism.disk.files import read_text
-from organism.disk.linked_files import Ambiguous, Excluded, LinkedFiles, LinkRefused
+from organism.disk.linked_files import Ambiguous, Excluded, LinkedFiles, LinkRefused, NotPublic
 from organism.errors import InputError
 from organism.privacy import may_leave
 from organism.text import _selections, frontmatter
@@ -123,7 +123,7 @@ class _Reader:
             raise LinkRefused("it is not text") from error
         is_the_article = path.resolve() == chain[0].resolve()
         if not (is_the_article or may_leave(self._files.privacy(path, text), "target")):
-            raise LinkRefused("it is a note that is not public")
+            raise NotPublic("it is a note that is not public")
         whole = without_comments(text)
         if not (body := "\n".join(_selections.embedded(whole.split("\n"), part)).strip()):
             raise LinkRefused("the note has no such part" if part else "the note is empty")

@@ -25,6 +25,10 @@ class Excluded(LinkRefused):
     pass
 
 
+class NotPublic(LinkRefused):
+    pass
+
+
 class LinkedFiles:
     """The files around one article. Make a new one to see the disk as it is now."""
 

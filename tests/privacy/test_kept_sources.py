@@ -48,6 +48,43 @@ def test_the_workspace_names_a_post_that_is_out_until_it_is_withdrawn(vault):
     assert not vault.holding("site")
 
 
+def built(vault, *name):
+    return vault.brain("build", *name, "--json").json["verdict"]
+
+
+@pytest.mark.parametrize("article_is", ["as it was", "mended", "deleted"])
+def test_a_build_stops_at_what_a_post_holds_whatever_its_article_says_now(vault, article_is):
+    (vault.workspace / "brain.toml").write_text('[commands.deploy]\nrun = "true"')
+    article = vault.write("--no-model")
+    vault.publish(article)
+    assert (built(vault), built(vault, "deploy")) == ("GREEN", "GREEN")
+    vault.take_back("commented out")
+    article.write_text(article.read_text().replace(SECRET, SECRET * (article_is != "mended")))
+    if article_is == "deleted":
+        article.unlink()
+    assert (built(vault), built(vault, "deploy")) == ("RED", "YELLOW")
+    assert f"{article.name} is published" in vault.brain("vitals").out
+    vault.publish(article, *["--withdraw"] * (article_is != "mended"))
+    assert (built(vault), vault.holding("site")) == ("GREEN", [])
+
+
+@pytest.mark.parametrize("text", ["# Shore\n\nSee this.\n\n![[outer]]", None])
+def test_a_build_stops_at_a_note_that_was_embedded_or_was_the_article(vault, text):
+    vault.save("outer.md", "Outside.\n\n![[neap]]\n\n![[never]]")
+    vault.save("never.md", "---\npublic: false\n---\nIt never left.")
+    vault.publish(vault.save("shore.md", text) if text else vault.folder / "neap.md")
+    assert vault.holding("site")
+    assert built(vault) == "GREEN"
+    vault.take_back("marked")
+    assert built(vault) == "RED"
+
+
+def test_a_post_that_is_only_elsewhere_stops_no_build(vault):
+    vault.publish(vault.write("--no-model"), to="folder")
+    vault.take_back("marked")
+    assert built(vault) == "GREEN"
+
+
 def test_without_the_commented_sentence_the_rest_may_go(vault):
     article = vault.write("--no-model")
     vault.take_back("commented out")

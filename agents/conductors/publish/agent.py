@@ -175,6 +175,8 @@ def deliver(state: State, ctx: ConductorContext) -> Step:
     order.issue = order.issue or (planned.earlier.order.issue if planned.earlier else None)
     made = deliveries.Delivery(receipt=receipt, slug=edition.slug, date=edition.date, order=order)
     made.digest = deliveries.digest(article.text)
+    made.attached = [*gate.clearance.cargo.attached.notes, *gate.clearance.cargo.pictures]
+    deliveries.keep_as_delivered(ctx.mind, task, state.target, article.text)
     deliveries.write(ctx.mind, task, made)
 
     decision.location, decision.state = _hand_over(receipt, state, ctx), receipt.state

@@ -24,12 +24,16 @@ def begin_withdrawing(request: PublishRequest, ctx: ConductorContext, target: st
     assert request.article
     task, doubt = _whose(request.article, ctx)
     state = Withdrawal(request=request, task=task, target=target, doubt=doubt)
-    made = _deliveries(state, ctx)
-    if target not in made and not ctx.hands.open(Publishing).held(*_errand(state, ctx)):
+    made, title = _deliveries(state, ctx), editions.every(ctx.mind)[task].title
+    is_down = target not in made or made[target].receipt.state == "withdrawn"
+    if is_down and not ctx.hands.open(Publishing).held(*_errand(state, ctx)):
+        if target in made:
+            told = f"“{title}” was already withdrawn from {target}. Nothing was changed."
+            message = "\n".join([told, *_elsewhere(state, ctx)])
+            return PublishDecision(target=target, state="withdrawn", message=message)
         mend = f"Use --to with one of: {', '.join(made)}." if made else "Check the target."
         raise InputError(f"{request.article.name} has not been delivered to {target}.", mend)
     if not request.dry_run:
-        title = editions.every(ctx.mind)[task].title
         ctx.mind.file_task(task, title, {"Type": "article", "Autonomy": "safe"}, "complete")
         ctx.work_on(task)
     return Next(withdraw, state)
@@ -77,10 +81,13 @@ def withdraw(state: Withdrawal, ctx: ConductorContext) -> Step:
     decision.state, decision.notices, decision.kept = receipt.state, receipt.notices, receipt.kept
     decision.location = None if receipt.state == "withdrawn" else receipt.location
     told = [messages.withdrawn(what, receipt), *receipt.notices, messages.copy(receipt, ctx.remote)]
-    if others := [to for to in deliveries.still_out(ctx.mind, state.task) if to != state.target]:
-        told.append(f"It is still at {', '.join(others)}. Withdraw it there with --to.")
-    decision.message = "\n".join(filter(None, told))
+    decision.message = "\n".join(filter(None, [*told, *_elsewhere(state, ctx)]))
     return decision
+
+
+def _elsewhere(state: Withdrawal, ctx: ConductorContext) -> list[str]:
+    others = [to for to in deliveries.still_out(ctx.mind, state.task) if to != state.target]
+    return [f"It is still at {', '.join(others)}. Withdraw it there with --to."] * bool(others)
 
 
 def _whose(file: Path, ctx: ConductorContext) -> tuple[str, str]:

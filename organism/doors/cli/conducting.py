@@ -46,7 +46,7 @@ def conduct(invocation: Invocation, begin: Callable[[Brain], Decision]) -> int:
             output.notice(f"\n{message}")
             return INTERRUPTED
         progress.end_line()
-    code = report(invocation, decision, resumable=progress.past_first_stage)
+    code = report(invocation, decision, resumable=progress.past_first_stage, trim=progress.unsaid)
     sys.stdout.flush()
     for run, history in unshown.items():
         history.set_unshown(run, False)
@@ -65,7 +65,9 @@ def follow(brain: Brain, decision: Decision, progress: Progress) -> Decision:
     return decision
 
 
-def report(invocation: Invocation, decision: Decision, *, resumable: bool) -> int:
+def report(
+    invocation: Invocation, decision: Decision, *, resumable: bool, trim: Callable[[str], str] = str
+) -> int:
     resume = invocation.workspace.command("resume", decision.run)
     if decision.checkpoint:
         decision.message = _parked(decision.checkpoint, resume)
@@ -81,7 +83,7 @@ def report(invocation: Invocation, decision: Decision, *, resumable: bool) -> in
         if resumable:
             output.notice(f"Nothing is lost. Once that is mended: {resume}")
         return cause.exit_code
-    invocation.show(data, decision.message if decision.checkpoint else decision.show())
+    invocation.show(data, decision.message if decision.checkpoint else trim(decision.show()))
     waits = decision.checkpoint and not (invocation.strict and decision.cautious())
     return PARKED if waits else exit_code(invocation, decision)
 

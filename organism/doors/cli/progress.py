@@ -25,6 +25,7 @@ class Progress:
         self._line_open = False
         self._last_shape = ""
         self._last_time = 0.0
+        self._sentences: set[str] = set()
 
     def __call__(self, event: Event) -> None:
         self.run = self.run or event.run
@@ -41,6 +42,17 @@ class Progress:
         elif event.type in ("status", "tool_call"):
             self._show(describe(event))
 
+    def unsaid(self, result: str) -> str:
+        """The result without the sentences that stand above it, on one screen or in one log."""
+        if not (self._sentences and output.is_one_stream()):
+            return result
+        said = [f"{each} " for each in self._sentences]
+        return "\n".join(
+            line
+            for line in result.split("\n")
+            if not (line.endswith(".") and any(each.startswith(f"{line} ") for each in said))
+        )
+
     def end_line(self) -> None:
         if self._line_open:
             output.notice("")
@@ -49,6 +61,9 @@ class Progress:
     def _show(self, message: str) -> None:
         shape = re.sub(r"[\d,.]+|\[[#-]+\]", "0", message)
         counting = shape == self._last_shape and len(message) < shutil.get_terminal_size().columns
+        # Notices of fig1.png and fig2.png are no count, and neither may hide the other.
+        if is_sentence := message.endswith("."):
+            counting = False
         if counting and self._live:
             sys.stderr.write("\r\x1b[K")
         elif counting and time.monotonic() - self._last_time < _SECONDS_BETWEEN_COUNTS:
@@ -56,6 +71,8 @@ class Progress:
         else:
             self.end_line()
         output.notice(message, "dim", end="" if self._live else "\n")
+        if is_sentence:
+            self._sentences.add(message)
         self._line_open, self._last_shape, self._last_time = self._live, shape, time.monotonic()
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from organism.doors.cli import output
+from organism.doors.cli.main import main
 from tests.agents.publish.desk import PNG
 from tests.conftest import EXAMPLES
 
@@ -100,7 +101,8 @@ def test_withdrawing_keeps_a_copy_and_spares_other_posts(desk, tmp_path, to):
     assert desk.brain("build").code == 0
     assert {f: data for f, data in files(*served).items() if f in both} == alone
     assert not (desk.root / "site" / "posts" / "tide-pools").exists()
-    assert desk.publish("--withdraw", to=to).json["state"] == "withdrawn"
+    again = desk.publish("--withdraw", to=to).json
+    assert (again["state"], "already withdrawn" in again["message"]) == ("withdrawn", True)
     pools.write_text(text)
     assert desk.publish(to=to).json["location"] == location
 
@@ -176,3 +178,29 @@ def test_a_slug_that_comes_too_late_is_reported(desk):
     desk.publish()
     desk.article.write_text(f"---\nslug: pools\n---\n{desk.article.read_text()}")
     assert "keeps its name, tide-pools" in desk.publish("--dry-run").json["message"]
+
+
+def test_a_notice_is_read_once_where_both_streams_show(desk, tmp_path, monkeypatch):
+    desk.add("![A crab](crab1.png)\n\n![Another](crab2.png)")
+    words = ["publish", str(desk.article), "--to", "site", "--accept-yellow"]
+    assert "Left out crab1.png" in desk.brain(*words).out
+    with (tmp_path / "screen").open("w") as screen, monkeypatch.context() as patch:
+        patch.setattr("sys.stdout", screen)
+        patch.setattr("sys.stderr", screen)
+        assert main(words) == 0
+    before, _, after = (tmp_path / "screen").read_text().partition("Delivered")
+    assert (before.count("Left out"), "Left out" in after) == (2, False)
+
+
+@pytest.mark.parametrize("mark", ["draft: true", "published: false", "Draft: yes"])
+def test_a_draft_is_asked_about_where_readers_would_get_it(desk, mark):
+    desk.configure('[targets.shelf]\nstate = "live"\n[targets.blog]\nkind = "site"')
+    text = desk.article.read_text()
+    desk.article.write_text(f"---\n{mark}\n---\n{text}")
+    asked = desk.publish("--auto", to="blog").json
+    assert "marked as a draft" in asked["checkpoint"]["question"]
+    assert not desk.sent("blog")
+    assert desk.publish(to="folder").json["verdict"] == "GREEN"
+    assert [desk.publish().json["verdict"] for _ in range(2)] == ["GREEN", "YELLOW"]
+    desk.article.write_text(f"---\ndraft: false\npublished: 2024-05-01\n---\n{text}")
+    assert desk.publish(to="blog").json["status"] == "done"

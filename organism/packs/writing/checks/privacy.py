@@ -1,14 +1,10 @@
 """Check an article against how the notes that it draws on are kept now."""
 
 import re
-import shlex
 from collections.abc import Callable, Container, Iterator
-from contextlib import suppress
 
-from organism import InputError, KeptSource, MemoryView, Reason, Subject
+from organism import KeptSource, MemoryView, Reason, Subject
 from organism.packs.writing.checks.article import ExaminedArticle, examined
-from organism.packs.writing.checks.sources import published
-from organism.packs.writing.delivery import deliveries
 from organism.packs.writing.sources import permitted, taken_from, traced
 from organism.packs.writing.text.parsed import parse
 from organism.text.markdown import plain
@@ -19,27 +15,12 @@ _ORIGIN = re.compile(r", ([^,]+\.\w{2,8})(?:, [^`]*)? \(`?src:")
 
 def privacy(subject: Subject) -> Iterator[Reason]:
     """A note, or a sentence of one, that its owner has taken back since it was cited."""
-    if subject.file:
-        mend = "Remove what the article takes from it, or undo what made it private."
-        for message in dict.fromkeys(_taken_back(examined(subject), subject.memory)):
-            yield Reason.red("privacy", message, mend)
-        return
-    for task in subject.mind().tasks():
-        with suppress(InputError):  # The `sources` check reports a task that cannot be read.
-            if own := published(subject, task.id):
-                yield from _still_out(own, deliveries.still_out(subject.mind(), task.id))
+    mend = "Remove what the article takes from it, or undo what made it private."
+    for message in dict.fromkeys(taken_back(examined(subject), subject.memory)):
+        yield Reason.red("privacy", message, mend)
 
 
-def _still_out(subject: Subject, targets: list[str]) -> Iterator[Reason]:
-    assert subject.file
-    commands = (["brain", "publish", str(subject.file), "--to", to, "--withdraw"] for to in targets)
-    withdraw = " and ".join(f"`{shlex.join(command)}`" for command in commands)
-    for message in dict.fromkeys(_taken_back(ExaminedArticle(subject), subject.memory)):
-        mend = f"Publish it again without that, or run {withdraw}."
-        yield Reason.yellow("privacy", f"{subject.file.name} is published. {message}", mend)
-
-
-def _taken_back(article: ExaminedArticle, memory: Callable[[], MemoryView]) -> Iterator[str]:
+def taken_back(article: ExaminedArticle, memory: Callable[[], MemoryView]) -> Iterator[str]:
     kept = dict(article.sources.kept) if article.sources else {}
     drawn_on = {*(article.cited or (article.sources.listed if article.sources else ()))}
     if unkept := [*_by_their_footnotes(article, kept)]:

@@ -17,13 +17,13 @@ def sources(subject: Subject) -> Iterator[Reason]:
         return
     for task in subject.mind().tasks():
         try:
-            if (own := published(subject, task.id)) and own.file:
+            if (own := _published(subject, task.id)) and own.file:
                 yield from _reasons(own, ExaminedArticle(own), f"{own.file.name}: ")
         except InputError as error:
             yield Reason.yellow("sources", error.cause, error.mend or "Look into that.")
 
 
-def published(subject: Subject, task: str) -> Subject | None:
+def _published(subject: Subject, task: str) -> Subject | None:
     """The task's article as a subject of its own, if it is out at any target."""
     mind = subject.mind()
     if deliveries.still_out(mind, task) and (file := editions.current_article(mind, task)):

@@ -9,6 +9,10 @@ from pydantic import RootModel, ValidationError
 from organism import InputError, Mind, MindView, Order, Record, read_text
 from organism.packs.writing.delivery import editions
 from organism.packs.writing.delivery.protocol import PostState, Receipt
+from organism.packs.writing.text.unwrapping import unwrapped
+from organism.text import frontmatter
+from organism.text.hidden import without_comments
+from organism.text.slug import slugify
 
 FILE = "deliveries.json"
 
@@ -21,6 +25,8 @@ class Delivery(Record):
     order: Order
     digest: str = ""
     """Of the article's text as it was delivered. 0.1.0 kept none."""
+    attached: list[str] = []
+    """The addresses of the embedded notes and the pictures that went with it."""
 
     def changed(self, text: str | None) -> bool | None:
         return self.digest != digest(text) if self.digest and text is not None else None
@@ -53,6 +59,28 @@ def write(mind: Mind, task: str, delivery: Delivery) -> None:
         read(mind, task) | {delivery.order.target: delivery}
     )
     mind.write(task, FILE, deliveries.model_dump_json(indent=2) + "\n", keep=False)
+
+
+def keep_as_delivered(mind: Mind, task: str, target: str, text: str) -> None:
+    """What a post took from the notes, for as long as it is out. Git ignores this copy.
+
+    There is none without kept sources, by which a backup tells what to cut from it.
+    """
+    text = unwrapped(text)
+    named = str(frontmatter.split(text)[0].get("task") or "")
+    if named and mind.task(named) and mind.sources(named):
+        copy = frontmatter.join({"task": named}, without_comments(text))
+        mind.write(task, _copy(target), copy, keep=False)
+    elif as_delivered(mind, task, target):
+        mind.write(task, _copy(target), "", keep=False)
+
+
+def as_delivered(mind: MindView, task: str, target: str) -> str | None:
+    return mind.read(task, _copy(target))
+
+
+def _copy(target: str) -> str:
+    return f"delivered/{slugify(target)}.md"
 
 
 def still_out(mind: MindView, task: str) -> list[str]:

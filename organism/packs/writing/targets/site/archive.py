@@ -52,9 +52,21 @@ class Entry(Record):
     cover: str | None = None
 
 
+def is_site(target: str, settings: Any) -> bool:
+    return bool(settings.targets.get(target, {}).get("kind", target) == "site")
+
+
 class Archive:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+
+    @classmethod
+    def of(cls, workspace: Path, target: str) -> "Archive":
+        # By name, not by the site's folder, so that the posts follow when that changes.
+        return cls(workspace / "published" / slugify(target))
+
+    def has(self, slug: str) -> bool:
+        return (self.folder / "posts" / slug / "post.json").exists()
 
     def entries(self) -> list[Entry]:
         return [_read(path) for path in sorted(self.folder.glob("posts/*/post.json"))]

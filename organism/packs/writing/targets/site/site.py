@@ -33,8 +33,7 @@ class Site:
         options = SiteOptions.of(name, {"folder": slugify(name), **settings})
         self._workspace = Workspace(root.resolve())
         self._folder = full_path(options.folder, root)
-        # By name, not by folder, so that the posts follow when `folder` changes.
-        self._archive = Archive(self._workspace.root / "published" / slugify(name))
+        self._archive = Archive.of(self._workspace.root, name)
         self._pages = Pages(options)
         self._elsewhere = f"Set another `folder` under [targets.{name}] in brain.toml."
 
