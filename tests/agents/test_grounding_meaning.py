@@ -9,6 +9,7 @@ import pytest
 from organism.kernel.entailment import local
 from organism.packs.writing.grounding import traits
 from organism.packs.writing.grounding.checker import Checker
+from organism.packs.writing.grounding.claims import single
 from organism.packs.writing.grounding.evidence import Evidence
 from tests.conftest import EXAMPLES
 
@@ -163,3 +164,18 @@ def test_the_kept_weights_are_those_of_the_examples_and_the_default_model(meanin
     kept = json.loads(traits.WEIGHTS.read_bytes())
     mend = "Run `python bin/fit_traits.py`."
     assert (kept["model"], kept["examples"]) == (meaning.name, traits.stamp()), mend
+
+
+def test_advice_is_given_a_source_only_if_that_says_it(meaning):
+    checker = Checker(SimpleNamespace(entailment=meaning))
+    source = Evidence(
+        "## Reading a tide table\n\nA tide table gives heights above a level called chart datum. "
+        "Divers often prefer neaps for their gentler currents."
+    )
+    wanted = {
+        "Take a tide table with you.": "voice",
+        "Think about chart datum.": "voice",
+        "Dive at neaps for gentler currents.": "supported",
+        "Tide tables give heights.": "supported",
+    }
+    assert {s: checker.among(single(s), [("a.md", source)]).verdict for s in wanted} == wanted

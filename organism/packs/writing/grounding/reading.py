@@ -15,7 +15,7 @@ from organism.packs.writing.grounding.document import (
     is_listed,
     sought,
 )
-from organism.packs.writing.grounding.evidence import Evidence
+from organism.packs.writing.grounding.evidence import Evidence, content
 from organism.packs.writing.grounding.exact import SURE, gives
 from organism.packs.writing.grounding.figures import figures
 from organism.packs.writing.grounding.meaning import (
@@ -38,6 +38,8 @@ _PLAINLY_A_CLAIM = -0.5
 _SURELY_A_CLAIM = -1.0
 """Below this, not even a language model may take it for voice."""
 _MOST_READ = 3
+_A_NAME = 2
+"""So many terms in common may be no more than the name of a thing."""
 
 
 def article(text: str, sources: Sources, signature: str | None, model: Entailment) -> list[Judged]:
@@ -79,11 +81,14 @@ def uncited(judged: Judged, candidates: Named, every: Named, model: Entailment) 
     if not all(map(is_readable, near)):
         return judged
     close = list(filter(_is_close, near))
-    if (found := _borne_out(close, model)) and (not found.flagged or _objects(found)):
+    found = _borne_out(close, model)
+    if found and (_objects(found) or _restates(found)):
         return _at_most_doubtful(found)
     voice = traits.scores("voice", [claim.text], model)[0]
     invented = unsourced(claim, [evidence for _, evidence in every])
     is_voice = voice > _VOICE and not invented
+    if found and not found.flagged and not is_voice:
+        return found
     found = None if is_voice else _borne_out(near, model)
     if found and (not found.flagged or _objects(found) or _is_close(found)):
         return _at_most_doubtful(found)
@@ -161,6 +166,17 @@ def _objects(judged: Judged) -> bool:
         return any(not fault.lack for fault in found.faults)
     is_silent = any(fault.lack for fault in found.faults)
     return found.focus >= CLOSE and found.odds.contradicted >= SURE and not is_silent
+
+
+def _restates(judged: Judged) -> bool:
+    """Whether the source says it so plainly that even a remark or advice should cite it.
+
+    The model takes a source that merely names a thing to entail "Take one with you".
+    """
+    if judged.flagged or not (found := judged.support) or not found.odds:
+        return False
+    shared = found.focus * len({*content(judged.claim.text, "en")})
+    return found.odds.entailed >= SURE and round(shared) > _A_NAME
 
 
 def _is_close(judged: Judged) -> bool:
