@@ -92,4 +92,4 @@ def test_code_rejects_what_the_model_may_not_say(brain, claude, bad):
     claude.queue(bad, reading("write", topic="fog"))
     opinion = brain("intent", "hmm fog zorp", "--json").json
     assert (opinion["verb"], opinion["args"], opinion["method"]) == ("write", ["fog"], "model")
-    assert len(claude.requests) == 2
+    assert [body["output_config"]["effort"] for body in claude.requests] == ["low", "low"]

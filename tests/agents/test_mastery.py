@@ -115,6 +115,7 @@ def test_the_model_must_name_the_misunderstanding(grade, claude):
     assert (opinion.correct, opinion.by) == (False, "model")
     assert opinion.feedback.startswith("You think that distance does it.")
     assert str(claude.requests[0]).count("</answer>") == 1
+    assert claude.requests[0]["output_config"]["effort"] == "low"
 
 
 def test_a_failed_model_gives_way_to_rules_and_says_so(grade, claude):
