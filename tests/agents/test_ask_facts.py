@@ -50,6 +50,9 @@ NOTES = {
     "Tubs.md": "- 15kg tub: 28 cm tall\n- 30 kg tub: 41 cm tall\n",
     "Wax melter.md": "keeper:: [[Odile]]\n\n- steam driven\n",
     "Show.md": "- TODO enter the candles\n  DEADLINE: <2031-08-02 Sat>\n",
+    "What sets honey.md": "Cold makes it firm. How the two mix is described in [[Creamed honey]].\n",
+    "Creamed honey.md": "Jars keep for a year (see [[What sets honey]]).\n\n"
+    "Creamed honey sets when a spoonful of fine crystals is stirred in.\n",
     "Charter.md": "The club was chartered on 4 July 1976 by six growers.\n",
 }
 
@@ -76,6 +79,7 @@ def ask(tmp_path_factory):
             ["2022-09-10", "4 litres", "older note differs", "2019-04-02", "outdated", "9 litres"],
             ["12 litres"],
         ),
+        ("What sets creamed honey?", ["fine crystals"], ["described in"]),
         ("What is the felt wrap thickness?", ["12 mm"], ["cork"]),
         ("What fence and shade has Glebe?", ["oaks"], ["wire"]),
         ("How tall is a 30kg tub?", ["41 cm"], []),

@@ -10,6 +10,7 @@ from organism.text.analysis import language, query_language
 from . import lines
 from .disagreement import disagree
 from .lines import Excerpt
+from .pointers import is_no_answer
 from .question import read
 from .ranking import Ranker, is_decision
 from .wording import Said, in_turn, set_out, size
@@ -51,7 +52,9 @@ class Reading:
         best = " ".join(passage.text for passage in passages[:3])
         self._question = read(question, query_language(question, [language(best)]), required, best)
         self._ranker = Ranker(self._question, passages)
-        self._ranked = self._ranker.rank([*self._excerpts(passages, narrowed)], ctx.similarities)
+        found = self._excerpts(passages, narrowed)
+        telling = [each for each in found if not is_no_answer(question, each)]
+        self._ranked = self._ranker.rank(telling, ctx.similarities)
         self.linked = self._follow()
         """A line that names a note, and the line of that note which completes the answer."""
 

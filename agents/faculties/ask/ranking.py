@@ -10,6 +10,7 @@ from organism import Passage
 from organism.text.note import Node
 
 from .lines import Excerpt, content, length
+from .pointers import unpointed
 from .question import Question, Word
 
 Similarities = Callable[[str, Sequence[str]], list[float] | None]
@@ -60,7 +61,7 @@ _DECIDED = re.compile(r"\W*(?:decision|(?:we )?(?:decided|agreed))\b", re.IGNORE
 class Ranker:
     def __init__(self, question: Question, passages: Sequence[Passage]) -> None:
         self.question = question
-        self._terms = cache(question.terms)
+        self._terms = cache(lambda text: question.terms(unpointed(text)))
         self._held = cache(self._holds)
         self._best = max((passage.score for passage in passages), default=0) or 1
         self._weights = [1.0] * len(question.words)
