@@ -3,13 +3,14 @@
 import tempfile
 from pathlib import Path
 
-from agents.faculties.intent import choosing, vectors
+from agents.faculties.intent import ranking, vectors
 from organism.kernel.brain import Brain
 from organism.workspace import Workspace
 
 with tempfile.TemporaryDirectory() as root, Brain(Workspace(Path(root))) as brain:
     if not (embedder := brain.views.embedder):
         raise SystemExit("This needs the embedder. Unset BRAIN_EMBEDDER.")
-    texts = [text for text, _ in choosing.labelled(choosing.offered(brain.verbs.all()))]
+    known = ranking.labelled(ranking.offered(brain.verbs.all()))
+    texts = [*dict.fromkeys(text for text, _ in known + ranking.labelled((), "not_done.txt"))]
     vectors.save(texts, embedder.documents(texts, print))
     print(f"Wrote {len(texts)} vectors to {vectors.FILE}")

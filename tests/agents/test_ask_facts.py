@@ -50,7 +50,7 @@ NOTES = {
     "Tubs.md": "- 15kg tub: 28 cm tall\n- 30 kg tub: 41 cm tall\n",
     "Wax melter.md": "keeper:: [[Odile]]\n\n- steam driven\n",
     "Show.md": "- TODO enter the candles\n  DEADLINE: <2031-08-02 Sat>\n",
-    "What sets honey.md": "Cold makes it firm. How the two mix is described in [[Creamed honey]].\n",
+    "What sets honey.md": "Cold firms it. How the two mix is described in [[Creamed honey]].\n",
     "Creamed honey.md": "Jars keep for a year (see [[What sets honey]]).\n\n"
     "Creamed honey sets when a spoonful of fine crystals is stirred in.\n",
     "Charter.md": "The club was chartered on 4 July 1976 by six growers.\n",

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from organism.agents.faculties.intent import choosing, vectors
+from organism.agents.faculties.intent import ranking, vectors
 
 from organism.kernel.brain import Brain
 from organism.workspace import Workspace
@@ -58,7 +58,8 @@ def test_a_new_verb_is_known_from_one_example(brain, workspace):
 
 def test_the_shipped_vectors_cover_the_examples(workspace):
     with Brain(Workspace(workspace)) as brain:
-        texts = {text for text, _ in choosing.labelled(choosing.offered(brain.verbs.all()))}
+        texts = {text for text, _ in ranking.labelled(ranking.offered(brain.verbs.all()))}
+        texts |= {text for text, _ in ranking.labelled((), "not_done.txt")}
     assert len(texts) - len(vectors.shipped([*texts])) < 40, "Run bin/embed_examples.py"
 
 

@@ -69,7 +69,7 @@ def test_it_asks_which_article(brain, workspace):
     asked = brain("route", "publish the caching article", "--json").json["checkpoint"]
     assert {"a.md", "b.md"} < {*asked["options"]}
     assert brain("resume", "--answer", "b.md", "--json").json["args"][0].endswith("/b.md")
-    assert "no article called 'owls'" in brain("route", "publish the owls article").err
+    assert "no article called 'owls'" in brain("route", "publish the owls article").out
 
 
 def test_it_asks_on_a_toss_up(brain, workspace):

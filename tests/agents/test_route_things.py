@@ -28,6 +28,8 @@ def held(brain, workspace, monkeypatch, tmp_path):
 
 def test_each_request_reaches_its_verb_and_its_object(brain, held, workspace, tmp_path):
     (tmp_path / "mine.md").write_text("Mine.\n")
+    (tmp_path / "old drafts").mkdir()
+    (tmp_path / "old drafts" / "day one.md").write_text("Mine.\n")
     subprocess.run(["git", "init", "-q", "code/shop"], check=True)
     for text, command in {
         "make a LinkedIn post from my brewing methods article": (
@@ -49,11 +51,33 @@ def test_each_request_reaches_its_verb_and_its_object(brain, held, workspace, tm
         "fix the failing test and open a PR": "intake fix the failing test and open a PR",
         "review my changes in code/shop": "review code/shop",
         "handle the errors in api/orders": "intake handle the errors in api/orders",
+        "take the brewing article offline": "publish brewing.md --to site --withdraw",
+        "undo the release of the brewing article": "publish brewing.md --to site --withdraw",
+        "take mine.md off line": "publish mine.md --to site --withdraw",
+        "put the brewing article back up": "publish brewing.md --to site",
+        "I read it twice, so um publish the the brewnig artcle": "publish brewing.md --to site",
+        "don't publish the brewing article": "",
+        "don't drop the tidal range task": "",
+        "rename the brewing article to Coffee 101": "",
+        "rename the volcano article to Lava": "",
+        "mark the tidal range task as high priority": "",
+        "laminate the brewing article": "",
+        r"add citations to old\ drafts/day\ one.md": "write --cite old drafts/day one.md",
+        r"ingest old\ drafts": "ingest old drafts",
         "write about spring tides": "write spring tides",
     }.items():
         routed = brain("route", text, "--dry-run", "--json").json
         got = " ".join([routed["verb"] or "", *routed["args"]])
         assert got.replace(f"{workspace}/articles/", "").replace(f"{tmp_path}/", "") == command
+
+
+def test_what_no_verb_does_to_a_thing_is_declined_with_what_can_be_done(brain, held):
+    outcome = brain("route", "give the tidal range task a deadline")
+    assert (outcome.code, "drop the task" in outcome.out, "article" in outcome.out) == (
+        1,
+        True,
+        False,
+    )
 
 
 def test_a_task_is_dropped_after_a_yes_and_can_be_asked_back(brain, held, workspace):
@@ -70,8 +94,11 @@ def test_a_name_that_half_fits_is_asked_about_and_one_that_does_not_starts_nothi
 ):
     asked = brain("route", "shorten the neap tides article", "--json").json["checkpoint"]
     assert (asked["name"], asked["options"][0]) == ("article", "spring.md")
-    assert "no article called 'volcano'" in brain("route", "shorten the volcano article").err
-    assert "no command" in brain("route", "run the linter").err
+    asked = brain("route", "shorten the volcano article", "--json").json["checkpoint"]
+    assert "no article called 'volcano'" in asked["question"]
+    assert asked["options"] == ["brewing.md", "spring.md", "none of these"]
+    assert brain("resume", "--answer", "none of these").code == 1
+    assert "no command" in brain("route", "run the linter").out
     assert [task.name for task in workspace.glob("mind/*/*")] == [held]
 
 

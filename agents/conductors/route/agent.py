@@ -46,7 +46,10 @@ def run(request: RouteRequest, ctx: ConductorContext) -> Step:
         ctx.status(f"Reading the first word as `{opinion.suggestion}`")
     plan = Plan(request=request, verb=opinion.verb, referent=opinion.referent)
     plan.values = ctx.verbs.values(plan.verb, opinion.args)
-    if not (opinion.toss_up and opinion.runner_up) or request.dry_run:
+    if not (opinion.toss_up and opinion.runner_up):
+        return _find_files(plan, ctx)
+    if request.dry_run:
+        ctx.status(f"It would ask whether you mean `{opinion.verb}` or `{opinion.runner_up}`.")
         return _find_files(plan, ctx)
     ctx.report(RouteDecision(verb=opinion.verb, args=opinion.args))
     names = [opinion.verb, opinion.runner_up]
@@ -58,7 +61,8 @@ def run(request: RouteRequest, ctx: ConductorContext) -> Step:
 def picked(plan: Plan, ctx: ConductorContext) -> Step:
     if not ctx.answer or ctx.answer.text == _NEITHER:
         return RouteDecision(status="blocked", message="Nothing was run.")
-    opinion = ctx.consult(IntentRequest(text=plan.request.text, verb=ctx.answer.text))
+    asked = IntentRequest(text=plan.request.text, verb=ctx.answer.text, local=not ctx.remote)
+    opinion = ctx.consult(asked)
     plan.verb, plan.referent = ctx.answer.text, opinion.referent
     plan.values = ctx.verbs.values(plan.verb, opinion.args)
     return _find_files(plan, ctx)
@@ -69,7 +73,7 @@ def named(plan: Plan, ctx: ConductorContext) -> Step:
         return RouteDecision(verb=plan.verb, status="blocked", message="Nothing was run.")
     # A run that release 0.1.0 parked here has no referent, and offered the names of articles.
     saved = Thing(name=ctx.answer.text, path=f"workspace:articles/{ctx.answer.text}")
-    fits = plan.referent.fits if plan.referent else []
+    fits = [*plan.referent.fits, *plan.referent.others] if plan.referent else []
     _settle(plan, ctx, plan.asking, next((t for t in fits if t.name == saved.name), saved))
     return _find_files(plan, ctx)
 
@@ -105,6 +109,7 @@ def _find_thing(plan: Plan, meant: Referent, ctx: ConductorContext) -> Step | No
     argument = next(each for each in ctx.verbs.arguments(plan.verb) if each.name == meant.argument)
     kind = meant.kind.replace("-", " ")
     lacking = f"The workspace has no {kind}{f' called {meant.name!r}' if meant.name else ''}."
+    offered = meant.fits or meant.others
     if argument.kind == "path" and files.is_spelled(ctx, meant.name):
         plan.referent = None
         if plan.values.get("text") and not files.is_there(ctx, meant.name):
@@ -112,10 +117,13 @@ def _find_thing(plan: Plan, meant: Referent, ctx: ConductorContext) -> Step | No
     elif meant.certain:
         _settle(plan, ctx, argument.name, meant.fits[0])
     elif plan.request.dry_run:
-        ctx.status(f"It would ask which {kind}." if meant.fits else lacking)
-    elif meant.fits:
-        plan.asking, options = argument.name, [*(each.name for each in meant.fits), _NEITHER]
-        lines = [f"  {each.name}: {each.title}" for each in meant.fits if each.title]
+        told = [lacking] * (not meant.fits) + [f"It would ask which {kind}."] * bool(offered)
+        ctx.status(" ".join(told))
+        plan.asking = argument.name
+    elif offered:
+        plan.asking, options = argument.name, [*(each.name for each in offered), _NEITHER]
+        lines = [lacking] * (not meant.fits)
+        lines += [f"  {each.name}: {each.title}" for each in offered if each.title]
         question = "\n".join([*lines, f"Which {kind} is `{plan.verb}` for?"])
         return Ask(Checkpoint(name=meant.kind, question=question, options=options), named, plan)
     else:
@@ -140,6 +148,8 @@ def _decide(plan: Plan, ctx: ConductorContext) -> Step:
     why = consent.reason(ctx, plan.verb, plan.values | ctx.verbs.fixed(plan.verb))
     if plan.request.dry_run:
         decision.message = command + (f"\nThat {why}, so it would wait for a yes." if why else "")
+        if plan.referent and plan.asking:
+            decision.message = f"Which {plan.referent.kind} is not settled, in: {decision.message}"
         return decision
     if not why:
         return _carry_out(plan, ctx, approved=False)
@@ -168,12 +178,17 @@ def _carry_out(plan: Plan, ctx: ConductorContext, *, approved: bool) -> Step:
 def _otherwise(request: RouteRequest, opinion: IntentOpinion, ctx: ConductorContext) -> Step:
     """Whether a question is off the subject depends on the notes, which `intent` cannot see."""
     first = request.text.split()[0].lower().partition("'")[0]
-    if first in ("what", "why", "how", "when", "where", "who", "which") or "?" in request.text:
+    asks = first in ("what", "why", "how", "when", "where", "who", "which") or "?" in request.text
+    if asks and not opinion.instead:
         found = ctx.consult(ctx.verbs.request("retrieval", ["--", request.text]))
         if found.favourable():
             return _decide(
                 Plan(request=request, verb="ask", values={"question": request.text}), ctx
             )
+    if opinion.instead:
+        lines = [f"No verb does that to the {opinion.about}. You can say, for example:"]
+        lines += [f"  {each}" for each in opinion.instead]
+        return RouteDecision(status="blocked", message="\n".join(lines))
     verbs = [verb for verb in ctx.verbs.all() if verb.agent not in ("route", "intent")]
     width = max(len(verb.name) for verb in verbs)
     hint = f" Did you mean `{opinion.suggestion}`?" if opinion.suggestion else ""

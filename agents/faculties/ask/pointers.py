@@ -6,7 +6,8 @@ from .lines import Excerpt, Line
 
 _PART = r"\b(?:chapter|section|appendix|page|note|guide|docs|documentation|lecture|manual)s?\b"
 _POINTS = re.compile(
-    r"(?i)[^,;:]*\b(?:is|are) (?:\w+ )?(?:described|explained|covered|discussed|documented|detailed)"
+    r"(?i)[^,;:]*\b(?:is|are) (?:\w+ )?"
+    r"(?:described|explained|covered|discussed|documented|detailed)"
     r" (?:\w+ ){0,3}?(?P<place>(?:in|under|at|on) [^,;:]+|(?:above|below|elsewhere|later)\W*)"
     r"|\W*(?:(?:for|to) [^,;]+,? )?(?:please )?(?:see|refer to|read more|check out)\b[^;]+"
 )

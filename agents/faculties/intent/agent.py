@@ -2,7 +2,7 @@
 
 from organism import FacultyContext, InputError, ModelError, RuleError
 
-from . import arguments, choosing, claude
+from . import arguments, choosing, claude, ranking, speech
 from .contract import IntentOpinion, IntentRequest
 from .referents import Referents
 from .uses import Use
@@ -10,18 +10,18 @@ from .uses import Use
 
 def run(request: IntentRequest, ctx: FacultyContext) -> IntentOpinion:
     off = {verb.name: (verb, why) for verb, why in ctx.verbs.off()}
-    verbs = choosing.offered([*ctx.verbs.all(), *(verb for verb, _ in off.values())])
+    verbs = ranking.offered([*ctx.verbs.all(), *(verb for verb, _ in off.values())])
     names = [*dict.fromkeys(Use.of(label).verb for label, _ in verbs)]
-    first, *others = request.text.split()
+    first, *others = speech.fluent(request.text).split()
     named = request.verb
     if first.startswith("/") and first[1:].lower() in names:  # A skill's name, and no path.
         first = first[1:].lower()
         named = named or first
-    mended = choosing.speller(verbs).word(first)
+    mended = ranking.speller(verbs).word(first)
     if mended.startswith(first.lower()) and mended not in names:
         mended = first  # "word" is no typo for "words", and may be part of an argument.
     text = " ".join([mended, *others])
-    things = Referents(ctx, text)
+    things = Referents(ctx, text, local=request.local)
     if named and (named in off or not ctx.verbs.get(named).uses):
         opinion, use, sure = IntentOpinion(verb=named, confidence=1), Use(named), True
     else:

@@ -6,7 +6,7 @@ from organism import Argument, FacultyContext
 
 from . import filling, mentions
 from .contract import Referent
-from .referents import Mention, Referents
+from .referents import REPO, Mention, Referents
 from .uses import Slot, Use, claimed, slots, takes_words
 
 
@@ -26,13 +26,15 @@ def read(
         plain = {name: a for name, a in arguments.items() if not (name in others and _is_own(a))}
         values = filling.plainly(ctx, use.verb, plain, text, rest)
     for each in open_:
+        if things.checkout and each.kind == things.kind_called(REPO):
+            values[each.argument.name] = things.checkout
         if path := values.get(each.argument.name):
             return values, _by_path(each, path, things)
     if not slot:
         return values, None
     if mention and mention.name:
         values[slot.argument.name] = mention.name
-    return values, _referent(slot, mention or things.unsaid(slot.kind))
+    return values, _referent(slot, mention or things.unsaid(slot.kind), things)
 
 
 def referent_in(
@@ -44,7 +46,7 @@ def referent_in(
     open_ = [*slots(ctx, use)]
     if not (given := next((each for each in open_ if values.get(each.argument.name)), None)):
         slot, mention = _mentioned(ctx, use, open_, things)
-        return _referent(slot, mention or things.unsaid(slot.kind)) if slot else None
+        return _referent(slot, mention or things.unsaid(slot.kind), things) if slot else None
     name, is_file = values[given.argument.name], given.argument.kind == "path"
     if is_file and mentions.paths(name, loosely=True):
         return _by_path(given, name, things)
@@ -52,7 +54,7 @@ def referent_in(
     if not (found and found.words and (name in found.words or found.words in name)):
         found = things.named(given.kind, name)
     # A text field may take more than its kind of thing, as `build` takes `site`.
-    return _referent(given, found) if found.fits or is_file else None
+    return _referent(given, found, things) if found.fits or is_file else None
 
 
 def _mentioned(
@@ -80,14 +82,15 @@ def _by_path(slot: Slot, path: str, things: Referents) -> Referent:
     fits = [
         t for t in things.among(slot.kind) if f"/{t.path.partition(':')[2]}".endswith(f"/{path}")
     ]
-    return _referent(slot, Mention(slot.kind, "", path, fits, certain=len(fits) == 1))
+    return _referent(slot, Mention(slot.kind, "", path, fits, certain=len(fits) == 1), things)
 
 
-def _referent(slot: Slot, mention: Mention) -> Referent:
+def _referent(slot: Slot, mention: Mention, things: Referents) -> Referent:
     return Referent(
         argument=slot.argument.name,
         kind=slot.kind,
         name=mention.name,
         fits=mention.fits,
         certain=mention.certain,
+        others=[] if mention.fits else things.unsaid(slot.kind).fits,
     )

@@ -1,103 +1,155 @@
-"""Which verb a sentence means, learned from the registry and from sentences that mean none."""
+"""Which verb a sentence means: by its likeness to the examples, and then by its act on a thing."""
 
-import os
 import re
-from collections.abc import Iterable
-from functools import lru_cache
-from pathlib import Path
+from contextlib import suppress
 
-from organism import FacultyContext, Verb
-from organism.text._classifier import Classifier
-from organism.text.analysis import language, terms
+from organism import BrainError, FacultyContext
 
-from . import vectors, weighing
+from . import acts, ranking, speech, weighing
 from .contract import IntentOpinion, IntentRequest
-from .mentions import PATH, folder
-from .referents import Mention, Referents
-from .typos import Speller
-from .uses import Use
+from .mentions import PATH
+from .ranking import NONE, Offered
+from .referents import REPO, Mention, Referents
+from .uses import Use, slots
 
-Offered = tuple[tuple[str, tuple[str, ...]], ...]
-
-_NONE = ""
 _FLOOR = {"embedding": 0.15, "words": 0.18}
-_TRUST_IN_NONE = 0.75
-_FEW = 10
+_FLOOR_FOR_AN_ACT = {"embedding": 0.25, "words": 0.14}
+_ANOTHER_VERB = {True: 0.2, False: 0.25}
 _TOSS_UP = 0.04
 _SURE = 0.15
-# One process may judge many sentences, and fitting is most of the cost.
-_fitted: dict[object, Classifier] = {}
-
-
-def offered(verbs: Iterable[Verb]) -> Offered:
-    """Each use of a verb that a sentence can mean, with the sentences that it is known by."""
-    return tuple(
-        (Use(verb.name, flags).label, tuple(known))
-        for verb in verbs
-        if verb.routed and verb.agent not in ("route", "intent")
-        for flags, known in ({"": [verb.name, verb.summary, *verb.examples]} | verb.uses).items()
-        if known
-    )
-
-
-@lru_cache(2)
-def labelled(verbs: Offered) -> list[tuple[str, str]]:
-    off_topic = Path(__file__).with_name("off_topic.txt").read_text("utf-8").splitlines()
-    # What was off the subject is so no longer, once a user adds a verb for it.
-    new = [name for name, known in verbs if len(known) < _FEW and not Use.of(name).flags]
-    claimed = set(terms(" ".join(new), "en"))
-    off_topic = [line for line in off_topic if not claimed & {*terms(line, "en")}]
-    return [(_plain(each), name) for name, known in (*verbs, (_NONE, off_topic)) for each in known]
-
-
-@lru_cache(2)
-def speller(verbs: Offered) -> Speller:
-    return Speller(
-        (text for text, _ in labelled(verbs)), [Use.of(label).verb for label, _ in verbs]
-    )
+_SHARE_OF_LIKENESS = 0.5
 
 
 def choose(
     ctx: FacultyContext, verbs: Offered, text: str, things: Referents, request: IntentRequest
 ) -> tuple[IntentOpinion, Use, bool]:
     """The opinion without its arguments, the use, and whether it is sure."""
-    opinion, there = IntentOpinion(), things.existing()
-    named, local = request.verb, request.local
+    opinion, there, named = IntentOpinion(), things.existing(), request.verb
     verbs = verbs if things.is_any_meant() else _without_things(verbs, things)
+    checkout = things.checkout
 
     def scored(thing: Mention | None) -> tuple[weighing.Scores, str]:
         # A thing's name says nothing of what to do with it.
-        said = text.replace(thing.words, f"the {things.called[thing.kind][0]}") if thing else text
-        if local and (path := folder(said)) and _is_a_checkout(path):
-            said = said.replace(path, "the repo")
-        labels, by_meaning = _rank(ctx, verbs, speller(verbs).sentence(_plain(said)))
+        said = text.replace(checkout, f"the {REPO}") if checkout else text
+        said = said.replace(thing.words, f"the {things.called[thing.kind][0]}") if thing else said
+        plain = ranking.speller(verbs).sentence(ranking.plain(said))
+        labels, by_meaning = ranking.rank(ctx, ranking.labelled(verbs), plain)
         opinion.method = "embedding" if by_meaning else "words"
-        return {Use.of(label): score for label, score in labels}, said
+        return {Use.of(label): score for label, score in labels.items()}, said
 
     scores, said = scored(there)
     if not there and (title := things.spelled()):
         as_a_thing, other = scored(title)
         if weighing.reads_better(ctx, as_a_thing, scores, title):
             there, scores, said = title, as_a_thing, other
-    if named:
-        scores = {use: score for use, score in scores.items() if use.verb == named}
     if there:
         weighing.for_what_exists(ctx, scores, things, there, said)
+    floor, clause = _FLOOR[opinion.method], ""
+    kind = things.kind_called(REPO) if checkout else there.kind if there else ""
+    if absent := None if kind else things.absent():
+        kind, noun = absent.kind, things.called[absent.kind][0]
+        # A path stays, since some uses want one.
+        said = said if absent.words == absent.name else said.replace(absent.words, f"the {noun}")
+    takers = _takers(ctx, verbs, things, kind, with_a_file=bool(PATH.search(said))) if kind else ()
     if named:
+        by_act = any(Use.of(label).verb == named for label, _ in takers)
+    else:
+        by_act = bool(takers) and not _is_for_another_verb(ctx, scores, takers, is_there=not absent)
+    if by_act:
+        floor, opinion.about, alike = _FLOOR_FOR_AN_ACT[opinion.method], kind, scores
+        scores, clause = _by_the_act(ctx, verbs, takers, things, kind, said)
+        # Likeness helps to choose among the acts that fit, and never makes one fit.
+        floor = max(floor, scores[Use(NONE)] + _TOSS_UP)
+        for use in [each for each in scores if scores[each] >= floor]:
+            scores[use] += _SHARE_OF_LIKENESS * max(alike.get(use, 0), 0)
+    if named:
+        scores = {use: score for use, score in scores.items() if use.verb == named}
         opinion.verb, opinion.confidence = named, 1
         return opinion, weighing.use_of(ctx, named, scores, things, said), True
-    ranked = weighing.by_verb(scores)
+    ranked = weighing.by_verb(scores, summed=not clause)
     (best, score), *rest = ranked
     # Two names for one command are no rivals.
     rivals = [each for each in rest if not _same(ctx, best, each[0])]
-    margin, enough = score - rivals[0][1], score >= _FLOOR[opinion.method]
-    if best and enough:
+    margin, use = score - rivals[0][1], Use(NONE)
+    if best and score >= floor:
+        use = weighing.use_of(ctx, best, scores, things, said)
+        use = weighing.right_way_round(ctx, use, scores, clause or _last_clause(said))
+    if use.verb:
         opinion.verb = best
         opinion.confidence = round(min((score + margin) / 2, 1), 3)
         opinion.toss_up = bool(rivals[0][0]) and margin < _TOSS_UP
-    opinion.runner_up = next((name for name, _ in (rivals if opinion.verb else ranked) if name))
-    use = weighing.use_of(ctx, best, scores, things, said) if opinion.verb else Use(_NONE)
-    return opinion, use, enough and margin >= _SURE
+    elif clause:
+        opinion.instead = _one_of_each(takers, things.called[kind][0])
+    opinion.runner_up = next((name for name, _ in (rivals if use.verb else ranked) if name), None)
+    is_sure = score >= floor and margin >= _SURE and use.verb == best
+    return opinion, use, is_sure
+
+
+def _takers(
+    ctx: FacultyContext, verbs: Offered, things: Referents, kind: str, *, with_a_file: bool
+) -> Offered:
+    """The uses that have a place for such a thing. "The task" may be a dropped one too."""
+    nouns = {*things.called[kind]}
+    kinds = {
+        kind,
+        *(k for k, called in things.called.items() if nouns & {*called} and things.among(k)),
+    }
+
+    def takes_it(label: str) -> bool:
+        with suppress(BrainError):  # A verb that is broken or off says so, if it is chosen.
+            if own := [*slots(ctx, use := Use.of(label))]:
+                return any(slot.kind in kinds for slot in own)
+            files = (each.name for each in ctx.verbs.arguments(use.verb) if each.kind == "path")
+            return with_a_file and any(name in use.values for name in files)
+        return False
+
+    return tuple(each for each in verbs if takes_it(each[0]))
+
+
+def _is_for_another_verb(
+    ctx: FacultyContext, scores: weighing.Scores, takers: Offered, *, is_there: bool
+) -> bool:
+    """As in "teach me what the article says", or "file an idea for a sequel to the article".
+
+    If the workspace has no such thing, the words may name none: "my ticket", "the best idea".
+    """
+    best = max(scores, key=scores.__getitem__)
+    if scores[best] < _ANOTHER_VERB[is_there] or best.flags:
+        return False
+    if not best.verb:
+        return not is_there
+    if best.label not in dict(takers):
+        return True
+    return not is_there and not any(slot.needed for slot in slots(ctx, best))
+
+
+def _by_the_act(
+    ctx: FacultyContext, verbs: Offered, takers: Offered, things: Referents, kind: str, said: str
+) -> tuple[weighing.Scores, str]:
+    examples, wording = ranking.about_a_kind(takers, tuple(things.called[kind]))
+    plain = ranking.speller(verbs, of_acts=True).sentence(ranking.plain(said))
+    labels, clause = acts.scores(
+        plain, wording, lambda text: ranking.rank(ctx, examples, text, wording)[0]
+    )
+    scores = {Use.of(label): score for label, score in labels.items()}
+    weighing.for_a_question(ctx, scores, clause)
+    if not (acts.asks(clause) or "?" in said or wording.is_an_order(clause)):
+        weighing.for_a_statement(ctx, scores)
+    return scores, clause
+
+
+def _one_of_each(takers: Offered, noun: str) -> list[str]:
+    """Of each use, the shortest example about such a thing. One that says its name is best."""
+    found = []
+    for label, known in takers:
+        name = next(iter((use := Use.of(label)).values), use.verb).replace("_", " ")
+        if about := [each for each in known if re.search(rf"\bthe {noun}\b(?!')", each)]:
+            found.append(min(about, key=lambda each: (not each.startswith(name), len(each))))
+    return found
+
+
+def _last_clause(text: str) -> str:
+    return "".join(speech.clauses(text).said[-1:]) or text
 
 
 def _without_things(verbs: Offered, things: Referents) -> Offered:
@@ -108,40 +160,6 @@ def _without_things(verbs: Offered, things: Referents) -> Offered:
         for label, known in verbs
         if not Use.of(label).flags or 2 * sum(map(things.points, known)) < len(known)
     )
-
-
-def _rank(ctx: FacultyContext, verbs: Offered, text: str) -> tuple[list[tuple[str, float]], bool]:
-    examples, settings = labelled(verbs), ctx.settings.embedding
-    texts = [each for each, _ in examples]
-    code = language(" ".join(texts[:50]))
-    # A hosted embedder would be sent every example on every call.
-    vector = ctx.embed([text], code) if settings.provider == "local" else None
-    key = (verbs, vector is None, settings.model)
-    if not (classifier := _fitted.get(key)):
-        known = None if vector is None else vectors.of(texts, lambda some: ctx.embed(some, code))
-        if len(_fitted) > 1:
-            _fitted.clear()
-        classifier = _fitted[key] = Classifier(examples, known, family=_verb)
-    if vector is None:
-        return classifier.rank(text, None), False
-    scores = dict(classifier.rank(text, vector[0]))
-    # Off-topic examples are about everything, so they attract any request with a new subject.
-    scores[_NONE] *= _TRUST_IN_NONE
-    return sorted(scores.items(), key=lambda each: -each[1]), True
-
-
-def _is_a_checkout(path: str) -> bool:
-    return os.path.exists(os.path.expanduser(f"{path}/.git"))  # noqa: PTH110, PTH111 - never raise
-
-
-def _verb(label: str) -> str:
-    return Use.of(label).verb
-
-
-def _plain(text: str) -> str:
-    """A path's own words say nothing of what to do with it."""
-    text = text.replace(named, "./it") if (named := folder(text)) else text
-    return PATH.sub(lambda at: "file" if re.search(r"\.\w+$", at[0]) else "this folder", text)
 
 
 def _same(ctx: FacultyContext, one: str, other: str) -> bool:

@@ -15,6 +15,8 @@ class Referent(Record):
     """The sentence's words for it."""
     fits: list[Thing] = []
     certain: bool = False
+    others: list[Thing] = []
+    """What the workspace has of that kind, if nothing fits the name."""
 
 
 class IntentOpinion(Opinion):
@@ -22,6 +24,10 @@ class IntentOpinion(Opinion):
     args: list[str] = []
     """Command-line words. A thing stands by the sentence's name for it."""
     referent: Referent | None = None
+    about: str | None = None
+    """The kind of thing that the sentence asks to have something done to."""
+    instead: list[str] = []
+    """If no verb does that, a sentence for each act that one does to such a thing."""
     off: str | None = None
     """Why the verb that was meant cannot run: its pack is switched off."""
     confidence: float = 0

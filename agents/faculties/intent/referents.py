@@ -1,5 +1,6 @@
 """Which of the workspace's things a sentence speaks of: "that article", "the tidal range task"."""
 
+import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -7,16 +8,22 @@ from functools import cache
 
 from organism import BrainError, FacultyContext, Thing
 from organism.text.analysis import terms
+from organism.text.analysis import words as words_of
+from organism.text.stopwords import STOPWORDS
 
 from . import mentions
+from .typos import one_slip
 
+REPO = "repo"
 _MOST_OFFERED = 9
+_SHORTEST_TYPO = 5
 _THE = "the|my|our|that|this"
 _BREAKS = f"{_THE}|an?|to|in|into|on|from|as|is|are|it|with|notes"
 _ENDS = (
     r"(?= (?:to|on|onto|in|into|from|off|against|is|sounds?|reads?|ready|fit|safe|live|as|so|now"
     r"|for (?:me|publishing|style|errors))\b|[?,!;:]|\.(?: |$)|$)"
 )
+_SMALL = re.compile(rf"(?i) (?:{'|'.join(sorted(STOPWORDS['en']))}|please|make)\b")
 _ANY_KIND = "one"
 _LATEST = frozenset(terms("latest newest last recent", "en"))
 _QUALIFIERS = _LATEST | set(terms("new old own finished saved whole published delivered", "en"))
@@ -42,9 +49,12 @@ class Mention:
 
 
 class Referents:
-    def __init__(self, ctx: FacultyContext, text: str) -> None:
+    def __init__(self, ctx: FacultyContext, text: str, *, local: bool) -> None:
+        """Only for a `local` sentence is a folder that it names looked at."""
         self._ctx, self._text = ctx, mentions.without(text, mentions.paths(text, loosely=False))
         self._whole = text
+        folders = mentions.paths(text, loosely=True) if local else []
+        self.checkout = next(filter(_is_a_checkout, folders), "")
         kinds = ctx.verbs.kinds_of_thing()
         self.called = {kind: [*(given["called"] or [kind])] for kind, given in kinds.items()}
         self._by_name = {kind for kind, given in kinds.items() if given["by_name"]}
@@ -56,6 +66,20 @@ class Referents:
         found = (each for kind in self.called if (each := self.of(kind)))
         sure = (each for each in found if each.words and each.fits and (each.certain or each.name))
         return max(sure, key=lambda each: each.strength, default=None)
+
+    def absent(self) -> Mention | None:
+        """A thing that the sentence speaks of as if it were there, or else a file."""
+        found = (self.of(kind) for kind in self.called if kind not in self._by_name)
+        if called := next((each for each in found if each and each.words), None):
+            return called
+        files = [
+            each for each in mentions.paths(self._whole, loosely=False) if each.endswith(".md")
+        ]
+        kind = self.kind_called("draft")
+        return Mention(kind, files[0], files[0], [], certain=False) if files and kind else None
+
+    def kind_called(self, noun: str) -> str:
+        return next((kind for kind, called in self.called.items() if noun in called), "")
 
     def spelled(self) -> Mention | None:
         """A thing whose very title stands in the sentence, where it may only be a subject."""
@@ -102,10 +126,14 @@ class Referents:
         things = self.among(kind)
         if exact := [each for each in things if name in (each.name, each.name.removesuffix(".md"))]:
             return Mention(kind, words, name, exact, certain=len(exact) == 1)
-        wanted = _content(name)
+        wanted = _content(_respelled(name, things))
         shared = [(len(wanted & _terms(each)), each) for each in things]
         most = max((count for count, _ in shared), default=0)
         fits = [each for count, each in shared if count == most > 0]
+        if not fits:  # "Bee" may be short for "Beekeeping", and is asked about.
+            starts = tuple(word for word in wanted if len(word) > 2)
+            fits = [t for t in things if any(word.startswith(starts) for word in _terms(t))]
+            return Mention(kind, words, name, fits[:_MOST_OFFERED], certain=False)
         whole = [each for each in fits if _title(each) <= wanted]
         if len(whole) == 1 and (open_ended or most == len(wanted)):
             return Mention(kind, words, name, whole, certain=True)
@@ -137,11 +165,15 @@ class Referents:
         return max(found, key=lambda each: each.strength, default=None)
 
     def _by_what_it_is(self, kind: str) -> Iterator[Mention]:
-        nouns = "|".join(map(re.escape, [*self.called[kind], _ANY_KIND]))
+        called, typed = self.called[kind], words_of(self._text)
+        # Like "one", a mistyped noun counts only beside a name that fits: "pots" may be no "post".
+        unsure = [_ANY_KIND, *(w for w in typed if any(one_slip(w, n) and w != n for n in called))]
+        nouns = "|".join(map(re.escape, [*called, *unsure]))
         phrase = (
             rf"(?:\b(?P<the>{_THE}) |^)(?P<before>(?:(?!(?:{_BREAKS}) )[^\s,;:]+ ){{0,6}})"
             rf"(?P<noun>{nouns})(?![\w-])(?:'s)?"
-            rf"(?: (?:about|called|titled|named|on(?! (?:{_THE}|linkedin|dev)\b))"
+            rf"(?: (?:about|called|titled|named|of(?! (?:{_THE}|mine)\b)"
+            rf"|on(?! (?:{_THE}|linkedin|dev)\b))"
             rf" (?P<after>.+?){_ENDS})?"
         )
         starts = [0, *(at.start() for at in re.finditer(rf"(?i)\b(?:{_THE}) ", self._text))]
@@ -155,6 +187,10 @@ class Referents:
             if _content(after or before):
                 name = (after or before).strip("\"'“”‘’")
                 each = self.named(kind, name, found[0], open_ended=bool(after))
+                if after and not each.certain and (short := _SMALL.split(name)[0]) != name:
+                    # "the article on rye with simpler words"
+                    words = self._text[found.start() : found.start("after") + len(short)]
+                    each = cut if (cut := self.named(kind, short, words)).certain else each
                 if after and not each.fits and _content(before):  # "the tides post on Monday"
                     words = self._text[found.start() : found.end("noun")]
                     each = self.named(kind, before, words)
@@ -163,7 +199,7 @@ class Referents:
             else:
                 latest = found["the"].lower() == "that" or _LATEST & {*terms(before, "en")}
                 each = self._unnamed(kind, found[0], latest=bool(latest))
-            if found["noun"].lower() != _ANY_KIND or (each.name and each.fits):
+            if found["noun"].lower() not in unsure or (each.name and each.fits):
                 yield each
 
     def _unnamed(self, kind: str, words: str, *, latest: bool) -> Mention:
@@ -173,6 +209,21 @@ class Referents:
 
 def _content(name: str) -> set[str]:
     return set(terms(name, "en")) - _QUALIFIERS
+
+
+def _is_a_checkout(path: str) -> bool:
+    return os.path.exists(os.path.expanduser(f"{path}/.git"))  # noqa: PTH110, PTH111 - never raise
+
+
+def _respelled(name: str, things: list[Thing]) -> str:
+    """With each word that is one slip from a word of a title put right."""
+    known = dict.fromkeys(w for each in things for w in words_of(f"{each.title} {_stem(each)}"))
+    return " ".join(
+        word
+        if word in known or len(word) < _SHORTEST_TYPO
+        else next((each for each in known if one_slip(word, each)), word)
+        for word in words_of(name)
+    )
 
 
 def _is_spelled(thing: Thing, said: set[str]) -> bool:

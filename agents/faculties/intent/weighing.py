@@ -6,9 +6,11 @@ from contextlib import suppress
 
 from organism import BrainError, FacultyContext
 
+from .acts import turns
 from .mentions import PATH
 from .referents import Mention, Referents
-from .uses import Use, slots, starts_anew
+from .speech import clauses
+from .uses import Use, slots, starts_anew, takes_words
 
 Scores = dict[Use, float]
 
@@ -16,13 +18,16 @@ _MENTIONED = 0.15
 """What a use that needs a thing gains if the sentence has one, and loses if not."""
 _UNFIT = 0.5
 """What is left of the score of a verb that has no place for the thing, or acts when asked."""
+_MOSTLY_CONTRARY = 0.4
 _ENQUIRES = re.compile(r"(?i)(?:is|are|does|did|has|have|was|who|why) (?!you|we|i |it possible)")
 
 
-def by_verb(scores: Scores) -> list[tuple[str, float]]:
-    totals: dict[str, float] = {}
+def by_verb(scores: Scores, *, summed: bool) -> list[tuple[str, float]]:
+    """Summed, a verb with many uses gathers a little from each, though none of them fits."""
+    own: dict[str, list[float]] = {}
     for use, score in scores.items():
-        totals[use.verb] = totals.get(use.verb, 0) + score
+        own.setdefault(use.verb, []).append(score)
+    totals = {verb: (sum if summed else max)(each) for verb, each in own.items()}
     return sorted(totals.items(), key=lambda each: -each[1])
 
 
@@ -34,11 +39,9 @@ def for_what_exists(
     def takes_it(use: Use) -> bool:
         return any(slot.kind == there.kind for slot in slots(ctx, use))
 
-    enquires = _ENQUIRES.match(said)
+    for_a_question(ctx, scores, said)
     for use in [each for each in scores if each.verb and scores[each] > 0]:
         with suppress(BrainError):  # A verb that is broken or off says so, if it is chosen.
-            if enquires and ctx.verbs.get(use.verb).tier == "conductor":
-                scores[use] *= _UNFIT
             if takes_it(use):
                 continue
             if not starts_anew(ctx, use, there.kind):
@@ -52,6 +55,43 @@ def for_what_exists(
             ]:
                 # It is to be made from the one that exists.
                 scores[max(takers, key=scores.__getitem__)] += scores.pop(use)
+
+
+def for_a_question(ctx: FacultyContext, scores: Scores, said: str) -> None:
+    """Whoever asks whether something is so does not ask to have it done."""
+    for use in [
+        each for each in scores if each.verb and scores[each] > 0 and _ENQUIRES.match(said)
+    ]:
+        with suppress(BrainError):
+            scores[use] *= _UNFIT if ctx.verbs.get(use.verb).tier == "conductor" else 1
+
+
+def for_a_statement(ctx: FacultyContext, scores: Scores) -> None:
+    """Whoever says that an article is dull has judged it already, and wants it mended."""
+    for use in [each for each in scores if each.verb and scores[each] > 0]:
+        with suppress(BrainError):
+            scores[use] *= _UNFIT if ctx.verbs.get(use.verb).tier == "faculty" else 1
+
+
+def right_way_round(ctx: FacultyContext, use: Use, scores: Scores, clause: str) -> Use:
+    """An act and its undoing share most words: "take it online", "take it offline".
+
+    So a clause that negates or reverses never gets a use that has an undoing, unless that use's
+    own examples speak so ("send it off"). It gets the undoing, or no verb.
+    """
+    with suppress(BrainError):
+        verb = ctx.verbs.get(use.verb)
+        undoing = [
+            Use(use.verb, flags)
+            for flags, examples in verb.uses.items()
+            if sum(bool(turns(each)) for each in examples) > _MOSTLY_CONTRARY * len(examples)
+        ]
+        if use.flags or not undoing or any(map(takes_words, ctx.verbs.arguments(use.verb))):
+            return use
+        usual = (turns(each) for example in verb.examples for each in clauses(example).said)
+        if turns(clause).difference(*usual):
+            return next((each for each in undoing if scores.get(each, 0) > 0), Use(""))
+    return use
 
 
 def refuse_a_new_start(
