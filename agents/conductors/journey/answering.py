@@ -1,6 +1,6 @@
 """A reply in a lesson. What kind it is comes first, and only an answer is graded."""
 
-from organism.packs.learning import picking, replies
+from organism.packs.learning import grammar, picking, replies
 from organism.packs.learning.cards import Question
 from organism.packs.learning.replies import Reading
 from organism.text.analysis import terms
@@ -52,12 +52,13 @@ def follow(talk: Talk, said: str) -> Action:
         return None
     if now.unsure_of is not None and reading.kind in _TOO_LATE:
         talk.teach(lesson.ask_for_a_rating(now))
-    elif reading.kind == "answer":
+    elif reading.kind == "answer" or (reading.vague and question.options):
+        # Words that pick no option record nothing and show nothing.
         _answer(talk, now, question, said, reading)
     elif reading.kind == "reveal":
         _ask_what_was_meant(talk, said, "unknown")
     elif reading.torn or not (reading.sure or reading.kind in _HARMLESS):
-        _ask_what_was_meant(talk, said, reading.kind)
+        _ask_what_was_meant(talk, said, reading.kind, _a_place_named(talk, question, said))
     else:
         return _act(talk, reading.kind, said, reading.subject)
     return None
@@ -114,7 +115,7 @@ def _corrects(talk: Talk, question: Question, said: str, reading: Reading) -> bo
     if not (is_slip or meant):
         return False
     last, answers = contesting.just_missed(talk), grading.is_plain_answer(question, meant)
-    mends = bool(last and grading.is_plain_answer(last, meant))
+    mends = bool(last and contesting.fits(last, meant))
     if last and ((is_slip and (reading.sure or mends)) or (mends and not answers)):
         contesting.correct(talk, said)
     elif answers and not last:
@@ -143,7 +144,8 @@ def _ask_what_was_meant(talk: Talk, said: str, likely: str, name: str = "") -> N
         del kinds["answer"], kinds["hint"]
     options = [Option(label=_GUESSES[kind], kind=kind) for kind in kinds if kind in _GUESSES]
     if name:
-        options = [Option(label=f"Go to {escape(name)}", kind="go", about=name), options[0]]
+        go = Option(label=f"Go to {escape(name)}", kind="go", about=name)
+        options = [go, *(each for each in options if each.kind in ("answer", likely))]
     talk.say(f"I am not sure how to take “{escape(brief(said))}”, so nothing is recorded.")
     talk.place.offer = Offer(said=said[:2000], options=options, question="What did you mean?")
 
@@ -188,7 +190,8 @@ def _a_place_named(talk: Talk, question: Question, said: str) -> str:
     others = (each for each in near if each.id != question.passage)
     names = [*_menus(talk), *(name for each in others for name in (each.title, *each.headings))]
     names = [*dict.fromkeys(names)]
-    if named := choosing.named(said, names):
+    where_to = "" if grammar.is_a_statement(said) else said.rpartition(" to ")[2]
+    if named := choosing.named(said, names) or choosing.named(where_to, names):
         return named[0]
     if question.kind == "open" or not (typed := set(terms(said))):
         return ""

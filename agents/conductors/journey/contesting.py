@@ -43,12 +43,16 @@ def just_missed(talk: Talk) -> Question | None:
     return next((card.question for card in cards if card.id == last.card), None)
 
 
+def fits(question: Question, meant: str) -> bool:
+    """Whether it picks an option or is the answer. After an open question, it may be a rating."""
+    rates = question.kind == "open" and choosing.key(meant) in ("yes", "a", "1")
+    return rates or grading.is_plain_answer(question, meant)
+
+
 def correct(talk: Talk, said: str) -> None:
     """The last reply was a slip. It counts as what was meant, or not at all if that is unsaid."""
     last, meant = just_missed(talk), picking.meant(said)
-    if last and last.kind == "open" and choosing.key(meant) in ("yes", "a", "1"):
-        change(talk, "right")  # The slip was in their own rating.
-    elif not (last and grading.is_plain_answer(last, meant)):
+    if not (last and fits(last, meant)):
         change(talk, "void")
     elif grading.chosen(last, meant) in (None, last.answer):
         change(talk, "right")

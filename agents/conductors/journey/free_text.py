@@ -73,7 +73,10 @@ def _by_rules(talk: Talk, said: str) -> Action:
 
 
 def _about_the_article(talk: Talk, said: str) -> Action:
-    match replies.read("article", said).kind:
+    reading = replies.read("article", said)
+    # In "happy with that, put it on the blog", the wish comes last.
+    last = replies.read("article", said.rpartition(", ")[2])
+    match (last if not reading.sure and last.kind in ("blog", "folder") else reading).kind:
         case "change":
             return articles.revise(talk, said)
         case "blog":

@@ -16,7 +16,7 @@ from .teaching.material import Material
 from .teaching.progress_claims import without_progress
 from .teaching.vocabulary import in_the_notes, lookalikes
 
-_KEYS = 26
+_KEYS, _BLANKS = 26, [""] * 5
 _FIGURE = re.compile(r"(?i)\d|\b(?:zero|one|two|three|four|five|six|seven|eight|nine)\b")
 
 
@@ -35,9 +35,14 @@ def is_plain_answer(question: Question, text: str) -> bool:
 
 
 def is_a_stray_key(question: Question, text: str) -> bool:
-    """A letter or a digit, as if to pick an option, where it can neither pick nor be the answer."""
-    if question.options or choosing.lettered(text, _KEYS) is None:
+    """A letter or a place, as if to pick an option, where it can neither pick nor be the answer."""
+    if question.options:
         return False
+    if choosing.lettered(text, _KEYS) is None:
+        # At a gap, "the last one" would be a miss. It is a fair try only where a place is wanted.
+        picks = (picking.picked(each, _BLANKS) for each in (text, plain(question.answer)))
+        is_place = [at is not None for at in picks] == [True, False]
+        return is_place and question.kind != "open" and not _has_a_figure(question)
     if choosing.number(text) is not None:
         return not _has_a_figure(question) and len(text.strip("().")) == 1
     return words(text)[-1] not in set(words(plain(question.answer))) - {"a", "i"}

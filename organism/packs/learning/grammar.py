@@ -16,7 +16,9 @@ _PREPOSITIONS = _set("in on at to for from by of with during under after since")
 _PRONOUNS = _set("i you he she it we they there")
 _SUBJECTS = _PRONOUNS | _set("the a an this that these those my your any some all other")
 _GUESS = re.compile(r"(?:is|was|could|would|does|do|will|can|are) (?:it|they|that|the answer)\b")
-_TELLING = _set("it it's its they they're he she there the a an because cause since by to for if")
+_TELLING = _set(
+    "it it's its they they're he she there the a an because cause since by to for if something"
+)
 _HEDGE = re.compile(
     r"(?i)\bi(?:['’]?[md]| am| would| will|['’]ll)? (?:\w+ )?"
     r"(?:think|guess|believe|reckon|suppose|say|sure|go with|know because)\b|\blet me guess\b"

@@ -44,6 +44,8 @@ class Reading:
     sure: bool
     torn: bool = False
     """It is nearly as likely to be an answer."""
+    vague: bool = False
+    """It has the form of an answer, and speaks more of the lesson than of its subject."""
     subject: str = ""
     """The words that say what it is about, as they were typed."""
 
@@ -97,9 +99,23 @@ class _Reader:
         if kind == "unknown" and not self._words[kind].issuperset(tokens(said)):
             kind = "reveal"  # Giving up is a miss, and "I don't know what you mean" is none.
         torn = second == "answer" and lead < _TORN
+        if kind == "ready" and (rest := self._after_a_pause(said)):
+            after = self.read(rest, asked, expected)
+            if after.kind != "answer" or own & point:
+                return after
         if kind == "answer" and (doubt := self._doubt(said, own, point, given)):
-            kind, torn = second if doubt == "talk" else doubt, True
-        return Reading(kind, lead >= _SURE, torn, self._subject(said, kind))
+            kind, vague = (second, True) if doubt == "talk" else (doubt, False)
+            subject = self._subject(said, kind)
+            return Reading(kind, sure=False, torn=True, vague=vague, subject=subject)
+        return Reading(kind, lead >= _SURE, torn, subject=self._subject(said, kind))
+
+    def _after_a_pause(self, said: str) -> str:
+        """The "I was right" of "hang on, I was right"."""
+        typed = said.split()
+        for size in reversed(range(1, min(len(typed), 4))):
+            if self._exact.get(self._form(" ".join(typed[:size]))) == "ready":
+                return " ".join(typed[size:])
+        return ""
 
     def _doubt(self, said: str, own: set[str], point: set[str], given: set[str]) -> str | None:
         """What else a reply may be, if it has the form of an answer and little of the right one.

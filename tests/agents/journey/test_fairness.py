@@ -53,6 +53,7 @@ def rated(workspace):
         ("not sure, but the borrow checker rejects it", "answer"),
         ("&", "answer"),
         ("I really don't know", "unknown"),
+        ("hang on I was right about that", "right"),
     ],
 )
 def test_a_side_question_is_told_from_a_hesitant_answer(said, kind):
@@ -269,6 +270,7 @@ def test_what_may_be_no_answer_does_not_reveal_the_answer(say, book, rated, said
 def test_a_stray_letter_is_no_miss(say, book, rated):
     assert "no options" in say("teach me scope", "b").reply
     assert "no options" in say("teach me iterators", "2").reply
+    assert "no options" in say("I think the last one").reply
     assert rated() == []
 
 
