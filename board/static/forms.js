@@ -66,17 +66,20 @@ async function start(form, values, show) {
   return location.assign(`/board/runs/${run}`);
 }
 
+const typed = (form) => String(new URLSearchParams(new FormData(form)));
+
 async function send(form, button) {
   const { route, post, confirm } = form.dataset;
   if (confirm && !(await agreed(confirm, button.textContent))) return;
   const show = (text) => form.querySelector("output")?.replaceChildren(text);
+  const sent = typed(form);
   const done = await attempt(form, async () => {
     if (post) return call("POST", post);
     const values = await given(form, button);
     return route.startsWith("/faculties/") ? void (await consult(form, values, show)) : start(form, values, show);
   });
   if (!done) return;
-  form.reset();
+  if (typed(form) === sent) form.reset();
   await attempt($("flash"), async () => {
     $("flash").replaceChildren();
     await refresh();
@@ -86,11 +89,19 @@ async function send(form, button) {
   });
 }
 
-document.addEventListener("submit", (event) => {
-  const { route, post } = event.target.dataset;
-  if (!route && !post) return;
+const sending = new WeakMap();
+
+document.addEventListener("submit", async (event) => {
+  const { target: form, submitter } = event;
+  if (!form.dataset.route && !form.dataset.post) return;
   event.preventDefault();
-  send(event.target, event.submitter);
+  // While one is under way, the same again is a double click, and anything else waits its turn.
+  const [earlier, fields] = [sending.get(form), typed(form)];
+  if (earlier?.fields === fields) return;
+  const own = { fields, ended: Promise.resolve(earlier?.ended).then(() => send(form, submitter)) };
+  sending.set(form, own);
+  await own.ended;
+  if (sending.get(form) === own) sending.delete(form);
 });
 
 document.addEventListener("click", async ({ target }) => {

@@ -96,8 +96,13 @@ def test_a_folder_is_added_made_public_and_forgotten(page, tides, brain):
     page.get_by_label("Folder").fill(f"{tides}-gone")
     press(page, "Add the folder")
     shows(page, "#welcome .error", "No such file")
-    page.get_by_label("Folder").fill(f'"{tides}"')
+    held = []
+    page.route("**/conductors/ingest*", lambda route: held.append(route), times=1)
     press(page, "Add the folder")
+    expect(page.locator("#welcome form[aria-busy]")).to_be_visible()
+    page.get_by_label("Folder").fill(f'"{tides}"')
+    press(page, "Add the folder")  # It is not lost, though the first is still under way.
+    held[0].continue_()
     shows(page, "#flash", "1 added")
     expect(page.locator("#welcome, #failed")).to_have_count(0)
 
