@@ -15,7 +15,7 @@ from organism import (
 )
 from organism.packs.writing.delivery import deliveries, editions
 from organism.packs.writing.delivery.identity import Article, identify
-from organism.packs.writing.delivery.proposal import Review
+from organism.packs.writing.delivery.proposal import Proposal, Review
 from organism.packs.writing.delivery.protocol import Receipt
 from organism.packs.writing.delivery.publishing import Publishing
 
@@ -83,7 +83,7 @@ def begin_closing(request: PublishRequest, ctx: ConductorContext) -> Step:
 def inspect_merge(state: Closing, ctx: ConductorContext) -> Step:
     where = state.receipt.location
     ctx.report(PublishDecision(location=where))
-    review = ctx.hands.open(Publishing).proposal(state.order, state.receipt).review()
+    review = _proposal(state, ctx).review()
     if review.merged:
         state.merged, state.said = review.merged, ["It had been merged already."]
         return Next(close_issue, state)
@@ -134,20 +134,13 @@ def take_merge_answer(state: Closing, ctx: ConductorContext) -> Step:
 def clear_draft(state: Closing, ctx: ConductorContext) -> Step:
     if not (clearance := ctx.gate(state.order).clearance):
         return Next(inspect_merge, state)
-    head = (
-        ctx.hands.open(Publishing)
-        .proposal(state.order, state.receipt)
-        .clear_draft(clearance, state.head)
-    )
+    head = _proposal(state, ctx).clear_draft(clearance, state.head)
     state.head = head or state.head
     return Next(merge_head, state)
 
 
 def merge_head(state: Closing, ctx: ConductorContext) -> Step:
-    where, proposal = (
-        state.receipt.location,
-        ctx.hands.open(Publishing).proposal(state.order, state.receipt),
-    )
+    where, proposal = state.receipt.location, _proposal(state, ctx)
     review = proposal.review()
     if not review.merged:
         if review.head != state.head:
@@ -165,11 +158,7 @@ def merge_head(state: Closing, ctx: ConductorContext) -> Step:
 
 
 def close_issue(state: Closing, ctx: ConductorContext) -> Step:
-    if (
-        said := ctx.hands.open(Publishing)
-        .proposal(state.order, state.merged or state.receipt)
-        .close_issue()
-    ):
+    if said := _proposal(state, ctx).close_issue():
         state.said.append(said)
     return Next(complete_task, state)
 
@@ -188,12 +177,15 @@ def complete_task(state: Closing, ctx: ConductorContext) -> Step:
 
 
 def clean_up(state: Closing, ctx: ConductorContext) -> Step:
-    merged = state.merged or state.receipt
     if ctx.answer and ctx.answer.yes:
-        state.said += ctx.hands.open(Publishing).proposal(state.order, merged).clean_up()
+        state.said += _proposal(state, ctx).clean_up()
     else:
         state.said.append("Kept the worktree and the branch.")
     return _decision(state, ctx)
+
+
+def _proposal(state: Closing, ctx: ConductorContext) -> Proposal:
+    return ctx.hands.open(Publishing).proposal(state.order, state.merged or state.receipt)
 
 
 def _decision(state: Closing, ctx: ConductorContext) -> PublishDecision:

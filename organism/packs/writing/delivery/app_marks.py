@@ -10,6 +10,7 @@ from organism.text._properties import page_properties
 from organism.text.hidden import prose
 from organism.text.markdown import blocks
 from organism.text.note import _hiccup, _outline
+from organism.text.note._inline_markup import UUID
 
 Change = Callable[[re.Match[str], str], str]
 """Is given the match, which was made with code and formulas masked, and the real text."""
@@ -18,7 +19,6 @@ _QUERIES = {"dataview": "Dataview", "dataviewjs": "Dataview", "query": "search",
 _QUERIES |= {"base": "Bases"}
 _DIAGRAMS = {"mermaid": "Mermaid", "plantuml": "PlantUML", "tikz": "TikZ"}
 _FENCE = re.compile(r"(?:`{3,}|~{3,}) *([\w-]+)")
-_UUID = r"[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}"
 _CONTROLS = re.compile(
     r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\a\x1b\n]*(?:\a|\x1b\\)|[\0-\b\x0e-\x1f\x7f]"
 )
@@ -30,7 +30,7 @@ _ASIDE = re.compile(
 )
 _INLINE_QUERY = re.compile(r"(?<!`)`\$?= (?:this\.|dv\.|\[\[|date\()[^`\n]*`(?!`)")
 _SETTINGS = re.compile(
-    rf"(?m)^[ \t]*(?:id:: {_UUID}|(?:collapsed|heading|background-color|public|template[\w-]*"
+    rf"(?m)^[ \t]*(?:id:: {UUID}|(?:collapsed|heading|background-color|public|template[\w-]*"
     r"|card-[\w-]+|query-[\w-]+|logseq\.[\w.-]+|(?:created|updated)-at):: .*|[a-z]+:: \d{13}"
     r"|:LOGBOOK:\n(?:.*\n){0,200}?[ \t]*:END:)[ \t]*$\n?|(?<=\))\{:[^{}\n]{0,200}\}"
 )
@@ -39,7 +39,7 @@ _LOGSEQ_QUERY = re.compile(
     r"(?is)#\+BEGIN_QUERY\b.{0,20000}?#\+END_QUERY"
     r"|\{\{(?:query|renderer|function|cards|namespace|embed) (?:[^{}\n]|\{[^{}\n]*\})*+\}\}"
 )
-_REFERENCE = re.compile(rf"\[([^\[\]\n]*)\]\(\(\({_UUID}\)\)\)|\(\({_UUID}\)\)")
+_REFERENCE = re.compile(rf"\[([^\[\]\n]*)\]\(\(\({UUID}\)\)\)|\(\({UUID}\)\)")
 _ADMONITION = re.compile(
     r"(?i)#\+(BEGIN|END)_(NOTE|TIP|IMPORTANT|CAUTION|WARNING|PINNED|QUOTE)\b[ \t]*$", re.MULTILINE
 )

@@ -20,8 +20,8 @@ from organism.packs.writing.delivery.protocol import Edition, Post, Preview
 from organism.packs.writing.delivery.unused import without_unused
 from organism.packs.writing.text.brief_label import labelled_as_edited
 from organism.packs.writing.text.citations import without_own_marks
+from organism.packs.writing.text.fields import fields_of
 from organism.packs.writing.text.unwrapping import unwrapped
-from organism.text import frontmatter
 from organism.text.analysis import language
 from organism.text.hidden import without_comments
 from organism.text.links import rewrite
@@ -48,10 +48,7 @@ def compose(cargo: Cargo, edition: Edition) -> Preview:
     if article is None:
         raise InputError("The order names no article.", "Set its `article`.")
     text = unwrapped(cargo.text)
-    try:
-        fields = frontmatter.parse(text)[0]
-    except ValueError as error:
-        raise InputError(f"In {article}, {error}.", "Correct it, or remove it.") from error
+    fields = fields_of(text, article)
     body = without_own_marks(_uncommented(without_controls(text)))
     body = labelled_as_edited(body) if edition.edited_brief else body
     body, properties = without_page_properties(body)
