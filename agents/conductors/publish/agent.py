@@ -39,7 +39,7 @@ from .closing import (  # noqa: F401  A resume finds its stage by name in this m
     weigh_yellow,
 )
 from .contract import PublishDecision, PublishRequest
-from .rehearsal import rehearse
+from .dry_run import rehearse
 from .withdrawing import begin_withdrawing, withdraw  # noqa: F401
 
 
@@ -193,7 +193,7 @@ def close_out(state: Delivered, ctx: ConductorContext) -> Step:
     return state.decision.model_copy(update={"task": record.close_out(ctx, state.task)})
 
 
-def _must_ask(state: State, planned: plan.Plan, ctx: ConductorContext) -> bool:
+def _must_ask(state: State, planned: plan.DeliveryPlan, ctx: ConductorContext) -> bool:
     """A script that names its target is told what is left out. A person there can still choose."""
     if not state.request.names_its_target(ctx.by_person):
         return True

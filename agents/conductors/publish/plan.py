@@ -26,7 +26,7 @@ from .contract import Outgoing, PublishDecision, PublishRequest, Verdict
 
 
 @dataclass(frozen=True)
-class Plan:
+class DeliveryPlan:
     order: Order
     edition: Edition
     post: Post
@@ -78,7 +78,7 @@ class Plan:
 
 def make(
     ctx: ConductorContext, request: PublishRequest, target: str, article: Article, task: str | None
-) -> Plan:
+) -> DeliveryPlan:
     """With no `task`, it is planned as a new post."""
     publishing, known = ctx.hands.open(Publishing), editions.every(ctx.mind)
     kept = known.get(task or "", editions.Kept())
@@ -113,7 +113,7 @@ def make(
     post = preview.post.model_copy(update={**dict(described.listing), "slug": edition.slug})
     earlier = made.get(target)
     cannot_show, drawings = publishing.left_out(order, post)
-    return Plan(
+    return DeliveryPlan(
         order,
         edition,
         post,

@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from organism import BrainError, InputError, Mind, MindView, Record
-from organism.packs.writing.delivery.likeness import sketch
+from organism.packs.writing.delivery.sketches import sketch
 from organism.packs.writing.targets.site.archive import Archive
 
 FILE = "edition.json"

@@ -15,26 +15,26 @@ _LONGEST = 5000
 
 
 @dataclass(frozen=True)
-class Figure:
+class PromptedFigure:
     alt: str
     scene: str
     start: int
     end: int
 
 
-def figures(body: str) -> list[Figure]:
+def figures(body: str) -> list[PromptedFigure]:
     masked = prose(body)
-    found: list[Figure] = []
+    found: list[PromptedFigure] = []
     while opening := _OPENING.search(masked, found[-1].end if found else 0):
         alone = not masked[masked.rfind("\n", 0, opening.start()) + 1 : opening.start()].strip()
         end = _end(masked, opening.end(), alone=alone)
         alt, scene = body[slice(*opening.span(1))], body[opening.end() : end].removesuffix(")")
         scene = " ".join(scene.removesuffix(">").split())
-        found.append(Figure(" ".join(alt.split()), scene, opening.start(), end))
+        found.append(PromptedFigure(" ".join(alt.split()), scene, opening.start(), end))
     return found
 
 
-def place(body: str, names: Mapping[Figure, str | None]) -> str:
+def place(body: str, names: Mapping[PromptedFigure, str | None]) -> str:
     """Give each figure its picture's name. One without is taken out, and leaves no gap."""
     for figure in sorted(names, key=lambda each: -each.start):
         before, after = body[: figure.start], body[figure.end :]

@@ -14,7 +14,7 @@ from typing import Any
 from organism import InputError, Mind, MindView, read_text
 from organism.packs.writing.delivery import deliveries, editions
 from organism.packs.writing.delivery.editions import Kept
-from organism.packs.writing.delivery.likeness import is_slight, likeness, sketch
+from organism.packs.writing.delivery.sketches import is_slight, likeness, sketch
 from organism.packs.writing.text.unwrapping import unwrapped
 from organism.text import frontmatter
 from organism.text.headers import read_title

@@ -15,9 +15,9 @@ from organism.order import Order
 from organism.packs.writing.delivery.protocol import Edition, Post, Receipt, Target
 from organism.packs.writing.targets.drift import difference
 from organism.packs.writing.targets.options import Options
+from organism.packs.writing.targets.paragraph_lines import unwrapped
 from organism.packs.writing.targets.portable import outside_code, portable, readdress, with_formulas
-from organism.packs.writing.targets.sent import Journal
-from organism.packs.writing.targets.unwrapping import unwrapped
+from organism.packs.writing.targets.sent import SendLog
 from organism.record import Record
 from organism.text import frontmatter
 from organism.text._maths import is_displayed, tex
@@ -60,11 +60,11 @@ class _Article(Record):
 
 
 def target(order: Order, settings: dict[str, Any], workspace: Path) -> Target:
-    return DevTo(DevToOptions.of(order.target, settings), Journal(workspace, order.target))
+    return DevTo(DevToOptions.of(order.target, settings), SendLog(workspace, order.target))
 
 
 class DevTo:
-    def __init__(self, options: DevToOptions, journal: Journal) -> None:
+    def __init__(self, options: DevToOptions, journal: SendLog) -> None:
         self._url = options.url.rstrip("/")
         self._timeout = options.timeout_seconds
         self._journal = journal

@@ -16,7 +16,7 @@ from organism.packs.writing.delivery.attachments import picture_name
 from organism.packs.writing.delivery.document import document
 from organism.packs.writing.delivery.protocol import Edition, Post, Receipt
 from organism.packs.writing.targets.options import Options
-from organism.packs.writing.targets.sent import Journal
+from organism.packs.writing.targets.sent import SendLog
 
 
 class FolderOptions(Options):
@@ -25,9 +25,9 @@ class FolderOptions(Options):
 
 
 @dataclass(frozen=True)
-class Folder:
+class FolderTarget:
     folder: Path
-    journal: Journal
+    journal: SendLog
 
     def problems(self) -> list[tuple[str, str]]:
         return unwritable(self.folder)
@@ -124,10 +124,10 @@ class Folder:
             raise BrainError(cause, "Mend that, or name another folder.") from error
 
 
-def target(order: Order, settings: dict[str, Any], workspace: Path) -> Folder:
+def target(order: Order, settings: dict[str, Any], workspace: Path) -> FolderTarget:
     options = FolderOptions.of(order.target, settings)
     folder = order.folder or full_path(options.path, workspace)
-    return Folder(folder, Journal(workspace, order.target))
+    return FolderTarget(folder, SendLog(workspace, order.target))
 
 
 def unwritable(folder: Path) -> list[tuple[str, str]]:

@@ -11,7 +11,7 @@ from organism.packs.writing.targets.drift import difference
 from organism.packs.writing.targets.folder import unwritable
 from organism.packs.writing.targets.options import Options
 from organism.packs.writing.targets.portable import has_formulas
-from organism.packs.writing.targets.sent import Journal
+from organism.packs.writing.targets.sent import SendLog
 from organism.packs.writing.text.pasting import POST_LIMIT, post_length, post_text
 from organism.packs.writing.text.phrases import phrases
 from organism.text.markdown import blocks
@@ -22,7 +22,7 @@ COMMENT_LIMIT = 1250
 @dataclass(frozen=True)
 class LinkedIn:
     outbox: Path
-    journal: Journal
+    journal: SendLog
 
     def problems(self) -> list[tuple[str, str]]:
         return unwritable(self.outbox)
@@ -101,7 +101,7 @@ class LinkedIn:
 
 def target(order: Order, settings: dict[str, Any], workspace: Path) -> LinkedIn:
     Options.of(order.target, settings)
-    return LinkedIn(workspace / "outbox", Journal(workspace, order.target))
+    return LinkedIn(workspace / "outbox", SendLog(workspace, order.target))
 
 
 def _text(post: Post) -> str:

@@ -14,10 +14,10 @@ from organism.errors import BrainError
 from organism.order import Order
 from organism.packs.writing.delivery.protocol import Edition, Post, PostState, Receipt, Target
 from organism.packs.writing.targets.drift import difference
-from organism.packs.writing.targets.mcp_server import Call, Server
+from organism.packs.writing.targets.mcp_server import BlogServer, Call
 from organism.packs.writing.targets.mdx import to_mdx
 from organism.packs.writing.targets.portable import has_formulas
-from organism.packs.writing.targets.sent import Journal, key
+from organism.packs.writing.targets.sent import SendLog, key
 from organism.text.html import Html, is_remote
 from organism.text.quotes import fold
 from organism.text.slug import slugify
@@ -28,14 +28,16 @@ _FIELDS = ("title", "headline", "description", "cover_image", "tags")
 
 
 def target(order: Order, settings: dict[str, Any], workspace_root: Path) -> Target:
-    return Blog(order.target, Server(order.target, settings, workspace_root), workspace_root)
+    return McpTarget(
+        order.target, BlogServer(order.target, settings, workspace_root), workspace_root
+    )
 
 
-class Blog:
-    def __init__(self, name: str, server: Server, root: Path) -> None:
+class McpTarget:
+    def __init__(self, name: str, server: BlogServer, root: Path) -> None:
         self._server = server
         self._workspace = Workspace(root)
-        self._journal = Journal(root, name)
+        self._journal = SendLog(root, name)
         self._others: set[str] = set()
         self._seen: dict[str, tuple[str, dict[str, Any] | None]] = {}
         """What `drift` found, by post: each look starts the server, which pulls."""

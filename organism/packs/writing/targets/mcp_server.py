@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import Field
 
 from organism.errors import BrainError
-from organism.mcp_client import Server as AnyServer
+from organism.mcp_client import Server
 from organism.packs.writing.targets.options import Options
 
 Call = Callable[[str, dict[str, Any]], Any]
@@ -27,10 +27,10 @@ class ServerOptions(Options):
     timeout_seconds: float = Field(120, gt=0)
 
 
-class Server:
+class BlogServer:
     def __init__(self, name: str, settings: dict[str, Any], root: Path) -> None:
         options = ServerOptions.of(name, settings)
-        self._server = AnyServer(options, root, "The blog's server", f"[targets.{name}]")
+        self._server = Server(options, root, "The blog's server", f"[targets.{name}]")
 
     def problems(self) -> list[tuple[str, str]]:
         """Found without starting it: any call makes the blog's server switch branches and pull."""

@@ -29,7 +29,7 @@ class Sent(Record):
         return [*self.digests, *map(digest, self.texts)]
 
 
-class Journal:
+class SendLog:
     def __init__(self, root: Path, target: str) -> None:
         self._folder = Workspace(root).state.parent / "sent" / slugify(target)
 

@@ -6,7 +6,7 @@ from typing import Any
 from organism.errors import InputError
 from organism.order import Order
 from organism.packs.writing.delivery.protocol import Target
-from organism.packs.writing.targets.git.blog import Blog, GitOptions
+from organism.packs.writing.targets.git.blog import GitBlog, GitOptions
 from organism.packs.writing.targets.git.delivery import GitTarget
 
 
@@ -16,5 +16,5 @@ def target(order: Order, settings: dict[str, Any], workspace: Path) -> Target:
         raise InputError(
             f"The {order.target} target does not know where the blog's clone is.", mend
         )
-    blog = Blog(order.target, GitOptions.of(order.target, settings), workspace)
+    blog = GitBlog(order.target, GitOptions.of(order.target, settings), workspace)
     return GitTarget(blog, order.issue)

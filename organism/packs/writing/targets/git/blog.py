@@ -42,7 +42,7 @@ class GitOptions(Options):
 
 
 @dataclass(frozen=True)
-class Standing:
+class BranchState:
     """Where a delivery's branch stands."""
 
     state: Literal["open", "merged", "gone"]
@@ -66,7 +66,7 @@ class Branch:
     fresh: bool
 
 
-class Blog:
+class GitBlog:
     def __init__(self, name: str, options: GitOptions, workspace: Path) -> None:
         root = full_path(options.repository, workspace)
         self.options = options
@@ -108,7 +108,7 @@ class Blog:
     def worktree(self, name: str) -> Worktree:
         return Worktree(self.repository, self._worktrees / name.rpartition("/")[2], _BUILT)
 
-    def standing(self, receipt: Receipt) -> Standing:
+    def standing(self, receipt: Receipt) -> BranchState:
         memo, repository = receipt.memo, self.repository
         # gh first: a merge that it reports is then certain to be in the branches.
         state, merged = self.github.state(memo["pull"]) if "pull" in memo else (None, "")
@@ -117,12 +117,12 @@ class Blog:
         base, tip = repository.fetch(name, heads[name]), heads.get(memo["branch"])
         head = repository.fetch(memo["branch"], tip) if tip else memo["head"]
         if state == "MERGED":
-            return Standing("merged", merged or head, base)
+            return BranchState("merged", merged or head, base)
         if state != "OPEN" and repository.arrived(head, base):
-            return Standing("merged", head, base)
-        return Standing("open" if tip and state != "CLOSED" else "gone", head, base)
+            return BranchState("merged", head, base)
+        return BranchState("open" if tip and state != "CLOSED" else "gone", head, base)
 
-    def merged(self, receipt: Receipt, standing: Standing) -> Receipt:
+    def merged(self, receipt: Receipt, standing: BranchState) -> Receipt:
         """The receipt of a delivery that has been merged."""
         memo = receipt.memo | {"merged": standing.head}
         text = self.repository.text(standing.base, memo["path"])

@@ -8,7 +8,7 @@ from organism.errors import BrainError
 from organism.packs.writing.delivery.protocol import Post, Receipt
 from organism.packs.writing.targets.drift import difference
 from organism.packs.writing.targets.git import generators
-from organism.packs.writing.targets.git.blog import Branch, Standing
+from organism.packs.writing.targets.git.blog import Branch, BranchState
 from organism.packs.writing.targets.git.withdrawal import Withdrawing
 from organism.packs.writing.targets.portable import has_formulas
 
@@ -17,7 +17,7 @@ from organism.packs.writing.targets.portable import has_formulas
 class _Plan:
     branch: Branch
     generator: generators.Generator
-    page: generators.Page
+    page: generators.PostFiles
     live: bool
     over_a_namesake: bool
 
@@ -98,7 +98,7 @@ class GitTarget(Withdrawing):
         )
         if branch.fresh and head == branch.start:
             if not (previous and previous.state == "review"):
-                receipt = blog.merged(receipt, Standing("merged", head, head))
+                receipt = blog.merged(receipt, BranchState("merged", head, head))
             else:
                 receipt = previous.model_copy()  # Merged elsewhere: `prm` has yet to close it out.
             receipt.notices = [

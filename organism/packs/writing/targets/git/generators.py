@@ -26,7 +26,7 @@ _MORE = "<!--more-->"
 
 
 @dataclass(frozen=True)
-class Page:
+class PostFiles:
     path: str
     text: str
     """As a draft."""
@@ -47,7 +47,7 @@ def detect(files: set[str]) -> Generator:
 
 def page(
     post: Post, generator: Generator, folder: str | None, files: set[str], known: str | None
-) -> Page:
+) -> PostFiles:
     """`known` is the path of an earlier delivery, which stays."""
     slug = slugify(post.slug, limit=len(post.slug))
     # An entity is a brace to the reader, and not to shortcodes, Liquid or kramdown.
@@ -78,7 +78,7 @@ def page(
     fields |= {name: value for name, value in post.fields.items() if name.lower() not in taken}
     text = frontmatter.join(fields | dict([_FLAGS[generator]]), f"\n{body}")
     pictures = {f"{home}/{name}": content for name, content in post.pictures.items()}
-    return Page(path, text, pictures, namesakes)
+    return PostFiles(path, text, pictures, namesakes)
 
 
 def is_draft(text: str, generator: str) -> bool:

@@ -5,12 +5,12 @@ import shutil
 from organism.errors import BrainError
 from organism.packs.writing.delivery.proposal import Review
 from organism.packs.writing.delivery.protocol import Receipt
-from organism.packs.writing.targets.git.blog import Blog, Standing
+from organism.packs.writing.targets.git.blog import BranchState, GitBlog
 from organism.packs.writing.targets.git.generators import as_live, is_draft
 
 
 class Merging:
-    def __init__(self, blog: Blog, issue: int | None) -> None:
+    def __init__(self, blog: GitBlog, issue: int | None) -> None:
         self._issue = str(issue) if issue else None
         self._blog = blog
         self._repository = blog.repository
@@ -98,7 +98,7 @@ class Merging:
     def _has_forge(self, receipt: Receipt) -> bool:
         return "pull" in receipt.memo or self._blog.has_pull_requests
 
-    def _standing(self, receipt: Receipt) -> Standing:
+    def _standing(self, receipt: Receipt) -> BranchState:
         if "pull" in receipt.memo and not shutil.which("gh"):
             cause = f"{receipt.location} is a pull request, and gh is not on PATH."
             raise BrainError(cause, "Install gh, then resume.")

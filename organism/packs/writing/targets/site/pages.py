@@ -46,7 +46,7 @@ def page_of(entry: Entry) -> str:
     return f"{folder_of(entry)}index.html"
 
 
-class Pages:
+class SitePages:
     def __init__(self, options: SiteOptions) -> None:
         self._options = options
         self._base = f"{options.url.rstrip('/')}/" if options.url else ""

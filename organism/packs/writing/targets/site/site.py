@@ -14,7 +14,7 @@ from organism.order import Order
 from organism.packs.writing.delivery.protocol import Edition, Post, Receipt, Target
 from organism.packs.writing.targets.drift import difference
 from organism.packs.writing.targets.site.archive import Archive, Entry, entry_for
-from organism.packs.writing.targets.site.pages import Pages, SiteOptions, folder_of, page_of
+from organism.packs.writing.targets.site.pages import SiteOptions, SitePages, folder_of, page_of
 from organism.packs.writing.targets.site.served import Served
 from organism.text.counts import counted
 from organism.text.html import undrawn
@@ -34,7 +34,7 @@ class Site:
         self._workspace = Workspace(root.resolve())
         self._folder = full_path(options.folder, root)
         self._archive = Archive.of(self._workspace.root, name)
-        self._pages = Pages(options)
+        self._pages = SitePages(options)
         self._elsewhere = f"Set another `folder` under [targets.{name}] in brain.toml."
 
     def problems(self) -> list[tuple[str, str]]:
