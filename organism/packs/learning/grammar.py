@@ -1,6 +1,7 @@
 """Tell a question from a statement by the order of its words, since many people type no mark."""
 
 import re
+from itertools import pairwise
 
 from organism.packs.learning.edits import tokens
 
@@ -20,18 +21,25 @@ _TELLING = _set(
     "it it's its they they're he she there the a an because cause since by to for if something"
 )
 _HEDGE = re.compile(
-    r"(?i)\bi(?:['’]?[md]| am| would| will|['’]ll)? (?:\w+ )?"
-    r"(?:think|guess|believe|reckon|suppose|say|sure|go with|know because)\b|\blet me guess\b"
+    r"(?i)\bi(?:['’]?[md]| am| would| will|['’]ll)? (?:\w+ ){0,2}"
+    r"(?:think\w*|guess\w*|believe|reckon|suppose|suspect|feeling|remember"
+    r"|say|sure|with|because)\b|\blet me guess\b"
 )
 _I, _FOR_ME = _set("i i'm im i've i'll let's lets"), _set("me please pls plz")
 _ASIDES = _set("mean same also too still always ever any")
 """With one of these, "is it …" asks about the subject, and is no guess at the answer."""
 
 
-def is_a_question(text: str) -> bool:
-    """Not so a guess ("is it the heap"), or a clause ("when it is cold", "how far it goes")."""
+def is_a_question(text: str, asked: str = "") -> bool:
+    """Not so a guess ("is it the heap"), or a clause ("when it is cold", "how far it goes").
+
+    Where "what" was `asked`, "how much heat escapes" is a clause too.
+    """
     clauses = [_opened(clause) for clause in re.split(r"[,.;:!] ", text)]
     first, *later = [*filter(None, clauses)] or [[""]]
+    is_inverted = any(one in VERBS and other in _SUBJECTS for one, other in pairwise(first))
+    if first[0] == "how" and "what" in tokens(asked) and not is_inverted:
+        return False
     return _asks(first) or any(each[0] in WH - {"which", "who"} and _asks(each) for each in later)
 
 
@@ -48,7 +56,7 @@ def _asks(said: list[str]) -> bool:
     first, rest = said[0], said[1:]
     if first in VERBS:
         if _GUESS.match(" ".join(said)):
-            return bool(_ASIDES.intersection(rest))
+            return bool(_ASIDES.intersection(rest)) and "because" not in rest
         # "Is lighter" and "has a crack" only leave out their subject.
         inverted = bool(_SUBJECTS.intersection(rest[:1])) and first not in ("has", "have")
         return len(rest) > 2 and (inverted or first in ("do", "does", "did"))

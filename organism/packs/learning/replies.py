@@ -7,6 +7,7 @@ subject: "is it the X?" answers, and "what is an X?" asks.
 import re
 import tomllib
 import unicodedata
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -33,6 +34,7 @@ _SURE, _TORN = 0.3, 0.15
 _ECHO = 0.5
 _DOUBT = 0.08
 """An answer's head start: one that is taken for something else has to be typed again."""
+_OFTEN = 5
 _TALK = 0.25
 """The share of a reply's words that no answer has, from which it may be about the lesson itself."""
 
@@ -68,7 +70,9 @@ class _Reader:
             for kind, texts in examples.items()
         }
         self._known = set[str]().union(*self._words.values())
-        self._talk = self._known - self._words.get("answer", set()) - STOPWORDS["en"]
+        ordinary = self._words.get("answer", set()) | STOPWORDS["en"] | {_SUBJECT}
+        said = (word for texts in examples.values() for text in texts for word in tokens(text))
+        self._talk = Counter(word for word in said if word not in ordinary)
         self._forms = [(self._form(text), kind) for kind in examples for text in examples[kind]]
         self._exact = {form: kind for form, kind in self._forms if _SUBJECT not in form.split()}
 
@@ -103,7 +107,7 @@ class _Reader:
             after = self.read(rest, asked, expected)
             if after.kind != "answer" or own & point:
                 return after
-        if kind == "answer" and (doubt := self._doubt(said, own, point, given)):
+        if kind == "answer" and (doubt := self._doubt(said, asked, point)):
             kind, vague = (second, True) if doubt == "talk" else (doubt, False)
             subject = self._subject(said, kind)
             return Reading(kind, sure=False, torn=True, vague=vague, subject=subject)
@@ -117,14 +121,15 @@ class _Reader:
                 return " ".join(typed[size:])
         return ""
 
-    def _doubt(self, said: str, own: set[str], point: set[str], given: set[str]) -> str | None:
+    def _doubt(self, said: str, asked: str, point: set[str]) -> str | None:
         """What else a reply may be, if it has the form of an answer and little of the right one.
 
         Any unknown words have that form, and to rate them would show the answer.
         """
+        own, given = set(terms(said, "en")), set(terms(asked, "en"))
         if len(own & point) > _ECHO * len(own):
             return None
-        if grammar.is_a_question(said):
+        if grammar.is_a_question(said, asked):
             return "question"
         if own & point or grammar.is_a_statement(said):
             return None
@@ -134,6 +139,8 @@ class _Reader:
             if kind := next((each for each in slips if each != "answer"), None):
                 return kind
         talk = [word for word in typed if word in self._talk and not given & {*terms(word, "en")}]
+        if len(talk) == 1 < len(own) and self._talk[talk[0]] < _OFTEN:
+            talk = []  # "Hard water" has one word of "too hard", by chance.
         is_talk = len(talk) >= _TALK * len(typed) or (grammar.is_personal(said) and not own & given)
         return "talk" if is_talk else None
 

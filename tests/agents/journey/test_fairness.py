@@ -52,6 +52,8 @@ def rated(workspace):
         ("what the owner holds is dropped", "answer"),
         ("not sure, but the borrow checker rejects it", "answer"),
         ("&", "answer"),
+        ("hard water", "answer"),
+        ("I suspect erosion", "answer"),
         ("I really don't know", "unknown"),
         ("hang on I was right about that", "right"),
     ],
