@@ -62,10 +62,13 @@ def _notes(title: str, ctx: ConductorContext) -> list[dict[str, str]]:
     """The nearest passages come whatever is asked, so keep those that share the subject's words."""
     opinion = ctx.consult(RetrievalRequest(query=title[:_QUERY_CHARACTERS], k=2 * _PASSAGES))
     wanted = {*terms(title, "en")}
+    # They go to another program's model, and any two words such as "add" and "function" are common.
+    covered = opinion.found and not opinion.lacking
+    least = min(2, len(wanted)) if covered else len(wanted) // 2 + 1
     bearing = [
         each
         for each in opinion.passages
-        if len(wanted & {*terms(f"{each.title} {each.text}", "en")}) >= min(2, len(wanted))
+        if len(wanted & {*terms(f"{each.title} {each.text}", "en")}) >= least
     ]
     return [
         {

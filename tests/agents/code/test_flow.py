@@ -208,3 +208,12 @@ def test_a_code_task_is_never_written_as_an_article_even_with_the_pack_off(shop)
     assert "coding pack, which is switched off" in task["obstacle"]
     assert "switched off" in shop.do("intake", "Add a receipt", "--repo", shop.clone)["error"]
     assert shop.do("intake", "Implement discount codes")["type"] == "article"
+
+
+def test_a_plan_leaves_out_notes_that_only_share_common_words(shop, tmp_path):
+    (notes := tmp_path / "notes").mkdir()
+    (notes / "diary.md").write_text("# Monday\n\nI must add a name to the list for the function.\n")
+    shop.configure()
+    shop.do("ingest", notes)
+    shop.file("Add a median function to the stats module")
+    assert "diary" not in Path(shop.do("feature")["checkpoint"]["file"]).read_text()
