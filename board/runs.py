@@ -17,7 +17,6 @@ from . import outcomes, timeline
 from .digest import Digest, errand, items, subject
 from .files import editable, is_shown
 from .pages import Pages, Visit
-from .wording import label
 
 _ANSWERS = {"yes": "Yes", "no": "No"}
 _AT_A_FILE = {"yes": "Go on", "no": "Stop here"}
@@ -131,4 +130,4 @@ def _status(stored: str, told: str) -> str:
 def _title(visit: Visit, run: Run, tasks: Sequence[Task]) -> str:
     if said := visit.scrub.text(subject(visit.brain, run)):
         return said
-    return f"{label(run.agent)} “{tasks[0].title}”" if tasks else errand(visit.brain, run)
+    return visit.scrub.text(tasks[0].title) if tasks else errand(visit.brain, run)
