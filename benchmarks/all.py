@@ -1,9 +1,9 @@
-"""Run every benchmark beside its peers, and sum up which met their targets.
+"""Run the benchmarks beside their peers, and sum up which met their targets.
 
     python benchmarks/all.py DATA [--quick | --only NAME...]
 
 They run one at a time, each in a process of its own. Exits 1 unless all that were chosen ran and
-met their targets.
+met their targets. assistants.py and code_tasks.py need more than DATA, and are run by hand.
 """
 
 import argparse
@@ -16,6 +16,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 EXAMPLES = HERE.parent / "examples" / "notes"
+FIRST_RELEASE = "90fed37"
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Benchmark:
 
 
 QUICK = ("kernel", "startup")
+COMPARED = ("release", "ingest")
 
 
 def benchmarks(
@@ -39,11 +41,17 @@ def benchmarks(
     return {
         "kernel": Benchmark("a consult, a stage and a run"),
         "startup": Benchmark("cold commands, and a whole write", (data, *rounds), ("rust-book",)),
+        "release": Benchmark(
+            "those two, against another install's", (against or "", data), ("rust-book",)
+        ),
+        "first_minute": Benchmark("from a clone to an article", (FIRST_RELEASE,)),
         "threads": Benchmark("a thread of 500 turns", (EXAMPLES,)),
         "server": Benchmark("many runs and streams at once", (EXAMPLES,)),
         "service": Benchmark("many runs in one event loop, and a call beside pydantic-ai's"),
         "kills": Benchmark("what a kill loses"),
         "code_kills": Benchmark("what a kill does to a code task"),
+        "lives": Benchmark("what ordinary use leaks or loses"),
+        "tracing": Benchmark("knowing a moved note", (book,), ("rust-book",), False),
         "fuzz": Benchmark("parsers on random text"),
         "growth": Benchmark("ten times the notes, the article and the runs", (EXAMPLES,)),
         "upkeep": Benchmark("a first ingest, and an edit", (data,), ("scifact",)),
@@ -88,12 +96,12 @@ def main() -> int:
     choice = parser.add_mutually_exclusive_group()
     choice.add_argument("--quick", action="store_true", help=f"only {' and '.join(QUICK)}, briefly")
     choice.add_argument("--only", nargs="+", choices=names, metavar="NAME", help=", ".join(names))
-    parser.add_argument("--against", type=Path, help="an earlier release's .venv, for ingest")
+    parser.add_argument("--against", type=Path, help="an earlier release's .venv")
     options = parser.parse_args()
     if not options.against:
-        names.remove("ingest")
-        if "ingest" in (options.only or ()):
-            parser.error("ingest needs --against.")
+        names = [name for name in names if name not in COMPARED]
+        if {*COMPARED} & {*(options.only or ())}:
+            parser.error(f"{' and '.join(COMPARED)} need --against.")
     if not options.data.is_dir():
         parser.error(f"{options.data} is not a folder. docs/benchmarks.md says what it holds.")
 
