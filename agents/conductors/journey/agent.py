@@ -6,7 +6,7 @@ from organism.packs.learning.personas import Personas
 from ..write.contract import WriteRequest
 from . import articles, menus, path
 from .contract import JourneyDecision, JourneyRequest
-from .place import Errand, Place, TurnState, Verdict
+from .place import CheckpointReply, Errand, Place, TurnState
 from .talk import Talk
 
 
@@ -41,7 +41,7 @@ def respond(turn: TurnState, ctx: ConductorContext) -> Step:
             # The person has just given the instructions, so `write` need not ask about its plan.
             auto = isinstance(request, WriteRequest)
             return HandOff(request, handed_back, turn, auto=auto, go_on=True, chosen=chosen)
-        case Verdict(text) if waiting := turn.place.waiting:
+        case CheckpointReply(text) if waiting := turn.place.waiting:
             asking = {
                 each.id: each.checkpoint for each in ctx.mind.runs(unfinished=True, limit=999)
             }

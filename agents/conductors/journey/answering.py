@@ -2,7 +2,7 @@
 
 from organism.packs.learning import grammar, picking, replies
 from organism.packs.learning.cards import Question
-from organism.packs.learning.replies import Reading
+from organism.packs.learning.replies import ReplyReading
 from organism.text.analysis import terms
 from organism.text.markdown import escape
 
@@ -96,7 +96,7 @@ def _act(talk: Talk, kind: str, said: str, subject: str = "") -> Action:
     return None
 
 
-def _answer(talk: Talk, now: Lesson, question: Question, said: str, reading: Reading) -> None:
+def _answer(talk: Talk, now: Lesson, question: Question, said: str, reading: ReplyReading) -> None:
     if grading.is_a_stray_key(question, said):
         talk.teach(lesson.stray_key(talk.ctx, now, talk.persona.prose))
         return
@@ -109,7 +109,7 @@ def _answer(talk: Talk, now: Lesson, question: Question, said: str, reading: Rea
         _ask_what_was_meant(talk, said, "answer")
 
 
-def _corrects(talk: Talk, question: Question, said: str, reading: Reading) -> bool:
+def _corrects(talk: Talk, question: Question, said: str, reading: ReplyReading) -> bool:
     """Follow "I meant A", which after a miss is about that, and otherwise about this question."""
     meant, is_slip = picking.meant(said), reading.kind == "slip"
     if not (is_slip or meant):

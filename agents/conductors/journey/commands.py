@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from . import articles, contesting, lesson, study, trips
 from .contract import StepName
-from .place import Action, Verdict
+from .place import Action, CheckpointReply
 from .talk import Talk
 
 _HELP = (
@@ -37,7 +37,7 @@ def follow(talk: Talk, kind: str, said: str) -> Action:
 def _back(talk: Talk) -> Action:
     place = talk.place
     if place.waiting:
-        return Verdict("no")
+        return CheckpointReply("no")
     if place.lesson and (said := lesson.back(talk.ctx, place.lesson, talk.persona.prose)):
         talk.teach(said)
     elif place.filter:
@@ -53,7 +53,7 @@ def _back(talk: Talk) -> Action:
 def _skip(talk: Talk) -> Action:
     place = talk.place
     if place.waiting:
-        return Verdict("no")
+        return CheckpointReply("no")
     if place.lesson:
         talk.teach(lesson.skip(talk.ctx, place.lesson, talk.persona.prose))
     elif place.step == "instructions":

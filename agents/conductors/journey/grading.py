@@ -21,7 +21,7 @@ _FIGURE = re.compile(r"(?i)\d|\b(?:zero|one|two|three|four|five|six|seven|eight|
 
 
 @dataclass(frozen=True)
-class Judged:
+class JudgedAnswer:
     right: bool | None
     """None if the learner must say."""
     attempted: bool = True
@@ -55,7 +55,7 @@ def chosen(question: Question, text: str) -> str | None:
     return next(named, None if at is None else question.options[at])
 
 
-def judge(ctx: ConductorContext, material: Material, question: Question, text: str) -> Judged:
+def judge(ctx: ConductorContext, material: Material, question: Question, text: str) -> JudgedAnswer:
     topic, is_open = material.passages(question.topic), question.kind == "open"
     if picked := chosen(question, text):
         text = picked
@@ -72,13 +72,13 @@ def judge(ctx: ConductorContext, material: Material, question: Question, text: s
     )
     if grade.by == "model":
         feedback = without_progress(grade.feedback) if is_open else ""
-        return Judged(grade.correct, grade.attempted, feedback)
+        return JudgedAnswer(grade.correct, grade.attempted, feedback)
     if is_open:
         # Rules cannot tell a wrong answer from a right one in other words, or two formulas apart.
         formula = has_maths(question.answer) and text.split() != question.answer.split()
-        return Judged(True if grade.correct and not formula else None)
+        return JudgedAnswer(True if grade.correct and not formula else None)
     strange = grade.correct is False and not question.options and not in_the_notes(text, topic)
-    return Judged(grade.correct, attempted=not strange)
+    return JudgedAnswer(grade.correct, attempted=not strange)
 
 
 def _is_the_answer(question: Question, text: str) -> bool:

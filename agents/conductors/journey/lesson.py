@@ -21,8 +21,8 @@ from .teaching.marks import written
 from .teaching.material import Material
 from .teaching.outline import shown
 from .teaching.questions import Examiner
-from .teaching.state import Lesson, Said, Span, Stop
-from .teaching.turn import CHANGED, Turn
+from .teaching.state import Lesson, Span, Stop, TutorReply
+from .teaching.turn import CHANGED, LessonTurn
 
 OwnRating = Literal["right", "partly", "wrong", "void"]
 
@@ -36,7 +36,7 @@ _A_LESSON, _A_STUB = 2500, 60
 
 def begin(
     ctx: ConductorContext, topic: str, subtopic: str, voice: str, query: str | None = None
-) -> Said:
+) -> TutorReply:
     material = Material(ctx.memory)
     name = written(query or subtopic or topic)
     found = [] if query else material.passages(topic, subtopic or None)
@@ -45,7 +45,7 @@ def begin(
     found = [passage for note in notes for passage in note.passages] or found
     in_part = {note.source for note in notes if not note.whole}
     if not (passages := [passage for passage in found if not passage.outdated]):
-        return Said(_nothing_current(name, found), [], None)
+        return TutorReply(_nothing_current(name, found), [], None)
     topic = passages[0].topic
     seen, by_model = ctx.mind.open(Taught).lines(), not ctx.model.off
     before = [passage.id for passage in passages if passage.id in seen]
@@ -59,7 +59,7 @@ def begin(
         lack = "too little prose to ask about"
         if not by_model:
             lack = "nothing that I can turn into a fair question without a model"
-        return Said(f"Your notes on “{name}” have {lack}.", [], None)
+        return TutorReply(f"Your notes on “{name}” have {lack}.", [], None)
     stops = []
     for pieces in plan:
         heart = max(pieces, key=lambda piece: piece.worth).excerpt.passage
@@ -80,7 +80,7 @@ def begin(
                 Stop(kind="check", over=[*over], topic=first.topic, subtopic=first.subtopic)
             )
     lesson = Lesson(run=ctx.run, topic=topic, subtopic=subtopic or stops[0].subtopic, stops=stops)
-    turn = Turn(ctx, lesson, voice, material)
+    turn = LessonTurn(ctx, lesson, voice, material)
     if ctx.model.off:
         turn.say("With no model, the text and the questions are your notes' own words.")
     if before:
@@ -133,49 +133,49 @@ def _nothing_current(name: str, outdated: list[Passage]) -> str:
     return f"I have nothing current on “{name}” in your notes. {why}"
 
 
-def review(ctx: ConductorContext, voice: str) -> Said:
+def review(ctx: ConductorContext, voice: str) -> TutorReply:
     material = Material(ctx.memory)
     due = ctx.mind.open(Cards).all(due=True)
     cards = islice((card for card in due if material.behind(card.question)), _REVIEWED)
     stops = [Stop(kind="card", card=card.id, question=card.question) for card in cards]
     if stops:
-        return Turn(ctx, Lesson(run=ctx.run, stops=stops), voice, material).go_to(0)
+        return LessonTurn(ctx, Lesson(run=ctx.run, stops=stops), voice, material).go_to(0)
     changed = "The notes behind the due cards have changed. `brain ingest` reads them again."
-    return Said(changed if due else "No cards are due.", [], None)
+    return TutorReply(changed if due else "No cards are due.", [], None)
 
 
 def is_review(lesson: Lesson | None) -> bool:
     return bool(lesson and lesson.stop.kind == "card")
 
 
-def current(ctx: ConductorContext, lesson: Lesson, *, with_text: bool = False) -> Said:
+def current(ctx: ConductorContext, lesson: Lesson, *, with_text: bool = False) -> TutorReply:
     """The open question again, `with_text` below the notes that it is on."""
     question, material = lesson.stop.question, Material(ctx.memory)
     if not (question and material.behind(question)):
-        return Said(f"That question is withdrawn. {CHANGED}. Shall we go on?", [], lesson)
+        return TutorReply(f"That question is withdrawn. {CHANGED}. Shall we go on?", [], lesson)
     if lesson.unsure_of is not None:
-        return Said(display.self_rating(question), display.RATINGS, lesson)
+        return TutorReply(display.self_rating(question), display.RATINGS, lesson)
     excerpts = material.of(lesson.stop) if with_text else []
     text = [display.quoted(shown(excerpts)), display.source(excerpts)] if excerpts else []
     heading = display.heading(lesson, titled=bool(text))
-    return Said(
+    return TutorReply(
         display.paragraphs(heading, *text, display.asking(question)), question.options, lesson
     )
 
 
-def ask_for_a_rating(lesson: Lesson) -> Said:
-    return Said(display.rating_wanted(), display.RATINGS, lesson)
+def ask_for_a_rating(lesson: Lesson) -> TutorReply:
+    return TutorReply(display.rating_wanted(), display.RATINGS, lesson)
 
 
-def hint(ctx: ConductorContext, lesson: Lesson) -> Said:
+def hint(ctx: ConductorContext, lesson: Lesson) -> TutorReply:
     question = lesson.stop.question
     if not (question and Material(ctx.memory).behind(question)) or lesson.unsure_of is not None:
         return current(ctx, lesson)
     text = display.paragraphs(hints.hint(question, lesson.hints), display.asking(question))
-    return Said(text, question.options, lesson.model_copy(update={"hints": lesson.hints + 1}))
+    return TutorReply(text, question.options, lesson.model_copy(update={"hints": lesson.hints + 1}))
 
 
-def explain(ctx: ConductorContext, lesson: Lesson) -> Said:
+def explain(ctx: ConductorContext, lesson: Lesson) -> TutorReply:
     """The question's notes again: in plainer words, if there is a model to find them."""
     question, material = lesson.stop.question, Material(ctx.memory)
     if not (question and (passage := material.behind(question))):
@@ -191,12 +191,12 @@ def explain(ctx: ConductorContext, lesson: Lesson) -> Said:
         lesson = lesson.model_copy(update={"hints": lesson.hints + 1})
     again = current(ctx, lesson)
     text = display.paragraphs(text, display.source(excerpts), again.text)
-    return Said(text, again.options, lesson)
+    return TutorReply(text, again.options, lesson)
 
 
-def answer(ctx: ConductorContext, lesson: Lesson, text: str, voice: str) -> Said:
+def answer(ctx: ConductorContext, lesson: Lesson, text: str, voice: str) -> TutorReply:
     """Grade what is known to be an answer."""
-    turn = Turn(ctx, lesson, voice)
+    turn = LessonTurn(ctx, lesson, voice)
     if not (question := _still_open(turn)):
         return turn.leave("changed")
     return _told(turn, question, text, grading.judge(ctx, turn.material, question, text))
@@ -204,9 +204,9 @@ def answer(ctx: ConductorContext, lesson: Lesson, text: str, voice: str) -> Said
 
 def try_answer(
     ctx: ConductorContext, lesson: Lesson, text: str, voice: str, *, sure: bool
-) -> Said | None:
+) -> TutorReply | None:
     """Grade what seems to be an answer. None, with nothing recorded, if it may have been none."""
-    turn = Turn(ctx, lesson, voice)
+    turn = LessonTurn(ctx, lesson, voice)
     if not (question := _still_open(turn)):
         return turn.leave("changed")
     judged = grading.judge(ctx, turn.material, question, text)
@@ -215,16 +215,16 @@ def try_answer(
     return _told(turn, question, text, judged)
 
 
-def give_up(ctx: ConductorContext, lesson: Lesson, text: str, voice: str) -> Said:
-    turn = Turn(ctx, lesson, voice)
+def give_up(ctx: ConductorContext, lesson: Lesson, text: str, voice: str) -> TutorReply:
+    turn = LessonTurn(ctx, lesson, voice)
     if not (question := _still_open(turn)):
         return turn.leave("changed")
     turn.rate("again", text, right=False)
     return _missed(turn, question, text, "Then let us look at it.")
 
 
-def rated(ctx: ConductorContext, lesson: Lesson, rating: OwnRating, voice: str) -> Said:
-    turn, text = Turn(ctx, lesson, voice), lesson.unsure_of or ""
+def rated(ctx: ConductorContext, lesson: Lesson, rating: OwnRating, voice: str) -> TutorReply:
+    turn, text = LessonTurn(ctx, lesson, voice), lesson.unsure_of or ""
     if not (question := _still_open(turn)):
         return turn.leave("changed")
     if rating == "void":
@@ -237,27 +237,27 @@ def rated(ctx: ConductorContext, lesson: Lesson, rating: OwnRating, voice: str) 
     return _missed(turn, question, text, "Then it is not passed yet.")
 
 
-def skip(ctx: ConductorContext, lesson: Lesson, voice: str) -> Said:
-    return Turn(ctx, lesson, voice).leave("missed" if lesson.misses else "skipped")
+def skip(ctx: ConductorContext, lesson: Lesson, voice: str) -> TutorReply:
+    return LessonTurn(ctx, lesson, voice).leave("missed" if lesson.misses else "skipped")
 
 
-def stray_key(ctx: ConductorContext, lesson: Lesson, voice: str) -> Said:
+def stray_key(ctx: ConductorContext, lesson: Lesson, voice: str) -> TutorReply:
     """A letter where there are no options. At a second try, it is taken as a wish to get on."""
     note = "This question has no options, so that is not counted."
     if not lesson.misses:
         again = current(ctx, lesson)
-        return Said(display.paragraphs(note, again.text), again.options, lesson)
-    turn = Turn(ctx, lesson, voice)
+        return TutorReply(display.paragraphs(note, again.text), again.options, lesson)
+    turn = LessonTurn(ctx, lesson, voice)
     turn.say(f"{note} We go on, and `back` returns to this part.")
     return turn.leave("missed")
 
 
-def pass_on(ctx: ConductorContext, lesson: Lesson, voice: str) -> Said:
-    return Turn(ctx, lesson, voice).leave("self-rated")
+def pass_on(ctx: ConductorContext, lesson: Lesson, voice: str) -> TutorReply:
+    return LessonTurn(ctx, lesson, voice).leave("self-rated")
 
 
-def back(ctx: ConductorContext, lesson: Lesson, voice: str) -> Said | None:
-    turn = Turn(ctx, lesson, voice)
+def back(ctx: ConductorContext, lesson: Lesson, voice: str) -> TutorReply | None:
+    turn = LessonTurn(ctx, lesson, voice)
     for at in reversed(range(lesson.at)):
         stop = lesson.stops[at]
         if stop.kind == "card" or (stop.kind == "part" and turn.material.of(stop)):
@@ -265,7 +265,7 @@ def back(ctx: ConductorContext, lesson: Lesson, voice: str) -> Said | None:
     return None
 
 
-def _still_open(turn: Turn) -> Question | None:
+def _still_open(turn: LessonTurn) -> Question | None:
     question = turn.lesson.stop.question
     if question and turn.material.behind(question):
         return question
@@ -273,7 +273,9 @@ def _still_open(turn: Turn) -> Question | None:
     return None
 
 
-def _told(turn: Turn, question: Question, text: str, judged: grading.Judged) -> Said:
+def _told(
+    turn: LessonTurn, question: Question, text: str, judged: grading.JudgedAnswer
+) -> TutorReply:
     lesson = turn.lesson
     if judged.right:
         turn.rate("hard" if lesson.misses or lesson.hints else "good", text, right=True)
@@ -288,16 +290,18 @@ def _told(turn: Turn, question: Question, text: str, judged: grading.Judged) -> 
         return _missed(turn, question, chosen or text, verdict.strip())
     if question.options:
         wanted = "That is none of the options. Give a letter, or say `hint` or `skip`."
-        return Said(display.paragraphs(wanted, display.asking(question)), question.options, lesson)
+        return TutorReply(
+            display.paragraphs(wanted, display.asking(question)), question.options, lesson
+        )
     lesson.unsure_of = text[:1000]
-    return Said(display.self_rating(question), display.RATINGS, lesson)
+    return TutorReply(display.self_rating(question), display.RATINGS, lesson)
 
 
 def _is_taught_again(lesson: Lesson) -> bool:
     return lesson.stop.kind == "part" and not lesson.misses
 
 
-def _missed(turn: Turn, question: Question, text: str, verdict: str) -> Said:
+def _missed(turn: LessonTurn, question: Question, text: str, verdict: str) -> TutorReply:
     lesson = turn.lesson
     if lesson.unsure_of is not None:  # They have just read the answer.
         turn.say(verdict)

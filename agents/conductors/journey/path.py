@@ -9,7 +9,7 @@ from organism.packs.learning import picking
 from ..ingest.contract import IngestRequest
 from . import answering, articles, choosing, commands, free_text, grading, menus, study, trips
 from .contract import StepName
-from .place import Action, Errand, Offer, Option, Verdict
+from .place import Action, CheckpointReply, Errand, Offer, Option
 from .talk import Talk
 
 _EXAMPLES = Path(__file__).parents[3] / "examples" / "notes"
@@ -120,7 +120,7 @@ def _fixed_menu(talk: Talk, said: str) -> Action:
 
 def _confirm(talk: Talk, said: str) -> Action:
     if option := choosing.meant(said, talk.place.options, menus.SYNONYMS):
-        return Verdict(option)
+        return CheckpointReply(option)
     talk.say("Nothing happens until you choose one of these.")
     return None
 

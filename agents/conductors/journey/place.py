@@ -82,10 +82,10 @@ class Errand:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class CheckpointReply:
     """The person's answer to the question that a hand-off waits on."""
 
     text: str
 
 
-Action = Errand | Verdict | None
+Action = Errand | CheckpointReply | None

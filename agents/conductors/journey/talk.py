@@ -15,7 +15,7 @@ from . import upkeep
 from .contract import StepName
 from .place import TurnState
 from .teaching.display import lettered
-from .teaching.state import Said
+from .teaching.state import TutorReply
 
 
 class Talk:
@@ -52,7 +52,7 @@ class Talk:
         place.lesson = place.waiting = None
         self.settled = step == "next"
 
-    def teach(self, said: Said) -> None:
+    def teach(self, said: TutorReply) -> None:
         self.go("lesson" if said.lesson else "next")
         self.settled = False
         self.say(said.text)

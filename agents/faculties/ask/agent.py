@@ -8,10 +8,10 @@ from organism import FacultyContext, ModelError, Passage
 
 from .composed import composed
 from .contract import AskOpinion, AskRequest
+from .formatting import AnswerPart, written
 from .listing import listed, passing
-from .quoted import Reading
+from .quoted import QuotedAnswer
 from .scope import Scope, scope
-from .wording import Said, written
 
 _READ = 20
 _PROMPTED = 10
@@ -60,7 +60,7 @@ def _answer(
     passages = [p for p in found if not p.stale and (p.dated or not by.timed)]
     if not passages:
         return _opinion([], search.notice)
-    reading = Reading(
+    reading = QuotedAnswer(
         ctx,
         by.rest,
         passages,
@@ -81,7 +81,7 @@ def _worded(
     ctx: FacultyContext,
     question: str,
     passages: Sequence[Passage],
-    by_rules: list[Said],
+    by_rules: list[AnswerPart],
     notice: str | None,
 ) -> AskOpinion:
     why = "No model was used"
@@ -98,7 +98,7 @@ def _worded(
     return _opinion([], notice, f"{why}, and no line answers by its words. Nearest: {nearest}.")
 
 
-def _opinion(said: list[Said], *notices: str | None) -> AskOpinion:
+def _opinion(said: list[AnswerPart], *notices: str | None) -> AskOpinion:
     answer, passages = written(said)
     return AskOpinion(
         found=bool(said),

@@ -13,7 +13,7 @@ from organism.text.note import parse
 from organism.text.quotes import stands_in
 from organism.text.sentences import sentences
 
-from .wording import Said
+from .formatting import AnswerPart
 
 _PROMPTS = Path(__file__).with_name("prompts")
 _ROOM_FOR_THE_SHAPE = 1200
@@ -29,7 +29,7 @@ class Answer(Record):
     claims: list[Claim] = Field(max_length=8, description="Empty if the passages do not answer")
 
 
-def composed(ctx: FacultyContext, question: str, passages: Sequence[Passage]) -> list[Said]:
+def composed(ctx: FacultyContext, question: str, passages: Sequence[Passage]) -> list[AnswerPart]:
     today = f"{date.today():%A %Y-%m-%d}"
 
     def asking(given: Sequence[Passage]) -> Prompt:
@@ -61,7 +61,9 @@ def composed(ctx: FacultyContext, question: str, passages: Sequence[Passage]) ->
     for claim in answer.claims:
         passage = passages[claim.passage - 1]
         caveat = _caveat(claim, passage)
-        said += [Said(each.text + caveat, passage, True) for each in sentences(claim.sentence)]
+        said += [
+            AnswerPart(each.text + caveat, passage, True) for each in sentences(claim.sentence)
+        ]
     return said
 
 

@@ -3,7 +3,7 @@
 import re
 
 from .lines import Excerpt
-from .question import Question
+from .question import ParsedQuestion
 
 _DENIES = re.compile(r"\b(?:not|no|never|cannot)\b(?! only)|n['’]t\b", re.IGNORECASE)
 _FIGURE = re.compile(
@@ -13,7 +13,7 @@ _FIGURE = re.compile(
 _SAME_MATTER = 0.7
 
 
-def disagree(question: Question, one: Excerpt, other: Excerpt) -> bool:
+def disagree(question: ParsedQuestion, one: Excerpt, other: Excerpt) -> bool:
     """They have much the same words, but one denies them or gives another figure."""
     if one.passage.source == other.passage.source:
         return False

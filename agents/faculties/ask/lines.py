@@ -16,7 +16,7 @@ _UNDER = 70
 
 
 @dataclass(frozen=True)
-class Line:
+class AnswerLine:
     """A sentence of a block. A heading's or a property's line has no node."""
 
     text: str
@@ -27,9 +27,9 @@ class Line:
 @dataclass(eq=False)
 class Excerpt:
     passage: Passage
-    focus: Line
+    focus: AnswerLine
     """The line that is matched with the question."""
-    lines: list[Line]
+    lines: list[AnswerLine]
     """What is shown, in reading order, without the parents."""
     beside: list[str] = field(default_factory=list)
     """Text near enough to say what the focus is about, shown or not."""
@@ -65,17 +65,17 @@ def content(passage: Passage, *, links: bool = False) -> list[Node]:
     return [node for node in parse(passage.text).nodes if _says(node) or (links and node.links)]
 
 
-def lines_of(node: Node) -> list[Line]:
+def lines_of(node: Node) -> list[AnswerLine]:
     if node.kind in ("code", "maths", "row"):
-        return [Line(node.text, node)]
-    return [Line(each.text, node, index) for index, each in enumerate(node.sentences)]
+        return [AnswerLine(node.text, node)]
+    return [AnswerLine(each.text, node, index) for index, each in enumerate(node.sentences)]
 
 
 def opening(passage: Passage, room: int = _UNDER) -> Excerpt | None:
     """The passage from its start, as what its heading leads in to."""
     roots = [node for node in content(passage) if not node.parent]
     lines, more = _fitted(roots, room)
-    focus = Line(passage.parents[-1] if passage.parents else passage.heading or passage.title)
+    focus = AnswerLine(passage.parents[-1] if passage.parents else passage.heading or passage.title)
     return Excerpt(passage, focus, lines, heads=True, opens=True, more=more) if lines else None
 
 
@@ -109,7 +109,7 @@ def merged(chosen: list[Excerpt]) -> list[Excerpt]:
     return list(kept.values())
 
 
-def place(line: Line) -> tuple[int, bool, int]:
+def place(line: AnswerLine) -> tuple[int, bool, int]:
     return (
         (line.node.lines[0], line.node.kind == "aside", line.index) if line.node else (0, False, 0)
     )
@@ -138,7 +138,7 @@ def properties(passage: Passage, score: float) -> Iterator[Excerpt]:
     for name, value in passage.properties.items():
         if value in said:
             continue
-        line = Line(f"{name}: {value}")
+        line = AnswerLine(f"{name}: {value}")
         yield Excerpt(passage, line, [line], opens=name in ("description", "summary", "definition"))
 
 
@@ -172,7 +172,7 @@ def _complete(excerpt: Excerpt, node: Node, before: list[Node], after: list[Node
     return True
 
 
-def _sentences(own: list[Line], focus: Line) -> list[Line]:
+def _sentences(own: list[AnswerLine], focus: AnswerLine) -> list[AnswerLine]:
     if sum(length(line.text) for line in own) <= _WHOLE_BLOCK:
         return own[:]
     start, end = focus.index, focus.index + 1
@@ -185,20 +185,20 @@ def _sentences(own: list[Line], focus: Line) -> list[Line]:
     return own[start:end]
 
 
-def _leans(line: Line) -> bool:
+def _leans(line: AnswerLine) -> bool:
     if not line.node or line.node.kind in ("code", "maths", "row"):
         return False
     sentence = line.node.sentences[line.index]
     return footing(sentence, in_example=False, is_local=lambda code: False) is Footing.LEANS
 
 
-def _fitted(nodes: Iterable[Node], room: int) -> tuple[list[Line], bool]:
+def _fitted(nodes: Iterable[Node], room: int) -> tuple[list[AnswerLine], bool]:
     """As much of these trees as fits, and whether items of the top level were left out.
 
     Each level comes before the one under it, so that a list names all of its items.
     """
     level = top = [node for node in nodes if _says(node)]
-    taken: list[Line] = []
+    taken: list[AnswerLine] = []
     listed = sum(bool(node.marker) for node in top) > 1
     while level:
         # Of a list's items, first the opening sentence of each.

@@ -8,10 +8,10 @@ from organism import FacultyContext, InputError, Passage
 from organism.text.analysis import query_language, terms
 from organism.text.note import Node
 
-from .lines import Line, content, lines_of
+from .formatting import AnswerPart, body, origin
+from .lines import AnswerLine, content, lines_of
 from .question import read
 from .scope import Scope
-from .wording import Said, body, origin
 
 _MOST_PASSAGES = 400
 _MOST_LINES = 60
@@ -59,29 +59,31 @@ def passing(ctx: FacultyContext, scope: Scope, topic: str | None) -> tuple[Found
     return found, search.notice
 
 
-def listed(found: Found, scope: Scope) -> list[Said]:
+def listed(found: Found, scope: Scope) -> list[AnswerPart]:
     """Each note by its name and date, with as many of its lines as the kind of list calls for."""
     notes = [list(same) for _, same in groupby(found, lambda each: each[0].source)]
     most = _LINES_OF_A_NOTE if scope.timed else _LINES_OF_A_GLIMPSE
     most = _MOST_LINES if scope.tasks else min(most, max(_MOST_LINES // len(notes), 1))
-    said: list[Said] = []
+    said: list[AnswerPart] = []
     left = _MOST_LINES
     for at, note in enumerate(notes):
         if left <= 0:
-            return [*said, Said(f"(More notes: {len(notes) - at}.)", None)]
+            return [*said, AnswerPart(f"(More notes: {len(notes) - at}.)", None)]
         blocks = [(passage, node) for passage, nodes in note for node in nodes]
         shown = blocks[: min(most, left)]
         while len(shown) > 1 and shown[-1][1].children and len(shown) < len(blocks):
             shown.pop()
         left -= len(shown) or 1
         first = note[0][0]
-        said.append(Said(f"{origin(first)}:", None) if shown else Said(origin(first), first))
+        said.append(
+            AnswerPart(f"{origin(first)}:", None) if shown else AnswerPart(origin(first), first)
+        )
         for passage, same in groupby(shown, lambda each: each[0]):
             if len(note) > 1 and passage.heading not in ("", passage.title):
-                said.append(Said(f"{passage.heading}:", None))
+                said.append(AnswerPart(f"{passage.heading}:", None))
             said += body(passage, _lines([node for _, node in same]))
         if len(blocks) > len(shown):
-            said.append(Said(f"(More lines in the note: {len(blocks) - len(shown)}.)", None))
+            said.append(AnswerPart(f"(More lines in the note: {len(blocks) - len(shown)}.)", None))
     return said
 
 
@@ -91,7 +93,7 @@ def _is_to_do(node: Node) -> bool:
     return owner.task == "open"
 
 
-def _lines(nodes: Sequence[Node]) -> list[Line]:
+def _lines(nodes: Sequence[Node]) -> list[AnswerLine]:
     under_parents = dict.fromkeys(each for node in nodes for each in (*node.parents, node))
     return [line for node in under_parents for line in lines_of(node)[:3]]
 

@@ -2,7 +2,7 @@
 
 import re
 
-from .lines import Excerpt, Line
+from .lines import AnswerLine, Excerpt
 
 _PART = r"\b(?:chapter|section|appendix|page|note|guide|docs|documentation|lecture|manual)s?\b"
 _POINTS = re.compile(
@@ -26,7 +26,7 @@ def unpointed(text: str) -> str:
     return _ASIDE.sub("", text)
 
 
-def _points(line: Line) -> bool:
+def _points(line: AnswerLine) -> bool:
     node = line.node
     if (
         not node

@@ -61,7 +61,7 @@ _NAME = re.compile(r"(?<=[\w,] )[\"“'`(]?([A-Z][\w+#]*(?:'s)?)")
 
 
 @dataclass(frozen=True)
-class Word:
+class QuestionWord:
     term: str
     spellings: frozenset[str]
     alike: frozenset[str]
@@ -86,10 +86,10 @@ class Word:
 
 
 @dataclass(frozen=True)
-class Question:
+class ParsedQuestion:
     text: str
     language: str
-    words: tuple[Word, ...]
+    words: tuple[QuestionWord, ...]
     wants: Wants
 
     @property
@@ -111,7 +111,7 @@ class Question:
         return analysis.search_terms(text, self.language)
 
 
-def read(text: str, language: str, required: str = "", notes: str = "") -> Question:
+def read(text: str, language: str, required: str = "", notes: str = "") -> ParsedQuestion:
     """The words of `required` are held to as names are. `notes` show what is abbreviated."""
     text = " ".join(text.replace("’", "'").split())
     kinds = [kind for kind, cue in _WANTS if re.search(cue, text, re.IGNORECASE)]
@@ -129,7 +129,7 @@ def read(text: str, language: str, required: str = "", notes: str = "") -> Quest
     actions = analysis.words(" ".join(_HOW_TO.findall(text)))
     # In "what did the price cut cost?", a line's "price" cannot also pass for "cost".
     taken = frozenset(analysis.terms(subject, language))
-    words: dict[str, Word] = {}
+    words: dict[str, QuestionWord] = {}
     for typed in analysis.words(subject):
         for term in analysis.terms(typed, language):
             own = {term, *spellings.get(typed, ()), *initials.get(typed, ())}
@@ -142,7 +142,7 @@ def read(text: str, language: str, required: str = "", notes: str = "") -> Quest
                 term in general() or (wants == "person" and {typed} == stood_for)
             )
             weight = _SLIGHT if slight else _STANDING_IN if typed in stood_for else 1
-            word = Word(
+            word = QuestionWord(
                 term,
                 frozenset(own),
                 alike(term) - taken,
@@ -153,7 +153,7 @@ def read(text: str, language: str, required: str = "", notes: str = "") -> Quest
                 typed in actions,
             )
             words.setdefault(term, word)
-    return Question(text, language, tuple(words.values())[:_MOST_WORDS], wants)
+    return ParsedQuestion(text, language, tuple(words.values())[:_MOST_WORDS], wants)
 
 
 def _initials(text: str, notes: str) -> Iterator[tuple[str, list[str]]]:

@@ -9,11 +9,11 @@ from organism.text.analysis import language, query_language
 
 from . import lines
 from .disagreement import disagree
+from .formatting import AnswerPart, in_turn, set_out, size
 from .lines import Excerpt
 from .pointers import is_no_answer
 from .question import read
 from .ranking import Ranker, is_decision
-from .wording import Said, in_turn, set_out, size
 
 _MOST_EXCERPTS = 3
 _MOST_WORDS = 110
@@ -31,7 +31,7 @@ _UNFOUND_PASSAGE = 0.6
 """The share of its note's best score that a passage gets if the search did not return it."""
 
 
-class Reading:
+class QuotedAnswer:
     """The passages that a search found, read line by line against the question.
 
     `required` are words that an answer must have, and `covered` is the search's own verdict.
@@ -58,7 +58,7 @@ class Reading:
         self.linked = self._follow()
         """A line that names a note, and the line of that note which completes the answer."""
 
-    def answer(self) -> list[Said]:
+    def answer(self) -> list[AnswerPart]:
         """Empty if the notes are only near the question."""
         if self.linked:
             return in_turn(self.linked)
@@ -96,7 +96,7 @@ class Reading:
         if against:
             both = sorted([best, *against], key=_day, reverse=True)
             said = [said for each in both for said in set_out(each, dated=True)]
-            return [Said("The notes disagree.", None), *said]
+            return [AnswerPart("The notes disagree.", None), *said]
         return self._together(near)
 
     def _compared(self) -> list[Excerpt]:
@@ -128,7 +128,7 @@ class Reading:
         news = self._ranker.news
         return (old.passage.outdated or overruled) and bool(news(old.focus.text) - news(best.text))
 
-    def _together(self, near: list[Excerpt]) -> list[Said]:
+    def _together(self, near: list[Excerpt]) -> list[AnswerPart]:
         """The best excerpt, and those nearly as good that add to it and fit."""
         ranker, best = self._ranker, near[0]
         if not ranker.singles_out(best):

@@ -11,7 +11,7 @@ from organism.text.note import Node
 
 from .lines import Excerpt, content, length
 from .pointers import unpointed
-from .question import Question, Word
+from .question import ParsedQuestion, QuestionWord
 
 Similarities = Callable[[str, Sequence[str]], list[float] | None]
 
@@ -59,7 +59,7 @@ _DECIDED = re.compile(r"\W*(?:decision|(?:we )?(?:decided|agreed))\b", re.IGNORE
 
 
 class Ranker:
-    def __init__(self, question: Question, passages: Sequence[Passage]) -> None:
+    def __init__(self, question: ParsedQuestion, passages: Sequence[Passage]) -> None:
         self.question = question
         self._terms = cache(lambda text: question.terms(unpointed(text)))
         self._held = cache(self._holds)
@@ -118,7 +118,7 @@ class Ranker:
         spare += _FALL_OUTSIDE_ENGLISH * (self.question.language != "en")
         return support >= max(_BAR - spare, _LOWEST_BAR)
 
-    def missing(self, excerpt: Excerpt) -> list[Word]:
+    def missing(self, excerpt: Excerpt) -> list[QuestionWord]:
         """The words of substance that neither the excerpt nor the lines around it have."""
         around = [*excerpt.trail, excerpt.text, *excerpt.beside, *excerpt.passage.tags]
         held = self._held(" \n".join(around))
@@ -139,7 +139,7 @@ class Ranker:
         held = self.asked_in(" \n".join([*excerpt.trail, excerpt.text]))
         return any(word not in held and not word.slight for word in self.question.words)
 
-    def singles_out(self, excerpt: Excerpt) -> set[Word]:
+    def singles_out(self, excerpt: Excerpt) -> set[QuestionWord]:
         """The words of substance that point to this line, and not just to its note."""
         return self.spoken_to(excerpt) - self.asked_in(excerpt.passage.title)
 
@@ -150,11 +150,11 @@ class Ranker:
         before = self._held(" \n".join([*to.trail, to.text]))
         return any(a and not b for a, b in zip(self._held(excerpt.focus.text), before, strict=True))
 
-    def spoken_to(self, excerpt: Excerpt) -> set[Word]:
+    def spoken_to(self, excerpt: Excerpt) -> set[QuestionWord]:
         """The question's words that the focus has, or stands under."""
         return self.asked_in(" \n".join([*excerpt.trail, excerpt.focus.text]))
 
-    def asked_in(self, text: str) -> set[Word]:
+    def asked_in(self, text: str) -> set[QuestionWord]:
         held = zip(self.question.words, self._held(text), strict=True)
         return {word for word, has in held if has and not word.slight}
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from organism import Argument, FacultyContext
 
-from . import filling, mentions
+from . import argument_rules, mentions
 from .contract import Referent
 from .referents import REPO, Mention, Referents
 from .uses import Slot, Use, claimed, slots, takes_words
@@ -15,16 +15,16 @@ def read(
 ) -> tuple[dict[str, Any], Referent | None]:
     text = " ".join(text.split())
     every = ctx.verbs.arguments(use.verb)
-    arguments = {each.name: each for each in every if not filling.is_consent(each.name)}
+    arguments = {each.name: each for each in every if not argument_rules.is_consent(each.name)}
     open_ = [*slots(ctx, use)]
     slot, mention = _mentioned(ctx, use, open_, things)
     rest = text.replace(mention.words, "it") if mention and mention.words else text
     if use.flags:
-        values = filling.for_a_use(ctx, use, arguments, rest)
+        values = argument_rules.for_a_use(ctx, use, arguments, rest)
     else:
         others = claimed(ctx, use.verb)
         plain = {name: a for name, a in arguments.items() if not (name in others and _is_own(a))}
-        values = filling.plainly(ctx, use.verb, plain, text, rest)
+        values = argument_rules.plainly(ctx, use.verb, plain, text, rest)
     for each in open_:
         if things.checkout and each.kind == things.kind_called(REPO):
             values[each.argument.name] = things.checkout
@@ -69,7 +69,7 @@ def _mentioned(
     if found:
         return max(found, key=lambda each: each[1].strength)
     needy = next((slot for slot in open_ if slot.needed), None)
-    return needy, things.loosely(needy.kind, filling.orders(ctx, use)) if needy else None
+    return needy, things.loosely(needy.kind, argument_rules.orders(ctx, use)) if needy else None
 
 
 def _is_own(argument: Argument) -> bool:

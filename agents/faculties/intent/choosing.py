@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from organism import BrainError, FacultyContext
 
-from . import acts, ranking, speech, weighing
+from . import acts, ranking, rescoring, speech
 from .contract import IntentOpinion, IntentRequest
 from .mentions import PATH
 from .ranking import NONE, Offered
@@ -28,7 +28,7 @@ def choose(
     verbs = verbs if things.is_any_meant() else _without_things(verbs, things)
     checkout = things.checkout
 
-    def scored(thing: Mention | None) -> tuple[weighing.Scores, str]:
+    def scored(thing: Mention | None) -> tuple[rescoring.Scores, str]:
         # A thing's name says nothing of what to do with it.
         said = text.replace(checkout, f"the {REPO}") if checkout else text
         said = said.replace(thing.words, f"the {things.called[thing.kind][0]}") if thing else said
@@ -40,10 +40,10 @@ def choose(
     scores, said = scored(there)
     if not there and (title := things.spelled()):
         as_a_thing, other = scored(title)
-        if weighing.reads_better(ctx, as_a_thing, scores, title):
+        if rescoring.reads_better(ctx, as_a_thing, scores, title):
             there, scores, said = title, as_a_thing, other
     if there:
-        weighing.for_what_exists(ctx, scores, things, there, said)
+        rescoring.for_what_exists(ctx, scores, things, there, said)
     floor, clause = _FLOOR[opinion.method], ""
     kind = things.kind_called(REPO) if checkout else there.kind if there else ""
     if absent := None if kind else things.absent():
@@ -65,15 +65,15 @@ def choose(
     if named:
         scores = {use: score for use, score in scores.items() if use.verb == named}
         opinion.verb, opinion.confidence = named, 1
-        return opinion, weighing.use_of(ctx, named, scores, things, said), True
-    ranked = weighing.by_verb(scores, summed=not clause)
+        return opinion, rescoring.use_of(ctx, named, scores, things, said), True
+    ranked = rescoring.by_verb(scores, summed=not clause)
     (best, score), *rest = ranked
     # Two names for one command are no rivals.
     rivals = [each for each in rest if not _same(ctx, best, each[0])]
     margin, use = score - rivals[0][1], Use(NONE)
     if best and score >= floor:
-        use = weighing.use_of(ctx, best, scores, things, said)
-        use = weighing.right_way_round(ctx, use, scores, clause or _last_clause(said))
+        use = rescoring.use_of(ctx, best, scores, things, said)
+        use = rescoring.right_way_round(ctx, use, scores, clause or _last_clause(said))
     if use.verb:
         opinion.verb = best
         opinion.confidence = round(min((score + margin) / 2, 1), 3)
@@ -107,7 +107,7 @@ def _takers(
 
 
 def _is_for_another_verb(
-    ctx: FacultyContext, scores: weighing.Scores, takers: Offered, *, is_there: bool
+    ctx: FacultyContext, scores: rescoring.Scores, takers: Offered, *, is_there: bool
 ) -> bool:
     """As in "teach me what the article says", or "file an idea for a sequel to the article".
 
@@ -125,16 +125,16 @@ def _is_for_another_verb(
 
 def _by_the_act(
     ctx: FacultyContext, verbs: Offered, takers: Offered, things: Referents, kind: str, said: str
-) -> tuple[weighing.Scores, str]:
+) -> tuple[rescoring.Scores, str]:
     examples, wording = ranking.about_a_kind(takers, tuple(things.called[kind]))
     plain = ranking.speller(verbs, of_acts=True).sentence(ranking.plain(said))
     labels, clause = acts.scores(
         plain, wording, lambda text: ranking.rank(ctx, examples, text, wording)[0]
     )
     scores = {Use.of(label): score for label, score in labels.items()}
-    weighing.for_a_question(ctx, scores, clause)
+    rescoring.for_a_question(ctx, scores, clause)
     if not (acts.asks(clause) or "?" in said or wording.is_an_order(clause)):
-        weighing.for_a_statement(ctx, scores)
+        rescoring.for_a_statement(ctx, scores)
     return scores, clause
 
 

@@ -7,9 +7,9 @@ from pydantic import Field
 
 from organism import BrainError, FacultyContext, InputError, Prompt, Record, render
 
-from .filling import is_consent
+from .argument_rules import is_consent
 from .referents import Referents
-from .weighing import refuse_a_new_start
+from .rescoring import refuse_a_new_start
 
 _PROMPTS = Path(__file__).with_name("prompts")
 

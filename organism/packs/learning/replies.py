@@ -40,7 +40,7 @@ _TALK = 0.25
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReplyReading:
     kind: str
     """A key of its situation in `replies.toml`."""
     sure: bool
@@ -52,7 +52,7 @@ class Reading:
     """The words that say what it is about, as they were typed."""
 
 
-def read(situation: Situation, said: str, *, asked: str = "", expected: str = "") -> Reading:
+def read(situation: Situation, said: str, *, asked: str = "", expected: str = "") -> ReplyReading:
     """`asked` is the open question, and `expected` its answer."""
     return _reader(situation).read(said, asked, expected)
 
@@ -82,13 +82,13 @@ class _Reader:
 
         return Classifier(self._forms, None, _features, family=lambda _: "reply")
 
-    def read(self, said: str, asked: str, expected: str) -> Reading:
+    def read(self, said: str, asked: str, expected: str) -> ReplyReading:
         if kind := self._exact.get(self._form(said)):
             if tokens(said) in (["yes"], ["no"]) and _takes_yes_or_no(asked, expected):
                 kind = "answer"
-            return Reading(kind, sure=True)
+            return ReplyReading(kind, sure=True)
         if not tokens(said):  # A sign may be an answer, or a smile.
-            return Reading("answer" if "answer" in self._words else "other", sure=False)
+            return ReplyReading("answer" if "answer" in self._words else "other", sure=False)
         if not tokens(expected):
             expected = " ".join(unicodedata.name(sign, "") for sign in expected.strip("`"))
         given = set(terms(asked, "en"))
@@ -110,8 +110,8 @@ class _Reader:
         if kind == "answer" and (doubt := self._doubt(said, asked, point)):
             kind, vague = (second, True) if doubt == "talk" else (doubt, False)
             subject = self._subject(said, kind)
-            return Reading(kind, sure=False, torn=True, vague=vague, subject=subject)
-        return Reading(kind, lead >= _SURE, torn, subject=self._subject(said, kind))
+            return ReplyReading(kind, sure=False, torn=True, vague=vague, subject=subject)
+        return ReplyReading(kind, lead >= _SURE, torn, subject=self._subject(said, kind))
 
     def _after_a_pause(self, said: str) -> str:
         """The "I was right" of "hang on, I was right"."""

@@ -11,7 +11,7 @@ from organism.text.standalone import is_finished
 
 from .excerpt import Excerpt
 from .marks import length, masked
-from .terms import Term
+from .terms import KeyTerm
 from .vocabulary import Vocabulary
 
 STRONG = 6.5
@@ -40,7 +40,7 @@ _SEVERAL = re.compile(r"(?i) (?:and|or|vs\.?|versus|&) ")
 @dataclass(frozen=True)
 class Fact:
     gapped: str
-    term: Term
+    term: KeyTerm
     evidence: str
     passage: Passage
     worth: float

@@ -9,7 +9,7 @@ from organism.text.markdown import plain
 from organism.text.quotes import fold
 
 from .candidates import Fact, gives_away
-from .terms import Term, is_plural, shape
+from .terms import KeyTerm, is_plural, shape
 from .vocabulary import Vocabulary
 
 _WANTED = 3
@@ -17,11 +17,11 @@ _SAME_AS = r"(?:\(|\bor\b|\balso\b|known as|called|same as|short for|equivalent|
 
 
 def distractors(
-    fact: Fact, pool: Sequence[tuple[Term, Passage]], vocabulary: Vocabulary
+    fact: Fact, pool: Sequence[tuple[KeyTerm, Passage]], vocabulary: Vocabulary
 ) -> list[str]:
     right = fact.term
 
-    def likeness(entry: tuple[Term, Passage]) -> float:
+    def likeness(entry: tuple[KeyTerm, Passage]) -> float:
         term, passage = entry
         return (
             min(term.weight, 8)
@@ -56,7 +56,7 @@ def distractors(
     return chosen
 
 
-def _same_kind(term: Term, right: Term, vocabulary: Vocabulary) -> bool:
+def _same_kind(term: KeyTerm, right: KeyTerm, vocabulary: Vocabulary) -> bool:
     if term.kind != right.kind or right.kind == "figure":
         return False
     if right.text.startswith("`"):
@@ -67,7 +67,7 @@ def _same_kind(term: Term, right: Term, vocabulary: Vocabulary) -> bool:
     return is_plural(term.text) == is_plural(right.text)
 
 
-def _is_noun(term: Term, vocabulary: Vocabulary) -> bool:
+def _is_noun(term: KeyTerm, vocabulary: Vocabulary) -> bool:
     bare = term.kind == "thing" and term.text.isalpha() and not term.text.endswith("ing")
     return not bare or vocabulary.language != "en" or vocabulary.takes_an_article(term.text)
 
@@ -92,7 +92,7 @@ def _is_alias(one: str, other: str, texts: Sequence[str]) -> bool:
     )
 
 
-def _cased(term: Term, like: Term) -> str:
+def _cased(term: KeyTerm, like: KeyTerm) -> str:
     """A capital letter must not tell which option opened the sentence."""
     text = term.text
     if text.startswith("`"):

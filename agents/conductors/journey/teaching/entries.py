@@ -23,7 +23,7 @@ from .candidates import (
 from .excerpt import Excerpt, cells
 from .idle import askable, is_idle, is_remark, lessons_of
 from .marks import GAP, is_literal, length, masked, unstressed
-from .terms import Term, shape
+from .terms import KeyTerm, shape
 from .vocabulary import Vocabulary
 
 _JOINED = re.compile(r":{1,2} |：| = | [-–—]{1,2} ")
@@ -143,7 +143,7 @@ def _questions(
             # A label that the note uses once could be worded many ways, so it needs options.
             initials = name.isupper() and len(name) <= _LONGEST_INITIALS
             fixed = code or initials or vocabulary.uses(bare(name)) > 2
-            term = Term(bare(name), 0, shape(name) if code else "label", 8 if fixed else 6)
+            term = KeyTerm(bare(name), 0, shape(name) if code else "label", 8 if fixed else 6)
             gapped = f"{placed(excerpt, node, vocabulary, name)}{GAP}: {headed}{meaning}"
             worth = STRONG + min(size, 12) / 8 - doubt - 1.0 * (len(siblings) < 2)
             if len(siblings) > 1 or (fixed and (code or " " in name or initials)):
@@ -155,7 +155,7 @@ def _questions(
         value = label(meaning)
         values = tuple(label(o.meaning) for o in others if length(o.meaning) <= _LONGEST_VALUE)
         gapped = f"{where}{name}{f', {column}' if column.strip() else ''}: {GAP}"
-        term, worth = Term(value, 0, "value", 8), (GOOD + 1 if figure else FAIR) - doubt
+        term, worth = KeyTerm(value, 0, "value", 8), (GOOD + 1 if figure else FAIR) - doubt
         yield Fact(gapped, term, evidence, excerpt.passage, worth, values)
         return
     if not column and (asked := from_a_bare_word(name, excerpt.trail(node)[-1])):

@@ -13,7 +13,7 @@ from .entries import pair
 from .excerpt import Excerpt
 from .idle import askable, in_passing, is_idle, is_remark, lessons_of
 from .marks import CODE, GAP, length, masked, unstressed
-from .terms import Term, key_terms
+from .terms import KeyTerm, key_terms
 from .vocabulary import Vocabulary
 
 _ONE_OF_SEVERAL = re.compile(r"(?:like|including| or| and) (?:an? |the )?$")
@@ -80,7 +80,9 @@ def _gaps(
         yield Fact(f"{where}{lead}{before}{GAP}{after}", term, evidence, excerpt.passage, worth)
 
 
-def _doubt(term: Term, before: str, after: str, excerpt: Excerpt, vocabulary: Vocabulary) -> float:
+def _doubt(
+    term: KeyTerm, before: str, after: str, excerpt: Excerpt, vocabulary: Vocabulary
+) -> float:
     """How far other words might fill the gap as well, or anyone might guess this one."""
     listed = term.kind != "figure" and (
         _ONE_OF_SEVERAL.search(before) or _FIRST_OF_SEVERAL.match(after)

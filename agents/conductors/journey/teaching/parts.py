@@ -26,7 +26,7 @@ _WEIGHED = 150
 
 
 @dataclass(frozen=True)
-class Piece:
+class RatedExcerpt:
     excerpt: Excerpt
     worth: float
 
@@ -37,17 +37,19 @@ def split(
     *,
     composed: bool = False,
     taught: Lines | None = None,
-) -> tuple[list[list[Piece]], bool]:
+) -> tuple[list[list[RatedExcerpt]], bool]:
     """The parts, and whether they leave much out. None holds lines already `taught`.
 
     Where the lesson is `composed` by the model, a part can hold more, and needs no key term.
     """
     size = _CONDENSED if composed else READABLE
     passages = [passage for passage in passages if composed or not is_boilerplate(passage)]
-    pieces: list[Piece] = []
+    pieces: list[RatedExcerpt] = []
     anchors: list[int] = []
     for longest in (READABLE, READABLE // 3, _SMALLEST):
-        finer = [Piece(each, worth(each)) for p in passages for each in _excerpts(p, longest)]
+        finer = [
+            RatedExcerpt(each, worth(each)) for p in passages for each in _excerpts(p, longest)
+        ]
         found = _anchors(finer, _new(finer, taught or {}), composed)
         # Finer pieces must not trade a sound question for several weak ones.
         weaker = not composed and _sound(finer, found) < _sound(pieces, anchors)
@@ -78,7 +80,7 @@ def stretches(items: Sequence[T], count: int) -> list[Sequence[T]]:
     return [items[start:stop] for start, stop in pairwise(edges)]
 
 
-def _new(pieces: Sequence[Piece], taught: Lines) -> list[int]:
+def _new(pieces: Sequence[RatedExcerpt], taught: Lines) -> list[int]:
     spans = (piece.excerpt.span for piece in pieces)
     return [
         at
@@ -89,7 +91,7 @@ def _new(pieces: Sequence[Piece], taught: Lines) -> list[int]:
     ]
 
 
-def _anchors(pieces: Sequence[Piece], new: Sequence[int], composed: bool) -> list[int]:
+def _anchors(pieces: Sequence[RatedExcerpt], new: Sequence[int], composed: bool) -> list[int]:
     """The piece at the heart of each part: the best of each stretch of the subject."""
     good = [at for at in new if pieces[at].worth >= FAIR]
     if len(good) < FEWEST:
@@ -112,11 +114,11 @@ def _anchors(pieces: Sequence[Piece], new: Sequence[int], composed: bool) -> lis
     return [max(stretch, key=lambda at: pieces[at].worth) for stretch in stretches(good, MOST)]
 
 
-def _sound(pieces: Sequence[Piece], anchors: Sequence[int]) -> int:
+def _sound(pieces: Sequence[RatedExcerpt], anchors: Sequence[int]) -> int:
     return sum(pieces[at].worth >= FAIR for at in anchors)
 
 
-def _grow(part: list[int], pieces: Sequence[Piece], free: set[int], size: int) -> bool:
+def _grow(part: list[int], pieces: Sequence[RatedExcerpt], free: set[int], size: int) -> bool:
     """Take in one neighbour from the same note, if there is room."""
     room = size - sum(pieces[at].excerpt.size for at in part)
     note = pieces[part[0]].excerpt.passage.source

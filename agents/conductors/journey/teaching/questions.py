@@ -21,7 +21,7 @@ from .facts import footing, statements
 from .idle import askable, lessons_of
 from .recall import recalls
 from .state import Stop
-from .terms import Term, key_terms
+from .terms import KeyTerm, key_terms
 from .vocabulary import Vocabulary
 
 _NEAR = 30
@@ -159,7 +159,7 @@ class Examiner:
             )
         return self._known[source]
 
-    def _terms(self, passage: Passage, known: Sequence[str]) -> list[Term]:
+    def _terms(self, passage: Passage, known: Sequence[str]) -> list[KeyTerm]:
         return [
             term
             for _, sentence in _said(passage)
@@ -167,7 +167,7 @@ class Examiner:
         ]
 
     @cached_property
-    def _pool(self) -> list[tuple[Term, Passage]]:
+    def _pool(self) -> list[tuple[KeyTerm, Passage]]:
         return [
             (term, passage)
             for passage in self._notes[:_NEAR]

@@ -73,7 +73,7 @@ class Lesson(Record):
 
 
 @dataclass(frozen=True)
-class Said:
+class TutorReply:
     text: str
     """Markdown. Unless the lesson is over, it ends with the one question to answer."""
     options: list[str]

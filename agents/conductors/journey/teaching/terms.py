@@ -52,7 +52,7 @@ _CITED = re.compile(r"[“《「]([^”》」]{2,10})[”》」]")
 
 
 @dataclass(frozen=True)
-class Term:
+class KeyTerm:
     text: str
     """As Markdown."""
     start: int
@@ -70,7 +70,7 @@ def shape(code: str) -> str:
 
 def key_terms(
     markdown: str, known: Sequence[str], vocabulary: Vocabulary, links: Sequence[str] = ()
-) -> list[Term]:
+) -> list[KeyTerm]:
     """`known` are the note's headings and the terms that it defines elsewhere."""
     text, stressed = unstressed(markdown)
     prose = masked(text)
@@ -84,7 +84,7 @@ def key_terms(
         if weight >= 8 or not _TAKES_AN_OBJECT.match(prose, end):
             weight -= 3 * (3 < weight < 7 and vocabulary.is_common(phrase))
             kind = _kind(phrase, vocabulary) if weight > 2.5 or phrase.islower() else "name"
-            found.append(Term(phrase, start, kind, weight))
+            found.append(KeyTerm(phrase, start, kind, weight))
     return sorted(found, key=lambda term: (-term.weight, -len(term.text)))
 
 
@@ -93,7 +93,7 @@ def _is_a_pointer(prose: str, start: int, end: int) -> bool:
     return bool(_SLUG.fullmatch(prose, start, end) or _REFERS.search(prose, 0, start))
 
 
-def _figures(prose: str, vocabulary: Vocabulary) -> Iterator[Term]:
+def _figures(prose: str, vocabulary: Vocabulary) -> Iterator[KeyTerm]:
     """A year, or a number with its unit. After a capital it is a label, as in "Step 2"."""
     for found in _FIGURE.finditer(prose):
         unit = re.match(r" ?(\w*)", prose[found.end() :])
@@ -107,7 +107,7 @@ def _figures(prose: str, vocabulary: Vocabulary) -> Iterator[Term]:
             r"(?i)\b(?:in|since|by|until|from) $", prose[: found.start()]
         )
         if (dates or counts) and not labels and not ordinal:
-            yield Term(found[0], found.start(), "figure", 5.2)
+            yield KeyTerm(found[0], found.start(), "figure", 5.2)
 
 
 def is_plural(phrase: str) -> bool:
@@ -185,7 +185,7 @@ def _distinctive(prose: str, vocabulary: Vocabulary) -> Iterator[tuple[int, int,
         yield run[0].start(), run[-1].end(), 2.5 if run[1:] else 1.5
 
 
-def _code(text: str, vocabulary: Vocabulary) -> Iterator[Term]:
+def _code(text: str, vocabulary: Vocabulary) -> Iterator[KeyTerm]:
     for found in CODE.finditer(text):
         code = found[2].strip()
         if len(code) > 40 or len(code.split()) > 3 or _FILE.fullmatch(code):
@@ -199,4 +199,4 @@ def _code(text: str, vocabulary: Vocabulary) -> Iterator[Term]:
         )
         named = vocabulary.role(code) or _INTRODUCES.search(text, 0, found.start())
         weight = 3 + 1.5 * bool(named) + (2.5 if subject else 2 if means else 0)
-        yield Term(found[0], found.start(), shape(code), weight)
+        yield KeyTerm(found[0], found.start(), shape(code), weight)

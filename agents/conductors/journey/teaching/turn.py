@@ -16,14 +16,14 @@ from .material import Material
 from .outline import shown
 from .parts import READABLE
 from .questions import Examiner, is_new, marks
-from .state import Graded, Lesson, Outcome, Said, Stop
+from .state import Graded, Lesson, Outcome, Stop, TutorReply
 
 _REMEMBERED = 100
 _NEIGHBOURS = 9
 CHANGED = "Its note has changed or gone since it was read (`brain ingest` reads it again)"
 
 
-class Turn:
+class LessonTurn:
     def __init__(
         self, ctx: ConductorContext, lesson: Lesson, voice: str, material: Material | None = None
     ) -> None:
@@ -55,14 +55,14 @@ class Turn:
         )
         lesson.verdicts = [*lesson.verdicts, graded][-_REMEMBERED:]
 
-    def leave(self, outcome: Outcome) -> Said:
+    def leave(self, outcome: Outcome) -> TutorReply:
         """A grade stands when the learner comes back to a stop and passes it by."""
         stop = self._left = self.lesson.stop
         if stop.outcome is None or outcome not in ("skipped", "changed"):
             stop.outcome = outcome
         return self.go_to(self.lesson.at + 1)
 
-    def go_to(self, at: int) -> Said:
+    def go_to(self, at: int) -> TutorReply:
         lesson = self.lesson
         lesson.misses, lesson.unsure_of = 0, None
         while at < len(lesson.stops):
@@ -77,9 +77,9 @@ class Turn:
             self.say(f"{display.heading(lesson)} is left out. {CHANGED}.")
             at += 1
         self._write()
-        return Said(display.paragraphs(*self._lines, display.tally(lesson)), [], None, lesson)
+        return TutorReply(display.paragraphs(*self._lines, display.tally(lesson)), [], None, lesson)
 
-    def reteach(self, missed: Question, answer: str) -> Said | None:
+    def reteach(self, missed: Question, answer: str) -> TutorReply | None:
         """None if there is nothing to ask but what has just been answered for them."""
         stop = self.lesson.stop
         self.lesson.misses, self.lesson.unsure_of = self.lesson.misses + 1, None
@@ -187,7 +187,7 @@ class Turn:
     def _examiner(self, stop: Stop, excerpts: Sequence[Excerpt]) -> Examiner:
         return Examiner(self.material.passages(stop.topic), [each.passage for each in excerpts])
 
-    def _ask(self, question: Question) -> Said:
+    def _ask(self, question: Question) -> TutorReply:
         lesson, stop = self.lesson, self.lesson.stop
         self._write()
         lesson.hints = 0
@@ -195,7 +195,7 @@ class Turn:
             stop.question, stop.card = question, self._ctx.mind.open(Cards).add(question).id
             lesson.asked = [*lesson.asked, *marks(question)][-_REMEMBERED:]
         text = display.paragraphs(*self._lines, display.asking(question))
-        return Said(text, question.options, lesson)
+        return TutorReply(text, question.options, lesson)
 
     def _write(self) -> None:
         for span in self._left.spans if self._left else ():

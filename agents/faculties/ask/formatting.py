@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from organism import Passage
 from organism.text.note import Node
 
-from .lines import Excerpt, Line, length, place
+from .lines import AnswerLine, Excerpt, length, place
 
 _LONGEST_PARENT = 25
 _TASKS = {"open": "Open task: ", "done": "Done: ", "cancelled": "Cancelled: ", None: ""}
@@ -13,7 +13,7 @@ _BOXES = {"[ ] ": _TASKS["open"], "[x] ": _TASKS["done"], "[-] ": _TASKS["cancel
 
 
 @dataclass(frozen=True)
-class Said:
+class AnswerPart:
     text: str
     passage: Passage | None
     """What it is cited to. A line that only says where the next ones are from has none."""
@@ -36,14 +36,14 @@ def label(node: Node) -> str:
     return "Aside: " if node.kind == "aside" else _TASKS[node.task]
 
 
-def in_turn(excerpts: list[Excerpt]) -> list[Said]:
+def in_turn(excerpts: list[Excerpt]) -> list[AnswerPart]:
     """Where there are several, each says where it is from, or it would seem to go on the last."""
     return [said for each in excerpts for said in set_out(each, named=len(excerpts) > 1)]
 
 
 def set_out(
     excerpt: Excerpt, *, named: bool = False, dated: bool = False, lead: str = ""
-) -> list[Said]:
+) -> list[AnswerPart]:
     """`named` gives the note's name even if the lines are clear without, `dated` its date too."""
     passage, lines = excerpt.passage, with_parents(excerpt)
     dated = dated or passage.outdated
@@ -56,12 +56,12 @@ def set_out(
     trail += map(_outer, _needed(passage.parents))
     whole = first and excerpt.focus.node and (first.kind == "row" or not fragment)
     named = named or dated or bool(passage.parents) or not whole
-    said = [Said(f"{lead}{' > '.join(trail)}:", None)] if named else []
+    said = [AnswerPart(f"{lead}{' > '.join(trail)}:", None)] if named else []
     said += body(passage, lines)
-    return said + [Said("(The list goes on.)", None)] * excerpt.more
+    return said + [AnswerPart("(The list goes on.)", None)] * excerpt.more
 
 
-def with_parents(excerpt: Excerpt) -> list[Line]:
+def with_parents(excerpt: Excerpt) -> list[AnswerLine]:
     shown = dict.fromkeys(line.node for line in excerpt.lines if line.node)
     above = {
         up: None for node in shown for up in node.parents if up.task or up in node.parents[-2:]
@@ -70,14 +70,14 @@ def with_parents(excerpt: Excerpt) -> list[Line]:
     return sorted(added + excerpt.lines, key=place)
 
 
-def body(passage: Passage, lines: list[Line]) -> list[Said]:
+def body(passage: Passage, lines: list[AnswerLine]) -> list[AnswerPart]:
     """The lines, indented as in the note."""
     shown = {line.node for line in lines}
     said = []
     for at, line in enumerate(lines):
         text, node = line.text, line.node
         if not node:
-            said.append(Said(text, passage))
+            said.append(AnswerPart(text, passage))
             continue
         before = lines[at - 1].node if at else None
         if node.kind == "row" and text[-1] not in ".!?。":
@@ -90,11 +90,11 @@ def body(passage: Passage, lines: list[Line]) -> list[Said]:
             if node.kind in ("item", "task"):
                 indent = "  " * sum(up in shown and bool(up.marker) for up in node.parents)
                 text = f"{indent}{node.marker if node.marker[:1].isdigit() else '-'} {text}"
-        said.append(Said(text, passage, joins=before is node))
+        said.append(AnswerPart(text, passage, joins=before is node))
     return said
 
 
-def written(said: list[Said]) -> tuple[str, list[Passage]]:
+def written(said: list[AnswerPart]) -> tuple[str, list[Passage]]:
     """The answer with its marks, and the passages that they stand for."""
     cited = {(each.passage.source, each.passage.id): each.passage for each in said if each.passage}
     numbers = {key: number for number, key in enumerate(cited, 1)}
@@ -105,14 +105,14 @@ def written(said: list[Said]) -> tuple[str, list[Passage]]:
     return answer.strip(), list(cited.values())
 
 
-def size(said: list[Said]) -> int:
+def size(said: list[AnswerPart]) -> int:
     return sum(length(each.text) for each in said)
 
 
-def _brief(parent: Node) -> Line:
+def _brief(parent: Node) -> AnswerLine:
     if length(parent.text) <= _LONGEST_PARENT or parent.task:
-        return Line(parent.text, parent)
-    return Line(parent.sentences[-1].text, parent, len(parent.sentences) - 1)
+        return AnswerLine(parent.text, parent)
+    return AnswerLine(parent.sentences[-1].text, parent, len(parent.sentences) - 1)
 
 
 def _needed(parents: list[str]) -> list[str]:
