@@ -56,9 +56,13 @@ def write_atomic(path: Path, content: str | bytes) -> None:
         os.close(descriptor)
 
 
-def _scratch(path: Path) -> tuple[Path, int]:
+def _scratch_of(path: Path) -> Path:
     """Named after its file, so that writing again uses up what a killed writer left."""
-    scratch = path.with_name(f".{crc32(os.fsencode(path.name)):012x}.tmp")
+    return path.with_name(f".{crc32(os.fsencode(path.name)):012x}.tmp")
+
+
+def _scratch(path: Path) -> tuple[Path, int]:
+    scratch = _scratch_of(path)
     with suppress(OSError):  # Not every file system has locks.
         if not scratch.is_symlink() and (descriptor := take(scratch)) is not None:
             return scratch, descriptor
@@ -75,6 +79,8 @@ def write_keeping(path: Path, content: str, earlier: Path) -> Path | None:
     if path.exists():
         old = path.read_bytes()
         if old == content.encode():
+            if _scratch_of(path).exists():  # A killed writer left it.
+                write_atomic(path, content)
             return None
         names = (earlier / f"{path.stem}.{number}{path.suffix}" for number in count(1))
         copy = next(name for name in names if not name.exists() or name.read_bytes() == old)

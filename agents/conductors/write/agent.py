@@ -111,7 +111,8 @@ def research(state: State, ctx: ConductorContext) -> Step:
     ctx.memory.ingest([request.notes] if request.notes else [], embed=False)
 
     def grow(so_far: str) -> None:
-        if not job.is_edited("research"):
+        # A stage that is run again after a crash may have finished the file already.
+        if not job.is_edited("research") and job.made_from("research") != inputs:
             job.save("research", so_far, UNFINISHED)
 
     text = researching.gather(

@@ -184,8 +184,12 @@ class WriteJob:
         """Whether saving would replace a person's work without their leave."""
         return self.is_edited(name) and digest(self.read(f"{name}.md")) != self.state.replaceable
 
+    def made_from(self, name: StageFile) -> str | None:
+        """The inputs from which code made the file as it stands, or None if it is a person's."""
+        return self._ledger().get(digest(self.read(f"{name}.md")))
+
     def save(self, name: StageFile, text: str, inputs: str) -> None:
-        growing = self._ledger().get(digest(self.read(f"{name}.md"))) == UNFINISHED
+        growing = self.made_from(name) == UNFINISHED
         # The ledger first: after a crash between the two, the file would pass for a person's.
         self._record({digest(text): inputs, name: inputs})
         self.write(f"{name}.md", text, keep=not growing)

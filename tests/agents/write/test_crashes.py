@@ -37,6 +37,7 @@ def resumes_cleanly(brain, author, workspace):
     assert (done["status"], done["verdict"]) == ("done", "YELLOW")  # The script writes no deck.
     assert list(workspace.glob("mind/*/*")) == [Path(done["task"])]
     assert list(workspace.glob("articles/*")) == [Path(done["article"])]
+    assert not list(workspace.glob("mind/*/*/earlier/research.*"))
     finished = [json.dumps(body) for body in author.finished]
     assert len(set(finished)) == len(finished) == done["usage"]["calls"]
 
