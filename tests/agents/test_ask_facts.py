@@ -53,6 +53,8 @@ NOTES = {
     "What sets honey.md": "Cold firms it. How the two mix is described in [[Creamed honey]].\n",
     "Creamed honey.md": "Jars keep for a year (see [[What sets honey]]).\n\n"
     "Creamed honey sets when a spoonful of fine crystals is stirred in.\n",
+    "Van.md": "The van takes 5W-30 oil.\n\nEDIT: that was the old van. This one wants 0W-20.\n",
+    "Ants.md": "Oil the legs.\n\n## Bad advice\nCinnamon keeps ants off the crown board.\n",
     "Charter.md": "The club was chartered on 4 July 1976 by six growers.\n",
 }
 
@@ -79,6 +81,8 @@ def ask(tmp_path_factory):
             ["2022-09-10", "4 litres", "older note differs", "2019-04-02", "outdated", "9 litres"],
             ["12 litres"],
         ),
+        ("What oil does the van take?", ["5W-30", "old van", "0W-20"], []),
+        ("What keeps ants off the crown board?", ["Bad advice", "Cinnamon"], []),
         ("What sets creamed honey?", ["fine crystals"], ["described in"]),
         ("What is the felt wrap thickness?", ["12 mm"], ["cork"]),
         ("What fence and shade has Glebe?", ["oaks"], ["wire"]),

@@ -9,6 +9,7 @@ from functools import cached_property
 from organism import Passage
 from organism.packs.writing.text.outline import Picks, above, all_of, is_listed, with_parents
 from organism.text import standalone
+from organism.text._corrections import corrections
 from organism.text.note import Node
 from organism.text.sentences import Sentence
 from organism.text.standalone import Footing
@@ -47,7 +48,14 @@ class Excerpt:
 
     @cached_property
     def quote(self) -> Quote:
-        return self.reading.quote(self.picks)
+        """With what its passage goes on to take back."""
+        picks = {node: [*chosen] for node, chosen in self.picks.items()}
+        first, opening = next(iter(picks.items()))
+        start = first.sentences.index(opening[0]) if opening else 0
+        for node, at in corrections(self.reading.nodes, first, start):
+            wanted = [*picks.get(node, ()), *node.sentences[at:]]
+            picks[node] = [each for each in node.sentences if each in wanted]
+        return self.reading.quote(picks)
 
 
 @dataclass(frozen=True)

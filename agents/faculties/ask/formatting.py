@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 
 from organism import Passage
+from organism.text._corrections import corrections
+from organism.text.analysis import words
 from organism.text.note import Node
 
-from .lines import AnswerLine, Excerpt, length, place
+from .lines import AnswerLine, Excerpt, content, length, lines_of, place
 
 _LONGEST_PARENT = 25
 _TASKS = {"open": "Open task: ", "done": "Done: ", "cancelled": "Cancelled: ", None: ""}
@@ -45,17 +47,20 @@ def set_out(
     excerpt: Excerpt, *, named: bool = False, dated: bool = False, lead: str = ""
 ) -> list[AnswerPart]:
     """`named` gives the note's name even if the lines are clear without, `dated` its date too."""
-    passage, lines = excerpt.passage, with_parents(excerpt)
+    passage, lines = excerpt.passage, _corrected(excerpt.passage, with_parents(excerpt))
     dated = dated or passage.outdated
     first = lines[0].node
     fragment = (
         not first or first.kind in ("item", "task") or not lines[0].text.endswith((".", "。"))
     )
     trail = [origin(passage) if dated or passage.dated else passage.title]
-    trail += [each for each in passage.headings[-1:] if each != passage.title]
+    headings = [each for each in passage.headings[-2:] if each != passage.title]
+    trail += headings
     trail += map(_outer, _needed(passage.parents))
     whole = first and excerpt.focus.node and (first.kind == "row" or not fragment)
-    named = named or dated or bool(passage.parents) or not whole
+    # A heading such as "Old advice" may reverse what stands under it.
+    adds = not {*words(" ".join(headings))} <= {*words(excerpt.text)}
+    named = named or dated or adds or bool(passage.parents) or not whole
     said = [AnswerPart(f"{lead}{' > '.join(trail)}:", None)] if named else []
     said += body(passage, lines)
     return said + [AnswerPart("(The list goes on.)", None)] * excerpt.more
@@ -107,6 +112,16 @@ def written(said: list[AnswerPart]) -> tuple[str, list[Passage]]:
 
 def size(said: list[AnswerPart]) -> int:
     return sum(length(each.text) for each in said)
+
+
+def _corrected(passage: Passage, lines: list[AnswerLine]) -> list[AnswerLine]:
+    """With what the passage goes on to take back."""
+    if not (first := lines[0].node):
+        return lines
+    shown = {place(line): line for line in lines}
+    for node, at in corrections(content(passage), first, lines[0].index):
+        shown = {place(line): line for line in lines_of(node)[at:]} | shown
+    return lines if len(shown) <= len(lines) else sorted(shown.values(), key=place)
 
 
 def _brief(parent: Node) -> AnswerLine:

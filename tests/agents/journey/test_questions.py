@@ -239,3 +239,9 @@ def test_a_bare_question_word_asks_about_what_stands_over_it(heading, text, aske
     topic = passages(text, heading=heading)
     topic[0].headings = [heading] if heading else []
     assert Examiner(topic, topic).ask(STOP, whole(*topic), (), choice=False).text == asked
+
+
+@pytest.mark.parametrize("after", ["\n\nEDIT: not on this boat.", " Actually, that is a sheet."])
+def test_what_the_note_takes_back_is_not_asked(after):
+    question = ask(SAILS[0] + after, *SAILS[1:3])
+    assert not question or "hoists" not in question.evidence

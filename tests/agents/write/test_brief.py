@@ -4,7 +4,10 @@ import re
 from pathlib import Path
 
 import pytest
+from organism.agents.conductors.write.excerpts import Excerpt
+from organism.agents.conductors.write.reading import PassageReading
 
+from organism import Passage
 from organism.packs.writing.text.citations import footnotes
 from organism.text import frontmatter
 from organism.text.markdown import plain
@@ -183,3 +186,29 @@ def test_a_setting_that_every_note_shares_does_not_choose_the_note(write, tmp_pa
         (tmp_path / f"{title}.md").write_text(f"# {title}\n\n{text}\n")
     done = write("--no-model", "--auto", topic="labels in Quill", notes=tmp_path)
     assert "Labels group letters by subject." in Path(done.json["article"]).read_text()
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [("--format", "post"), ("--instructions", "two paragraphs"), ("--instructions", "no headings")],
+)
+def test_without_headings_a_line_still_says_what_it_stands_under(write, tmp_path, flags):
+    (notes := tmp_path / "notes").mkdir()
+    (notes / "Dog.md").write_text(
+        "# Dog\n\n## Safe treats\n- carrots\n- apples\n\n## Never feed\n- grapes\n- chocolate\n"
+    )
+    done = write("--no-model", "--auto", *flags, topic="dog", notes=notes)
+    assert re.search(r"(?s)Safe treats:.*carrots.*Never feed:.*grapes", article(done))
+    assert "each sentence is quoted" in article(done)
+    assert done.json["verdict"] == "GREEN"
+
+
+def test_a_line_is_never_quoted_without_its_correction():
+    text = "The van takes 5W-30 oil. It is cheap.\n\nIt is red.\n\nUpdate 2024-05: it wants 0W-20."
+    place = {"source": "van.md", "title": "Van", "topic": "t", "position": 0, "public": True}
+    reading = PassageReading(
+        Passage(id="1", heading="", headings=[], lines=(1, 5), text=text, **place)
+    )
+    first = reading.nodes[0]
+    quoted = Excerpt(reading, {first: first.sentences[:1]}).quote.markdown
+    assert quoted == "The van takes 5W-30 oil.\n\nUpdate 2024-05: it wants 0W-20."

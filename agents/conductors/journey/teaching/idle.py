@@ -8,10 +8,11 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from organism import Passage
+from organism.text._corrections import corrections
 from organism.text.note import Node
 from organism.text.sentences import Sentence
 
-from .excerpt import Excerpt
+from .excerpt import Excerpt, taught
 from .marks import masked
 
 # Praise, opinion, doubt, the news of the day, bylines and pointers to other pages.
@@ -68,17 +69,24 @@ def in_passing(markdown: str, at: int) -> bool:
 
 
 def askable(excerpt: Excerpt) -> list[Node]:
-    """Its nodes that teach something: no task, no listing, and no part of an example."""
+    """Its nodes that teach something: no task, listing or example, and nothing taken back."""
     if _HEADS_A_CASE.search(excerpt.passage.heading):
         return []
+    whole = taught(excerpt.passage)
     return [
         node
         for node in excerpt.nodes
         if node.kind in ("statement", "item", "row", "maths") and lessons_of(node)
-        if not any(up.task for up in node.parents)
+        if not any(up.task for up in node.parents) and not _is_taken_back(node, whole)
         if not any(map(_leads_a_case, excerpt.parents(node)))
         if all(len(lessons_of(up)) == len(up.sentences) for up in node.parents)
     ]
+
+
+def _is_taken_back(node: Node, nodes: Sequence[Node]) -> bool:
+    """A correction stands in it, or in the block after it."""
+    near = [each for each in nodes if each.lines[0] >= node.lines[0]][:2]
+    return bool(corrections(near, node))
 
 
 def _leads_a_case(parent: str) -> bool:
