@@ -8,6 +8,7 @@ def test_ingest_reports_what_changed_and_what_it_skipped(brain, tmp_path):
     assert again.code == 0
     assert "1 unchanged" in again.out
     assert "paper.pdf" in again.out
+    assert "Reading notes" not in again.err
 
 
 def test_topic_and_privacy_flags_reach_the_passages(brain, tmp_path):

@@ -43,10 +43,14 @@ def ingest(
     if found.due:
         from organism.organs.memory.readers import read_all  # most refreshes read nothing
 
+        refused = dict(db.execute("SELECT path, stamp FROM refused").fetchall())
+        # A file that was refused is read again only to say why, which is no news.
+        is_news = any(refused.get(digest(at)) != found.listing.stamps[at] for at in found.due)
         done = 0
         for batch in read_all(found.due, workspace, roots, exclusions):
             done += len(batch)
-            progress(f"Reading notes: {done} of {len(found.due)}")
+            if is_news:
+                progress(f"Reading notes: {done} of {len(found.due)}")
             with transaction(db):
                 for path, stamp, note, refusal in batch:
                     if note:
