@@ -131,6 +131,13 @@ def test_a_deleted_note_takes_its_sentences_and_footnotes_with_it(article):
     assert article.file.read_text().partition("# The swarm")[2].split() == ["Oh", "well."]
 
 
+def test_in_the_workspace_a_deleted_note_is_one_reason_for_each_post(article, brain):
+    assert brain("publish", article.file, "--to", "site", "--accept-yellow").code == 0
+    article.note.unlink()
+    [finding] = article.findings("--strict")
+    assert "6 sentences lost a source. Swarm.md is gone" in finding
+
+
 def test_a_model_mends_in_the_authors_words_and_may_invent_no_figure(article, workspace):
     def mend(sentence):
         return {"mends": [{"number": 1, "sentence": sentence}]}

@@ -9,6 +9,7 @@ from organism.packs.writing.changes.drift import drift
 from organism.packs.writing.checks.article import ExaminedArticle, examined
 from organism.packs.writing.delivery import deliveries, editions
 from organism.packs.writing.grounding.checker import Checker
+from organism.text.counts import counted
 
 
 def sources(subject: Subject) -> Iterator[Reason]:
@@ -36,8 +37,20 @@ def _reasons(subject: Subject, article: ExaminedArticle, name: str) -> Iterator[
         return
     memory, checker = subject.memory(), Checker(subject)
     found = drift(article.text, article.sources, memory, checker, article.signature)
-    mend = f"Run `brain write --refresh {shlex.quote(str(subject.file))}`."
-    for each in found.affected:
+    file, affected = shlex.quote(str(subject.file)), found.affected
+    mend = f"Run `brain write --refresh {file}`."
+    changes = [change for each in affected for some in each.changes.values() for change in some]
+    # Among all of the workspace's reasons, a forgotten folder is one, and not one a sentence.
+    if name and changes and all(change.kind == "gone" for change in changes):
+        told = " ".join(dict.fromkeys(map(str, changes)))
+        mend = (
+            f"Ingest the notes again, withdraw the article with `brain publish {file} --withdraw`, "
+            f"or take those sentences out with `brain write --refresh {file}`."
+        )
+        message = f"{name}{counted(len(affected), 'sentence')} lost a source. {told}"
+        yield Reason.yellow("sources", message, mend)
+        affected = []
+    for each in affected:
         sentence = f"{name}Line {each.unit.lines[0]}, “{each.unit.text}”"
         yield Reason.yellow("sources", f"{sentence}: {each.told}", mend)
     if found.unreachable:
