@@ -54,7 +54,8 @@ def set_out(
         not first or first.kind in ("item", "task") or not lines[0].text.endswith((".", "。"))
     )
     trail = [origin(passage) if dated or passage.dated else passage.title]
-    headings = [each for each in passage.headings[-2:] if each != passage.title]
+    titled = {*words(passage.title)}
+    headings = [each for each in passage.headings[-2:] if not {*words(each)} <= titled]
     trail += headings
     trail += map(_outer, _needed(passage.parents))
     whole = first and excerpt.focus.node and (first.kind == "row" or not fragment)
