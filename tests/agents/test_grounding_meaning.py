@@ -107,6 +107,7 @@ def test_a_draft_is_checked_against_the_notes(brain, meaning, tmp_path):
     brain("ingest", tmp_path / "notes")
     expected = {
         "A kiln is a slot machine for people with aprons.": "voice",
+        "Grapes are a safe treat for the dog.": "uncited",
         "The fire cost us 85 pots.": "supported",
         "Repairs cost about $7,000.": "doubtful",
         "The old heater blew the fuse.": "doubtful",
