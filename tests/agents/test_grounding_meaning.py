@@ -119,7 +119,7 @@ def test_a_draft_is_checked_against_the_notes(brain, meaning, tmp_path):
     (tmp_path / "draft.md").write_text(" ".join(expected))
     found = brain("grounding", tmp_path / "draft.md", "--json").json["sentences"]
     assert {each["text"]: each["verdict"] for each in found} == expected
-    assert found[5]["reasons"] == ["Its source is marked as outdated."]
+    assert found[6]["reasons"] == ["Its source is marked as outdated."]
 
 
 def test_opinions_are_green_and_a_claim_behind_one_is_not(meaning, article, brain):
