@@ -15,7 +15,7 @@ from .teaching.state import Lesson
 _LONGEST_NAME, _MOST_OF_A_NAME = 12, 0.5
 _HARMLESS = ("question", "unclear", "hint", "elsewhere", "ready", "progress", "help", "contest")
 """A mistake about these changes nothing, so they are not asked about."""
-_TOO_LATE = ("answer", "unknown", "reveal", "ready", "hint", "slip")
+_TOO_LATE = ("answer", "unknown", "reveal", "tell", "ready", "hint", "slip")
 """Once the answer has been shown."""
 _GUESSES = {
     "answer": "It is my answer",
@@ -23,6 +23,7 @@ _GUESSES = {
     "hint": "Give me a hint",
     "skip": "Skip this question",
     "unknown": "Show the answer, and count it as missed",
+    "tell": "Show the answer, and go on",
     "topics": "Show the topics",
     "back": "Go back a question",
     "resume": "Go back to what I left",
@@ -57,6 +58,8 @@ def follow(talk: Talk, said: str) -> Action:
         _answer(talk, now, question, said, reading)
     elif reading.kind == "reveal":
         _ask_what_was_meant(talk, said, "unknown")
+    elif reading.kind == "ready" and _could_fill_the_gap(talk, question, said):
+        _ask_what_was_meant(talk, said, "answer")
     elif reading.torn or not (reading.sure or reading.kind in _HARMLESS):
         _ask_what_was_meant(talk, said, reading.kind, _a_place_named(talk, question, said))
     else:
@@ -85,6 +88,8 @@ def _act(talk: Talk, kind: str, said: str, subject: str = "") -> Action:
         talk.teach(lesson.answer(ctx, now, said, voice))
     elif kind == "unknown":
         talk.teach(lesson.give_up(ctx, now, said, voice))
+    elif kind == "tell":
+        talk.teach(lesson.tell(ctx, now, voice))
     elif kind == "hint":
         talk.teach(lesson.hint(ctx, now))
     elif kind == "unclear":
@@ -107,6 +112,14 @@ def _answer(talk: Talk, now: Lesson, question: Question, said: str, reading: Rep
         talk.teach(graded)
     else:
         _ask_what_was_meant(talk, said, "answer")
+
+
+def _could_fill_the_gap(talk: Talk, question: Question, said: str) -> bool:
+    """As "Ok" could, where the notes have `Ok` and code is wanted."""
+    if question.kind != "cloze" or not question.answer.startswith("`"):
+        return False
+    code = f"`{said.strip('`')}`"
+    return any(code in passage.text for passage in talk.ctx.memory.passages(question.topic))
 
 
 def _corrects(talk: Talk, question: Question, said: str, reading: ReplyReading) -> bool:

@@ -8,7 +8,10 @@ from . import articles, choosing, commands, study, tools
 from .place import Action
 from .talk import Talk
 
-_POLITE = r"(?:please,? |(?:can|could|will|would) you |i(?: want| would like|'d like) to |let'?s )*"
+_POLITE = (
+    r"(?:(?:please|pls|just|now|ok|okay|so|no|actually|then|and),? "
+    r"|(?:can|could|will|would) (?:you|u) |i(?: just)?(?: want| would like|'?d like) to |let'?s )*"
+)
 _TEACH = re.compile(rf"{_POLITE}(?:teach me|quiz me|learn)(?: about| on)? (.+?)[.?!]*", re.I | re.S)
 _WRITE = re.compile(
     rf"{_POLITE}write(?: me)?(?: an? (?:article|piece))? (?:about|on) (.+?)[.?!]*", re.I | re.S

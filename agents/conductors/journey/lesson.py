@@ -120,17 +120,18 @@ def _size(passages: Iterable[Passage]) -> int:
 
 def _span(excerpt: Excerpt, in_part: Collection[str]) -> Span:
     """Memory blanks the other lines of a note that it gives `in_part`. They must stay out."""
-    if excerpt.passage.source not in in_part:
-        return excerpt.span
+    if (passage := excerpt.passage).source not in in_part:
+        place = {"source": passage.source, "heading": passage.heading, "lines": passage.lines}
+        return excerpt.span.model_copy(update=place)
     only = [at for at, line in enumerate(excerpt.passage.text.split("\n")) if line]
     return excerpt.span.model_copy(update={"only": only})
 
 
 def _nothing_current(name: str, outdated: list[Passage]) -> str:
-    why = "If they have changed, `brain ingest` reads them again."
+    why = ""
     if outdated:
-        why = f"{code_span(outdated[0].source)} is marked as outdated, so I don't teach it."
-    return f"I have nothing current on “{name}” in your notes. {why}"
+        why = f" {code_span(outdated[0].source)} is marked as outdated, so I don't teach it."
+    return f"I have nothing current on “{name}” in your notes.{why}"
 
 
 def review(ctx: ConductorContext, voice: str) -> TutorReply:
@@ -140,7 +141,7 @@ def review(ctx: ConductorContext, voice: str) -> TutorReply:
     stops = [Stop(kind="card", card=card.id, question=card.question) for card in cards]
     if stops:
         return LessonTurn(ctx, Lesson(run=ctx.run, stops=stops), voice, material).go_to(0)
-    changed = "The notes behind the due cards have changed. `brain ingest` reads them again."
+    changed = "The notes behind the due cards have changed or gone."
     return TutorReply(changed if due else "No cards are due.", [], None)
 
 
@@ -221,6 +222,15 @@ def give_up(ctx: ConductorContext, lesson: Lesson, text: str, voice: str) -> Tut
         return turn.leave("changed")
     turn.rate("again", text, right=False)
     return _missed(turn, question, text, "Then let us look at it.")
+
+
+def tell(ctx: ConductorContext, lesson: Lesson, voice: str) -> TutorReply:
+    """To ask for the answer is no try at it, so the card is not rated."""
+    turn = LessonTurn(ctx, lesson, voice)
+    if not (question := _still_open(turn)):
+        return turn.leave("changed")
+    turn.say("This one is not counted. The answer is:", display.quoted(display.reference(question)))
+    return turn.leave("missed" if lesson.misses else "skipped")
 
 
 def rated(ctx: ConductorContext, lesson: Lesson, rating: OwnRating, voice: str) -> TutorReply:

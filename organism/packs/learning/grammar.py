@@ -35,7 +35,7 @@ def is_a_question(text: str, asked: str = "") -> bool:
 
     Where "what" was `asked`, "how much heat escapes" is a clause too.
     """
-    clauses = [_opened(clause) for clause in re.split(r"[,.;:!] ", text)]
+    clauses = [_opened(clause) for clause in re.split(r"[,.;:!?] ", text)]
     first, *later = [*filter(None, clauses)] or [[""]]
     is_inverted = any(one in VERBS and other in _SUBJECTS for one, other in pairwise(first))
     if first[0] == "how" and "what" in tokens(asked) and not is_inverted:
@@ -71,7 +71,8 @@ def _asks(said: list[str]) -> bool:
     verb = next((at for at, word in enumerate(rest) if word in VERBS), len(rest))
     subject = next((at for at, word in enumerate(rest) if word in _SUBJECTS), len(rest))
     if first in ("when", "where"):
-        return verb == 0
+        # No clause opens "where in": "where in my notes is it".
+        return verb == 0 or (rest[0] in _PREPOSITIONS and verb < len(rest) - 1)
     # In a clause the subject comes before any verb: "how long the wire is".
     if first == "who" or "of" in rest[:2]:
         return True

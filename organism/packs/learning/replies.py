@@ -35,6 +35,12 @@ _ECHO = 0.5
 _DOUBT = 0.08
 """An answer's head start: one that is taken for something else has to be typed again."""
 _OFTEN = 5
+_FRAME = 3
+"""With so many words around its subject, an example's very wording settles a reply's kind."""
+_FILLER = frozenset(("a", "an", "the", "just", "please", "pls", "plz"))
+_SHORT = {"q": "question", "qn": "question", "u": "you", "ans": "answer", "prev": "previous"}
+_OWN_WORDS = frozenset(("its", "were", "well", "ill"))
+_NOTATION = re.compile(r"`[^`]{1,200}`|\b\w{1,40}\([^()]{0,200}\)|(?<!\S)[<>≤≥]=? ?\d\S*")
 _TALK = 0.25
 """The share of a reply's words that no answer has, from which it may be about the lesson itself."""
 
@@ -75,6 +81,18 @@ class _Reader:
         self._talk = Counter(word for word in said if word not in ordinary)
         self._forms = [(self._form(text), kind) for kind in examples for text in examples[kind]]
         self._exact = {form: kind for form, kind in self._forms if _SUBJECT not in form.split()}
+        typed = (word.lower() for texts in examples.values() for t in texts for word in t.split())
+        self._spelt = _SHORT | {word.replace("'", ""): word for word in typed if "'" in word}
+        frames = [(_frame(form), kind) for form, kind in self._forms]
+        # One that two kinds share, or that any answer could have, settles nothing.
+        kinds = Counter(frame for frame, _ in set(frames))
+        self._frames = {
+            frame: kind
+            for frame, kind in frames
+            if kinds[frame] == 1 and kind not in ("answer", "unknown", "slip")
+            if "me" in frame or self._talk.keys() & {*frame}
+            if len(frame) > (_FRAME if _SUBJECT in frame else 1)
+        }
 
     @cached_property
     def _classifier(self) -> "Classifier":
@@ -87,13 +105,15 @@ class _Reader:
             if tokens(said) in (["yes"], ["no"]) and _takes_yes_or_no(asked, expected):
                 kind = "answer"
             return ReplyReading(kind, sure=True)
+        if kind := self._frames.get(_frame(self._form(self._in_full(said)))):
+            return ReplyReading(kind, sure=True, subject=self._subject(said, kind))
         if not tokens(said):  # A sign may be an answer, or a smile.
             return ReplyReading("answer" if "answer" in self._words else "other", sure=False)
         if not tokens(expected):
             expected = " ".join(unicodedata.name(sign, "") for sign in expected.strip("`"))
         given = set(terms(asked, "en"))
         own, point = set(terms(said, "en")), set(terms(expected, "en")) - given
-        scores = dict(self._classifier.rank(self._form(said, point), None))
+        scores = dict(self._classifier.rank(self._form(self._in_full(said), point), None))
         if "answer" in scores:
             if own and own <= given and _asks(said):  # It only picks up a word of the question.
                 scores["question"] += 1
@@ -107,11 +127,19 @@ class _Reader:
             after = self.read(rest, asked, expected)
             if after.kind != "answer" or own & point:
                 return after
-        if kind == "answer" and (doubt := self._doubt(said, asked, point)):
+        if kind == "answer" and (doubt := self._doubt(self._in_full(said), asked, point)):
             kind, vague = (second, True) if doubt == "talk" else (doubt, False)
             subject = self._subject(said, kind)
             return ReplyReading(kind, sure=False, torn=True, vague=vague, subject=subject)
         return ReplyReading(kind, lead >= _SURE, torn, subject=self._subject(said, kind))
+
+    def _in_full(self, said: str) -> str:
+        """As the examples spell it. Code and formulas are subject, whatever words they hold."""
+        typed = _NOTATION.sub(f" {_SUBJECT} ", said).split()
+        return " ".join(
+            word if word.lower() in _OWN_WORDS else self._spelt.get(word.lower(), word)
+            for word in typed
+        )
 
     def _after_a_pause(self, said: str) -> str:
         """The "I was right" of "hang on, I was right"."""
@@ -167,6 +195,12 @@ class _Reader:
         while last + 1 in fit:
             last += 1
         return " ".join(typed[first : last + 1]).strip('.,;:!?¿？"“”')
+
+
+def _frame(form: str) -> tuple[str, ...]:
+    """Its words without filler, and with one X for a subject of any length."""
+    said = " ".join(word for word in form.split() if word not in _FILLER)
+    return tuple(re.sub(r"\bx(?:(?: of| and)? x\b)+", _SUBJECT, said).split())
 
 
 def _is_swapped(typed: str, word: str) -> bool:

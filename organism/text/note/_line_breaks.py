@@ -11,7 +11,7 @@ from collections.abc import Iterator
 _NARROWEST, _WIDEST = 50, 130
 """The columns that people and editors wrap at."""
 _DOUBLE_WIDTH = re.compile("[\u2e80-\ua4cf\uac00-\ud7a3\uff01-\uff60]+")
-_PAIRED = re.compile(r"[`\[\]()]|\$\$|\*\*")
+_PAIRED = re.compile(r"""[`\[\]()>]|\$\$|\*\*|<(?=\w{1,20}\s[\w-]{1,20}=["'])""")
 _STOPPED = re.compile(r"""[.!?:…。！？：][\W_]*+(?:\[\^[^\]]+\])?$""")
 _LABELLED = re.compile(
     r"(?:\*\*[^*\n]{1,60}(?::\*\*|\*\*(?::| [-–—]))|[^\s:`\[][^:`\[.,]{0,30}(?::| =| →)) "
@@ -51,9 +51,9 @@ def fragments(source: str) -> Iterator[tuple[int, str]]:
 
 
 def _are_closed(marks: Counter[str]) -> bool:
-    """A break inside code, a formula, emphasis or brackets ends nothing."""
+    """A break inside code, a formula, emphasis, brackets or a tag ends nothing."""
     paired = not any(marks[mark] % 2 for mark in ("`", "$$", "**"))
-    return paired and marks["["] <= marks["]"] and marks["("] <= marks[")"]
+    return paired and all(marks[opens] <= marks[closes] for opens, closes in ("[]", "()", "<>"))
 
 
 def _is_meant(line: str, following: str, width: int, prose: bool) -> bool:

@@ -62,6 +62,47 @@ def test_a_side_question_is_told_from_a_hesitant_answer(said, kind):
     assert read("lesson", said).kind == kind
 
 
+@pytest.mark.parametrize(
+    ("said", "kind"),
+    [
+        ("next q", "skip"),
+        ("end session", "quit"),
+        ("thats enough for today", "quit"),
+        ("take me to the punic wars", "elsewhere"),
+        ("never heard of depth of field", "question"),
+        ("O(log n) instead of O(n)", "answer"),
+    ],
+)
+def test_shorthand_and_notation_leave_no_doubt(said, kind):
+    reading = read("lesson", said, expected="The depth of field shrinks.")
+    assert (reading.kind, reading.sure, reading.torn) == (kind, True, False)
+    assert read("lesson", "where in my notes is this from").kind == "question"
+
+
+def test_the_answer_is_told_on_request_and_nothing_is_rated(say, book, rated):
+    told = say("just teach me iterators", "just tell me")
+    assert ("`next`" in told.reply, "1 skipped" in told.reply, rated()) == (True, True, [])
+
+
+def test_chat_that_could_fill_a_gap_is_asked_about(say, book, brain, tmp_path):
+    (tmp_path / "book" / "Results.md").write_text("# Results\n\nSuccess is wrapped in `Ok`.\n")
+    assert "here is the question" in say("teach me iterators", "cool").reply
+    assert say("Ok").options[0] == "It is my answer"
+
+
+def test_a_part_edited_before_its_turn_is_taught_as_it_now_stands(say, book, tmp_path):
+    note = tmp_path / "book" / "Terms.md"
+    names = ("Error Handling", "Hash maps", "Thunks")
+    note.write_text("# Terms\n" + "".join(f"\n## On {n}\n\n{NOTES[n]}\n" for n in names))
+    assert "Part 1 of 3" in say("teach me terms").reply
+    note.write_text(note.read_text().replace("your choosing.", "any type.\n\nIt grows as needed."))
+    taught = say("skip").reply
+    assert all(each in taught for each in ("Part 2 of 3", "any type", "grows as needed"))
+    note.write_text(note.read_text().partition("## On Thunks")[0])
+    left = say("skip").reply
+    assert ("Part 3 of 3** is left out" in left, "ingest" in left) == (True, False)
+
+
 def test_a_bare_no_answers_only_a_question_that_takes_one():
     assert read("lesson", "no", asked="A string was moved. Can it be read?").kind == "answer"
     assert read("lesson", "no", asked="What moves a string?").kind == "ready"
@@ -75,7 +116,7 @@ def test_what_is_no_answer_is_followed_and_never_graded(say, book, rated):
         "wait, I don't get what a thunk is. can you explain it more simply?": "stored now",
         "I don't understand": NOTES["Scope"],
         "hint": "It begins",
-        "just tell me": "Show the answer",
+        "not sure": "Show the answer",
         "ready": "here is the question",
         "quiz me": "here is the question",
         "switch to Error Handling": "Go to Error Handling",

@@ -208,6 +208,9 @@ def test_a_plural_is_asked_among_plurals():
         "Tides circle within the basins of the ocean in long waves, as [[tidal-range]] explains.",
         "The `eat_lunch` function is part of our crate's public interface, so it is marked public.",
         "Figure 4-6: A diagram of a pointer and of the string that it points at in memory",
+        '<img alt="Two tables that stand for the strings on the stack, side by\nside.\n'
+        'Table one is grayed out because the first string is no longer valid." src="a.svg" />',
+        "- Format: `(sort-by property-name order)` or `(sort-by property-name)`",
     ],
 )
 def test_stress_props_pointers_and_captions_are_not_asked_about(text):

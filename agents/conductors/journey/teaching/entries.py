@@ -31,6 +31,8 @@ _GLOSS = re.compile(r" \([^()]*\)$")
 _SEE = re.compile(r" \((?:also )?see [^)]*\)|[,;] see .*")
 _WORKED = re.compile(r"(?:(?<![\w.,])-?\d[\d.]* (?:\D+ )?){2}-?\d[\d.]*[.,]?(?:$|, )")
 """Three figures, the last with no unit: a sum worked through, whose figures are its own."""
+_FIELD = re.compile(r"(?i)format|syntax|signature|usage|name|type")
+"""Before code or a word or two, it labels a value of something else, and is not being defined."""
 _LONGEST_NAME, _LONGEST_VALUE, _LONGEST_MEANING, _LONGEST_INITIALS = 5, 4, 45, 5
 
 
@@ -125,6 +127,8 @@ def _questions(
     if is_remark(name) or is_idle(meaning) or GAP in node.text or meaning.endswith((":", "：")):
         return
     if not 0 < size <= _LONGEST_MEANING or (not column and vocabulary.is_a_prop(name)):
+        return
+    if _FIELD.fullmatch(name) and (meaning.startswith("`") or size < 3):
         return
     doubt = 1.0 * node.quoted + 1.0 * (not others) + 1.0 * (size > 30)
     doubt += 1.0 * (not once)

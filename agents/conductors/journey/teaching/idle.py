@@ -36,7 +36,7 @@ _HEADS_A_CASE = re.compile(
 )
 _MENTIONS_A_CASE = re.compile(r"(?i)(?:\be\.?g\b|\bex[.:]|for (?:example|instance)|such as)[^)]*")
 _REMARK = re.compile(
-    r"(?i)note|tip|hint|warning|caution|important|n\.?b|ps|aside|update|edit"
+    r"(?i)note|notice|tip|hint|warning|caution|important|n\.?b|ps|aside|update|edit"
     r"|file ?name|(?:figure|listing|table) [\d.-]+"
 )
 _FRONT_MATTER = re.compile(

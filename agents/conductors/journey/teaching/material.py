@@ -41,11 +41,35 @@ class Material:
         excerpts = [Excerpt(_narrowed(now[span.passage], span), span) for span in stop.spans]
         return [excerpt for excerpt in excerpts if excerpt.nodes]
 
+    def after_an_edit(self, stop: Stop) -> list[Span]:
+        """A part's spans in its sections as they now stand."""
+        now = self.passages(stop.topic)
+        held = {passage.id for passage in now}
+        spans: list[Span] = []
+        for span in stop.spans:
+            place = span.source, span.heading
+            section = [p for p in now if (p.source, p.heading) == place]
+            moved = span if span.passage in held else _moved(span, section)
+            if moved and spans and spans[-1].passage == moved.passage:
+                moved = moved.model_copy(update={"start": max(moved.start, spans[-1].stop)})
+            spans += [moved] if moved else []
+        return spans
+
     def behind(self, question: Question) -> Passage | None:
         """The passage that still holds a question's evidence."""
         passages = [passage for passage in self.passages(question.topic) if not passage.outdated]
         same = (passage for passage in passages if passage.id == question.passage)
         return next(same, None) or _holder(question, passages)
+
+
+def _moved(span: Span, section: Sequence[Passage]) -> Span | None:
+    """Wider by as many lines as were added or cut, since the edit may be anywhere in it."""
+    if not section:
+        return None
+    passage = min(section, key=lambda each: abs(each.lines[0] - span.lines[0]))
+    growth = (passage.lines[1] - passage.lines[0]) - (span.lines[1] - span.lines[0])
+    edges = {"start": max(span.start + min(growth, 0), 0), "stop": span.stop + max(growth, 0)}
+    return span.model_copy(update={"passage": passage.id, "lines": passage.lines, **edges})
 
 
 def _narrowed(passage: Passage, span: Span) -> Passage:

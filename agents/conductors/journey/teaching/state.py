@@ -17,6 +17,10 @@ class Span(Record):
     stop: int
     only: list[int] | None = None
     """Of a note on something else, the lines that are on the subject, counted from 0."""
+    source: str = ""
+    heading: str = ""
+    lines: tuple[int, int] = (0, 0)
+    """Where the passage stood, by which it is found again after an edit has changed its id."""
 
 
 class Stop(Record):

@@ -20,7 +20,7 @@ from .state import Graded, Lesson, Outcome, Stop, TutorReply
 
 _REMEMBERED = 100
 _NEIGHBOURS = 9
-CHANGED = "Its note has changed or gone since it was read (`brain ingest` reads it again)"
+CHANGED = "Its note has changed or gone"
 
 
 class LessonTurn:
@@ -140,6 +140,8 @@ class LessonTurn:
         return question
 
     def _teach(self, stop: Stop) -> Question | None:
+        if not self.material.of(stop):
+            stop.spans = self.material.after_an_edit(stop) or stop.spans
         if not (excerpts := self.material.of(stop)):
             return None
         question: Question | None
@@ -151,7 +153,9 @@ class LessonTurn:
             )
         else:
             explanation, question = composed.teach(self._ctx, stop, excerpts, self._voice)
-        self.say(display.heading(self.lesson, titled=True), explanation, display.source(excerpts))
+        if question:
+            heading = display.heading(self.lesson, titled=True)
+            self.say(heading, explanation, display.source(excerpts))
         return question
 
     def _has_more_to_check(self, stop: Stop) -> bool:
