@@ -1,7 +1,7 @@
 """Measure `route` on requests about what exists: `python benchmarks/things.py [--misses SET]`.
 
-Each request of things.toml and voices.toml is a dry run in a workspace that holds the file's
-articles and tasks.
+Each request of things.toml, voices.toml and stranger.toml is a dry run in a workspace that holds
+the file's articles and tasks.
 """
 
 import argparse
@@ -41,7 +41,13 @@ def outcome(brain: Brain, text: str, verb: str, wanted: str) -> tuple[str, str]:
     """An error is `held` if nothing would run unasked, and else `wrong`."""
     told: list[str] = []
     brain.listener = lambda event: told.append(str(event.data.get("message")))
+    name = wanted.partition("--restore ")[2]
+    dropped = [task.id for task in brain.views.mind.tasks() if name and name in task.id]
+    for task in dropped:
+        brain.start(brain.request("intake", drop=task))
     decision: Any = brain.start(brain.request("route", text=text, dry_run=True))
+    for task in dropped:
+        brain.start(brain.request("intake", restore=task))
     asks = any(each.startswith(("It would ask", "The workspace has no")) for each in told)
     got = " ".join([decision.verb or "", *decision.args, "?" * asks, decision.error or ""])
     # A composition counts as its agent: `health` is `vitals`, and `docs` is `write`.
@@ -77,7 +83,7 @@ def main() -> None:
     for title, setting in (("With the embedder", ""), ("Without", "none")):
         os.environ["BRAIN_EMBEDDER"] = setting
         print(title)
-        for file in ("voices.toml", "things.toml"):
+        for file in ("stranger.toml", "voices.toml", "things.toml"):
             given = tomllib.loads(Path(__file__).with_name(file).read_text("utf-8"))
             sets = [name for name, rows in given.items() if isinstance(rows[0], list)]
             if names := [name for name in sets if only in (None, name)]:

@@ -89,6 +89,37 @@ def test_a_task_is_dropped_after_a_yes_and_can_be_asked_back(brain, held, worksp
     assert (workspace / "mind" / "draft" / held).exists()
 
 
+def test_a_task_that_is_not_dropped_is_not_restored_and_never_dropped_instead(brain, held):
+    for text in ("bring back the tidal task", "I dropped the tidal task by mistake, undo that"):
+        outcome = brain("route", text)
+        assert (outcome.code, "and not the dropped tasks" in outcome.err) == (2, True)
+    brain("intake", "--drop", held)
+    routed = brain("route", "restore tidal range", "--dry-run", "--json").json
+    assert routed["args"] == ["--restore", held]
+
+
+def test_what_is_said_of_a_code_task_or_a_title_files_nothing_new(brain, held):
+    subprocess.run(["git", "init", "-q", "shop"], check=True)
+    brain("intake", "Fix the CSV export crash", "--repo", "shop")
+    for text, verb, flag in (
+        (
+            "on the csv export branch, also make the dialog remember its size",
+            "code",
+            "--instructions",
+        ),
+        ("get the coding agent going on the csv export crash", "code", "--task"),
+        ("implement the csv task", "code", "--task"),
+        ("for the csv task, drop it", "intake", "--drop"),
+        ("in the brewing article, say who Melitta was", "write", "--revise"),
+        ("expand Brewing methods", "write", "--revise"),
+        ("republish the brewing one", "publish", "--to"),
+        ("make an audio version of the brewing article", None, ""),
+        ("tag v2.0 in ./shop", None, ""),
+    ):
+        routed = brain("route", text, "--dry-run", "--json").json
+        assert (routed["verb"], flag in (routed["args"] or [""])) == (verb, True), text
+
+
 def test_a_name_that_half_fits_is_asked_about_and_one_that_does_not_starts_nothing(
     brain, held, workspace
 ):

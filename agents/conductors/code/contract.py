@@ -1,8 +1,8 @@
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
-from organism import Decision, Reason, Request, UserPath
+from organism import Decision, Reason, Refers, Request, UserPath
 
 
 class CodeDecision(Decision):
@@ -22,7 +22,9 @@ class CodeDecision(Decision):
 
 
 class CodeRequest(Request[CodeDecision]):
-    task: str = Field(description="The code task to start, or to go on with")
+    task: Annotated[str, Refers("code-task")] = Field(
+        description="The code task to start, or to go on with"
+    )
     instructions: str = Field(
         default="", max_length=10_000, description="A further change to make on its branch"
     )

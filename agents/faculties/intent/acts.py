@@ -137,7 +137,9 @@ def _alike() -> dict[str, str]:
 
 
 def _sense(word: str) -> str:
-    return _alike().get(stem := _stem(word), stem)
+    """To do a thing again is to do it: "republish" is "publish", and "release" its own word."""
+    again = _stem(word.removeprefix("re")) if len(word) > len("repost") else ""
+    return _alike().get(stem := _stem(word)) or _alike().get(again, stem)
 
 
 @cache

@@ -29,7 +29,7 @@ def run(request: IntentRequest, ctx: FacultyContext) -> IntentOpinion:
             ctx, verbs, text, things, request.model_copy(update={"verb": named})
         )
         opinion.suggestion = mended if mended != first and mended in names else None
-    opinion.notices += things.notices
+    opinion.notices = things.notices  # One list, since reading the arguments may add to it.
     if opinion.verb in off:
         return opinion.model_copy(update={"verb": None, "off": str(off[opinion.verb][1])})
     opinion.toss_up &= opinion.runner_up not in off

@@ -86,11 +86,19 @@ def _by_path(slot: Slot, path: str, things: Referents) -> Referent:
 
 
 def _referent(slot: Slot, mention: Mention, things: Referents) -> Referent:
+    others = [] if mention.fits else things.unsaid(slot.kind).fits
+    for kind in things.akin(slot.kind) if mention.name and not mention.fits else ():
+        if (found := things.named(kind, mention.name)).certain:
+            wanted, is_a = (each.replace("-", " ") for each in (slot.kind, kind))
+            title = found.fits[0].title or found.fits[0].name
+            things.notices.append(f"“{title}” is among the {is_a}s, and not the {wanted}s.")
+            others = []  # Which is meant is plain, so no other is offered.
+            break
     return Referent(
         argument=slot.argument.name,
         kind=slot.kind,
         name=mention.name,
         fits=mention.fits,
         certain=mention.certain,
-        others=[] if mention.fits else things.unsaid(slot.kind).fits,
+        others=others,
     )

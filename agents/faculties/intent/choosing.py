@@ -26,6 +26,7 @@ def choose(
     """The opinion without its arguments, the use, and whether it is sure."""
     opinion, there, named = IntentOpinion(), things.existing(), request.verb
     verbs = verbs if things.is_any_meant() else _without_things(verbs, things)
+    verbs = tuple(each for each in verbs if named or not _lacks_its_thing(ctx, each[0], things))
     checkout = things.checkout
 
     def scored(thing: Mention | None) -> tuple[rescoring.Scores, str]:
@@ -85,15 +86,24 @@ def choose(
     return opinion, use, is_sure
 
 
+def _lacks_its_thing(ctx: FacultyContext, label: str, things: Referents) -> bool:
+    """A verb that can do nothing but go on with a thing is meant only where one is named."""
+    with suppress(BrainError):
+        for each in ctx.verbs.arguments(Use.of(label).verb):
+            if each.required and each.refers and each.spelling.startswith("-"):
+                found = things.of(each.refers)
+                return not (found and found.fits)
+    return False
+
+
 def _takers(
     ctx: FacultyContext, verbs: Offered, things: Referents, kind: str, *, with_a_file: bool
 ) -> Offered:
-    """The uses that have a place for such a thing. "The task" may be a dropped one too."""
-    nouns = {*things.called[kind]}
-    kinds = {
-        kind,
-        *(k for k, called in things.called.items() if nouns & {*called} and things.among(k)),
-    }
+    """The uses that have a place for such a thing. "The task" may be a dropped one too.
+
+    A use stays though the workspace has nothing for it, or its opposite would take its place.
+    """
+    kinds = things.akin(kind)
 
     def takes_it(label: str) -> bool:
         with suppress(BrainError):  # A verb that is broken or off says so, if it is chosen.
@@ -128,10 +138,13 @@ def _by_the_act(
 ) -> tuple[rescoring.Scores, str]:
     examples, wording = ranking.about_a_kind(takers, tuple(things.called[kind]))
     plain = ranking.speller(verbs, of_acts=True).sentence(ranking.plain(said))
+    within = speech.within(plain, things.called[kind][0])
     labels, clause = acts.scores(
-        plain, wording, lambda text: ranking.rank(ctx, examples, text, wording)[0]
+        within or plain, wording, lambda text: ranking.rank(ctx, examples, text, wording)[0]
     )
     scores = {Use.of(label): score for label, score in labels.items()}
+    if within and not acts.asks(clause):
+        rescoring.for_a_change(ctx, scores, clause)
     rescoring.for_a_question(ctx, scores, clause)
     if not (acts.asks(clause) or "?" in said or wording.is_an_order(clause)):
         rescoring.for_a_statement(ctx, scores)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from organism import FacultyContext, Thing
+from organism.text.markdown import plain
 
 
 def tasks(ctx: FacultyContext) -> Iterator[Thing]:
@@ -13,7 +14,8 @@ def tasks(ctx: FacultyContext) -> Iterator[Thing]:
 
 def dropped(ctx: FacultyContext) -> Iterator[Thing]:
     for file in ctx.mind.locate("workspace:mind/dropped").glob("*/task.md"):
-        yield Thing(name=file.parent.name, touched=file.parent.stat().st_mtime)
+        title = plain(file.read_text("utf-8-sig", "replace").partition("\n")[0])
+        yield Thing(name=file.parent.name, title=title, touched=file.parent.stat().st_mtime)
 
 
 def commands(ctx: FacultyContext) -> Iterator[Thing]:

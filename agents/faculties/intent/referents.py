@@ -81,11 +81,19 @@ class Referents:
     def kind_called(self, noun: str) -> str:
         return next((kind for kind, called in self.called.items() if noun in called), "")
 
+    def akin(self, kind: str) -> list[str]:
+        """The kinds that go by one of its nouns, itself among them."""
+        return [each for each, nouns in self.called.items() if {*nouns} & {*self.called[kind]}]
+
     def spelled(self) -> Mention | None:
-        """A thing whose very title stands in the sentence, where it may only be a subject."""
+        """A thing whose title stands in the sentence, where it may only be a subject."""
         for found in filter(None, map(self.of, self.called)):
-            title = re.search(rf"(?i)\b{re.escape(found.name)}\b", self._text)
-            if title and found.certain and found.name and not found.words:
+            if not found.certain or not found.name or found.words:
+                continue
+            # A task's title may open with its verb: "Fix the CSV crash" is "the CSV crash".
+            rest = re.sub(r"(?i)^\w+ (?=the \S+ \S)", "", found.name)
+            either = f"{re.escape(found.name)}|{re.escape(rest)}"
+            if title := re.search(rf"(?i)\b(?:{either})\b", self._text):
                 return replace(found, words=title[0])
         return None
 

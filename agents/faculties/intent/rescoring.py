@@ -18,7 +18,7 @@ _MENTIONED = 0.15
 """What a use that needs a thing gains if the sentence has one, and loses if not."""
 _UNFIT = 0.5
 """What is left of the score of a verb that has no place for the thing, or acts when asked."""
-_MOSTLY_CONTRARY = 0.4
+_MOSTLY_CONTRARY, _A_CHANGE = 0.4, 0.5
 _ENQUIRES = re.compile(r"(?i)(?:is|are|does|did|has|have|was|who|why) (?!you|we|i |it possible)")
 
 
@@ -73,6 +73,19 @@ def for_a_statement(ctx: FacultyContext, scores: Scores) -> None:
             scores[use] *= _UNFIT if ctx.verbs.get(use.verb).tier == "faculty" else 1
 
 
+def for_a_change(ctx: FacultyContext, scores: Scores, clause: str) -> None:
+    """What is to be done within a thing is a change to it, unless it is plainly another act.
+
+    "In the task, remove the logging" removes no task, as "remove it" would.
+    """
+    if not (changes := [use for use in scores if "*" in use.values.values()]):
+        return
+    for use in [] if re.match(r"\S+ it\b", clause) else [each for each in scores if each.verb]:
+        with suppress(BrainError):
+            scores[use] *= _UNFIT if ctx.verbs.get(use.verb).tier == "conductor" else 1
+    scores |= {use: max(scores[use], _A_CHANGE) for use in changes}
+
+
 def right_way_round(ctx: FacultyContext, use: Use, scores: Scores, clause: str) -> Use:
     """An act and its undoing share most words: "take it online", "take it offline".
 
@@ -109,7 +122,10 @@ def refuse_a_new_start(
 def reads_better(ctx: FacultyContext, as_a_thing: Scores, as_words: Scores, title: Mention) -> bool:
     """A task's title names it in "drop tidal range", and not in "teach me tidal range"."""
     best = max(as_a_thing, key=as_a_thing.__getitem__)
-    if not best.verb or as_a_thing[best] < max(as_words.values()) + _MENTIONED:
+    # Nobody gives a mere subject a title's capital in the middle of a sentence.
+    as_titled = title.words == title.name and title.name[0].isupper() and " " in title.name
+    lead = -_MENTIONED if as_titled else _MENTIONED
+    if not best.verb or as_a_thing[best] < max(as_words.values()) + lead:
         return False
     with suppress(BrainError):
         return any(slot.kind == title.kind for slot in slots(ctx, best))

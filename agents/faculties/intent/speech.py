@@ -46,6 +46,14 @@ def clauses(text: str) -> Clauses:
     return Clauses([part for part in said if not _DEFERS.match(part)] or said, forbidden)
 
 
+def within(text: str, noun: str) -> str:
+    """What follows "in the article," which says only where something is to be done."""
+    found = re.fullmatch(
+        rf"(?is)(?:on|in|for) the {re.escape(noun)}(?:[,:]| (?=also )) ?(.+)", unled(text)
+    )
+    return found[1] if found else ""
+
+
 def unled(clause: str) -> str:
     return _LEAD.sub("", clause.strip(), count=1)
 

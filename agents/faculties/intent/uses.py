@@ -57,10 +57,10 @@ def slots(ctx: FacultyContext, use: Use) -> Iterator[Slot]:
         file = positional and each.kind == "path" and not each.many
         if not (kind := each.refers or (_ARTICLE if file else "")):
             continue
-        if each.name in use.values:
+        if each.name in use.values or each.required:
             yield Slot(each, kind, needed=True)
         elif each.name not in others and (positional or not use.flags):
-            yield Slot(each, kind, each.needed or each.required)
+            yield Slot(each, kind, each.needed)
 
 
 def starts_anew(ctx: FacultyContext, use: Use, kind: str) -> bool:
