@@ -210,6 +210,7 @@ def test_a_plural_is_asked_among_plurals():
         "Figure 4-6: A diagram of a pointer and of the string that it points at in memory",
         '<img alt="Two tables that stand for the strings on the stack, side by\nside.\n'
         'Table one is grayed out because the first string is no longer valid." src="a.svg" />',
+        "The `dbg!` call on line 14 of the file prints the value of the whole struct.",
         "- Format: `(sort-by property-name order)` or `(sort-by property-name)`",
     ],
 )

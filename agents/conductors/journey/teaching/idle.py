@@ -15,10 +15,11 @@ from organism.text.sentences import Sentence
 from .excerpt import Excerpt, taught
 from .marks import masked
 
-# Praise, opinion, doubt, the news of the day, bylines and pointers to other pages.
+# Praise, opinion, doubt, the news of the day, bylines and pointers to other pages or a listing.
 _IDLE = re.compile(
     r"(?i)\b(?:great|nice|awesome|powerful|obviously|welcome|(?:is|are) (?:an )?(?:important|worth)"
     r"|^see|today|(?:we|I)(?:['’]d)? (?:recommend|think|hope)|check(?:ing)? (?:\w+ )?out|please"
+    r"|(?:on|at) lines? \d+"
     r"|at the moment|maybe|perhaps|not sure|feel free|thanks?)\b|://|@\w+\.|\?|(?-i:^by [A-Z])"
 )
 _OPENS_A_CASE = re.compile(
