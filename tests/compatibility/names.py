@@ -48,7 +48,9 @@ def observe(ctx, faculty_ctx, recorded):
         each.name for each in pkgutil.walk_packages(organism.text.__path__, "organism.text.")
     ]
     starts = [*roots, "organism:", *(f"{name}:" for name in modules if "._" not in name)]
-    found, followed, waiting, unvisited = {}, set(), deque(starts), [*known]
+    # Shortest first, or a method that returns its own class is followed a step further each time.
+    unvisited = sorted(known, key=len, reverse=True)
+    found, followed, waiting = {}, set(), deque(starts)
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
         while waiting or unvisited:
             path = waiting.popleft() if waiting else unvisited.pop()
