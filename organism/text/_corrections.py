@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from organism.text.note import Node
 
+# "It turns out that" is left out: it explains far more often than it corrects.
 _CORRECTS = re.compile(
     r"\W*(?:(?:edit(?:ed)?|updated?|correction|erratum|later)\b"
     r"(?:\W*\d[\w ,./-]{0,20})?\W{0,3}[:：—–]"
-    r"|(?:actually|scratch that|(?:it |this )?turn(?:s|ed) out|no longer true)\b)",
+    r"|(?:actually|scratch that|turns out|(?:it |this )?turned out|no longer true)\b)",
     re.IGNORECASE,
 )
 

@@ -129,7 +129,8 @@ def _issue(judged: Judged, rule: str, reasons: list[str]) -> OpenIssue:
     nearest = judged.support.nearest if judged.support and judged.sources else ""
     if nearest and judged.evidence and len(judged.evidence.markdown) <= _SHOWN_WHOLE:
         nearest = judged.evidence.markdown.strip()
-    said = [f"{judged.sources[0]} says: “{' / '.join(nearest.splitlines())}”"] if nearest else []
+    shown = " / ".join(filter(None, nearest.splitlines()))
+    said = [f"{judged.sources[0]} says: “{shown}”"] if shown else []
     return OpenIssue(
         profile="notes",
         location=f"line {judged.claim.line}",

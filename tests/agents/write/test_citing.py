@@ -54,6 +54,25 @@ def test_it_changes_no_word_and_lists_what_the_notes_lack_or_contradict(cite, sa
     assert not any("dentist" in each.read_text() for each in Path(done["task"]).rglob("*.md"))
 
 
+@pytest.mark.parametrize(
+    ("draft", "doubted"),
+    [
+        ("The van takes 5W-30 oil. The tyres are kept at 38 psi.", ["The van takes 5W-30 oil."]),
+        ("The van takes 5W-30 oil. That oil was for the old van.", []),
+        ("The pitch costs 80 euros.", ["The pitch costs 80 euros."]),
+        ("The pitch costs 80 euros. It is now 90 euros.", []),
+    ],
+)
+def test_a_line_that_its_note_corrects_needs_the_correction(cite, apiary, draft, doubted):
+    van = "The van takes 5W-30 oil. The tyres are kept at 38 psi.\n\n"
+    van += "EDIT: that oil was for the old van. This one wants 0W-20.\n"
+    pitch = "The pitch costs 80 euros.\n\nUpdate 2024-06: it is now 90 euros.\n"
+    keep(apiary, {"Van.md": van, "Pitch.md": pitch})
+    found = cite(f"# Market\n\n{draft}\n").json["open"]
+    assert [each["quote"] for each in found] == doubted
+    assert all("goes on to correct" in each["comment"] for each in found)
+
+
 def test_the_copy_can_be_corrected_and_cited_again(cite, brain):
     first = cite(
         "# May\n\nWe lost about 12 kg of honey. The colony took 9 weeks to recover.\n"

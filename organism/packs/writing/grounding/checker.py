@@ -9,6 +9,7 @@ from organism import BrainError, MemoryView
 from organism.entailment import Entailment
 from organism.packs.writing.grounding import reading
 from organism.packs.writing.grounding.claims import Claim, claims, single
+from organism.packs.writing.grounding.corrected import with_corrections
 from organism.packs.writing.grounding.document import (
     Judged,
     Sources,
@@ -61,7 +62,8 @@ class Checker:
     ) -> list[Judged]:
         """All that a reader sees of an article, against what it cites."""
         found = sources and self._with_model(partial(reading.article, text, sources, signature))
-        return found if isinstance(found, list) else judge(text, sources, signature)
+        found = found if isinstance(found, list) else judge(text, sources, signature)
+        return with_corrections(found)
 
     def against_notes(
         self,
@@ -97,7 +99,7 @@ class Checker:
             return self._with_model(partial(reading.aside, claim, partial(near, claim.text)))
 
         found = (judged(claim) for claim in said if not is_own(claim))
-        return [each for each in found if each and is_listed(each)]
+        return with_corrections([each for each in found if each and is_listed(each)])
 
     def why_unread(self) -> tuple[str, str]:
         """The cause and its mend, for a sentence whose meaning the local model did not read."""
