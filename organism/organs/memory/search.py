@@ -25,6 +25,7 @@ _LONGEST_NAME, _LEAST_FIT, _NAMED = 6, 0.3, 1.0
 """A query of so few terms, and so like a note's name, adds up to this share to its scores."""
 _OUTDATED = 0.7
 _EXCERPT = 270
+_OPEN_LINE = re.compile(r"(?<=[^\s.!?:;,{}。！？：])\n(?=\s*\S)")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n")
 _HUMP = re.compile("[a-z][A-Z]")
 _LANGUAGES = "SELECT code, passages FROM languages WHERE passages ORDER BY passages DESC, code"
@@ -182,7 +183,8 @@ def _excerpt(plain: str, language: str, terms: Sequence[Term]) -> str:
         held = _held(sentence, language)
         return sum([term.weight for term in terms if not term.forms.isdisjoint(held)])
 
-    sentences = _SENTENCE_END.split(plain)
+    # Run together, the items "red paint" and "no primer needed" would read as one.
+    sentences = _SENTENCE_END.split(_OPEN_LINE.sub(" ·\n", plain))
     start = sentences.index(max(sentences, key=weight))
     text = " ".join(" ".join(sentences[start:]).split())
     if len(text) > _EXCERPT:

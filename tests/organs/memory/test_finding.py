@@ -55,6 +55,13 @@ def test_a_block_reference_reads_as_its_block_in_the_same_note_or_another(memory
         assert BLOCK not in passage.text
 
 
+def test_an_excerpt_keeps_the_items_of_a_list_apart(memory, notes, save):
+    save("shed.md", "- red paint\n- no primer\n\nIt is a\ndry shed.\n\nLock it\n")
+    memory.ingest([notes])
+    [hit] = memory.search("paint").passages
+    assert hit.excerpt == "red paint · no primer · It is a dry shed. Lock it"
+
+
 def test_an_org_link_leads_to_the_id_of_a_file_or_a_headline(memory, notes, save):
     drawer = ":PROPERTIES:\n:ID: {}\n:END:\n".format
     save("kiln.org", f"{drawer('k-1')}#+title: Kiln\n* Venting\n{drawer('k-2')}Open the damper.\n")
