@@ -71,6 +71,16 @@ def test_each_request_reaches_its_verb_and_its_object(brain, held, workspace, tm
         assert got.replace(f"{workspace}/articles/", "").replace(f"{tmp_path}/", "") == command
 
 
+def test_a_title_is_known_by_its_short_form(brain, held):
+    task = Path(brain("intake", "Heat pumps in old houses", "--json").json["task"]).name
+    for text, command in {
+        "remove heat pumps from the backlog": f"intake --drop {task}",
+        "write about heat pumps": "write heat pumps",
+    }.items():
+        routed = brain("route", text, "--dry-run", "--json").json
+        assert " ".join([routed["verb"], *routed["args"]]) == command
+
+
 def test_what_no_verb_does_to_a_thing_is_declined_with_what_can_be_done(brain, held):
     outcome = brain("route", "give the tidal range task a deadline")
     assert (outcome.code, "drop the task" in outcome.out, "article" in outcome.out) == (

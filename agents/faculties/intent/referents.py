@@ -24,6 +24,7 @@ _ENDS = (
     r"|for (?:me|publishing|style|errors))\b|[?,!;:]|\.(?: |$)|$)"
 )
 _SMALL = re.compile(rf"(?i) (?:{'|'.join(sorted(STOPWORDS['en']))}|please|make)\b")
+_SUBTITLE = re.compile(r"(?i): | [-–—] | (?:for|in|at|on|with|without|from|under|after) ")
 _ANY_KIND = "one"
 _LATEST = frozenset(terms("latest newest last recent", "en"))
 _QUALIFIERS = _LATEST | set(terms("new old own finished saved whole published delivered", "en"))
@@ -92,7 +93,7 @@ class Referents:
                 continue
             # A task's title may open with its verb: "Fix the CSV crash" is "the CSV crash".
             rest = re.sub(r"(?i)^\w+ (?=the \S+ \S)", "", found.name)
-            either = f"{re.escape(found.name)}|{re.escape(rest)}"
+            either = "|".join(map(re.escape, [found.name, rest, _short(found.name) or rest]))
             if title := re.search(rf"(?i)\b(?:{either})\b", self._text):
                 return replace(found, words=title[0])
         return None
@@ -165,7 +166,7 @@ class Referents:
         for quoted in mentions.quoted(self._text):
             found += [each for each in [self.named(kind, quoted)] if each.certain]
         if not any(each.name for each in found):
-            said = set(terms(self._text, "en"))
+            said = terms(self._text, "en")
             spelled = [each for each in self.among(kind) if _is_spelled(each, said)]
             if spelled := [t for t in spelled if not any(_title(t) < _title(o) for o in spelled)]:
                 name = spelled[0].title or spelled[0].name
@@ -234,10 +235,20 @@ def _respelled(name: str, things: list[Thing]) -> str:
     )
 
 
-def _is_spelled(thing: Thing, said: set[str]) -> bool:
-    """All of its title is said, or two words that are most of it."""
-    title = _title(thing)
-    return bool(title) and (title <= said or len(title & said) >= max(2, 0.6 * len(title)))
+def _is_spelled(thing: Thing, said: list[str]) -> bool:
+    """All of its title is said, or two words that are most of it, or its short form."""
+    title, short = _title(thing), terms(_short(thing.title), "en")
+    if short and any(said[at : at + len(short)] == short for at in range(len(said))):
+        return True
+    return bool(title) and len(title.intersection(said)) >= min(
+        len(title), max(2, 0.6 * len(title))
+    )
+
+
+def _short(title: str) -> str:
+    """What people call it: "Heat pumps" for "Heat pumps in old houses". Empty if it has none."""
+    opening = _SUBTITLE.split(title)[0]
+    return opening if opening != title and len(_content(opening)) > 1 else ""
 
 
 def _title(thing: Thing) -> set[str]:
