@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from organism import ConductorContext
 from organism.packs.learning import picking
 from organism.packs.learning.cards import Question
+from organism.packs.learning.edits import operators
 from organism.text.analysis import words
 from organism.text.markdown import plain
 
@@ -92,4 +93,5 @@ def _has_a_figure(question: Question) -> bool:
 
 def _same(text: str, markdown: str) -> bool:
     written = plain(markdown).strip()
-    return text.strip("` ") == written or words(text) == words(written) != []
+    alike = words(text) == words(written) != [] and operators(text) == operators(written)
+    return alike or text.strip("` ") == written

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
 from typing import Literal
 
-from organism.packs.learning.edits import is_respelling, tokens
+from organism.packs.learning.edits import is_respelling, operators, tokens
 from organism.packs.writing.grounding.polarity import negators, reversals
 from organism.text.analysis import language, terms
 
@@ -83,7 +83,8 @@ def _doubt(request: MasteryRequest, code: str) -> Literal["wrong", "suspect"] | 
     ours, theirs = set(figures(answer)), set(figures(reference))
     if reversals(answer, reference, code) or (ours - theirs and theirs - ours):
         return "wrong" if near_copy else "suspect"
-    if _denies(answer, code) != _denies(reference, code):
+    signed = near_copy and operators(answer) != operators(reference)
+    if signed or _denies(answer, code) != _denies(reference, code):
         return "suspect"
     goal = terms(reference, code)
     stems = _mended(terms(answer, code), set(goal), set())

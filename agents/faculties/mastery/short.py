@@ -4,7 +4,7 @@ import re
 import unicodedata
 from enum import IntEnum
 
-from organism.packs.learning.edits import distance, is_respelling, tokens
+from organism.packs.learning.edits import distance, is_respelling, operators, tokens
 from organism.packs.writing.grounding.polarity import negators
 from organism.text.analysis import language, terms
 
@@ -78,6 +78,8 @@ def unhedged(answer: str) -> str:
 
 def grade(request: MasteryRequest) -> bool | None:
     said, reference = unhedged(request.answer), request.reference
+    if "-" in operators(reference):
+        said = re.sub(r"(?i)\b(?:minus|negative) ", "-", said)
     code = language(f"{request.question} {reference}")
     near = nearness(said, reference, code)
     ours, theirs = _words(said), _words(reference)
@@ -97,7 +99,7 @@ def grade(request: MasteryRequest) -> bool | None:
         # The term within the question's own words is the gap filled in. More may be a hedged bet.
         extra = stems - wanted - set(terms(request.question, code))
         turned = set(ours).intersection([*negators(code), "or"]) - set(tokens(request.question))
-        spelled = _signs(reference) <= _signs(said) and set(theirs) <= set(ours)
+        spelled = operators(reference) == operators(said) and set(theirs) <= set(ours)
         return True if spelled and not extra and not turned else None
     # Part of the term, or a sentence that may describe it, is for a judge. Another term is wrong.
     part = bool(stems) and stems < wanted
@@ -116,8 +118,7 @@ def nearness(said: str, term: str, code: str = "en") -> Nearness:
         near = min(_word_nearness(a, b, code) for a, b in zip(ours, theirs, strict=True))
     else:
         return Nearness.OTHER
-    # `&str` is not `str`.
-    return near if _signs(said) == _signs(term) else min(near, Nearness.DOUBTFUL)
+    return near if operators(said) == operators(term) else min(near, Nearness.DOUBTFUL)
 
 
 def _word_nearness(said: str, word: str, code: str) -> Nearness:
@@ -161,10 +162,6 @@ def _words(text: str) -> list[str]:
 def figures(text: str) -> list[str]:
     spelled = re.sub(r"[a-z]+", lambda word: _DIGITS.get(word[0], word[0]), text.lower())
     return _FIGURE.findall(re.sub(r"(?<=\d),(?=\d{3})", "", spelled.replace("\u2212", "-")))
-
-
-def _signs(text: str) -> set[str]:
-    return set(re.findall(r"[&<>=+|^~@]|(?<!\*)\*(?!.*\*)", text))
 
 
 def _initials(one: list[str], other: list[str]) -> bool:

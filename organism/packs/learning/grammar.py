@@ -26,6 +26,7 @@ _HEDGE = re.compile(
     r"|say|sure|with|because)\b|\blet me guess\b"
 )
 _I, _FOR_ME = _set("i i'm im i've i'll let's lets"), _set("me please pls plz")
+_POINTERS = _I | _set("this that that's these here now today my we sorry thanks")
 _ASIDES = _set("mean same also too still always ever any")
 """With one of these, "is it …" asks about the subject, and is no guess at the answer."""
 
@@ -41,6 +42,15 @@ def is_a_question(text: str, asked: str = "") -> bool:
     if first[0] == "how" and "what" in tokens(asked) and not is_inverted:
         return False
     return _asks(first) or any(each[0] in WH - {"which", "who"} and _asks(each) for each in later)
+
+
+def says_how(text: str, asked: str) -> bool:
+    """As "how far it would go" does, where "what" was asked: its subject comes before any verb."""
+    said = _opened(text)
+    if said[:1] != ["how"] or "what" not in tokens(asked):
+        return False
+    marks = (word for word in said[2:] if word in _SUBJECTS | VERBS)
+    return said[1:2] != ["about"] and VERBS.isdisjoint(said[:2]) and next(marks, "") in _SUBJECTS
 
 
 def _opened(clause: str) -> list[str]:
@@ -79,9 +89,17 @@ def _asks(said: list[str]) -> bool:
     return not (subject < min(verb, len(rest) - 1, 3) or 1 < verb == len(rest) - 1)
 
 
-def is_a_statement(text: str) -> bool:
-    """It opens as a reason does, or with a subject that is neither the speaker nor the hearer."""
-    return bool(_TELLING.intersection(_opened(text)[:1]))
+def is_a_statement(text: str, asked: str = "") -> bool:
+    """It opens as a reason does, or with a subject that is neither the speaker nor the hearer.
+
+    Or it opens with the "when" or "where" that was `asked`.
+    """
+    echoed = {"when", "where"}.intersection(tokens(asked)[:1])
+    return bool((_TELLING | echoed).intersection(_opened(text)[:1]))
+
+
+def points_at_the_lesson(text: str) -> bool:
+    return is_personal(text) or not _POINTERS.isdisjoint(tokens(_HEDGE.sub(" ", text)))
 
 
 def is_personal(text: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from organism.packs.learning.edits import tokens
+from organism.packs.learning.edits import operators, tokens
 
 _PLACES = {
     **{word: at for at, word in enumerate(("first", "second", "third", "fourth", "fifth"))},
@@ -77,4 +77,4 @@ def _words(said: str) -> list[str]:
 
 
 def _signs(text: str) -> set[str]:
-    return set(re.findall(r"[&<>=+*/|^~@#%]|(?<!\w)[-\u2212](?=\d)", text))
+    return operators(text) | {*"*/#%"}.intersection(text)

@@ -41,6 +41,7 @@ _FILLER = frozenset(("a", "an", "the", "just", "please", "pls", "plz"))
 _SHORT = {"q": "question", "qn": "question", "u": "you", "ans": "answer", "prev": "previous"}
 _OWN_WORDS = frozenset(("its", "were", "well", "ill"))
 _NOTATION = re.compile(r"`[^`]{1,200}`|\b\w{1,40}\([^()]{0,200}\)|(?<!\S)[<>≤≥]=? ?\d\S*")
+_LETS = re.compile(r"(?i)\Alets(?= (?:you|us|it|them|the|a)\b)")
 _TALK = 0.25
 """The share of a reply's words that no answer has, from which it may be about the lesson itself."""
 
@@ -80,6 +81,7 @@ class _Reader:
         said = (word for texts in examples.values() for text in texts for word in tokens(text))
         self._talk = Counter(word for word in said if word not in ordinary)
         self._forms = [(self._form(text), kind) for kind in examples for text in examples[kind]]
+        self._with_a_subject = {kind for form, kind in self._forms if _SUBJECT in form.split()}
         self._exact = {form: kind for form, kind in self._forms if _SUBJECT not in form.split()}
         typed = (word.lower() for texts in examples.values() for t in texts for word in t.split())
         self._spelt = _SHORT | {word.replace("'", ""): word for word in typed if "'" in word}
@@ -127,15 +129,33 @@ class _Reader:
             after = self.read(rest, asked, expected)
             if after.kind != "answer" or own & point:
                 return after
+        is_clause = kind == "question" and not _asks(said) and grammar.says_how(said, asked)
+        if is_clause or (lead < _SURE and self._only_borrows_words(said, kind, asked)):
+            return ReplyReading("answer", sure=False, subject=self._subject(said, "answer"))
         if kind == "answer" and (doubt := self._doubt(self._in_full(said), asked, point)):
             kind, vague = (second, True) if doubt == "talk" else (doubt, False)
             subject = self._subject(said, kind)
             return ReplyReading(kind, sure=False, torn=True, vague=vague, subject=subject)
         return ReplyReading(kind, lead >= _SURE, torn, subject=self._subject(said, kind))
 
+    def _only_borrows_words(self, said: str, kind: str, asked: str) -> bool:
+        """As "skip the staging area" does: it is about its subject, and nobody in the lesson.
+
+        A kind that takes no subject cannot account for one, nor for words that it never has.
+        """
+        if "answer" not in self._words or kind in self._with_a_subject:
+            return False
+        if grammar.points_at_the_lesson(said) or grammar.is_a_question(said, asked) or _asks(said):
+            return False
+        typed = tokens(self._in_full(said))
+        foreign = [word for word in typed if word not in self._words[kind]]
+        if foreign == typed:
+            return any(len(word) > 2 for word in typed)
+        return len({*foreign} - STOPWORDS["en"]) >= max(2, len(typed) / 3)
+
     def _in_full(self, said: str) -> str:
         """As the examples spell it. Code and formulas are subject, whatever words they hold."""
-        typed = _NOTATION.sub(f" {_SUBJECT} ", said).split()
+        typed = _NOTATION.sub(f" {_SUBJECT} ", _LETS.sub("it lets", said)).split()
         return " ".join(
             word if word.lower() in _OWN_WORDS else self._spelt.get(word.lower(), word)
             for word in typed
@@ -159,7 +179,7 @@ class _Reader:
             return None
         if grammar.is_a_question(said, asked):
             return "question"
-        if own & point or grammar.is_a_statement(said):
+        if own & point or grammar.is_a_statement(said, asked):
             return None
         typed = tokens(said)
         if len(typed) == 1 and len(typed[0]) > 3:

@@ -5,9 +5,10 @@ import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from organism.agents.conductors.journey.grading import is_plain_answer
 
 from organism.kernel.brain import Brain
-from organism.packs.learning.cards import Cards
+from organism.packs.learning.cards import Cards, Question
 from organism.packs.learning.picking import picked
 from organism.packs.learning.replies import read
 from organism.workspace import Workspace
@@ -53,6 +54,11 @@ def rated(workspace):
         ("not sure, but the borrow checker rejects it", "answer"),
         ("&", "answer"),
         ("hard water", "answer"),
+        ("baking soda?", "answer"),
+        ("skip the staging area", "answer"),
+        ("lets you switch to another branch without committing", "answer"),
+        ("skip this one", "skip"),
+        ("UK or US law?", "question"),
         ("I suspect erosion", "answer"),
         ("I really don't know", "unknown"),
         ("hang on I was right about that", "right"),
@@ -146,6 +152,20 @@ def test_the_model_can_say_that_a_reply_was_no_answer(say, book, rated, claude):
 )
 def test_an_answer_that_looks_like_a_command_is_right(say, book, subject, said):
     assert say(f"teach me {subject}", said).reply.startswith("Correct")
+
+
+def test_an_answer_with_another_sign_is_not_right():
+    question = Question(
+        kind="cloze",
+        text="It is _____.",
+        answer="cos x",
+        evidence="",
+        topic="t",
+        subtopic="s",
+        passage="1",
+        source="a.md",
+    )
+    assert [is_plain_answer(question, said) for said in ("cos(x)", "-cos x")] == [True, False]
 
 
 def test_words_that_the_notes_never_use_are_asked_about_before_they_count(say, book, rated):
