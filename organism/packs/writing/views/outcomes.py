@@ -15,7 +15,7 @@ from .standing import posts, results
 
 _MEANS = {
     "draft": "It is a draft there, and not live.",
-    "local": "Nobody else sees it until you take it from here.",
+    "local": "It is only on this machine, until you upload or post it.",
     "review": "It waits for review, and is not live until it is merged.",
     "live": "It is live.",
 }

@@ -31,7 +31,7 @@ def standing(ctx: ViewContext) -> Panel | None:
             links = [each for each in made if isinstance(each, Link)]
             texts = [each for each in made if isinstance(each, Copyable)]
             listed.append((post, [*links, *controls(post, task, article)], texts))
-        parts.append(Panel("Published", [Template(_HERE / "posts.html", {"posts": listed})]))
+        parts.append(Panel("Where it went", [Template(_HERE / "posts.html", {"posts": listed})]))
     if affected := stale(ctx, task, text):
         values = {
             "affected": affected,
