@@ -43,6 +43,10 @@ def begin(
     lacking = not any(map(taught, found)) and (query or found)
     notes = _about(ctx, query or subtopic or topic) if lacking else []
     found = [passage for note in notes for passage in note.passages] or found
+    if notes and notes[0].whole and _size(found) < _A_LESSON:
+        # The page that opens a chapter has its subject's name, and little to teach.
+        own = {note.source for note in notes}
+        found += [each for each in material.chapter_of(found[0]) if each.source not in own]
     in_part = {note.source for note in notes if not note.whole}
     if not (passages := [passage for passage in found if not passage.outdated]):
         return TutorReply(_nothing_current(name, found), [], None)

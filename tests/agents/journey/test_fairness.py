@@ -237,6 +237,22 @@ def test_the_delivery_menu_understands_a_sentence(say, article, workspace):
     assert (workspace / "site" / "index.html").exists()
 
 
+def test_a_lesson_goes_on_from_a_chapters_opening_page(brain, say, tmp_path):
+    (book := tmp_path / "manual").mkdir()
+    contents = "- [Knots and their uses](knots.md)\n  - [Hitches](hitches.md)\n- [Sails](sails.md)"
+    for name, text in {
+        "SUMMARY": f"# Summary\n\n{contents}\n- [Oars](oars.md)",
+        "oars": "# Oars\n\nA *rowlock* is a crutch that holds an oar to the side of a boat.",
+        "knots": "# Knots and their uses\n\nA *knot* is a fastening that is made by tying a rope.",
+        "hitches": "# Hitches\n\nA *hitch* is a turn that holds a line to a post or to a ring.",
+        "sails": "# Sails\n\nA *jib* is a sail that is set ahead of the mast on the forestay.",
+    }.items():
+        (book / f"{name}.md").write_text(f"{text}\n")
+    brain("ingest", book)
+    told = say("teach me knots").reply + say("skip").reply + say("skip").reply
+    assert ("hitches.md" in told, "sails.md" in told) == (True, False)
+
+
 def test_a_lesson_taken_again_teaches_the_rest(brain, say, tmp_path):
     ropes = "halyard sheet shroud stay vang outhaul downhaul painter".split()  # noqa: SIM905
     text = "".join(

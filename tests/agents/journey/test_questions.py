@@ -249,3 +249,15 @@ def test_a_bare_question_word_asks_about_what_stands_over_it(heading, text, aske
 def test_what_the_note_takes_back_is_not_asked(after):
     question = ask(SAILS[0] + after, *SAILS[1:3])
     assert not question or "hoists" not in question.evidence
+
+
+@pytest.mark.parametrize(("aim", "asked"), [("fix the error", False), ("reef a mainsail", True)])
+def test_how_to_do_it_is_not_asked_of_the_case_in_hand(aim, asked):
+    question = ask(f"To {aim}, ease its halyard and hook on a cringle.", choice=False)
+    assert bool(question and "How do you" in question.text) == asked
+
+
+@pytest.mark.parametrize(("code", "asked"), [("```\nclass Boat: ...\n```\n\n", False), ("", True)])
+def test_the_parts_of_a_listing_are_not_asked(code, asked):
+    parts = "- `Tack`: Turns the bow through the wind\n- `Gybe`: Turns the stern through the wind"
+    assert bool(ask(f"{code}This class has two moves:\n\n{parts}", choice=False)) == asked

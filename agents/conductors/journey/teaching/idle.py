@@ -38,7 +38,7 @@ _HEADS_A_CASE = re.compile(
 _MENTIONS_A_CASE = re.compile(r"(?i)(?:\be\.?g\b|\bex[.:]|for (?:example|instance)|such as)[^)]*")
 _REMARK = re.compile(
     r"(?i)note|notice|tip|hint|warning|caution|important|n\.?b|ps|aside|update|edit"
-    r"|file ?name|(?:figure|listing|table) [\d.-]+"
+    r"|file ?name|(?:figure|listing|table) [a-z]?[\d.-]+"
 )
 _FRONT_MATTER = re.compile(
     r"(?i)foreword|preface|acknowledge?ments|credits|colophon|dedication|.*code of conduct"
@@ -80,6 +80,7 @@ def askable(excerpt: Excerpt) -> list[Node]:
         if node.kind in ("statement", "item", "row", "maths") and lessons_of(node)
         if not any(up.task for up in node.parents) and not _is_taken_back(node, whole)
         if not any(map(_leads_a_case, excerpt.parents(node)))
+        if not any(_describes_a_listing(up, whole) for up in node.parents)
         if all(len(lessons_of(up)) == len(up.sentences) for up in node.parents)
     ]
 
@@ -88,6 +89,12 @@ def _is_taken_back(node: Node, nodes: Sequence[Node]) -> bool:
     """A correction stands in it, or in the block after it."""
     near = [each for each in nodes if each.lines[0] >= node.lines[0]][:2]
     return bool(corrections(near, node))
+
+
+def _describes_a_listing(node: Node, nodes: Sequence[Node]) -> bool:
+    """As "This class has three fields:" does, straight after code."""
+    before = [each.kind for each in nodes if each.lines[0] < node.lines[0]][-1:]
+    return before == ["code"] and node.text.startswith(("This ", "These "))
 
 
 def _leads_a_case(parent: str) -> bool:

@@ -33,6 +33,13 @@ class Material:
                 return name
         return passage.title
 
+    def chapter_of(self, opening: Passage) -> list[Passage]:
+        """The other notes of its subtopic, if that is named after its note."""
+        if self.subtopic_of(opening) != opening.title:
+            return []
+        chapter = self.passages(opening.topic, opening.title)
+        return [passage for passage in chapter if passage.source != opening.source]
+
     def of(self, stop: Stop) -> list[Excerpt]:
         """A part's text, or nothing if any of it has changed."""
         now = {passage.id: passage for passage in self.passages(stop.topic)}

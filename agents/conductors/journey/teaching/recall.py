@@ -30,8 +30,9 @@ _BY_MEANS_OF = re.compile(
     r"(?P<way>(?:You can )?\w+(?: \w+){0,2} `[` +]*(?: \w+)?) to (?!the |an? |`)(?P<aim>[^,:]+)"
 )
 _POINTS_BACK = re.compile(
-    r"\b(?:this|these|those|it|them|so|here|above|our|we|the code|by using)\b"
+    r"\b(?:this|these|those|it|them|so|here|above|our|we|the code|by using)\b|^\w+ the \w+$"
 )
+"""So does a bare "the": "to fix the error" means the one that the example has just met."""
 _ARROW = re.compile(r" (?:→|⇒|-{1,2}>|=>) ")
 _COUNTED = re.compile(r"(?i)\b(?:two|three|four|five|six|seven|[2-7]) (?:[\w-]+ ){0,2}\w+s\b")
 """A writer who counts a list means it as a set to be known."""
