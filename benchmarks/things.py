@@ -1,6 +1,6 @@
 """Measure `route` on requests about what exists: `python benchmarks/things.py [--misses SET]`.
 
-Each request of things.toml, voices.toml and stranger.toml is a dry run in a workspace that holds
+Each request of things.toml, and of the files in its form, is a dry run in a workspace that holds
 the file's articles and tasks.
 """
 
@@ -83,7 +83,7 @@ def main() -> None:
     for title, setting in (("With the embedder", ""), ("Without", "none")):
         os.environ["BRAIN_EMBEDDER"] = setting
         print(title)
-        for file in ("stranger.toml", "voices.toml", "things.toml"):
+        for file in ("second_stranger.toml", "stranger.toml", "voices.toml", "things.toml"):
             given = tomllib.loads(Path(__file__).with_name(file).read_text("utf-8"))
             sets = [name for name, rows in given.items() if isinstance(rows[0], list)]
             if names := [name for name in sets if only in (None, name)]:
