@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from organism import ConductorContext
 from organism.packs.learning import picking
 from organism.packs.learning.cards import Question
-from organism.packs.learning.edits import operators
+from organism.packs.learning.signs import operators
 from organism.text.analysis import words
 from organism.text.markdown import plain
 

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
 from typing import Literal
 
-from organism.packs.learning.edits import is_respelling, operators, tokens
+from organism.packs.learning.edits import is_respelling, tokens
+from organism.packs.learning.signs import operators
 from organism.packs.writing.grounding.polarity import negators, reversals
 from organism.text.analysis import language, terms
 

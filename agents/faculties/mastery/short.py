@@ -4,7 +4,8 @@ import re
 import unicodedata
 from enum import IntEnum
 
-from organism.packs.learning.edits import distance, is_respelling, operators, tokens
+from organism.packs.learning.edits import distance, is_respelling, tokens
+from organism.packs.learning.signs import operators
 from organism.packs.writing.grounding.polarity import negators
 from organism.text.analysis import language, terms
 

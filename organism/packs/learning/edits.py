@@ -4,15 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
+from organism.packs.learning.signs import MINUS
 from organism.packs.writing.grounding.polarity import negators, reversals
 from organism.text.analysis import is_spaced, language, terms, words
 
 # Stopwords to a search, but a sentence says something else once one of them changes.
 _DECISIVE = """all any some few most more less only every each both always must may can should
     before after above below over under up down in out on off and or with same other once"""
-_MINUS = r"(?<![\w-])-(?=[\w(\\])|\u2212"
-_SIGNS = re.compile(rf"[<>=!]=|[<>=+*&%$€£]|{_MINUS}")
-_OPERATORS = re.compile(rf"[&<>=+|^~@≤≥≠]|!(?==)|(?<!\*)\*(?!.*\*)|{_MINUS}")
+_SIGNS = re.compile(rf"[<>=!]=|[<>=+*&%$€£]|{MINUS}")
 _DOUBLED = re.compile(r"(.)\1")
 _SHARE_EDITED = 0.25
 
@@ -54,11 +53,6 @@ def tokens(text: str) -> list[str]:
     text = re.sub(r"(?i)\b(?:can['\u2019]t|cannot)\b", "can not", text)
     found = words(re.sub(r"(?i)n['\u2019]t\b", " not", text))
     return [part for word in found for part in ([word] if is_spaced(word) else word)]
-
-
-def operators(text: str) -> set[str]:
-    """The signs that words leave out, though `&str` is not `str`, nor -18 18."""
-    return {sign.replace("\u2212", "-") for sign in _OPERATORS.findall(text)}
 
 
 def same_fact(old: str, new: str) -> bool:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from organism.packs.learning.edits import operators, tokens
+from organism.packs.learning.edits import tokens
+from organism.packs.learning.signs import operators
 
 _PLACES = {
     **{word: at for at, word in enumerate(("first", "second", "third", "fourth", "fifth"))},
