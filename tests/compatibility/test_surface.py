@@ -41,6 +41,7 @@ def test_a_rename_in_text_or_behind_ctx_is_a_break(tmp_path, monkeypatch):
     from organism import ConductorContext
     from organism.text import slug
 
+    assert broken_names(tmp_path / "before") == []  # This also imports all that needs the names.
     roots = {"ctx": names.Reached(kinds=(ConductorContext,))}
     (gate,), (model,) = (names.resolve(path, roots).kinds for path in ("ctx.gate()", "ctx.model"))
     monkeypatch.delattr(gate, "clearance")
