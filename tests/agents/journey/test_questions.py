@@ -251,9 +251,10 @@ def test_what_the_note_takes_back_is_not_asked(after):
     assert not question or "hoists" not in question.evidence
 
 
+@pytest.mark.parametrize("form", ["To {}, ease its halyard and hook on.", "Use `reef` to {}."])
 @pytest.mark.parametrize(("aim", "asked"), [("fix the error", False), ("reef a mainsail", True)])
-def test_how_to_do_it_is_not_asked_of_the_case_in_hand(aim, asked):
-    question = ask(f"To {aim}, ease its halyard and hook on a cringle.", choice=False)
+def test_how_to_do_it_is_not_asked_of_the_case_in_hand(form, aim, asked):
+    question = ask(form.format(aim), choice=False)
     assert bool(question and "How do you" in question.text) == asked
 
 

@@ -30,7 +30,7 @@ _BY_MEANS_OF = re.compile(
     r"(?P<way>(?:You can )?\w+(?: \w+){0,2} `[` +]*(?: \w+)?) to (?!the |an? |`)(?P<aim>[^,:]+)"
 )
 _POINTS_BACK = re.compile(
-    r"\b(?:this|these|those|it|them|so|here|above|our|we|the code|by using)\b|^\w+ the \w+$"
+    r"\b(?:this|these|those|it|them|so|here|above|our|we|the code|by using)\b|^\w+ the \w+\W*$"
 )
 """So does a bare "the": "to fix the error" means the one that the example has just met."""
 _ARROW = re.compile(r" (?:→|⇒|-{1,2}>|=>) ")
